@@ -1,0 +1,105 @@
+//! The outcome of a check, as `--json` prints it.
+
+use crate::options::{CheckKind, PoisonMode};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    pub version: u32,
+    pub verdict: Verdict,
+    /// The verdict as one sentence.
+    pub summary: String,
+    /// For `bounded` and `unknown`.
+    pub reason: Option<String>,
+    /// What the reason points at.
+    pub location: Option<Location>,
+    pub violations: Vec<Violation>,
+    pub warnings: Vec<Warning>,
+    pub certified: bool,
+    pub entry: String,
+    pub unwind: u32,
+    pub poison: PoisonMode,
+    pub checked: Vec<CheckKind>,
+    /// What the verdict takes for granted, a sentence each.
+    pub assumed: Vec<String>,
+    pub stats: Stats,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Verdict {
+    Safe,
+    Unsafe,
+    Bounded,
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Location {
+    pub function: String,
+    /// The source file that debug info names. Without one, `line` is a line of the IR.
+    pub file: Option<String>,
+    pub line: u32,
+    /// In bytes from 1; 0 if unknown.
+    pub column: u32,
+    pub ir_line: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Violation {
+    pub kind: CheckKind,
+    #[serde(flatten)]
+    pub location: Location,
+    /// The particulars, as in "2147483647 + 1 does not fit in 32 bits".
+    pub detail: String,
+    pub replayed: bool,
+    pub inputs: Vec<Input>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Input {
+    pub name: String,
+    pub value: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Warning {
+    pub kind: String,
+    pub message: String,
+    pub locations: Vec<Location>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Stats {
+    pub instructions: usize,
+    /// Nodes of the call graph.
+    pub contexts: usize,
+    /// In the rewritten formula.
+    pub terms: usize,
+    pub gates: usize,
+    pub variables: usize,
+    pub clauses: usize,
+    /// Of the counterexample.
+    pub steps: usize,
+    pub ms: Timings,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Timings {
+    /// Filled in by whoever ran the C compiler.
+    pub compile: f64,
+    pub parse: f64,
+    /// Rewriting included: the two take turns.
+    pub encode: f64,
+    pub blast: f64,
+    pub solve: f64,
+    pub replay: f64,
+}

@@ -1,0 +1,59 @@
+//! What the core needs from whoever runs it: a clock, somewhere to report progress, and word to stop.
+
+use serde::{Deserialize, Serialize};
+
+/// The surroundings of a check. `()` is a host with no clock that never stops anything.
+pub trait Host {
+    /// Milliseconds since any fixed moment.
+    fn now_ms(&self) -> f64;
+
+    /// Polled many times a second in every stage; once true, the verdict is `unknown`.
+    fn should_stop(&self) -> bool {
+        false
+    }
+
+    /// Called often: throttle before drawing.
+    fn progress(&self, _progress: Progress) {}
+}
+
+impl Host for () {
+    fn now_ms(&self) -> f64 {
+        0.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Stage {
+    Parse,
+    Encode,
+    BitBlast,
+    Solve,
+    Replay,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Progress {
+    pub stage: Stage,
+    /// Work done in this stage: bytes, terms, gates, learned clauses or steps.
+    pub done: u64,
+}
+
+/// Why a stage gave up. The text is the reason of an `unknown` verdict.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Interrupt {
+    #[error("the check was stopped in the {0} stage")]
+    Stopped(Stage),
+    /// Names the limit and what to change.
+    #[error("{0}")]
+    Limit(String),
+}
+
+/// Reports progress and asks whether to go on.
+pub(crate) fn poll(host: &dyn Host, stage: Stage, done: usize) -> Result<(), Interrupt> {
+    host.progress(Progress { stage, done: done as u64 });
+    if host.should_stop() { Err(Interrupt::Stopped(stage)) } else { Ok(()) }
+}

@@ -1,0 +1,76 @@
+//! How inputs are named, so that the encoder and the replay mean the same one.
+
+use crate::id::id_type;
+use crate::ir::{FunctionId, GlobalId, InstructionId};
+use crate::passes::LoopId;
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+id_type!(
+    /// A place in the unrolled program: the calls and loop iterations that lead to it.
+    ScopeId
+);
+
+/// The start function runs in `ScopeId::ROOT`. A callee runs in its call's scope plus `Call`. A block's scope is its
+/// function's plus one `Iteration` for each loop around it, outermost first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Step {
+    Call(InstructionId),
+    /// With the number of back edges taken since the loop was entered.
+    Iteration(LoopId, u32),
+}
+
+impl ScopeId {
+    pub const ROOT: Self = Self(0);
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scopes {
+    ids: FxHashMap<(ScopeId, Step), ScopeId>,
+    steps: Vec<(ScopeId, Step)>,
+}
+
+impl Scopes {
+    pub fn child(&mut self, parent: ScopeId, step: Step) -> ScopeId {
+        *self.ids.entry((parent, step)).or_insert_with(|| {
+            self.steps.push((parent, step));
+            ScopeId::new(self.steps.len())
+        })
+    }
+
+    /// `None` for the root.
+    pub fn last_step(&self, scope: ScopeId) -> Option<(ScopeId, Step)> {
+        scope.index().checked_sub(1).map(|index| self.steps[index])
+    }
+}
+
+/// One execution of an instruction, or something that exists before the program starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Site {
+    At(ScopeId, InstructionId),
+    Global(GlobalId),
+    Function(FunctionId),
+}
+
+/// A value's scalars are its leaves, numbered from 0 depth first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum InputKey {
+    /// The arbitrary result of an instruction: a call with no body, a freeze, a volatile or bad read, a bad conversion.
+    Result { site: Site, leaf: u32 },
+    /// An `undef` or `poison` in the operand at this position of `Operation::operands`.
+    Undef { site: Site, operand: u32, leaf: u32 },
+    /// An arbitrary byte of the object made at the site. For `MakeSymbolic`, and for a copy from a bad source, the
+    /// offset counts from the first byte written.
+    Byte { site: Site, offset: u64 },
+    /// 1 if the allocation returns null.
+    AllocationFails(Site),
+    /// Under `--addresses symbolic`, where the object made at the site lies.
+    Address(Site),
+}
+
+/// The inputs of one run. A missing one is zero.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Inputs {
+    pub scopes: Scopes,
+    pub values: FxHashMap<InputKey, BigUint>,
+}

@@ -1,0 +1,120 @@
+//! Debug info: where instructions come from, and what the source calls things.
+
+use super::{GlobalId, InstructionId, Operand};
+use crate::id::id_type;
+
+id_type!(LocationId for DebugLocation);
+id_type!(SubprogramId for Subprogram);
+id_type!(VariableId for Variable);
+id_type!(SourceTypeId for SourceType);
+id_type!(LexicalScopeId for LexicalScope);
+
+#[derive(Debug, Default)]
+pub(crate) struct DebugInfo {
+    /// File names as the compiler wrote them; the compile unit's own comes first.
+    pub files: Vec<String>,
+    pub locations: Vec<DebugLocation>,
+    pub scopes: Vec<LexicalScope>,
+    pub subprograms: Vec<Subprogram>,
+    pub variables: Vec<Variable>,
+    pub types: Vec<SourceType>,
+    pub globals: Vec<(GlobalId, VariableId)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct DebugLocation {
+    /// 0 if the compiler names no line.
+    pub line: u32,
+    /// In bytes from 1; 0 if unknown.
+    pub column: u32,
+    pub scope: LexicalScopeId,
+    pub inlined_at: Option<LocationId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct LexicalScope {
+    /// `None` for a function's outermost scope.
+    pub parent: Option<LexicalScopeId>,
+    pub subprogram: SubprogramId,
+    /// Into `DebugInfo::files`.
+    pub file: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Subprogram {
+    pub name: String,
+    pub line: u32,
+    pub result: Option<SourceTypeId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub ty: Option<SourceTypeId>,
+    pub line: u32,
+    /// `None` at file level.
+    pub scope: Option<LexicalScopeId>,
+    /// Counted from 1.
+    pub argument: Option<u32>,
+}
+
+/// A debug intrinsic or record.
+#[derive(Debug)]
+pub(crate) struct DebugBinding {
+    /// It takes effect just before this instruction.
+    pub before: InstructionId,
+    pub variable: VariableId,
+    pub place: Place,
+    pub location: Option<LocationId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place {
+    /// The variable lives at this address.
+    Address(Operand),
+    Value(Operand),
+    /// Optimised out, or given by an expression.
+    Unknown,
+}
+
+#[derive(Debug)]
+pub(crate) struct SourceType {
+    /// Empty if it has none.
+    pub name: String,
+    pub bits: u64,
+    pub shape: Shape,
+}
+
+#[derive(Debug)]
+pub(crate) enum Shape {
+    Signed,
+    Unsigned,
+    Character {
+        signed: bool,
+    },
+    Boolean,
+    Float,
+    Pointer(Option<SourceTypeId>),
+    /// A typedef, or (with no name) a qualifier.
+    Alias(Option<SourceTypeId>),
+    /// Outermost dimension first; `None` where the length is not constant.
+    Array {
+        element: SourceTypeId,
+        lengths: Vec<Option<u64>>,
+    },
+    Record {
+        union: bool,
+        members: Vec<Member>,
+    },
+    Enumeration(Vec<(String, i128)>),
+    Other,
+}
+
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub name: String,
+    pub ty: SourceTypeId,
+    pub offset_bits: u64,
+    /// The width of a bit-field.
+    pub field_bits: Option<u64>,
+}

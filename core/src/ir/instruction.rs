@@ -1,0 +1,277 @@
+//! Instructions and their operands.
+
+use super::{Attributes, BlockId, ConstantId, FunctionId, LocationId, RegisterId, Span, TypeId};
+use crate::id::id_type;
+use smallvec::{SmallVec, smallvec};
+
+id_type!(
+    /// Unique in the module.
+    InstructionId for Instruction
+);
+
+#[derive(Debug)]
+pub(crate) struct Instruction {
+    pub operation: Operation,
+    /// Of the result; `Void` if there is none.
+    pub ty: TypeId,
+    /// Present whenever the type is not `Void`.
+    pub result: Option<RegisterId>,
+    pub function: FunctionId,
+    pub block: BlockId,
+    /// Marked `!nosanitize`: a sanitizer inserted it.
+    pub instrumentation: bool,
+    pub location: Option<LocationId>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operand {
+    Register(RegisterId),
+    Constant(ConstantId),
+}
+
+/// The flags that can make a result poison.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Flags {
+    pub nsw: bool,
+    pub nuw: bool,
+    pub exact: bool,
+    pub disjoint: bool,
+    pub nneg: bool,
+    pub samesign: bool,
+    /// Any fast-math flag other than `contract`.
+    pub fast_math: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Operation {
+    Binary {
+        op: BinaryOp,
+        flags: Flags,
+        left: Operand,
+        right: Operand,
+    },
+    FloatNegate {
+        flags: Flags,
+        value: Operand,
+    },
+    Compare {
+        predicate: Predicate,
+        flags: Flags,
+        left: Operand,
+        right: Operand,
+    },
+    FloatCompare {
+        predicate: FloatPredicate,
+        flags: Flags,
+        left: Operand,
+        right: Operand,
+    },
+    Cast {
+        op: CastOp,
+        flags: Flags,
+        value: Operand,
+    },
+    Select {
+        condition: Operand,
+        then: Operand,
+        otherwise: Operand,
+    },
+    Freeze(Operand),
+    Phi(Vec<(Operand, BlockId)>),
+    GetElementPtr {
+        element: TypeId,
+        base: Operand,
+        indices: Vec<Operand>,
+    },
+    Alloca {
+        element: TypeId,
+        count: Option<Operand>,
+        alignment: u64,
+    },
+    /// `promises` holds `!range`, `!nonnull`, `!align` and `!noundef`. Atomic loads and stores are plain ones.
+    Load {
+        pointer: Operand,
+        volatile: bool,
+        promises: Option<Box<Attributes>>,
+    },
+    Store {
+        value: Operand,
+        pointer: Operand,
+        volatile: bool,
+    },
+    ExtractValue {
+        aggregate: Operand,
+        path: Vec<u32>,
+    },
+    InsertValue {
+        aggregate: Operand,
+        value: Operand,
+        path: Vec<u32>,
+    },
+    ExtractElement {
+        vector: Operand,
+        index: Operand,
+    },
+    InsertElement {
+        vector: Operand,
+        value: Operand,
+        index: Operand,
+    },
+    /// A lane of the mask that is `None` is poison.
+    ShuffleVector {
+        left: Operand,
+        right: Operand,
+        mask: Vec<Option<u32>>,
+    },
+    /// An `invoke` is a call followed by a jump to its normal successor: nothing that is modelled unwinds.
+    Call(Box<Call>),
+    /// Cannot be checked, as in "atomicrmw". As a terminator it has no successors.
+    Unsupported {
+        construct: String,
+        operands: Vec<Operand>,
+    },
+    /// `fence`.
+    Nothing,
+
+    Return(Option<Operand>),
+    Jump(BlockId),
+    Branch {
+        condition: Operand,
+        then: BlockId,
+        otherwise: BlockId,
+    },
+    Switch {
+        value: Operand,
+        default: BlockId,
+        cases: Vec<(ConstantId, BlockId)>,
+    },
+    IndirectBranch {
+        address: Operand,
+        targets: Vec<BlockId>,
+    },
+    Unreachable,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    pub callee: Operand,
+    pub arguments: Vec<(Operand, Attributes)>,
+    pub result_attributes: Attributes,
+    pub flags: Flags,
+}
+
+impl Operation {
+    /// In the order of the fields above (a call's callee first). An operand's position here keys its `undef`.
+    pub fn operands(&self) -> SmallVec<[Operand; 3]> {
+        use Operation::*;
+        match self {
+            Binary { left, right, .. }
+            | Compare { left, right, .. }
+            | FloatCompare { left, right, .. }
+            | ShuffleVector { left, right, .. } => smallvec![*left, *right],
+            FloatNegate { value, .. } | Cast { value, .. } | Freeze(value) | Switch { value, .. } => smallvec![*value],
+            Select { condition, then, otherwise } => smallvec![*condition, *then, *otherwise],
+            Phi(incoming) => incoming.iter().map(|&(value, _)| value).collect(),
+            GetElementPtr { base, indices, .. } => std::iter::once(base).chain(indices).copied().collect(),
+            Alloca { count: operand, .. } | Return(operand) => operand.iter().copied().collect(),
+            Load { pointer, .. } | IndirectBranch { address: pointer, .. } => smallvec![*pointer],
+            Store { value, pointer, .. } => smallvec![*value, *pointer],
+            ExtractValue { aggregate, .. } => smallvec![*aggregate],
+            InsertValue { aggregate, value, .. } => smallvec![*aggregate, *value],
+            ExtractElement { vector, index } => smallvec![*vector, *index],
+            InsertElement { vector, value, index } => smallvec![*vector, *value, *index],
+            Call(call) => std::iter::once(call.callee).chain(call.arguments.iter().map(|&(value, _)| value)).collect(),
+            Unsupported { operands, .. } => operands.iter().copied().collect(),
+            Branch { condition, .. } => smallvec![*condition],
+            Nothing | Jump(_) | Unreachable => smallvec![],
+        }
+    }
+
+    /// With repeats, a switch's default last.
+    pub fn successors(&self) -> SmallVec<[BlockId; 2]> {
+        match self {
+            Self::Jump(target) => smallvec![*target],
+            Self::Branch { then, otherwise, .. } => smallvec![*then, *otherwise],
+            Self::Switch { default, cases, .. } => cases.iter().map(|&(_, target)| target).chain([*default]).collect(),
+            Self::IndirectBranch { targets, .. } => targets.iter().copied().collect(),
+            _ => smallvec![],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    UDiv,
+    SDiv,
+    URem,
+    SRem,
+    Shl,
+    LShr,
+    AShr,
+    And,
+    Or,
+    Xor,
+    FAdd,
+    FSub,
+    FMul,
+    FDiv,
+    FRem,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Predicate {
+    Eq,
+    Ne,
+    Ugt,
+    Uge,
+    Ult,
+    Ule,
+    Sgt,
+    Sge,
+    Slt,
+    Sle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum FloatPredicate {
+    False,
+    Oeq,
+    Ogt,
+    Oge,
+    Olt,
+    Ole,
+    One,
+    Ord,
+    Ueq,
+    Ugt,
+    Uge,
+    Ult,
+    Ule,
+    Une,
+    Uno,
+    True,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum CastOp {
+    Trunc,
+    ZExt,
+    SExt,
+    FpTrunc,
+    FpExt,
+    FpToUi,
+    FpToSi,
+    UiToFp,
+    SiToFp,
+    PtrToInt,
+    IntToPtr,
+    Bitcast,
+}

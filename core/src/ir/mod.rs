@@ -1,0 +1,52 @@
+//! LLVM text to a typed, validated module with source spans, data layout and debug info.
+
+mod debug;
+mod instruction;
+mod module;
+mod types;
+
+pub(crate) use debug::*;
+pub(crate) use instruction::*;
+pub(crate) use module::*;
+pub(crate) use types::*;
+
+use crate::host::Host;
+use serde::{Deserialize, Serialize};
+
+/// What is wrong with a text, and where.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("line {line}, column {column}: {message}")]
+#[non_exhaustive]
+pub struct ParseError {
+    pub message: String,
+    /// Counted from 1.
+    pub line: u32,
+    /// In characters, counted from 1.
+    pub column: u32,
+    /// The bytes to mark.
+    pub span: std::ops::Range<usize>,
+}
+
+impl ParseError {
+    pub(crate) fn new(text: &str, span: std::ops::Range<usize>, message: impl Into<String>) -> Self {
+        let before = &text[..text.floor_char_boundary(span.start)];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Self {
+            message: message.into(),
+            line: before.matches('\n').count() as u32 + 1,
+            column: before[line_start..].chars().count() as u32 + 1,
+            span,
+        }
+    }
+}
+
+/// Parses and validates a whole module.
+pub(crate) fn parse(_text: &str, _host: &dyn Host) -> Result<Module, ParseError> {
+    todo!()
+}
+
+/// Adds the globals and functions of `text` to `module`, marked `library`. The text may name the module's symbols; a
+/// definition gives a declared function or global its body, and a repeated declaration is ignored.
+pub(crate) fn parse_library(_module: &mut Module, _text: &str) -> Result<(), ParseError> {
+    todo!()
+}

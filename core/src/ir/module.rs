@@ -1,0 +1,181 @@
+//! The module: globals, functions, blocks and constants.
+
+use super::{DebugBinding, DebugInfo, Instruction, InstructionId, Operand, Operation, SubprogramId, TypeId, Types};
+use crate::id::id_type;
+use num_bigint::BigUint;
+use std::ops::Range;
+
+id_type!(GlobalId for Global);
+id_type!(FunctionId for Function);
+id_type!(ConstantId for Constant);
+id_type!(
+    /// Within one function; 0 is the entry.
+    BlockId for Block
+);
+id_type!(
+    /// Within one function; the parameters come first.
+    RegisterId for Register
+);
+
+/// Bytes of the IR text, and the line (from 1) on which they start. Meaningless in library code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+    pub line: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Module {
+    pub types: Types,
+    pub triple: String,
+    /// The text of `llvm.ident`.
+    pub compiler: Option<String>,
+    pub constants: Vec<Constant>,
+    /// Aliases are resolved wherever they are used, and do not appear.
+    pub globals: Vec<Global>,
+    pub functions: Vec<Function>,
+    /// Of all functions. Debug intrinsics are not among them: see `Function::bindings`.
+    pub instructions: Vec<Instruction>,
+    pub debug: DebugInfo,
+}
+
+impl Module {
+    pub fn function_named(&self, name: &str) -> Option<FunctionId> {
+        self.functions.iter().position(|function| function.name == name).map(FunctionId::new)
+    }
+
+    pub fn type_of(&self, function: FunctionId, operand: Operand) -> TypeId {
+        match operand {
+            Operand::Register(register) => self.functions[function].registers[register].ty,
+            Operand::Constant(constant) => self.constants[constant].ty,
+        }
+    }
+
+    /// The function that an operand names outright.
+    pub fn direct_callee(&self, callee: Operand) -> Option<FunctionId> {
+        match callee {
+            Operand::Constant(constant) => match self.constants[constant].kind {
+                ConstantKind::Function(function) => Some(function),
+                _ => None,
+            },
+            Operand::Register(_) => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Constant {
+    pub ty: TypeId,
+    pub kind: ConstantKind,
+}
+
+#[derive(Debug)]
+pub(crate) enum ConstantKind {
+    /// An integer in two's complement, or a float's bit pattern in its own format.
+    Bits(BigUint),
+    /// `null` and `zeroinitializer`.
+    Zero,
+    Undef,
+    Poison,
+    Global(GlobalId),
+    Function(FunctionId),
+    BlockAddress(FunctionId, BlockId),
+    /// A struct, array or vector, `splat` included.
+    Aggregate(Vec<ConstantId>),
+    /// `c"..."`.
+    Bytes(Vec<u8>),
+    /// All operands are constants. A bitcast between pointers is replaced by its operand.
+    Expression(Box<Operation>),
+    /// Names the construct, as in "inline assembly".
+    Unsupported(String),
+}
+
+#[derive(Debug)]
+pub(crate) struct Global {
+    pub name: String,
+    /// Of the contents.
+    pub ty: TypeId,
+    /// `None` for an external variable.
+    pub initialiser: Option<ConstantId>,
+    pub constant: bool,
+    /// Declared `extern_weak`: its address may be null.
+    pub weak_external: bool,
+    pub alignment: u64,
+    pub library: bool,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub name: String,
+    pub result: TypeId,
+    pub result_attributes: Attributes,
+    /// Parameter `i` is register `i`, in a declaration too.
+    pub parameters: Vec<Attributes>,
+    pub variadic: bool,
+    pub registers: Vec<Register>,
+    /// Empty in a declaration.
+    pub blocks: Vec<Block>,
+    /// In program order.
+    pub bindings: Vec<DebugBinding>,
+    pub optnone: bool,
+    pub noreturn: bool,
+    /// Declared `extern_weak`: its address may be null.
+    pub weak_external: bool,
+    /// One of our models, not the user's code.
+    pub library: bool,
+    pub subprogram: Option<SubprogramId>,
+    pub span: Span,
+}
+
+impl Function {
+    pub fn has_body(&self) -> bool {
+        !self.blocks.is_empty()
+    }
+
+    pub fn instructions(&self) -> impl Iterator<Item = InstructionId> + '_ {
+        self.blocks.iter().flat_map(Block::instructions)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Register {
+    /// Without the `%`.
+    pub name: String,
+    pub ty: TypeId,
+    /// `None` for a parameter.
+    pub definition: Option<InstructionId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Block {
+    pub name: String,
+    /// Of `Module::instructions`: phis first, the terminator last.
+    pub range: Range<u32>,
+}
+
+impl Block {
+    pub fn instructions(&self) -> impl DoubleEndedIterator<Item = InstructionId> + use<> {
+        self.range.clone().map(InstructionId)
+    }
+
+    pub fn terminator(&self) -> InstructionId {
+        InstructionId(self.range.end - 1)
+    }
+}
+
+/// What is promised about a parameter, a result or a loaded value, by attributes or by metadata.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Attributes {
+    pub noundef: bool,
+    pub nonnull: bool,
+    pub zeroext: bool,
+    pub signext: bool,
+    pub alignment: Option<u64>,
+    pub dereferenceable: Option<u64>,
+    pub byval: Option<TypeId>,
+    pub sret: Option<TypeId>,
+    /// Half-open and possibly wrapping, in two's complement; the value lies in one of them. Empty if none is given.
+    pub ranges: Vec<(BigUint, BigUint)>,
+}

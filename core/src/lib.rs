@@ -1,0 +1,29 @@
+//! The checker: LLVM text in, a verdict out. It does no I/O and has no clock of its own; a [`Host`] supplies those.
+//!
+//! The modules are listed in pipeline order, and each uses only those above it.
+#![allow(dead_code, unused_imports)]
+
+mod host;
+mod id;
+mod options;
+
+mod ir;
+
+mod passes;
+
+mod library;
+
+mod inputs;
+
+mod ilr;
+
+mod rewrite;
+
+mod replay;
+
+mod check;
+
+pub use check::*;
+pub use host::{Host, Progress, Stage};
+pub use ir::ParseError;
+pub use options::*;

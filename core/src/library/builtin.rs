@@ -1,0 +1,151 @@
+//! The functions that the encoder and the replay each implement themselves.
+//!
+//! `Builtin::accepts` says whether a call has the operands described here; reaching one that does not is `unknown`.
+//! A result that is not described is zero.
+
+use crate::ir::{Call, FunctionId, Module, TypeId};
+use crate::options::CheckKind;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Builtin {
+    /// Returns an arbitrary value and leaves memory alone; if `noreturn`, ends the path. `assumed` unless its name marks
+    /// it as an input.
+    Input {
+        assumed: bool,
+    },
+    /// An `Input` that gives the entry function's parameter of this number.
+    Argument(u32),
+    /// `(pointer, size, name?)`: a write of arbitrary bytes.
+    MakeSymbolic,
+    /// `(condition)`: an integer, float or pointer that is true unless zero.
+    Assume,
+    /// `(condition, message?)`: fails `assertion` if zero, and then ends the path even if that check is off.
+    Assert,
+    /// `(message?, ...)`: fails the check, and ends the path even if it is off.
+    Fail(CheckKind),
+    /// Fails the check if it is on, and otherwise returns.
+    Sanitizer(CheckKind),
+    /// Ends the path with no bug.
+    Abort,
+    /// Checks for leaks and ends the path.
+    Finish,
+    /// Reaching it is `unknown`; names the construct, as in "the library function `qsort`, which has no model".
+    Unsupported(String),
+    Nothing,
+    /// Returns its first argument.
+    Identity,
+
+    /// `(size, alignment)`: a new, uninitialised heap block, or null under `--malloc-may-fail`. The alignment is a
+    /// literal.
+    Allocate,
+    /// `(pointer)`: does nothing for null.
+    Free,
+    /// `(pointer)`: the size of the live heap block that starts there; otherwise fails `invalid-free` and gives 0.
+    BlockSize,
+    /// `(integer)`: a pointer with that address, an access through which is `unknown`.
+    InputPointer,
+    /// `(to, from, length, ...)`.
+    Copy {
+        may_overlap: bool,
+    },
+    /// `(to, byte, length, ...)`.
+    Set,
+    /// The pointer is the last argument. No effect unless, through bitcasts and zero offsets, it is a scoped alloca.
+    LifetimeStart,
+    LifetimeEnd,
+    StackSave,
+    StackRestore,
+    /// Returns a pointer to a local of the innermost variadic function on the stack that holds its extra arguments.
+    VariadicArguments,
+
+    /// These work lane by lane on vectors.
+    Integer(IntegerIntrinsic),
+    Float(FloatIntrinsic),
+    /// `llvm.vector.reduce.*` on integers.
+    Reduce(Reduction),
+}
+
+impl Builtin {
+    /// `result` is the type of the call, made in `caller`.
+    pub fn accepts(&self, _module: &Module, _caller: FunctionId, _call: &Call, _result: TypeId) -> bool {
+        todo!()
+    }
+}
+
+/// With the operands of the LLVM intrinsic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum IntegerIntrinsic {
+    WithOverflow {
+        op: Arithmetic,
+        signed: bool,
+    },
+    /// Never `Mul`.
+    Saturating {
+        op: Arithmetic,
+        signed: bool,
+    },
+    SaturatingShift {
+        signed: bool,
+    },
+    Min {
+        signed: bool,
+    },
+    Max {
+        signed: bool,
+    },
+    /// `scmp` and `ucmp`.
+    ThreeWay {
+        signed: bool,
+    },
+    Abs,
+    CountOnes,
+    LeadingZeros,
+    TrailingZeros,
+    ByteSwap,
+    BitReverse,
+    FunnelLeft,
+    FunnelRight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arithmetic {
+    Add,
+    Sub,
+    Mul,
+}
+
+/// On `float` and `double`; the first two on any float type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FloatIntrinsic {
+    Abs,
+    CopySign,
+    Sqrt,
+    Floor,
+    Ceil,
+    Trunc,
+    /// Ties away from zero.
+    Round,
+    RoundEven,
+    /// `minnum` and `maxnum`: the other operand if one is NaN, the first if they compare equal.
+    Min,
+    Max,
+    /// Rounds twice.
+    MulAdd,
+    /// `llvm.is.fpclass`.
+    IsClass,
+    /// `llvm.fptosi.sat` and `llvm.fptoui.sat`.
+    SaturatingToInteger {
+        signed: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reduction {
+    Add,
+    Mul,
+    And,
+    Or,
+    Xor,
+    Min { signed: bool },
+    Max { signed: bool },
+}

@@ -1,0 +1,240 @@
+//! The options of a check, declared once for the command line, the page and links.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::str::FromStr;
+use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Options {
+    /// The function to start from [default: main, or the only function that nothing calls]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub entry: Option<String>,
+
+    /// How often a loop may go round, and a function re-enter itself
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N|auto", default_value_t))]
+    pub unwind: Unwind,
+
+    /// Give up with `unknown` after this long
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS"))]
+    pub timeout: Option<f64>,
+
+    /// What to check: `default`, `all`, `none` and names of checks, with `-` before one to leave it out
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LIST", default_value_t, allow_hyphen_values = true))]
+    pub checks: Checks,
+
+    /// Let every allocation on the heap return null
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub malloc_may_fail: bool,
+
+    /// Report poison where it is made, or where it is used [default: deferred for optimised IR, else eager]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "eager|deferred"))]
+    pub poison: Option<PoisonMode>,
+
+    /// The rewrite rules to use: `all`, `none` and names of rules or groups, with `-` before one to leave it out
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LIST", default_value = "all", allow_hyphen_values = true))]
+    pub rules: String,
+
+    /// Keep every local variable in memory
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_promote: bool,
+
+    /// Place objects one after another, or wherever they could be
+    #[cfg_attr(feature = "clap", arg(long, value_name = "fixed|symbolic", default_value_t))]
+    pub addresses: Addresses,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            entry: None,
+            unwind: Unwind::default(),
+            timeout: None,
+            checks: Checks::default(),
+            malloc_may_fail: false,
+            poison: None,
+            rules: "all".into(),
+            no_promote: false,
+            addresses: Addresses::default(),
+        }
+    }
+}
+
+/// The bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Unwind {
+    /// Raise the bound until it decides.
+    Auto,
+    #[serde(untagged)]
+    Times(u32),
+}
+
+impl Default for Unwind {
+    fn default() -> Self {
+        Self::Times(10)
+    }
+}
+
+impl FromStr for Unwind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim() {
+            "auto" => Ok(Self::Auto),
+            number => number.parse().map(Self::Times).map_err(|_| format!("`{text}` is not a whole number or `auto`")),
+        }
+    }
+}
+
+impl fmt::Display for Unwind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Auto => f.write_str("auto"),
+            Self::Times(times) => times.fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum PoisonMode {
+    Eager,
+    Deferred,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Addresses {
+    #[default]
+    Fixed,
+    Symbolic,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, Display, EnumString, EnumIter,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum CheckKind {
+    Assertion,
+    SignedOverflow,
+    DivisionByZero,
+    Shift,
+    Poison,
+    InvalidAccess,
+    InvalidFree,
+    Overlap,
+    FloatConversion,
+    Unreachable,
+    MemoryLeak,
+    UnsignedOverflow,
+}
+
+impl CheckKind {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::iter()
+    }
+
+    /// How a sentence about a failure of this check begins.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Assertion => "Failed assertion",
+            Self::SignedOverflow => "Signed overflow",
+            Self::DivisionByZero => "Division by zero",
+            Self::Shift => "Shift out of range",
+            Self::Poison => "Poison value",
+            Self::InvalidAccess => "Invalid memory access",
+            Self::InvalidFree => "Invalid free",
+            Self::Overlap => "Overlapping copy",
+            Self::FloatConversion => "Float out of the integer's range",
+            Self::Unreachable => "Unreachable code reached",
+            Self::MemoryLeak => "Memory leak",
+            Self::UnsignedOverflow => "Unsigned overflow",
+        }
+    }
+}
+
+/// A set of checks. As text it is a list such as `default,memory-leak,-shift`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Checks(u32);
+
+impl Checks {
+    pub fn contains(self, kind: CheckKind) -> bool {
+        self.0 >> kind as u32 & 1 == 1
+    }
+
+    pub fn with(self, kind: CheckKind, on: bool) -> Self {
+        Self(self.0 & !(1 << kind as u32) | u32::from(on) << kind as u32)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = CheckKind> {
+        CheckKind::all().filter(move |&kind| self.contains(kind))
+    }
+
+    fn everything() -> Self {
+        CheckKind::all().fold(Self(0), |checks, kind| checks.with(kind, true))
+    }
+}
+
+impl Default for Checks {
+    fn default() -> Self {
+        Self::everything().with(CheckKind::MemoryLeak, false).with(CheckKind::UnsignedOverflow, false)
+    }
+}
+
+impl FromStr for Checks {
+    type Err = String;
+
+    fn from_str(list: &str) -> Result<Self, String> {
+        // A list that opens by taking something away starts from the default.
+        let start = if list.trim_start().starts_with('-') { Self::default() } else { Self(0) };
+        list.split(',').map(str::trim).try_fold(start, |checks, item| {
+            let name = item.strip_prefix('-').unwrap_or(item);
+            let named = match name {
+                "default" => Self::default(),
+                "all" => Self::everything(),
+                "none" => Self(0),
+                _ => name.parse().map(|kind| Self(0).with(kind, true)).map_err(|_| {
+                    let known: Vec<String> = CheckKind::all().map(|kind| kind.to_string()).collect();
+                    format!("there is no check `{name}`; the checks are {}", known.join(", "))
+                })?,
+            };
+            Ok(Self(if name == item { checks.0 | named.0 } else { checks.0 & !named.0 }))
+        })
+    }
+}
+
+impl fmt::Display for Checks {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self(0) => f.write_str("none"),
+            checks if checks == Self::default() => f.write_str("default"),
+            checks => f.write_str(&checks.iter().map(|kind| kind.to_string()).collect::<Vec<_>>().join(",")),
+        }
+    }
+}
+
+impl From<Checks> for String {
+    fn from(checks: Checks) -> Self {
+        checks.to_string()
+    }
+}
+
+impl TryFrom<String> for Checks {
+    type Error = String;
+
+    fn try_from(list: String) -> Result<Self, String> {
+        list.parse()
+    }
+}
