@@ -50,7 +50,7 @@ pub(crate) enum Builtin {
     },
     /// `(to, byte, length, ...)`.
     Set,
-    /// The pointer is the last argument. No effect unless, through bitcasts and zero offsets, it is a scoped alloca.
+    /// No effect unless the call is one of `Analysis::markers`.
     LifetimeStart,
     LifetimeEnd,
     StackSave,

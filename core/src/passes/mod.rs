@@ -16,9 +16,21 @@ pub(crate) struct Analysis {
     /// The results of the allocas that can live in a variable instead of memory.
     pub promotable: FxHashSet<RegisterId>,
     /// The results of the allocas that `lifetime.start` brings to life.
-    pub scoped: FxHashSet<RegisterId>,
+    pub scoped: FxHashMap<RegisterId, Renewal>,
+    /// The scoped alloca that each lifetime marker names, through bitcasts and zero offsets.
+    pub markers: FxHashMap<InstructionId, RegisterId>,
     /// For each load and store, the subscripts to check against their array types.
     pub subscripts: FxHashMap<InstructionId, Vec<Subscript>>,
+}
+
+/// What a `lifetime.start` does. Either way the contents are fresh, and keyed by the marker's site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Renewal {
+    /// Ends the register's object, if any, and makes a new one at the marker; the alloca itself makes none. Chosen when
+    /// the register is only used while certainly alive, or in casts that only markers use. Promotable allocas all are.
+    NewObject,
+    /// Revives the object that the alloca made dead.
+    SameObject,
 }
 
 impl Analysis {
