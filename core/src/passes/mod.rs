@@ -1,5 +1,6 @@
 //! What is worked out about a function before it is encoded or run. Instructions are never changed.
 
+mod lifetimes;
 mod loops;
 mod promote;
 mod subscripts;
@@ -7,7 +8,7 @@ mod subscripts;
 pub(crate) use loops::{Loop, LoopId, Loops};
 pub(crate) use subscripts::Subscript;
 
-use crate::ir::{FunctionId, InstructionId, Module, RegisterId};
+use crate::ir::{ConstantKind, FunctionId, InstructionId, Module, Operand, Operation, RegisterId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Debug)]
@@ -34,7 +35,31 @@ pub(crate) enum Renewal {
 }
 
 impl Analysis {
-    pub fn of(_module: &Module, _function: FunctionId) -> Self {
-        todo!()
+    pub fn of(module: &Module, id: FunctionId) -> Self {
+        let function = &module.functions[id];
+        let graph = loops::Graph::of(module, function);
+        let lifetimes = lifetimes::Lifetimes::of(module, function, &graph);
+        Self {
+            loops: Loops::of(&graph),
+            promotable: promote::promotable(module, id, &lifetimes),
+            subscripts: subscripts::of(module, function),
+            scoped: lifetimes.scoped,
+            markers: lifetimes.markers,
+        }
+    }
+}
+
+/// The name of the function that an operation calls outright.
+fn callee_name<'a>(module: &'a Module, operation: &Operation) -> Option<&'a str> {
+    let Operation::Call(call) = operation else { return None };
+    Some(&module.functions[module.direct_callee(call.callee)?].name)
+}
+
+fn literal(module: &Module, operand: Operand) -> Option<u64> {
+    let Operand::Constant(constant) = operand else { return None };
+    match &module.constants[constant].kind {
+        ConstantKind::Zero => Some(0),
+        ConstantKind::Bits(bits) => bits.try_into().ok(),
+        _ => None,
     }
 }

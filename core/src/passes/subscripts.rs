@@ -1,10 +1,96 @@
 //! Which array subscripts an access relies on, so that it can be held to a member array's own bounds.
 
-use crate::ir::Operand;
+use super::literal;
+use crate::ir::{CastOp, ConstantKind, Function, InstructionId, Module, Operand, Operation, Type, TypeId};
+use rustc_hash::FxHashMap;
 
 /// The access is invalid unless `index`, read as signed, is at least 0 and below `length`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Subscript {
     pub index: Operand,
     pub length: u64,
+}
+
+/// Far more steps than one C expression has; it keeps the pass linear, and ends a cycle in unreachable code.
+const LONGEST_PATH: usize = 256;
+
+/// Literal subscripts that are in range are left out.
+pub(super) fn of(module: &Module, function: &Function) -> FxHashMap<InstructionId, Vec<Subscript>> {
+    let optimised = module.compiler.is_some() && !module.functions.iter().any(|function| function.optnone);
+    let accesses = function.instructions().filter_map(|id| match module.instructions[id].operation {
+        Operation::Load { pointer, .. } | Operation::Store { pointer, .. } => Some((id, pointer)),
+        _ => None,
+    });
+    accesses
+        .map(|(id, pointer)| (id, along(module, &path_to(module, function, pointer), optimised)))
+        .filter(|(_, subscripts)| !subscripts.is_empty())
+        .collect()
+}
+
+/// The selections of fields and elements that lead to an address, the last one first. A `getelementptr`'s first index
+/// is pointer arithmetic, so the path begins where one is not zero.
+fn path_to<'a>(module: &'a Module, function: &Function, mut pointer: Operand) -> Vec<(TypeId, &'a [Operand])> {
+    let mut path = vec![];
+    for _ in 0..LONGEST_PATH {
+        let operation = match pointer {
+            Operand::Register(register) => {
+                function.registers[register].definition.map(|id| &module.instructions[id].operation)
+            }
+            Operand::Constant(constant) => match &module.constants[constant].kind {
+                ConstantKind::Expression(operation) => Some(&**operation),
+                _ => None,
+            },
+        };
+        match operation {
+            Some(Operation::Cast { op: CastOp::Bitcast, value, .. }) => pointer = *value,
+            Some(Operation::GetElementPtr { element, base, indices }) if !indices.is_empty() => {
+                path.push((*element, &indices[1..]));
+                if literal(module, indices[0]) != Some(0) {
+                    break;
+                }
+                pointer = *base;
+            }
+            _ => break,
+        }
+    }
+    path
+}
+
+fn along(module: &Module, path: &[(TypeId, &[Operand])], optimised: bool) -> Vec<Subscript> {
+    let mut subscripts = vec![];
+    // The type selected so far, if it is known not to be a last member.
+    let mut enclosed = None;
+    for &(mut ty, indices) in path.iter().rev() {
+        for &index in indices {
+            match &module.types[ty] {
+                Type::Struct { fields, .. } => {
+                    let Some(field) = literal(module, index) else { return subscripts };
+                    ty = fields[field as usize];
+                    enclosed = (field as usize + 1 < fields.len()).then_some(ty);
+                }
+                &Type::Array { length, element } => {
+                    let flexible = length == 0 || length == 1 && enclosed != Some(ty);
+                    // Optimisers spell a walk over the bytes of a struct as a subscript of its leading `char` array.
+                    let any_bytes = optimised && module.types[element] == Type::Int(8);
+                    if !flexible && !any_bytes && may_exceed(module, index, length) {
+                        subscripts.push(Subscript { index, length });
+                    }
+                    ty = element;
+                    enclosed = Some(ty);
+                }
+                _ => break,
+            }
+        }
+    }
+    subscripts
+}
+
+fn may_exceed(module: &Module, index: Operand, length: u64) -> bool {
+    let Operand::Constant(constant) = index else { return true };
+    let constant = &module.constants[constant];
+    match (&constant.kind, &module.types[constant.ty]) {
+        (ConstantKind::Bits(bits), &Type::Int(width)) => bits.bit(u64::from(width - 1)) || *bits >= length.into(),
+        (ConstantKind::Expression(_), _) => true,
+        _ => false,
+    }
 }
