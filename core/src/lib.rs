@@ -19,6 +19,10 @@ mod ilr;
 
 mod rewrite;
 
+mod float;
+
+mod solve;
+
 mod replay;
 
 mod check;

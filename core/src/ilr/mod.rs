@@ -1,1 +1,15 @@
-//! ILR.
+//! ILR, the logic that programs are encoded in: sorts, hash-consed terms, their values and their ranges.
+//!
+//! A truth value is a bit-vector of width 1, and a float is its bit pattern.
+
+mod evaluate;
+mod op;
+mod range;
+mod terms;
+mod word;
+
+pub(crate) use evaluate::{apply, evaluate};
+pub(crate) use op::{Lane, Op, Sort};
+pub(crate) use range::Range;
+pub(crate) use terms::{Node, TermId, Terms};
+pub(crate) use word::Word;

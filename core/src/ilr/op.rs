@@ -1,0 +1,252 @@
+//! The sorts and the operator table.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sort {
+    Bits(u16),
+    /// An object and an offset.
+    Pointer,
+    /// A value on its way into memory, with its object or its poison condition.
+    Cell,
+    /// The bytes of one object.
+    Contents,
+    /// The contents of all objects.
+    Memory,
+    /// Which objects are alive.
+    Heap,
+}
+
+impl Sort {
+    pub const BOOL: Self = Self::Bits(1);
+
+    pub fn bits(width: u32) -> Self {
+        Self::Bits(u16::try_from(width).expect("the parser limits widths"))
+    }
+}
+
+/// What a read asks of the bytes that it covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Lane {
+    Bits,
+    Pointer,
+    /// The pointer that an integer came from.
+    Provenance,
+    Poison,
+}
+
+macro_rules! operators {
+    ($($(#[$doc:meta])* $variant:ident $name:literal $arity:literal,)*) => {
+        /// Division and shifts are total, as in SMT-LIB. An overflow test is true when the operation overflows.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub(crate) enum Op { $($(#[$doc])* $variant,)* }
+
+        impl Op {
+            /// In order, so `op as usize` indexes a table of this length.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            pub fn arity(self) -> usize {
+                match self { $(Self::$variant => $arity,)* }
+            }
+        }
+    };
+}
+
+operators! {
+    Constant "constant" 0,
+    /// Of sort `Bits` or `Contents`.
+    Variable "variable" 0,
+
+    Not "not" 1,
+    And "and" 2,
+    Or "or" 2,
+    Xor "xor" 2,
+    Add "add" 2,
+    Sub "sub" 2,
+    Mul "mul" 2,
+    UDiv "udiv" 2,
+    SDiv "sdiv" 2,
+    URem "urem" 2,
+    SRem "srem" 2,
+    Shl "shl" 2,
+    LShr "lshr" 2,
+    AShr "ashr" 2,
+
+    Eq "eq" 2,
+    Ne "ne" 2,
+    Ult "ult" 2,
+    Ule "ule" 2,
+    Ugt "ugt" 2,
+    Uge "uge" 2,
+    Slt "slt" 2,
+    Sle "sle" 2,
+    Sgt "sgt" 2,
+    Sge "sge" 2,
+    UAddO "uaddo" 2,
+    SAddO "saddo" 2,
+    USubO "usubo" 2,
+    SSubO "ssubo" 2,
+    UMulO "umulo" 2,
+    SMulO "smulo" 2,
+    SDivO "sdivo" 2,
+
+    /// To the width of the sort, which may be the operand's own.
+    ZExt "zext" 1,
+    SExt "sext" 1,
+    /// The parameter is the lowest bit; from bit 0 it is a truncation.
+    Extract "extract" 1,
+    /// The first operand is the high part.
+    Concat "concat" 2,
+    /// Of any sort.
+    Select "select" 3,
+
+    // On binary32 and binary64, to nearest even, with one NaN: quiet, positive, no payload.
+    FAdd "fadd" 2,
+    FSub "fsub" 2,
+    FMul "fmul" 2,
+    FDiv "fdiv" 2,
+    FSqrt "fsqrt" 1,
+    FFloor "ffloor" 1,
+    FCeil "fceil" 1,
+    FTrunc "ftrunc" 1,
+    /// Ties away from zero.
+    FRound "fround" 1,
+    FRoundEven "froundeven" 1,
+    /// False if either side is NaN, like the next two.
+    FEq "feq" 2,
+    FLt "flt" 2,
+    FLe "fle" 2,
+    /// To the other float width.
+    FConvert "fconvert" 1,
+    UToF "utof" 1,
+    SToF "stof" 1,
+    /// Toward zero; 0 if it does not fit.
+    FToU "ftou" 1,
+    FToS "ftos" 1,
+    /// Whether the float, cut toward zero, fits an integer as wide as the parameter.
+    FFitsU "ffitsu" 1,
+    FFitsS "ffitss" 1,
+
+    /// `(object, offset)`
+    Pointer "pointer" 2,
+    /// `(pointer, bytes)`
+    Advance "advance" 2,
+    ObjectOf "object" 1,
+    OffsetOf "offset" 1,
+    /// `(object)`: its address.
+    BaseOf "base" 1,
+    /// `(object)`
+    SizeOf "size" 1,
+    /// `(pointer, pointer)`
+    SamePlace "sameplace" 2,
+    /// `(pointer, pointer)`: the parameter is 1 if addresses are read as signed.
+    Below "below" 2,
+    /// `(bits, pointer)`: an integer that came from a pointer.
+    Tagged "tagged" 2,
+    /// `(value, condition)`
+    Poisoned "poisoned" 2,
+
+    EmptyMemory "nomemory" 0,
+    /// `(memory, object, contents)`
+    Create "create" 3,
+    /// `(memory, pointer, value)`. Here and in loads, writes and reads, the parameter is the size in bytes.
+    Store "store" 3,
+    /// `(memory, pointer, byte, length)`
+    Set "set" 4,
+    /// `(memory, to, from, length)`
+    Copy "copy" 4,
+    /// `(memory, pointer, contents, length)`
+    Paste "paste" 4,
+    /// `(memory, pointer)`
+    Load "load" 2,
+    LoadPointer "loadpointer" 2,
+    LoadProvenance "loadprovenance" 2,
+    LoadPoison "loadpoison" 2,
+
+    /// `(memory, object)`
+    ContentsOf "contents" 2,
+    /// `(value)`: the same byte everywhere.
+    Repeat "repeat" 1,
+    /// `(contents, distance)`: byte `i` is the operand's byte `i + distance`.
+    Shift "shifted" 2,
+    /// `(contents)`: the same bytes, with pointers in them being input pointers.
+    External "external" 1,
+    /// `(contents, offset, value)`
+    Write "write" 3,
+    /// `(contents, offset, length, source)`: in that range, the source's bytes at the same offsets.
+    Overlay "overlay" 4,
+    /// `(contents, offset)`. Over a variable it is left to the solver, and is little-endian.
+    Read "read" 2,
+    ReadPointer "readpointer" 2,
+    ReadProvenance "readprovenance" 2,
+    ReadPoison "readpoison" 2,
+
+    EmptyHeap "empty" 0,
+    /// `(heap, object, size)`
+    Malloc "malloc" 3,
+    /// `(heap, pointer)`
+    Free "free" 2,
+    /// `(heap, object)`
+    Alive "alive" 2,
+    /// `(heap, pointer, size)`: the parameter is 1 for a write.
+    ValidAccess "validaccess" 3,
+    /// `(heap, pointer)`
+    ValidFree "validfree" 2,
+}
+
+impl Op {
+    pub fn is_commutative(self) -> bool {
+        use Op::*;
+        matches!(self, And | Or | Xor | Add | Mul | Eq | Ne | UAddO | SAddO | UMulO | SMulO | FAdd | FMul | FEq)
+    }
+
+    /// Whether it takes two bit-vectors to a truth value.
+    pub fn is_predicate(self) -> bool {
+        (Self::Eq..=Self::SDivO).contains(&self) || (Self::FEq..=Self::FLe).contains(&self)
+    }
+
+    /// Whether the solver takes it as it is.
+    pub fn is_bit_vector(self) -> bool {
+        self <= Self::Select
+    }
+
+    pub fn is_float(self) -> bool {
+        (Self::FAdd..=Self::FFitsS).contains(&self)
+    }
+
+    /// Whether `apply` can compute it from the values of its operands.
+    pub fn is_computable(self) -> bool {
+        (Self::Not..=Self::FFitsS).contains(&self)
+    }
+
+    /// The lane of a load or a read.
+    pub fn lane(self) -> Option<Lane> {
+        match self {
+            Self::Load | Self::Read => Some(Lane::Bits),
+            Self::LoadPointer | Self::ReadPointer => Some(Lane::Pointer),
+            Self::LoadProvenance | Self::ReadProvenance => Some(Lane::Provenance),
+            Self::LoadPoison | Self::ReadPoison => Some(Lane::Poison),
+            _ => None,
+        }
+    }
+}
+
+impl Lane {
+    pub fn load(self) -> Op {
+        [Op::Load, Op::LoadPointer, Op::LoadProvenance, Op::LoadPoison][self as usize]
+    }
+
+    pub fn read(self) -> Op {
+        [Op::Read, Op::ReadPointer, Op::ReadProvenance, Op::ReadPoison][self as usize]
+    }
+
+    pub fn sort(self, bytes: u16) -> Sort {
+        match self {
+            Self::Bits => Sort::Bits(bytes * 8),
+            Self::Pointer | Self::Provenance => Sort::Pointer,
+            Self::Poison => Sort::BOOL,
+        }
+    }
+}
