@@ -129,16 +129,19 @@ operators! {
     FFitsU "ffitsu" 1,
     FFitsS "ffitss" 1,
 
-    /// `(object, offset)`
+    /// `(object, offset)`. An object is always a constant: its number.
     Pointer "pointer" 2,
     /// `(pointer, bytes)`
     Advance "advance" 2,
-    ObjectOf "object" 1,
+    /// `(pointer, object)`
+    PointsTo "pointsto" 2,
     OffsetOf "offset" 1,
-    /// `(object)`: its address.
-    BaseOf "base" 1,
-    /// `(object)`
-    SizeOf "size" 1,
+    /// `(pointer, object)`: its offset, given that it points into that object.
+    OffsetIn "offsetin" 2,
+    AddressOf "address" 1,
+    /// `(pointer, address)`: the pointer into the same object that has this address.
+    Locate "locate" 2,
+    SameObject "sameobject" 2,
     /// `(pointer, pointer)`
     SamePlace "sameplace" 2,
     /// `(pointer, pointer)`: the parameter is 1 if addresses are read as signed.
@@ -148,7 +151,8 @@ operators! {
     /// `(value, condition)`
     Poisoned "poisoned" 2,
 
-    EmptyMemory "nomemory" 0,
+    /// The globals as initialised.
+    InitialMemory "initial" 0,
     /// `(memory, object, contents)`
     Create "create" 3,
     /// `(memory, pointer, value)`. Here and in loads, writes and reads, the parameter is the size in bytes.

@@ -160,7 +160,8 @@ impl Range {
         Self::between(width, bounds, stride)
     }
 
-    fn trailing_zeros(self) -> u32 {
+    /// How many low bits are zero in every value.
+    pub fn trailing_zeros(self) -> u32 {
         (self.start | self.stride).trailing_zeros()
     }
 

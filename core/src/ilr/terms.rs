@@ -166,10 +166,10 @@ impl Terms {
             Select => self[operands[1]].sort,
             Pointer => Sort::Pointer,
             Tagged | Poisoned => Sort::Cell,
-            EmptyMemory => Sort::Memory,
+            InitialMemory => Sort::Memory,
             EmptyHeap => Sort::Heap,
             ContentsOf | Repeat => Sort::Contents,
-            SamePlace | Below | Alive | ValidAccess | ValidFree => Sort::BOOL,
+            PointsTo | SameObject | SamePlace | Below | Alive | ValidAccess | ValidFree => Sort::BOOL,
             _ if op.is_predicate() => Sort::BOOL,
             _ => self[operands[0]].sort,
         };
