@@ -21,6 +21,8 @@ mod rewrite;
 
 mod float;
 
+mod memory;
+
 mod solve;
 
 mod replay;

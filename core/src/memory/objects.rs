@@ -1,0 +1,143 @@
+//! The table of objects. Each is made at one point of the unrolled program, so only its life and contents are state.
+
+use crate::id::id_type;
+use crate::ilr::{Op, Sort, TermId, Terms};
+use crate::inputs::Site;
+use crate::ir::FunctionId;
+
+pub(crate) const FIRST_ADDRESS: u64 = 4096;
+/// The least distance between two objects, and their least alignment.
+pub(crate) const GAP: u64 = 16;
+
+id_type!(ObjectId);
+
+/// The first three ids are no real objects. They lie at address 0, so their offsets are addresses.
+impl ObjectId {
+    /// Null, and whatever else points at nothing.
+    pub const NOWHERE: Self = Self(0);
+    /// An integer that has yet to find its object.
+    pub const INTEGER: Self = Self(1);
+    /// A pointer that is an input.
+    pub const INPUT: Self = Self(2);
+    const FIRST_REAL: u32 = 3;
+
+    pub fn is_real(self) -> bool {
+        self.0 >= Self::FIRST_REAL
+    }
+
+    pub fn term(self, terms: &mut Terms) -> TermId {
+        terms.number(32, self.0.into())
+    }
+
+    pub fn of(terms: &Terms, term: TermId) -> Self {
+        Self(terms.small_value(term).expect("an object is a constant") as u32)
+    }
+
+    pub fn pointer(self, terms: &mut Terms, offset: TermId) -> TermId {
+        let object = self.term(terms);
+        terms.make(Op::Pointer, &[object, offset])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ObjectKind {
+    Function(FunctionId),
+    Global { constant: bool },
+    Local,
+    Block,
+}
+
+/// An address in the fixed layout, in arithmetic wide enough never to wrap, with bounds on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Placement {
+    pub term: TermId,
+    pub least: u128,
+    pub most: u128,
+}
+
+#[derive(Debug)]
+pub(crate) struct Object {
+    pub kind: ObjectKind,
+    pub name: String,
+    pub site: Site,
+    pub size: TermId,
+    /// What the size can be at most.
+    pub largest: u64,
+    pub alignment: u64,
+    /// The execution condition under which it is made.
+    pub born: TermId,
+    /// `None` for a local that could have been promoted.
+    pub start: Option<Placement>,
+    /// A global's contents at the start.
+    pub initial: Option<TermId>,
+    /// Why an access to it cannot be checked.
+    pub unsupported: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Objects {
+    table: Vec<Object>,
+    /// Whether every address is left to the solver.
+    pub symbolic_addresses: bool,
+    /// Whether some term has depended on a constant address.
+    pub constant_address_used: bool,
+    /// The variables that stand for the other addresses. The encoder constrains those that stay in the formula.
+    pub address_variables: std::collections::BTreeMap<ObjectId, TermId>,
+    /// By the variable that holds an object's arbitrary bytes, how many there can be.
+    pub extents: rustc_hash::FxHashMap<TermId, u64>,
+}
+
+impl Objects {
+    pub fn add(&mut self, object: Object) -> ObjectId {
+        self.table.push(object);
+        ObjectId(self.table.len() as u32 - 1 + ObjectId::FIRST_REAL)
+    }
+
+    /// `None` unless it is real.
+    pub fn get(&self, id: ObjectId) -> Option<&Object> {
+        self.table.get(id.0.checked_sub(ObjectId::FIRST_REAL)? as usize)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (ObjectId, &Object)> {
+        (ObjectId::FIRST_REAL..).map(ObjectId).zip(&self.table)
+    }
+
+    pub fn is_global(&self, id: ObjectId) -> bool {
+        self.get(id).is_some_and(|object| matches!(object.kind, ObjectKind::Global { .. }))
+    }
+
+    pub fn is_accessible(&self, id: ObjectId, write: bool) -> bool {
+        self.get(id).is_some_and(|object| match object.kind {
+            ObjectKind::Function(_) => false,
+            ObjectKind::Global { constant } => !(constant && write),
+            ObjectKind::Local | ObjectKind::Block => true,
+        })
+    }
+
+    pub fn base(&mut self, terms: &mut Terms, id: ObjectId, width: u32) -> TermId {
+        let Some((object, start)) = self.get(id).and_then(|object| Some((object, object.start?))) else {
+            return terms.number(width, 0);
+        };
+        let fits = (start.most + u128::from(object.largest)) >> width == 0;
+        if start.least == start.most && fits && !self.symbolic_addresses {
+            self.constant_address_used = true;
+            return terms.number(width, start.least as u64);
+        }
+        let name = format!("&{}", object.name);
+        *self.address_variables.entry(id).or_insert_with(|| terms.variable(Sort::bits(width), name))
+    }
+}
+
+impl std::ops::Index<ObjectId> for Objects {
+    type Output = Object;
+
+    fn index(&self, id: ObjectId) -> &Object {
+        &self.table[(id.0 - ObjectId::FIRST_REAL) as usize]
+    }
+}
+
+impl std::ops::IndexMut<ObjectId> for Objects {
+    fn index_mut(&mut self, id: ObjectId) -> &mut Object {
+        &mut self.table[(id.0 - ObjectId::FIRST_REAL) as usize]
+    }
+}
