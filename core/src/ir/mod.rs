@@ -2,7 +2,9 @@
 
 mod debug;
 mod instruction;
+mod layout;
 mod module;
+mod parser;
 mod types;
 
 pub(crate) use debug::*;
@@ -29,7 +31,7 @@ pub struct ParseError {
 
 impl ParseError {
     pub(crate) fn new(text: &str, span: std::ops::Range<usize>, message: impl Into<String>) -> Self {
-        let before = &text[..text.floor_char_boundary(span.start)];
+        let before = text[..text.floor_char_boundary(span.start)].trim_start_matches('\u{feff}');
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         Self {
             message: message.into(),
@@ -40,13 +42,15 @@ impl ParseError {
     }
 }
 
-/// Parses and validates a whole module.
-pub(crate) fn parse(_text: &str, _host: &dyn Host) -> Result<Module, ParseError> {
-    todo!()
+/// Parses and validates a whole module. If the host asks to stop, that is the error.
+pub(crate) fn parse(text: &str, host: &dyn Host) -> Result<Module, ParseError> {
+    let mut module = Module::default();
+    parser::read_into(&mut module, text, parser::Author::User, host)?;
+    Ok(module)
 }
 
 /// Adds the globals and functions of `text` to `module`, marked `library`. The text may name the module's symbols; a
 /// definition gives a declared function or global its body, and a repeated declaration is ignored.
-pub(crate) fn parse_library(_module: &mut Module, _text: &str) -> Result<(), ParseError> {
-    todo!()
+pub(crate) fn parse_library(module: &mut Module, text: &str) -> Result<(), ParseError> {
+    parser::read_into(module, text, parser::Author::Library, &())
 }

@@ -1,0 +1,147 @@
+//! The first pass: finds the data layout and where each type, symbol, attribute group and metadata node is defined.
+
+use super::attributes::FunctionTraits;
+use super::{Author, Kind, Lazy, Parser, Result, Token};
+use crate::ir::layout::DataLayout;
+use crate::ir::{ConstantId, FunctionId, GlobalId, TypeId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
+
+#[derive(Clone, Copy)]
+pub(super) enum Symbol {
+    Function(FunctionId),
+    Global(GlobalId),
+    Alias(Lazy<ConstantId>),
+    IndirectFunction,
+}
+
+#[derive(Default)]
+pub(super) struct Outline<'a> {
+    pub types: FxHashMap<Cow<'a, str>, Lazy<TypeId>>,
+    pub symbols: FxHashMap<Cow<'a, str>, Symbol>,
+    /// Those that have a place in the module but no header yet.
+    pub unread_functions: FxHashSet<FunctionId>,
+    pub attribute_groups: FxHashMap<&'a str, FunctionTraits>,
+    /// The first token of each node, by its number or name.
+    pub metadata: FxHashMap<&'a str, Token>,
+    /// Uses of nodes that were not yet defined.
+    pub metadata_uses: Vec<Token>,
+    /// Where each run of metadata definitions starts, and the token after it.
+    pub metadata_runs: FxHashMap<u32, Token>,
+    /// The words of `module asm`, any of which may name a function that it defines.
+    pub assembly_words: FxHashSet<String>,
+    /// A section whose contents run before or after `main`.
+    pub startup_section: Option<String>,
+}
+
+const STARTUP_SECTIONS: &[&str] = &[
+    ".init_array",
+    ".preinit_array",
+    ".fini_array",
+    ".ctors",
+    ".dtors",
+    ".CRT$X",
+    "__mod_init_func",
+    "__mod_term_func",
+];
+
+impl Parser<'_> {
+    pub(super) fn read_outline(&mut self) -> Result<()> {
+        for (index, global) in self.module.globals.iter().enumerate() {
+            self.outline.symbols.insert(global.name.clone().into(), Symbol::Global(GlobalId::new(index)));
+        }
+        for (index, function) in self.module.functions.iter().enumerate() {
+            self.outline.symbols.insert(function.name.clone().into(), Symbol::Function(FunctionId::new(index)));
+        }
+        // No type may be made before the layout is known, so symbols get their places afterwards.
+        let mut symbols = Vec::new();
+        let mut in_function_header = false;
+        loop {
+            self.step()?;
+            let token = self.advance();
+            match token.kind {
+                Kind::End => break,
+                // The second pass stops here at the latest, and knows what was expected.
+                Kind::Invalid if self.slice(token.span).len() > 2 => {
+                    self.visit(token, |parser| parser.expected("LLVM IR"))?
+                }
+                Kind::Local if self.eat(Kind::Equals) && self.eat_word("type") => {
+                    if self.outline.types.insert(self.contents(token), Lazy::Unread(self.token)).is_some() {
+                        return self.defined_twice(token);
+                    }
+                }
+                Kind::Global if self.eat(Kind::Equals) => symbols.push((token, self.symbol_keyword()?)),
+                Kind::Global if std::mem::take(&mut in_function_header) => symbols.push((token, "function")),
+                Kind::MetadataNumber | Kind::MetadataName if self.at(Kind::Equals) => self.outline_metadata(token)?,
+                Kind::Word => match self.slice(token.span) {
+                    "define" | "declare" => in_function_header = true,
+                    keyword => self.outline_keyword(keyword)?,
+                },
+                _ => {}
+            }
+        }
+        self.intern_common_types()?;
+        symbols.into_iter().try_for_each(|(name, keyword)| self.reserve_symbol(name, keyword))
+    }
+
+    fn outline_keyword(&mut self, keyword: &str) -> Result<()> {
+        match keyword {
+            "datalayout" if self.eat(Kind::Equals) && self.author == Author::User => {
+                let string = self.expect(Kind::String)?;
+                let layout = DataLayout::parse(&self.contents(string));
+                self.module.types.layout = layout.or_else(|message| self.fail(string.span, message))?;
+            }
+            "attributes" if self.at(Kind::AttributeGroup) => {
+                let name = self.advance();
+                self.expect(Kind::Equals)?;
+                let traits = self.attribute_group()?;
+                self.outline.attribute_groups.entry(self.bare(name)).or_default().include(traits);
+            }
+            "module" if self.eat_word("asm") && self.at(Kind::String) => {
+                let assembly = self.contents(self.token);
+                let words = assembly.split(|character: char| !character.is_alphanumeric() && character != '_');
+                // Some targets put an underscore before each symbol.
+                let words = words.flat_map(|word| [word, word.strip_prefix('_').unwrap_or(word)]);
+                self.outline.assembly_words.extend(words.map(String::from));
+            }
+            "section" if self.at(Kind::String) => {
+                let section = self.contents(self.token);
+                if STARTUP_SECTIONS.iter().any(|name| section.contains(name)) {
+                    self.outline.startup_section = Some(section.into_owned());
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn outline_metadata(&mut self, first: Token) -> Result<()> {
+        let mut name = first;
+        loop {
+            self.step()?;
+            self.expect(Kind::Equals)?;
+            self.eat_word("distinct");
+            let repeated = self.outline.metadata.insert(self.bare(name), self.token).is_some();
+            if repeated && name.kind == Kind::MetadataNumber {
+                return self.defined_twice(name);
+            }
+            if !matches!(self.token.kind, Kind::Bang | Kind::MetadataName) {
+                return self.expected("a metadata node such as `!{}`");
+            }
+            self.metadata_reference()?;
+            if !matches!(self.token.kind, Kind::MetadataNumber | Kind::MetadataName) {
+                self.outline.metadata_runs.insert(first.span.start, self.token);
+                return Ok(());
+            }
+            name = self.advance();
+        }
+    }
+
+    pub(super) fn defined_twice<T>(&self, name: Token) -> Result<T> {
+        self.fail(name.span, format!("{} is defined twice", self.quote(name.span)))
+    }
+
+    pub(super) fn not_defined<T>(&self, name: Token) -> Result<T> {
+        self.fail(name.span, format!("{} is not defined", self.quote(name.span)))
+    }
+}
