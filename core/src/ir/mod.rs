@@ -5,6 +5,8 @@ mod instruction;
 mod layout;
 mod module;
 mod parser;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub(crate) use debug::*;

@@ -123,6 +123,7 @@ impl Parser<'_> {
             Type::Function { result, parameters, variadic } => (*result, parameters.clone(), *variadic),
             _ => (signature, arguments.iter().map(|&(value, _)| self.operand_type(value)).collect(), false),
         };
+        self.outline.unread_functions.remove(&id);
         let function = &mut self.module.functions[id];
         function.result = result;
         function.variadic = variadic;

@@ -216,7 +216,8 @@ impl Parser<'_> {
                 }
             }
             _ => {
-                return self.fail(self.since(first), format!("these are not the operands of {}", self.quote(name.span)));
+                return self
+                    .fail(self.since(first), format!("these are not the operands of {}", self.quote(name.span)));
             }
         };
         let variable = self.variable(variable, "DILocalVariable")?;

@@ -78,6 +78,8 @@ pub(super) enum Kind {
     OpenAngle,
     #[token(">")]
     CloseAngle,
+    /// Taking a run of these characters at once saves searching it for a label's colon again and again.
+    #[regex(r"[-a-zA-Z$._0-9]+", priority = 0)]
     Invalid,
     #[default]
     End,
@@ -88,7 +90,9 @@ fn line_comment(lexer: &mut Lexer<Kind>) {
 }
 
 fn block_comment(lexer: &mut Lexer<Kind>) -> bool {
-    lexer.remainder().find("*/").map(|end| lexer.bump(end + 2)).is_some()
+    let end = lexer.remainder().find("*/");
+    lexer.bump(end.map_or(lexer.remainder().len(), |end| end + 2));
+    end.is_some()
 }
 
 impl Kind {
@@ -336,6 +340,9 @@ impl<'a> Parser<'a> {
     pub(super) fn expected<T>(&self, what: &str) -> Result<T> {
         match self.token.kind {
             Kind::End => self.fail(self.previous, format!("expected {what}, but the text ends here")),
+            Kind::Invalid if self.slice(self.token.span).starts_with("/*") => {
+                self.fail(Span { end: self.token.span.start + 2, ..self.token.span }, "this comment has no end")
+            }
             Kind::Invalid if self.slice(self.token.span).contains('"') => {
                 let span = Span { end: self.token.span.start + 1, ..self.token.span };
                 self.fail(span, "this string has no closing quote")

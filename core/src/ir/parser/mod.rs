@@ -114,6 +114,7 @@ impl Parser<'_> {
             self.step()?;
             self.top_level_item()?;
         }
+        self.check_symbols_were_read()?;
         self.check_metadata_uses()?;
         self.resolve_block_addresses()?;
         self.read_source_types()

@@ -61,12 +61,14 @@ impl Parser<'_> {
             let token = self.advance();
             match token.kind {
                 Kind::End => break,
-                // The second pass stops here at the latest, and knows what was expected.
-                Kind::Invalid if self.slice(token.span).len() > 2 => {
+                // An open string or comment hides the rest of the text. Other faults are left to the second pass, which
+                // knows what was expected.
+                Kind::Invalid if self.slice(token.span).contains(['"', '*']) => {
                     self.visit(token, |parser| parser.expected("LLVM IR"))?
                 }
                 Kind::Local if self.eat(Kind::Equals) && self.eat_word("type") => {
-                    if self.outline.types.insert(self.contents(token), Lazy::Unread(self.token)).is_some() {
+                    let earlier = self.outline.types.insert(self.contents(token), Lazy::Unread(self.token));
+                    if earlier.is_some() {
                         return self.defined_twice(token);
                     }
                 }
@@ -134,6 +136,17 @@ impl Parser<'_> {
                 return Ok(());
             }
             name = self.advance();
+        }
+    }
+
+    /// What looked like a definition may have stood where the second pass skips text, such as inside an attribute.
+    pub(super) fn check_symbols_were_read(&self) -> Result<()> {
+        let functions = self.outline.unread_functions.iter().map(|&function| self.module.functions[function].span);
+        let globals =
+            self.module.globals.iter().filter(|global| global.ty == self.types.void).map(|global| global.span);
+        match functions.chain(globals).min_by_key(|span| span.start) {
+            Some(span) => self.fail(span, format!("{} cannot be defined here", self.quote(span))),
+            None => Ok(()),
         }
     }
 

@@ -111,7 +111,7 @@ impl Parser<'_> {
             "typedef" | "const" | "volatile" | "restrict" | "atomic" | "immutable" | "template_alias" => {
                 Shape::Alias(base)
             }
-            "array" => {
+            "array" if !elements.is_empty() => {
                 let lengths =
                     elements.into_iter().map(|range| Ok(self.node(range)?.number("count"))).collect::<Result<_>>()?;
                 base.map_or(Shape::Other, |element| Shape::Array { element, lengths })

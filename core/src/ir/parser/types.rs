@@ -216,15 +216,17 @@ impl Parser<'_> {
                 return self.fail(name.span, format!("the type {} contains itself", self.quote(name.span)));
             }
             None => {
-                return self.fail(name.span, format!("expected a type, but no type is named {}", self.quote(name.span)));
+                return self
+                    .fail(name.span, format!("expected a type, but no type is named {}", self.quote(name.span)));
             }
         };
         self.outline.types.insert(key.clone(), Lazy::Reading);
         // The struct that follows counts as this level.
         let is_struct = u32::from(matches!(definition.kind, Kind::OpenBrace | Kind::OpenAngle)).min(self.depth);
         self.depth -= is_struct;
-        let ty = self.visit(definition, |parser| parser.type_definition(name))?;
+        let ty = self.visit(definition, |parser| parser.type_definition(name));
         self.depth += is_struct;
+        let ty = ty?;
         self.outline.types.insert(key, Lazy::Read(ty));
         Ok(ty)
     }
