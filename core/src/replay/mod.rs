@@ -1,6 +1,23 @@
 //! A concrete interpreter of the IR. It confirms each counterexample and gives the trace, and shares no arithmetic or
 //! memory code with the encoder.
 
+mod access;
+mod allocation;
+mod builtins;
+mod calls;
+mod compute;
+mod contents;
+mod float;
+mod integer;
+mod machine;
+mod memory;
+mod names;
+mod number;
+mod operands;
+mod reads;
+mod source_types;
+mod value;
+
 use crate::host::{Host, Interrupt};
 use crate::inputs::{InputKey, Inputs, ScopeId};
 use crate::ir::InstructionId;
@@ -43,6 +60,9 @@ pub(crate) struct ReadInput {
 }
 
 /// Runs the program from its start function, with no bound.
-pub(crate) fn replay(_program: &Program, _inputs: &mut Inputs, _options: &Options, _host: &dyn Host) -> Replay {
-    todo!()
+pub(crate) fn replay(program: &Program, inputs: &mut Inputs, options: &Options, host: &dyn Host) -> Replay {
+    let mut machine = machine::Machine::new(program, inputs, options);
+    let outcome = machine.run(host);
+    let inputs = machine.listed_inputs().into_iter().map(|listed| listed.input).collect();
+    Replay { outcome, inputs, steps: machine.state.steps }
 }

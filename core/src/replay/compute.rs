@@ -1,0 +1,284 @@
+//! The operations that only make a value, whether as an instruction or in a constant.
+
+use super::float::{self, Format};
+use super::integer::{misfit, wrap_checks};
+use super::machine::{Flow, Machine, unsupported};
+use super::number::Number;
+use super::value::{Provenance, Scalar, Value, repack};
+use crate::inputs::InputKey;
+use crate::ir::{BinaryOp, CastOp, Flags, Operand, Operation, Predicate, Type, TypeId};
+use crate::options::{CheckKind, PoisonMode};
+use std::ops::Range;
+
+/// Builds a value lane by lane.
+pub(super) fn lanes(count: usize, mut lane: impl FnMut(usize) -> Flow<Scalar>) -> Flow<Value> {
+    if count == 1 { Ok(lane(0)?.into_value()) } else { (0..count).map(lane).collect() }
+}
+
+pub(super) fn refuse_fast_math(flags: Flags) -> Flow {
+    if flags.fast_math { unsupported("fast-math flags") } else { Ok(()) }
+}
+
+impl Machine<'_> {
+    pub fn compute(&mut self, operation: &Operation, ty: TypeId) -> Flow<Value> {
+        let types = &self.module.types;
+        if let Type::Unsupported(_) = types[types.lane(ty)]
+            && !matches!(operation, Operation::Unsupported { .. })
+        {
+            self.leaves(ty)?;
+        }
+        match *operation {
+            Operation::Binary { op, flags, left, right } => self.binary(op, flags, left, right, ty),
+            Operation::FloatNegate { flags, value } => {
+                refuse_fast_math(flags)?;
+                let (value, width) = (self.operand(value, 0)?, self.width(ty));
+                Ok(value.iter().map(|lane| Scalar::derived(float::negate(&lane.bits, width), [lane])).collect())
+            }
+            Operation::Compare { predicate, flags, left, right } => {
+                let (a, b, ty) = (self.operand(left, 0)?, self.operand(right, 1)?, types.lane(self.type_of(left)));
+                lanes(a.len(), |lane| self.compare(predicate, flags, ty, &a[lane], &b[lane]))
+            }
+            Operation::FloatCompare { predicate, flags, left, right } => {
+                refuse_fast_math(flags)?;
+                let format = Format::of(types, self.type_of(left))?;
+                let (a, b) = (self.operand(left, 0)?, self.operand(right, 1)?);
+                let compare =
+                    |(a, b): (&Scalar, &Scalar)| Scalar::derived(format.compare(predicate, &a.bits, &b.bits), [a, b]);
+                Ok(a.iter().zip(&b).map(compare).collect())
+            }
+            Operation::Cast { op, flags, value } => self.cast(op, flags, value, ty),
+            Operation::Select { condition, then, otherwise } => {
+                let condition = self.operand(condition, 0)?;
+                let (then, otherwise) = (self.operand(then, 1)?, self.operand(otherwise, 2)?);
+                lanes(then.len(), |leaf| {
+                    let condition = condition.get(leaf).unwrap_or(&condition[0]);
+                    let chosen = if condition.bits.is_zero() { &otherwise[leaf] } else { &then[leaf] };
+                    Ok(poisoned_by(chosen.clone(), condition))
+                })
+            }
+            Operation::Freeze(value) => {
+                let (value, leaves) = (self.operand(value, 0)?, self.leaves(ty)?);
+                lanes(value.len(), |leaf| {
+                    if value[leaf].poison.is_none() {
+                        return Ok(value[leaf].clone());
+                    }
+                    let key = self.result_key(leaf);
+                    Ok(self.input(key, leaves[leaf], Provenance::Nowhere))
+                })
+            }
+            Operation::GetElementPtr { .. } if types[ty] != Type::Pointer => {
+                unsupported("vectors of pointers in `getelementptr`")
+            }
+            Operation::GetElementPtr { element, base, ref indices } => {
+                Ok(self.element_pointer(element, base, indices)?.into_value())
+            }
+            Operation::ExtractValue { aggregate, ref path } => {
+                let value = self.operand(aggregate, 0)?;
+                Ok(value[self.leaves_at(self.type_of(aggregate), path)?].iter().cloned().collect())
+            }
+            Operation::InsertValue { aggregate, value, ref path } => {
+                let (mut whole, part) = (self.operand(aggregate, 0)?, self.operand(value, 1)?);
+                whole[self.leaves_at(ty, path)?].clone_from_slice(&part);
+                Ok(whole)
+            }
+            Operation::ExtractElement { vector, index } => {
+                let (vector, index) = (self.operand(vector, 0)?, self.scalar(index, 1)?);
+                match vector.get(index.bits.at_most(vector.len() as u64) as usize) {
+                    Some(lane) => Ok(poisoned_by(lane.clone(), &index).into_value()),
+                    None => self.missing_lane(ty, &index, vector.len()),
+                }
+            }
+            Operation::InsertElement { vector, value, index } => {
+                let (mut vector, value, index) =
+                    (self.operand(vector, 0)?, self.scalar(value, 1)?, self.scalar(index, 2)?);
+                let count = vector.len();
+                match vector.get_mut(index.bits.at_most(count as u64) as usize) {
+                    Some(lane) => *lane = value,
+                    None => return self.missing_lane(ty, &index, count),
+                }
+                Ok(vector.into_iter().map(|lane| poisoned_by(lane, &index)).collect())
+            }
+            Operation::ShuffleVector { left, right, ref mask } => {
+                let mut both = self.operand(left, 0)?;
+                both.extend(self.operand(right, 1)?);
+                lanes(mask.len(), |lane| match mask[lane].and_then(|source| both.get(source as usize)) {
+                    Some(source) => Ok(source.clone()),
+                    None => {
+                        let (key, poison) = (self.result_key(lane), self.program.poison == PoisonMode::Deferred);
+                        self.arbitrary(key, types.lane(ty), poison, CheckKind::Poison, "a shuffle leaves a lane out")
+                    }
+                })
+            }
+            Operation::Unsupported { ref construct, .. } => unsupported(construct),
+            _ => unsupported("this instruction in a constant"),
+        }
+    }
+
+    pub fn result_key(&mut self, leaf: usize) -> InputKey {
+        InputKey::Result { site: self.site(), leaf: leaf as u32 }
+    }
+
+    fn binary(&mut self, op: BinaryOp, flags: Flags, left: Operand, right: Operand, ty: TypeId) -> Flow<Value> {
+        let types = &self.module.types;
+        let (a, b) = (self.operand(left, 0)?, self.operand(right, 1)?);
+        let Type::Int(width) = types[types.lane(ty)] else {
+            refuse_fast_math(flags)?;
+            let format = Format::of(types, ty)?;
+            return lanes(a.len(), |lane| {
+                Ok(Scalar::derived(format.binary(op, &a[lane].bits, &b[lane].bits)?, [&a[lane], &b[lane]]))
+            });
+        };
+        let may_not_wrap = self.is_on(CheckKind::UnsignedOverflow)
+            && !(flags.nsw || self.program.unsigned_overflow_instrumented)
+            && !(self.instruction().instrumentation || self.in_library())
+            // Not in a constant.
+            && matches!(self.instruction().operation, Operation::Binary { left: own, .. } if own == left);
+        lanes(a.len(), |lane| {
+            if may_not_wrap {
+                let constant = [left, right].map(|operand| matches!(operand, Operand::Constant(_)));
+                self.check_unsigned(op, width, &a[lane], &b[lane], constant)?;
+            }
+            self.integer_binary(op, flags, width, &a[lane], &b[lane])
+        })
+    }
+
+    fn compare(&mut self, predicate: Predicate, flags: Flags, ty: TypeId, a: &Scalar, b: &Scalar) -> Flow<Scalar> {
+        use Predicate::*;
+        let (memory, width) = (&self.state.memory, self.width(ty));
+        let pointers = self.module.types[ty] == Type::Pointer;
+        let signed = matches!(predicate, Sgt | Sge | Slt | Sle);
+        let equal = || if pointers { memory.equal(a, b) } else { a.bits == b.bits };
+        let order = || match pointers {
+            true => memory.order(a, b, signed),
+            false => a.bits.read(width, signed).cmp(&b.bits.read(width, signed)),
+        };
+        let holds = match predicate {
+            Eq => equal(),
+            Ne => !equal(),
+            Ugt | Sgt => order().is_gt(),
+            Uge | Sge => order().is_ge(),
+            Ult | Slt => order().is_lt(),
+            Ule | Sle => order().is_le(),
+        };
+        let mut result = Scalar::derived(holds, [a, b]);
+        if flags.samesign && a.bits.bit(width - 1) != b.bits.bit(width - 1) {
+            self.spoil(&mut result, CheckKind::Poison, || {
+                let (a, b) = (a.bits.read(width, true), b.bits.read(width, true));
+                format!("{a} and {b} differ in sign, but the comparison is `samesign`")
+            })?;
+        }
+        Ok(result)
+    }
+
+    fn cast(&mut self, op: CastOp, flags: Flags, operand: Operand, to: TypeId) -> Flow<Value> {
+        refuse_fast_math(flags)?;
+        let types = &self.module.types;
+        let (value, from) = (self.operand(operand, 0)?, self.type_of(operand));
+        if op != CastOp::Bitcast {
+            return lanes(value.len(), |lane| self.convert(op, flags, &value[lane], lane, from, types.lane(to)));
+        }
+        let count = types.member_count(to).unwrap_or(1) as usize;
+        if types[types.lane(to)] == Type::Pointer || value.len() == 1 && count == 1 {
+            return Ok(value);
+        }
+        Ok(repack(&value, self.width(from), count, self.width(to), types.big_endian()))
+    }
+
+    fn convert(
+        &mut self,
+        op: CastOp,
+        flags: Flags,
+        value: &Scalar,
+        lane: usize,
+        from: TypeId,
+        to: TypeId,
+    ) -> Flow<Scalar> {
+        use CastOp::*;
+        let types = &self.module.types;
+        let (from_width, width) = (self.width(from), self.width(to));
+        let signed = matches!(op, SExt | SiToFp | FpToSi);
+        let bits = match op {
+            Trunc | ZExt | SExt | PtrToInt | IntToPtr | Bitcast => value.bits.read(from_width, signed).wrap(width),
+            FpTrunc | FpExt => Format::of(types, to)?.encode(Format::of(types, from)?.decode(&value.bits)),
+            UiToFp | SiToFp => Format::of(types, to)?.nearest(&value.bits.read(from_width, signed)),
+            FpToUi | FpToSi => {
+                let format = Format::of(types, from)?;
+                match format.truncate(&value.bits).filter(|integer| integer.fits(width, signed)) {
+                    Some(integer) => integer.wrap(width),
+                    None => {
+                        let (key, detail) = (self.result_key(lane), misfit(format.spell(&value.bits), width, signed));
+                        return Ok(poisoned_by(
+                            self.arbitrary(key, to, true, CheckKind::FloatConversion, &detail)?,
+                            value,
+                        ));
+                    }
+                }
+            }
+        };
+        let mut result = Scalar { read: value.read, ..Scalar::derived(bits, [value]) };
+        if matches!(op, PtrToInt | IntToPtr) && from_width == width {
+            result.provenance = value.provenance;
+        }
+        for (signed, kind) in wrap_checks(flags) {
+            let exact = value.bits.read(from_width, signed);
+            if !exact.fits(width, signed) {
+                self.spoil(&mut result, kind, || misfit(exact, width, signed))?;
+            }
+        }
+        if flags.nneg && value.bits.bit(from_width - 1) {
+            let detail = || format!("{} is negative, but the conversion is `nneg`", value.bits.read(from_width, true));
+            self.spoil(&mut result, CheckKind::Poison, detail)?;
+        }
+        Ok(if op == IntToPtr { self.state.memory.resolve(result) } else { result })
+    }
+
+    fn element_pointer(&mut self, mut ty: TypeId, base: Operand, indices: &[Operand]) -> Flow<Scalar> {
+        let types = &self.module.types;
+        if let Type::Unsupported(_) = types[ty] {
+            self.leaves(ty)?;
+        }
+        let mut pointer = self.scalar(base, 0)?;
+        let mut address = pointer.bits.low();
+        for (position, &operand) in indices.iter().enumerate() {
+            let index = self.scalar(operand, position + 1)?;
+            let count = index.bits.read(self.width(self.type_of(operand)), true).low();
+            let offset;
+            (ty, offset) = match types[ty] {
+                _ if position == 0 => (ty, count.wrapping_mul(types.allocation_size(ty))),
+                Type::Array { element, .. } | Type::Vector { element, .. } => {
+                    (element, count.wrapping_mul(types.member(ty, 1).1))
+                }
+                _ => types.member(ty, count),
+            };
+            address = address.wrapping_add(offset);
+            pointer.poison = pointer.poison.or(index.poison);
+        }
+        Ok(Scalar { bits: Number::from(address).wrap(types.pointer_width()), read: None, ..pointer })
+    }
+
+    /// Which leaves of an aggregate belong to one member.
+    fn leaves_at(&self, mut ty: TypeId, path: &[u32]) -> Flow<Range<usize>> {
+        let types = &self.module.types;
+        let mut start = 0;
+        for &index in path {
+            for earlier in 0..index {
+                start += self.leaves(types.member(ty, earlier.into()).0)?.len();
+            }
+            ty = types.member(ty, index.into()).0;
+        }
+        Ok(start..start + self.leaves(ty)?.len())
+    }
+
+    fn missing_lane(&mut self, ty: TypeId, index: &Scalar, count: usize) -> Flow<Value> {
+        let detail = format!("a vector of {count} lanes has no lane {}", index.bits);
+        let leaves = self.leaves(ty)?;
+        lanes(leaves.len(), |leaf| {
+            let key = self.result_key(leaf);
+            Ok(poisoned_by(self.arbitrary(key, leaves[leaf], true, CheckKind::Poison, &detail)?, index))
+        })
+    }
+}
+
+fn poisoned_by(scalar: Scalar, cause: &Scalar) -> Scalar {
+    Scalar { poison: cause.poison.clone().or(scalar.poison), ..scalar }
+}

@@ -1,0 +1,185 @@
+//! Objects: their lifetimes, their addresses, and how pointers to them compare.
+
+use super::contents::Contents;
+use super::machine::Position;
+use super::number::Number;
+use super::value::{Provenance, Scalar};
+use crate::id::id_type;
+use crate::ir::{FunctionId, GlobalId, RegisterId, SourceTypeId};
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+id_type!(
+    /// The functions come first, then the globals, both in the module's order.
+    ObjectId
+);
+
+const FIRST_ADDRESS: u64 = 4096;
+const GAP: u64 = 16;
+
+/// Cheap to clone: the copies share each object until one of them changes it.
+#[derive(Clone, Debug)]
+pub(super) struct Memory {
+    objects: Vec<Rc<Object>>,
+    /// Those that have an address.
+    placed: Vec<ObjectId>,
+    /// Whether the addresses in `placed` rise.
+    ordered: bool,
+    next_address: u64,
+    address_mask: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Object {
+    pub kind: Kind,
+    pub size: u64,
+    /// Zero if it takes none.
+    pub address: u64,
+    pub life: Life,
+    pub contents: Contents,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Kind {
+    Function(FunctionId),
+    Global(GlobalId),
+    /// Of an alloca or a `byval` parameter.
+    Local(FunctionId, RegisterId),
+    /// Extra arguments of a call to this function.
+    Variadic(FunctionId),
+    Heap {
+        /// Counted from 1.
+        number: u32,
+        made: Position,
+        /// The first typed pointer that the block was stored in, and the type that it points to.
+        holder: Option<(Rc<str>, SourceTypeId)>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Life {
+    Unborn,
+    Alive,
+    OutOfScope,
+    Returned,
+    Freed(Position),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Placement {
+    Unplaced,
+    /// After the last object, with this alignment.
+    Next(u64),
+    At(u64),
+}
+
+impl std::ops::Index<ObjectId> for Memory {
+    type Output = Object;
+
+    fn index(&self, id: ObjectId) -> &Object {
+        &self.objects[id.index()]
+    }
+}
+
+impl std::ops::IndexMut<ObjectId> for Memory {
+    fn index_mut(&mut self, id: ObjectId) -> &mut Object {
+        Rc::make_mut(&mut self.objects[id.index()])
+    }
+}
+
+impl Memory {
+    pub fn new(pointer_width: u32) -> Self {
+        let address_mask = u64::MAX >> (64 - pointer_width);
+        Self { objects: vec![], placed: vec![], ordered: true, next_address: FIRST_ADDRESS, address_mask }
+    }
+
+    pub fn count(&self) -> usize {
+        self.objects.len()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (ObjectId, &Object)> {
+        self.objects.iter().enumerate().map(|(index, object)| (ObjectId::new(index), &**object))
+    }
+
+    /// The new object is alive, and its contents are still to be filled.
+    pub fn add(&mut self, kind: Kind, size: u64, placement: Placement) -> ObjectId {
+        let id = ObjectId::new(self.objects.len());
+        let address = match placement {
+            Placement::Unplaced => 0,
+            Placement::At(address) => {
+                self.ordered = false;
+                address
+            }
+            Placement::Next(alignment) => {
+                let start = u128::from(self.next_address).next_multiple_of(alignment.max(GAP).into());
+                let next = start + u128::from(size) + u128::from(GAP);
+                self.ordered &= next <= self.address_mask.into();
+                self.next_address = next as u64 & self.address_mask;
+                start as u64 & self.address_mask
+            }
+        };
+        if address != 0 {
+            self.placed.push(id);
+        }
+        self.objects.push(Rc::new(Object { kind, size, address, life: Life::Alive, contents: Contents::default() }));
+        id
+    }
+
+    /// Has no effect on an object that has ended already.
+    pub fn end(&mut self, id: ObjectId, life: Life) {
+        if self[id].life == Life::Alive {
+            let object = &mut self[id];
+            object.life = life;
+            object.contents = Contents::default();
+        }
+    }
+
+    pub fn pointer(&self, id: ObjectId, offset: u64) -> Scalar {
+        Scalar::with(self[id].address.wrapping_add(offset) & self.address_mask, Provenance::Object(id))
+    }
+
+    pub fn offset(&self, id: ObjectId, pointer: &Scalar) -> u64 {
+        pointer.bits.low().wrapping_sub(self[id].address) & self.address_mask
+    }
+
+    /// Negative if it is outside the object and its top bit is set.
+    pub fn signed_offset(&self, id: ObjectId, pointer: &Scalar) -> i128 {
+        let offset = self.offset(id, pointer);
+        let negative = offset > self[id].size && offset > self.address_mask / 2;
+        i128::from(offset) - if negative { i128::from(self.address_mask) + 1 } else { 0 }
+    }
+
+    /// Makes a pointer of a scalar. A plain number finds the object that it points into or just past.
+    pub fn resolve(&self, mut scalar: Scalar) -> Scalar {
+        if scalar.provenance == Provenance::Plain {
+            let mut candidates = &self.placed[..];
+            if self.ordered {
+                let end = self.placed.partition_point(|&id| self[id].address <= scalar.bits.low());
+                candidates = &self.placed[end.saturating_sub(1)..end];
+            }
+            let found =
+                candidates.iter().find(|&&id| !scalar.bits.is_zero() && self.offset(id, &scalar) <= self[id].size);
+            scalar.provenance = found.map_or(Provenance::Nowhere, |&id| Provenance::Object(id));
+        }
+        scalar
+    }
+
+    pub fn equal(&self, left: &Scalar, right: &Scalar) -> bool {
+        let distinct = |pointer: &Scalar| match pointer.object() {
+            Some(id) => self.offset(id, pointer) <= self[id].size,
+            None => pointer.is_null(),
+        };
+        left.bits == right.bits && (left.object() == right.object() || !distinct(left) || !distinct(right))
+    }
+
+    pub fn order(&self, left: &Scalar, right: &Scalar, signed: bool) -> Ordering {
+        match left.object().filter(|&id| right.object() == Some(id)) {
+            Some(id) => self.signed_offset(id, left).cmp(&self.signed_offset(id, right)),
+            None => {
+                let address =
+                    |pointer: &Scalar| -> Number { pointer.bits.read(self.address_mask.count_ones(), signed) };
+                address(left).cmp(&address(right))
+            }
+        }
+    }
+}

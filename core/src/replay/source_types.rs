@@ -1,0 +1,191 @@
+//! C types from debug info: their names, their parts, and how their values are written and read back.
+
+use super::float::Format;
+use super::number::Number;
+use crate::ir::{DebugInfo, Member, Shape, SourceTypeId, Type, TypeId, Types};
+use num_bigint::BigInt;
+use num_traits::Num;
+
+/// Debug info is not checked for cycles, so each walk over types stops after this many steps.
+pub(super) const DEEPEST_TYPE: usize = 32;
+
+/// A source type, or what is left of an array type after some subscripts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct CType {
+    id: SourceTypeId,
+    subscripted: usize,
+}
+
+pub(super) enum Parts<'a> {
+    /// The length is `None` where it is not constant.
+    Elements(CType, Option<u64>),
+    Members(&'a [Member]),
+    None,
+}
+
+impl From<SourceTypeId> for CType {
+    fn from(id: SourceTypeId) -> Self {
+        Self { id, subscripted: 0 }
+    }
+}
+
+impl CType {
+    /// Looks through typedefs and qualifiers.
+    fn plain(self, debug: &DebugInfo) -> SourceTypeId {
+        let target = |id: &SourceTypeId| if let Shape::Alias(target) = debug.types[*id].shape { target } else { None };
+        std::iter::successors(Some(self.id), target).take(DEEPEST_TYPE).last().unwrap_or(self.id)
+    }
+
+    pub fn parts(self, debug: &DebugInfo) -> Parts<'_> {
+        let id = self.plain(debug);
+        match &debug.types[id].shape {
+            Shape::Array { element, lengths } => {
+                let rest = Self { id, subscripted: self.subscripted + 1 };
+                let element = if rest.subscripted < lengths.len() { rest } else { (*element).into() };
+                Parts::Elements(element, lengths.get(self.subscripted).copied().flatten())
+            }
+            Shape::Record { members, .. } => Parts::Members(members),
+            _ => Parts::None,
+        }
+    }
+
+    /// In bytes; `None` if it is not constant, or zero.
+    pub fn size(mut self, debug: &DebugInfo) -> Option<u64> {
+        let mut count = 1u64;
+        for _ in 0..DEEPEST_TYPE {
+            let Parts::Elements(element, length) = self.parts(debug) else { break };
+            (self, count) = (element, count.checked_mul(length?)?);
+        }
+        count.checked_mul(debug.types[self.plain(debug)].bits.div_ceil(8)).filter(|&size| size > 0)
+    }
+
+    /// What a pointer points to, unless that has no size.
+    pub fn pointee(self, debug: &DebugInfo) -> Option<SourceTypeId> {
+        let Shape::Pointer(target) = debug.types[self.plain(debug)].shape else { return None };
+        target.filter(|&target| Self::from(target).size(debug).is_some())
+    }
+
+    pub fn spell(mut self, debug: &DebugInfo) -> String {
+        let mut declarator = String::new();
+        for _ in 0..DEEPEST_TYPE {
+            let ty = &debug.types[self.id];
+            let next = match (&ty.shape, self.parts(debug)) {
+                (Shape::Array { .. }, Parts::Elements(element, length)) => {
+                    if declarator.starts_with('*') {
+                        declarator = format!("({declarator})");
+                    }
+                    declarator += &length.map_or("[]".into(), |length| format!("[{length}]"));
+                    Some(element)
+                }
+                (Shape::Pointer(target), _) if ty.name.is_empty() => {
+                    declarator.insert(0, '*');
+                    target.map(Self::from)
+                }
+                (Shape::Alias(target), _) if ty.name.is_empty() => target.map(Self::from),
+                _ => break,
+            };
+            match next {
+                Some(next) => self = next,
+                None => return format!("void {declarator}").trim_end().into(),
+            }
+        }
+        let ty = &debug.types[self.id];
+        let keyword = match ty.shape {
+            Shape::Record { union: true, .. } => "union",
+            Shape::Record { .. } => "struct",
+            Shape::Enumeration(_) => "enum",
+            Shape::Other if ty.name.is_empty() => "function",
+            _ => "",
+        };
+        let name = [keyword, &ty.name].join(" ");
+        let space = if declarator.starts_with(['*', '(']) { " " } else { "" };
+        format!("{}{space}{declarator}", name.trim())
+    }
+
+    /// `None` unless it is a scalar.
+    pub fn notation(self, debug: &DebugInfo) -> Option<Notation> {
+        let id = self.plain(debug);
+        Some(match debug.types[id].shape {
+            Shape::Signed => Notation::Signed,
+            Shape::Unsigned | Shape::Boolean => Notation::Unsigned,
+            Shape::Character { signed } => Notation::Character { signed },
+            Shape::Float if debug.types[id].bits == 32 => Notation::Float(Format::Single),
+            Shape::Float if debug.types[id].bits == 64 => Notation::Float(Format::Double),
+            Shape::Float => Notation::Hexadecimal,
+            Shape::Pointer(_) => Notation::Pointer,
+            Shape::Enumeration(_) => Notation::Enumeration(id),
+            _ => return None,
+        })
+    }
+}
+
+/// How the bits of a scalar are written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Notation {
+    Signed,
+    Unsigned,
+    Character { signed: bool },
+    Float(Format),
+    Pointer,
+    Enumeration(SourceTypeId),
+    Hexadecimal,
+}
+
+impl Notation {
+    /// For when there is no debug info.
+    pub fn of(types: &Types, ty: TypeId) -> Self {
+        match types[ty] {
+            Type::Int(1) => Self::Unsigned,
+            Type::Int(_) => Self::Signed,
+            Type::Pointer => Self::Pointer,
+            _ => Format::of(types, ty).map_or(Self::Hexadecimal, Self::Float),
+        }
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::Signed | Self::Character { signed: true } | Self::Enumeration(_))
+    }
+
+    fn enumerators(self, debug: &DebugInfo) -> &[(String, i128)] {
+        let Self::Enumeration(id) = self else { return &[] };
+        if let Shape::Enumeration(enumerators) = &debug.types[id].shape { enumerators } else { &[] }
+    }
+
+    pub fn write(self, debug: &DebugInfo, bits: &Number, width: u32) -> String {
+        let named = self.enumerators(debug).iter().find(|(_, value)| Number::Small(*value).wrap(width) == *bits);
+        match (self, named) {
+            (_, Some((name, _))) => name.clone(),
+            (Self::Float(format), _) => format.spell(bits),
+            (Self::Pointer, _) if bits.is_zero() => "NULL".into(),
+            (Self::Pointer | Self::Hexadecimal, _) => format!("{:#x}", bits.big()),
+            _ => bits.read(width, self.is_signed()).to_string(),
+        }
+    }
+
+    /// Reads what `write` wrote, and also hexadecimal numbers and characters in quotes.
+    pub fn parse(self, debug: &DebugInfo, text: &str, width: u32) -> Result<Number, String> {
+        let text = text.trim();
+        if let Self::Float(format) = self {
+            let value = if format == Format::Single { text.parse::<f32>().map(f64::from) } else { text.parse() };
+            return value.map(|value| format.encode(value)).map_err(|_| format!("`{text}` is not a number"));
+        }
+        let named = self.enumerators(debug).iter().find(|(name, _)| name == text);
+        let (negative, digits) = text.strip_prefix('-').map_or((false, text), |digits| (true, digits));
+        let (radix, digits) = digits.strip_prefix("0x").map_or((10, digits), |digits| (16, digits));
+        let value = match (named, text.as_bytes()) {
+            (Some((_, value)), _) => return Ok(Number::Small(*value).wrap(width)),
+            (_, b"NULL") if self == Self::Pointer => Number::ZERO,
+            (_, &[b'\'', character, b'\'']) => u64::from(character).into(),
+            _ => match BigInt::from_str_radix(digits, radix) {
+                Ok(value) if !digits.starts_with('-') => (if negative { -value } else { value }).into(),
+                _ => return Err(format!("`{text}` is not a whole number")),
+            },
+        };
+        // Hexadecimal gives the bits, whatever the sign.
+        let signed = self.is_signed();
+        if value.fits(width, signed) || radix == 16 && value.fits(width, false) {
+            return Ok(value.wrap(width));
+        }
+        Err(format!("{text} is not from {} to {}", Number::smallest(width, signed), Number::largest(width, signed)))
+    }
+}
