@@ -40,7 +40,7 @@ pub(crate) fn apply(node: &Node, operands: &[Word]) -> Word {
 }
 
 /// The common case, without allocation. `width` is the last operand's.
-pub(super) fn apply_small(node: &Node, width: u32, [a, b, c]: [u64; 3]) -> u64 {
+pub(crate) fn apply_small(node: &Node, width: u32, [a, b, c]: [u64; 3]) -> u64 {
     let signed = |value: u64| i128::from((value << (64 - width)) as i64 >> (64 - width));
     let (signed_a, signed_b) = (signed(a), signed(b));
     let overflows = |exact: i128| u64::from(signed(exact as u64) != exact);

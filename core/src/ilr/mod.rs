@@ -4,12 +4,15 @@
 
 mod evaluate;
 mod op;
+mod print;
 mod range;
 mod terms;
 mod word;
 
-pub(crate) use evaluate::{apply, evaluate};
+pub(crate) use evaluate::{apply, apply_small, evaluate};
 pub(crate) use op::{Lane, Op, Sort};
+pub use print::Notation;
+pub(crate) use print::{Printed, print};
 pub(crate) use range::Range;
 pub(crate) use terms::{Node, TermId, Terms};
 pub(crate) use word::Word;

@@ -1,13 +1,19 @@
 //! All rules of a run, declared or coded, with their switches.
 
+use super::coded::{self, Coded, Context, Facts};
+use super::language::Declaration;
+use super::library::{LIBRARY, Library};
 use crate::id::id_type;
 use crate::ilr::{Node, TermId, Terms};
+use serde::{Deserialize, Serialize};
 
 id_type!(RuleId);
 
 /// The thesis's three kinds of rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Kind {
     Simplify,
     Heap,
     Reduce,
@@ -24,39 +30,151 @@ pub(crate) struct CodedRule {
     pub why: &'static str,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Definition<'r> {
+    Lowering(&'r CodedRule),
+    Coded(&'r Coded),
+    Declared(&'r Declaration),
+}
+
+impl<'r> Definition<'r> {
+    pub fn name(self) -> &'r str {
+        match self {
+            Self::Lowering(CodedRule { name, .. }) | Self::Coded(Coded { name, .. }) => name,
+            Self::Declared(declaration) => &declaration.name,
+        }
+    }
+
+    pub fn group(self) -> &'r str {
+        match self {
+            Self::Lowering(CodedRule { group, .. }) | Self::Coded(Coded { group, .. }) => group,
+            Self::Declared(declaration) => &declaration.group,
+        }
+    }
+
+    pub fn text(self) -> &'r str {
+        match self {
+            Self::Lowering(CodedRule { shape, .. }) | Self::Coded(Coded { shape, .. }) => shape,
+            Self::Declared(declaration) => &declaration.text,
+        }
+    }
+
+    pub fn why(self) -> &'r str {
+        match self {
+            Self::Lowering(CodedRule { why, .. }) | Self::Coded(Coded { why, .. }) => why,
+            Self::Declared(declaration) => &declaration.why,
+        }
+    }
+
+    pub fn kind(self) -> Kind {
+        if let Self::Lowering(lowering) = self { lowering.kind } else { Kind::Simplify }
+    }
+}
+
 pub(crate) struct RuleSet {
     lowerings: Vec<CodedRule>,
+    library: &'static Library,
+    /// By rule.
+    on: Vec<bool>,
+    order_operands: RuleId,
+    /// Of the one `Terms` that the set is used with.
+    facts: Facts,
 }
 
 impl RuleSet {
     /// The built-in rules, all on. The theory's `lowerings` take the first ids, in order, and cannot be switched off.
     pub fn new(lowerings: impl IntoIterator<Item = CodedRule>) -> Self {
-        Self { lowerings: lowerings.into_iter().collect() }
+        let (lowerings, library): (Vec<_>, &Library) = (lowerings.into_iter().collect(), &LIBRARY);
+        let on = vec![true; lowerings.len() + library.coded.len() + library.declared.len()];
+        let order = library.coded.iter().position(|rule| rule.name == coded::ORDER_OPERANDS.name);
+        let order_operands = RuleId::new(lowerings.len() + order.expect("it is built in"));
+        Self { lowerings, library, on, order_operands, facts: Facts::default() }
     }
 
-    /// Applies a `--rules` list.
-    pub fn switch(&mut self, _list: &str) -> Result<(), String> {
+    /// Applies a `--rules` list. One that opens by taking something away starts from all rules, any other from none.
+    pub fn switch(&mut self, list: &str) -> Result<(), String> {
+        let switchable = self.lowerings.len()..self.count();
+        self.on[switchable.clone()].fill(list.trim_start().starts_with('-'));
+        for item in list.split(',').map(str::trim) {
+            let (name, on) = item.strip_prefix('-').map_or((item, true), |name| (name, false));
+            let named = |rule: &RuleId| [self.definition(*rule).name(), self.definition(*rule).group()].contains(&name);
+            let (lowerings, rules): (Vec<_>, Vec<_>) =
+                self.ids().filter(named).partition(|rule| rule.index() < switchable.start);
+            match name {
+                "all" => self.on[switchable.clone()].fill(on),
+                "none" if on => self.on[switchable.clone()].fill(false),
+                _ if !rules.is_empty() => rules.iter().for_each(|rule| self.on[rule.index()] = on),
+                _ if lowerings.is_empty() => {
+                    return Err(format!("there is no rule or group `{name}`; `unspool rules list` names them all"));
+                }
+                _ if on => {}
+                _ => return Err(format!("`{name}` cannot be switched off: the solver needs that lowering")),
+            }
+        }
         Ok(())
     }
 
     pub fn count(&self) -> usize {
-        self.lowerings.len()
+        self.on.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = RuleId> + use<> {
+        (0..self.count()).map(RuleId::new)
+    }
+
+    pub fn is_on(&self, rule: RuleId) -> bool {
+        self.on[rule.index()]
+    }
+
+    /// Switches one rule that is no lowering.
+    pub fn set(&mut self, rule: RuleId, on: bool) {
+        self.on[rule.index()] = on;
+    }
+
+    pub fn definition(&self, rule: RuleId) -> Definition<'_> {
+        match rule.index().checked_sub(self.lowerings.len()) {
+            None => Definition::Lowering(&self.lowerings[rule.index()]),
+            Some(place) => match place.checked_sub(self.library.coded.len()) {
+                None => Definition::Coded(self.library.coded[place]),
+                Some(place) => Definition::Declared(&self.library.declared[place]),
+            },
+        }
     }
 
     pub fn name(&self, rule: RuleId) -> &str {
-        self.lowerings[rule.index()].name
+        self.definition(rule).name()
     }
 
     /// The constant that a node folds to, if its operands are constants and that rule is on. Spares interning the node.
     pub fn fold(&self, terms: &mut Terms, node: &Node) -> Option<(RuleId, TermId)> {
-        let values: Option<Vec<_>> = node.operands().iter().map(|&operand| terms.value(operand)).collect();
-        let values = values.filter(|_| node.op.is_computable())?;
-        Some((RuleId(0), terms.constant(&crate::ilr::apply(node, &values))))
+        let rule = RuleId::new(self.lowerings.len() + self.library.folds[node.op as usize]?);
+        self.is_on(rule).then(|| Some((rule, coded::fold(terms, node)?)))?
     }
 
     /// One step at the root of a term whose operands are in normal form. The result need not be in normal form.
     pub fn apply(&mut self, terms: &mut Terms, term: TermId) -> Option<(RuleId, TermId)> {
         let node = terms[term];
-        self.fold(terms, &node)
+        if !node.op.is_computable() {
+            return None;
+        }
+        if let Some(folded) = self.fold(terms, &node) {
+            return Some(folded);
+        }
+        self.facts.catch_up(terms);
+        let library = self.library;
+        library.index.candidates(terms, &node).find_map(|candidate| {
+            let rule = Some(RuleId::new(self.lowerings.len() + candidate.rule)).filter(|&rule| self.is_on(rule))?;
+            let result = match candidate.rule.checked_sub(library.coded.len()) {
+                Some(place) => {
+                    let declared = &library.declared[place].rule;
+                    declared.match_variant(terms, term, candidate.variant)?.build(terms, &declared.right)
+                }
+                None => {
+                    let commute = self.is_on(self.order_operands);
+                    (library.coded[candidate.rule].apply)(&mut Context { terms, facts: &self.facts, commute }, term)?
+                }
+            };
+            Some((rule, result))
+        })
     }
 }
