@@ -137,7 +137,9 @@ impl Printer<'_> {
                 self.operand(node, node.op.arity() - 1, depth, Precedence::Atom);
             }
             Precedence::Choice => {
-                for (position, before, least) in [(0, "", Precedence::Or), (1, " ? ", Precedence::Or), (2, " : ", precedence)] {
+                for (position, before, least) in
+                    [(0, "", Precedence::Or), (1, " ? ", Precedence::Or), (2, " : ", precedence)]
+                {
                     self.write(before);
                     self.operand(node, position, depth, least);
                 }

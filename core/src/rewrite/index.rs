@@ -63,7 +63,8 @@ impl Index {
         let mut operators = [0; 3];
         operators.iter_mut().zip(node.operands()).for_each(|(slot, &operand)| *slot = terms[operand].op as usize);
         self.pages[node.op as usize].iter().flat_map(move |page| {
-            let mut left = page.allowed[0][operators[0]] & page.allowed[1][operators[1]] & page.allowed[2][operators[2]];
+            let mut left =
+                page.allowed[0][operators[0]] & page.allowed[1][operators[1]] & page.allowed[2][operators[2]];
             std::iter::from_fn(move || {
                 let next = page.candidates.get(left.trailing_zeros() as usize)?;
                 left &= left - 1;

@@ -27,7 +27,8 @@ fn normal_form(list: &str, text: &str) -> String {
 #[test]
 fn terms_reach_their_normal_forms() {
     let cases = include_str!("../../rules/normal-forms.txt").lines().filter_map(|line| line.split_once(" => "));
-    let wrong = cases.map(|(term, expected)| (term, normal_form("all", term), expected)).filter(|case| case.1 != case.2);
+    let wrong =
+        cases.map(|(term, expected)| (term, normal_form("all", term), expected)).filter(|case| case.1 != case.2);
     assert_eq!(wrong.collect::<Vec<_>>(), []);
 }
 
@@ -41,7 +42,9 @@ fn one_rule_is_responsible_for_commuted_products() {
 #[test]
 fn lists_switch_rules_and_groups() {
     let term = "add(mul(x, 1), 0)";
-    for (list, expected) in [("none", term), ("add-zero", "mul(x, 1)"), ("-sums", "add(x, 0)"), ("none, products,sums", "x")] {
+    for (list, expected) in
+        [("none", term), ("add-zero", "mul(x, 1)"), ("-sums", "add(x, 0)"), ("none, products,sums", "x")]
+    {
         assert_eq!(normal_form(list, term), expected, "{list}");
     }
     assert!(RuleSet::new([]).switch("all,-add-nothing").unwrap_err().contains("no rule or group `add-nothing`"));
@@ -76,7 +79,8 @@ fn testing_a_state_machine_stays_linear() {
     for _ in 0..200 {
         let terms = &mut rewriter.terms;
         let next = (0..5).fold(state, |otherwise, from| {
-            let (input, here, to) = (terms.variable(Sort::BOOL, "input"), terms.number(32, from), terms.number(32, (from + 1) % 5));
+            let (input, here, to) =
+                (terms.variable(Sort::BOOL, "input"), terms.number(32, from), terms.number(32, (from + 1) % 5));
             let there = terms.make(Op::Eq, &[state, here]);
             let moves = terms.make(Op::And, &[there, input]);
             terms.make(Op::Select, &[moves, to, otherwise])
@@ -115,7 +119,9 @@ fn errors_name_the_cause_and_the_place() {
 
 #[test]
 fn a_file_saved_on_windows_reads_the_same() {
-    let rules = parse_rules("\u{feff}// mine\r\nrule r: add(x, 0) // left\r\n  => x\r\n  \"Two\r\n lines.\"\r\n", "mine").unwrap();
+    let rules =
+        parse_rules("\u{feff}// mine\r\nrule r: add(x, 0) // left\r\n  => x\r\n  \"Two\r\n lines.\"\r\n", "mine")
+            .unwrap();
     assert_eq!((&*rules[0].text, &*rules[0].why), ("add(x, 0) => x", "Two lines."));
 }
 
@@ -175,7 +181,8 @@ impl Generator {
             let reused = self.random.choice(known).filter(|_| self.random.u8(..3) > 0);
             return reused.unwrap_or_else(|| terms.constant(&self.value(width)));
         }
-        let (op, other) = (self.operators[self.random.usize(..self.operators.len())], self.widths[self.random.usize(..3)]);
+        let (op, other) =
+            (self.operators[self.random.usize(..self.operators.len())], self.widths[self.random.usize(..3)]);
         let widths = match op {
             Op::Select => vec![1, width, width],
             Op::ZExt | Op::SExt => vec![other.min(width)],
@@ -188,7 +195,9 @@ impl Generator {
         let operands: Vec<TermId> = widths.iter().map(|&width| self.term(terms, width, depth - 1)).collect();
         let term = match op {
             Op::ZExt | Op::SExt => terms.convert(op, width, operands[0]),
-            Op::Extract => terms.extract(operands[0], self.random.u32(..=widths[0] - width) * self.random.u32(..2), width),
+            Op::Extract => {
+                terms.extract(operands[0], self.random.u32(..=widths[0] - width) * self.random.u32(..2), width)
+            }
             _ => terms.make(op, &operands),
         };
         self.made.push(term);

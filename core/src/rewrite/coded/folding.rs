@@ -34,7 +34,15 @@ pub(crate) const FOLDS: &[Coded] = &[
         why: "Arithmetic on constants is done now; this is what lets a counting loop end.",
         covers: "A.2a-f",
         corrects: "A.2g",
-        examples: &["add(smax, 1)", "sub(2, 5)", "mul(-3, 7)", "udiv(7, 0)", "sdiv(-7, 2)", "urem(-7, 2)", "srem(-7, 2)"],
+        examples: &[
+            "add(smax, 1)",
+            "sub(2, 5)",
+            "mul(-3, 7)",
+            "udiv(7, 0)",
+            "sdiv(-7, 2)",
+            "urem(-7, 2)",
+            "srem(-7, 2)",
+        ],
         roots: |op| (Op::Add..=Op::SRem).contains(&op),
         ..FOLD
     },
@@ -63,7 +71,14 @@ pub(crate) const FOLDS: &[Coded] = &[
         why: "Whether constants overflow needs no solver.",
         covers: "A.3a-b A.3e-f A.3i-j A.3m-n",
         corrects: "A.3c-d A.3g-h A.3k-l",
-        examples: &["saddo(smin, 0)", "uaddo(-1, 1)", "ssubo(0, smin)", "smulo(smin, -1)", "umulo(16, 16)", "sdivo(smin, -1)"],
+        examples: &[
+            "saddo(smin, 0)",
+            "uaddo(-1, 1)",
+            "ssubo(0, smin)",
+            "smulo(smin, -1)",
+            "umulo(16, 16)",
+            "sdivo(smin, -1)",
+        ],
         roots: |op| (Op::UAddO..=Op::SDivO).contains(&op),
         ..FOLD
     },

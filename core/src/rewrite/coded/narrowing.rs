@@ -11,7 +11,12 @@ pub(super) const NARROW_OPERATION: Coded = Coded {
     why: "The low bits of these operators depend on the low bits of their operands alone.",
     covers: "",
     corrects: "",
-    examples: &["trunc<v>(add(zext(x:v), y))", "trunc<v>(sub(y, sext(x:v)))", "trunc(mul(x, 3))", "trunc(shl(zext(x), 1))"],
+    examples: &[
+        "trunc<v>(add(zext(x:v), y))",
+        "trunc<v>(sub(y, sext(x:v)))",
+        "trunc(mul(x, 3))",
+        "trunc(shl(zext(x), 1))",
+    ],
     roots: |op| op == Op::Extract,
     apply: narrow_operation,
 };

@@ -47,7 +47,12 @@ impl Expansion<'_> {
         (self.work <= MAX_WORK && sum.len() <= MAX_MONOMIALS && factors.len() <= MAX_DEGREE).then_some(())
     }
 
-    fn combine(&mut self, constant: u64, parts: impl Iterator<Item = (TermId, u64)>, depth: usize) -> Option<Polynomial> {
+    fn combine(
+        &mut self,
+        constant: u64,
+        parts: impl Iterator<Item = (TermId, u64)>,
+        depth: usize,
+    ) -> Option<Polynomial> {
         let mut sum = Polynomial::new();
         self.add(&mut sum, &[], constant)?;
         for (part, weight) in parts {

@@ -18,7 +18,11 @@ pub(super) const SUMS_CANCEL: Coded = Coded {
     why: "What both sides of an equation add, in whatever order, can be taken from both.",
     covers: "",
     corrects: "",
-    examples: &["eq(add(add(x, y), 1), add(y, x))", "ne(sub(mul(x, 3), y), add(shl(x, 1), x))", "eq(add(not(x), x), y)"],
+    examples: &[
+        "eq(add(add(x, y), 1), add(y, x))",
+        "ne(sub(mul(x, 3), y), add(shl(x, 1), x))",
+        "eq(add(not(x), x), y)",
+    ],
     roots: is_equation,
     apply: sums_cancel,
 };
@@ -80,8 +84,11 @@ impl Combination {
                 sum.cancelled |= terms[next].op != Op::Constant;
             } else if let Some((constant, parts)) = summands(terms, next, join) {
                 let constant = constant.wrapping_mul(factor);
-                sum.constant =
-                    sum.wrap(if join == Op::Xor { sum.constant ^ constant } else { sum.constant.wrapping_add(constant) });
+                sum.constant = sum.wrap(if join == Op::Xor {
+                    sum.constant ^ constant
+                } else {
+                    sum.constant.wrapping_add(constant)
+                });
                 for (part, weight) in parts.into_iter().flatten() {
                     let total = open.entry(facts.rank(part)).or_default();
                     *total = total.wrapping_add(factor.wrapping_mul(weight));

@@ -37,7 +37,12 @@ impl Bindings {
         self.assemble(terms, pattern, Self::build_as_written)
     }
 
-    fn assemble(&self, terms: &mut Terms, pattern: &Pattern, part: fn(&Self, &mut Terms, &Pattern) -> TermId) -> TermId {
+    fn assemble(
+        &self,
+        terms: &mut Terms,
+        pattern: &Pattern,
+        part: fn(&Self, &mut Terms, &Pattern) -> TermId,
+    ) -> TermId {
         match &pattern.shape {
             Shape::Variable(index) => self.terms[*index],
             Shape::Literal(_) | Shape::Number(_) => terms.constant(&self.value(terms, pattern)),

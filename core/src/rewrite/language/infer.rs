@@ -27,7 +27,8 @@ pub(super) fn rule(text: &str, written: &WrittenRule) -> Inferred<Rule> {
         return inference.fail(&written.left.span, "the left side must apply an operator, as in `add(x, 0)`");
     }
     if inference.swaps > MAX_SWAPS {
-        return inference.fail(&written.left.span, format!("a left side has at most {MAX_SWAPS} commutative operators"));
+        return inference
+            .fail(&written.left.span, format!("a left side has at most {MAX_SWAPS} commutative operators"));
     }
     inference.on_left = false;
     let right = inference.pattern(&written.right)?;
@@ -371,7 +372,8 @@ impl<'t> Inference<'t> {
                 (equation.relation == Relation::Zero).then_some((slot, solved))
             });
             let Some(derived) = solvable.or_else(|| Some((next, fix(next, self.default_width?.into())))) else {
-                let message = "nothing gives this a width; state one, as in `zext<w>(x)` or `0:w` with `x:w` on the left";
+                let message =
+                    "nothing gives this a width; state one, as in `zext<w>(x)` or `0:w` with `x:w` on the left";
                 return self.fail(&self.classes[next.index()].span, message);
             };
             order.push(derived.0);
@@ -383,7 +385,13 @@ impl<'t> Inference<'t> {
         Ok((order, plan))
     }
 
-    fn finish(mut self, mut left: Pattern, mut right: Pattern, mut conditions: Vec<Pattern>, span: &Span) -> Inferred<Rule> {
+    fn finish(
+        mut self,
+        mut left: Pattern,
+        mut right: Pattern,
+        mut conditions: Vec<Pattern>,
+        span: &Span,
+    ) -> Inferred<Rule> {
         let mut used: Vec<Slot> = self.numbers.values().copied().collect();
         for pattern in conditions.iter_mut().chain([&mut left, &mut right]) {
             pattern.visit_slots(&mut |slot| used.push(*slot));

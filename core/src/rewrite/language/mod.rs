@@ -70,7 +70,12 @@ pub(crate) enum Shape {
     /// The position of the highest one; 0 for 0.
     Log2(Box<Pattern>),
     /// `swap` is the bit, in a variant of the rule, that swaps the operands; 0 if none does.
-    Apply { op: Op, low: Option<Slot>, swap: u32, operands: Vec<Pattern> },
+    Apply {
+        op: Op,
+        low: Option<Slot>,
+        swap: u32,
+        operands: Vec<Pattern>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -37,7 +37,11 @@ pub(super) enum Form<'t> {
     Constant(&'t str),
     /// A name or a number alone is a sum too.
     Sum(Sum<'t>),
-    Call { name: &'t str, parameters: Vec<Sum<'t>>, operands: Vec<Expression<'t>> },
+    Call {
+        name: &'t str,
+        parameters: Vec<Sum<'t>>,
+        operands: Vec<Expression<'t>>,
+    },
 }
 
 pub(super) struct Sum<'t> {
