@@ -1,13 +1,30 @@
 //! Bit-blasting to a gate graph, clauses, and varisat.
 
+mod blast;
+mod circuits;
+mod clauses;
+mod gates;
+mod reads;
+mod sat;
+#[cfg(test)]
+mod tests;
+
 use crate::host::{Host, Interrupt};
 use crate::ilr::{TermId, Terms, Word};
+use blast::Blaster;
+use clauses::{Clauses, Cnf};
+use gates::{Signal, Values};
+use reads::Reads;
+use std::fmt::Write;
 
-/// Answers questions about one growing formula, keeping gates and what it has learned between them.
+/// Answers questions about one growing formula, keeping its gates between them.
 ///
 /// Terms hold only bit-vector operators and `Read`s of `Contents` variables.
 #[derive(Default)]
-pub(crate) struct Solver {}
+pub(crate) struct Solver {
+    blaster: Blaster,
+    stats: SolverStats,
+}
 
 /// Values of the variables that the question depends on; the others may be anything.
 #[derive(Debug, Default)]
@@ -17,6 +34,7 @@ pub(crate) struct Model {
     pub bytes: Vec<(TermId, u64, u8)>,
 }
 
+/// Variables and clauses are those of the largest question.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct SolverStats {
     pub gates: usize,
@@ -30,21 +48,100 @@ impl Solver {
     /// Whether all of `conditions` can be true at once. They bind this question only.
     pub fn satisfy(
         &mut self,
-        _terms: &Terms,
-        _conditions: &[TermId],
-        _host: &dyn Host,
+        terms: &Terms,
+        conditions: &[TermId],
+        host: &dyn Host,
     ) -> Result<Option<Model>, Interrupt> {
-        todo!()
+        let (start, solving_before) = (host.now_ms(), self.stats.solve_ms);
+        let answer = self.refine(terms, conditions, host);
+        self.stats.blast_ms += host.now_ms() - start - (self.stats.solve_ms - solving_before);
+        answer
     }
 
     pub fn stats(&self) -> SolverStats {
-        todo!()
+        SolverStats { gates: self.blaster.gates.count() - 1, ..self.stats }
+    }
+
+    /// Solves with more and more axioms of reads, until a model needs no others.
+    fn refine(&mut self, terms: &Terms, conditions: &[TermId], host: &dyn Host) -> Result<Option<Model>, Interrupt> {
+        let mut required = require(&mut self.blaster, terms, conditions, host)?;
+        if required.iter().any(<[Signal]>::is_empty) {
+            return Ok(None);
+        }
+        let mut reads = Reads::new(&self.blaster, terms, conditions);
+        let mut to_bind = if reads.are_few() { reads.unbound() } else { Vec::new() };
+        loop {
+            reads.bind(&to_bind, &mut self.blaster, terms, &mut required, host)?;
+            let Some(values) = self.solve(&required, host)? else { return Ok(None) };
+            match reads.bytes(&self.blaster, terms, &values) {
+                Ok(bytes) => {
+                    let value =
+                        |variable| circuits::word(self.blaster.blasted(terms, variable), |bit| values.holds(bit));
+                    let variables = self.blaster.variables.iter().map(|&variable| (variable, value(variable)));
+                    return Ok(Some(Model { variables: variables.collect(), bytes }));
+                }
+                Err(disagreeing) => to_bind = disagreeing,
+            }
+        }
+    }
+
+    /// Values of all gates that satisfy these clauses over them.
+    fn solve(&mut self, required: &Clauses, host: &dyn Host) -> Result<Option<Values>, Interrupt> {
+        let gates = &self.blaster.gates;
+        let cnf = Cnf::new(gates, required, host)?;
+        if cnf.clauses.count() > self.stats.clauses {
+            (self.stats.variables, self.stats.clauses) = (cnf.gates.len(), cnf.clauses.count());
+        }
+        let start = host.now_ms();
+        let answer = sat::solve(&cnf.clauses, cnf.gates.len(), host);
+        self.stats.solve_ms += host.now_ms() - start;
+        let Some(model) = answer? else { return Ok(None) };
+        let input = |gate: usize| cnf.gates.binary_search(&(gate as u32)).is_ok_and(|variable| model[variable]);
+        let values = gates.simulate(|gate, _| input(gate).into());
+        let satisfied = |clause: &[Signal]| clause.iter().any(|&literal| values.holds(literal));
+        assert!(required.iter().all(satisfied), "a model of the clauses does not satisfy the circuit");
+        Ok(Some(values))
     }
 }
 
+/// The conditions as clauses over gates.
+fn require(blaster: &mut Blaster, terms: &Terms, conditions: &[TermId], host: &dyn Host) -> Result<Clauses, Interrupt> {
+    let mut required = Clauses::default();
+    for &condition in conditions {
+        required.require(blaster.blast(terms, condition, host)?);
+    }
+    Ok(required)
+}
+
+/// The clauses of a question with all axioms of its reads.
+fn complete_cnf(
+    blaster: &mut Blaster,
+    terms: &Terms,
+    conditions: &[TermId],
+    host: &dyn Host,
+) -> Result<Cnf, Interrupt> {
+    let mut required = require(blaster, terms, conditions, host)?;
+    let mut reads = Reads::new(blaster, terms, conditions);
+    reads.bind(&reads.unbound(), blaster, terms, &mut required, host)?;
+    Cnf::new(&blaster.gates, &required, host)
+}
+
+/// A literal as DIMACS numbers it.
+fn dimacs_number(literal: Signal) -> i32 {
+    (literal.index() as i32 + 1) * if literal.is_negated() { -1 } else { 1 }
+}
+
 /// Clauses that are satisfiable exactly when all of `conditions` can be true.
-pub(crate) fn dimacs(_terms: &Terms, _conditions: &[TermId], _host: &dyn Host) -> Result<String, Interrupt> {
-    todo!()
+pub(crate) fn dimacs(terms: &Terms, conditions: &[TermId], host: &dyn Host) -> Result<String, Interrupt> {
+    let cnf = complete_cnf(&mut Blaster::default(), terms, conditions, host)?;
+    let mut text = format!("p cnf {} {}\n", cnf.gates.len(), cnf.clauses.count());
+    for clause in cnf.clauses.iter() {
+        for &literal in clause {
+            write!(text, "{} ", dimacs_number(literal)).expect("a string takes any text");
+        }
+        text.push_str("0\n");
+    }
+    Ok(text)
 }
 
 /// A script that is satisfiable exactly when all of `conditions` can be true.

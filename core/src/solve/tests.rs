@@ -1,0 +1,261 @@
+//! The circuits, the clauses and the solver against the evaluator.
+
+use super::*;
+use crate::host::Stage;
+use crate::ilr::{Node, Op, Sort, evaluate};
+use fastrand::Rng;
+use num_bigint::BigUint;
+use std::cell::Cell;
+
+fn binary_operators() -> Vec<Op> {
+    Op::ALL.iter().copied().filter(|op| (Op::And..=Op::SDivO).contains(op)).collect()
+}
+
+/// Often at an edge, often short.
+fn sample(random: &mut Rng, width: u32) -> Word {
+    let any = Word::new(width, BigUint::from_bytes_le(&[(); 32].map(|()| random.u8(..))));
+    match random.u8(..8) {
+        0 => Word::from_signed(width, random.i8(-2..3)),
+        1 => Word::from_signed(width, Word::signed_min(width).signed() + random.i8(-1..2)),
+        2 => Word::from_u64(width, random.u64(..=u64::from(width) + 1)),
+        3 => Word::from_signed(width, (Word::signed_min(width).signed() >> random.u32(..width)) + random.i8(-1..2)),
+        4 => any,
+        _ => Word::from_signed(width, any.signed() >> random.u32(..width)),
+    }
+}
+
+/// Runs the circuit of a term on values of `variables`, 64 rows at a time.
+fn assert_circuit_agrees(terms: &Terms, term: TermId, variables: &[TermId], rows: &[Vec<Word>]) {
+    let mut blaster = Blaster::default();
+    let inputs: Vec<(usize, u32)> = (variables.iter().enumerate())
+        .flat_map(|(column, &variable)| (0..terms.width(variable)).map(move |place| (column, place)))
+        .collect();
+    for &variable in variables {
+        blaster.blast(terms, variable, &()).unwrap();
+    }
+    let bits = blaster.blast(terms, term, &()).unwrap().to_vec();
+    for rows in rows.chunks(64) {
+        let values = blaster.gates.simulate(|gate, _| {
+            let (column, place) = inputs[gate - 1];
+            rows.iter().rev().fold(0, |lanes, row| lanes << 1 | u64::from(row[column].bit(place)))
+        });
+        for (lane, row) in rows.iter().enumerate() {
+            let value = |variable| row[variables.iter().position(|&other| other == variable).unwrap()].clone();
+            let found = circuits::word(&bits, |bit| values.of(bit) >> lane & 1 == 1);
+            assert_eq!(found, evaluate(terms, term, value), "{:?} on {row:?}", terms[term]);
+        }
+    }
+}
+
+fn all_pairs(width: u32) -> Vec<Vec<Word>> {
+    (0..1 << (2 * width)).map(|both| vec![Word::from_u64(width, both), Word::from_u64(width, both >> width)]).collect()
+}
+
+#[test]
+fn every_operator_is_right_on_all_small_values_as_variables_and_as_constants() {
+    for width in 1..=5 {
+        let mut terms = Terms::default();
+        let [x, y] = ["x", "y"].map(|name| terms.variable(Sort::bits(width), name));
+        let rows = all_pairs(width);
+        for op in binary_operators() {
+            let term = terms.make(op, &[x, y]);
+            assert_circuit_agrees(&terms, term, &[x, y], &rows);
+            for value in 0..1 << width {
+                let constant = terms.number(width, value);
+                for operands in [[x, constant], [constant, x], [x, x]] {
+                    let term = terms.make(op, &operands);
+                    assert_circuit_agrees(&terms, term, &[x, y], &rows[..1 << width]);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_operator_is_right_on_wide_values_of_every_shape() {
+    let mut random = Rng::with_seed(1);
+    for width in [8, 13, 32, 64, 65, 128] {
+        let mut terms = Terms::default();
+        let variables = ["x", "y"].map(|name| terms.variable(Sort::bits(width), name));
+        for op in binary_operators() {
+            for round in 0..6 {
+                let operands = variables.map(|variable| {
+                    let part = terms.extract(variable, 0, random.u32(1..=width));
+                    match if round == 0 { 0 } else { random.u8(..4) } {
+                        0 => variable,
+                        1 => terms.convert(Op::ZExt, width, part),
+                        2 => terms.convert(Op::SExt, width, part),
+                        _ => terms.constant(&sample(&mut random, width)),
+                    }
+                });
+                let term = terms.make(op, &operands);
+                let rows: Vec<_> = (0..128).map(|_| [(); 2].map(|()| sample(&mut random, width)).to_vec()).collect();
+                assert_circuit_agrees(&terms, term, &variables, &rows);
+            }
+        }
+    }
+}
+
+/// Terms of the leaves' width, each built on those before it.
+pub(super) fn random_terms(random: &mut Rng, terms: &mut Terms, leaves: &[TermId], count: usize) -> Vec<TermId> {
+    let (width, operators) = (terms.width(leaves[0]), binary_operators());
+    let mut made = leaves.to_vec();
+    made.push(terms.constant(&sample(random, width)));
+    for _ in 0..count {
+        let [a, b, c] = [(); 3].map(|()| made[random.usize(..made.len())]);
+        let term = match random.u8(..8) {
+            0 => terms.make(Op::Not, &[a]),
+            1 => {
+                let (both, low) = (terms.make(Op::Concat, &[a, b]), random.u32(..=width));
+                terms.extract(both, low, random.u32(1..=width))
+            }
+            2 => {
+                let condition = terms.extract(c, random.u32(..width), 1);
+                terms.make(Op::Select, &[condition, a, b])
+            }
+            _ => terms.make(operators[random.usize(..operators.len())], &[a, b]),
+        };
+        made.push(terms.convert([Op::ZExt, Op::SExt][random.usize(..2)], width, term));
+    }
+    made
+}
+
+pub(super) fn value_in(model: &Model, terms: &Terms, term: TermId) -> Word {
+    evaluate(terms, term, |leaf| {
+        let node = terms[leaf];
+        if node.op == Op::Variable {
+            let known = model.variables.iter().find(|(variable, _)| *variable == leaf);
+            return known.map_or(Word::from_u64(node.width(), 0), |(_, value)| value.clone());
+        }
+        let start = value_in(model, terms, node[1]).to_u64().unwrap();
+        let byte = |index: u64| {
+            let place = (node[0], blast::wrap(start.wrapping_add(index), terms.width(node[1])));
+            model.bytes.iter().find(|&&(variable, offset, _)| (variable, offset) == place).map_or(0, |found| found.2)
+        };
+        Word::new(node.width(), BigUint::from_bytes_le(&(0..node.parameter.into()).map(byte).collect::<Vec<_>>()))
+    })
+}
+
+/// Also checks the model.
+fn is_satisfiable(solver: &mut Solver, terms: &Terms, conditions: &[TermId]) -> bool {
+    let Some(model) = solver.satisfy(terms, conditions, &()).unwrap() else { return false };
+    assert!(conditions.iter().all(|&condition| !value_in(&model, terms, condition).is_zero()));
+    true
+}
+
+fn dimacs_is_satisfiable(terms: &Terms, conditions: &[TermId]) -> bool {
+    let mut solver = varisat::Solver::new();
+    solver.add_dimacs_cnf(dimacs(terms, conditions, &()).unwrap().as_bytes()).unwrap();
+    solver.solve().unwrap()
+}
+
+#[test]
+fn answers_about_random_formulas_agree_with_trying_every_value() {
+    let mut random = Rng::with_seed(2);
+    for _ in 0..200 {
+        let (mut terms, mut solver) = (Terms::default(), Solver::default());
+        let variables = ["x", "y"].map(|name| terms.variable(Sort::Bits(4), name));
+        let made = random_terms(&mut random, &mut terms, &variables, 12);
+        let (term, rows) = (made[made.len() - 1], all_pairs(4));
+        assert_circuit_agrees(&terms, term, &variables, &rows);
+        let value = |row: &Vec<Word>| evaluate(&terms, term, |leaf| row[usize::from(leaf == variables[1])].clone());
+        let reached: Vec<Word> = rows.iter().map(value).collect();
+        for target in 0..16 {
+            let constant = terms.number(4, target);
+            let question = [terms.make(Op::Eq, &[term, constant])];
+            let expected = reached.contains(&Word::from_u64(4, target));
+            assert_eq!(is_satisfiable(&mut solver, &terms, &question), expected);
+            assert_eq!(dimacs_is_satisfiable(&terms, &question), expected);
+        }
+    }
+}
+
+pub(super) fn read(terms: &mut Terms, contents: TermId, offset: TermId, bytes: u16) -> TermId {
+    terms.intern(Node::new(Op::Read, Sort::Bits(8 * bytes), bytes, &[contents, offset]))
+}
+
+#[test]
+fn overlapping_reads_see_the_same_bytes_even_where_offsets_wrap() {
+    let mut terms = Terms::default();
+    let [memory, other] = ["memory", "other"].map(|name| terms.variable(Sort::Contents, name));
+    let [i, j] = ["i", "j"].map(|name| terms.variable(Sort::Bits(32), name));
+    let [last, two, one] = [u64::MAX, 2, 1].map(|value| terms.number(32, value));
+    let mut solver = Solver::default();
+    for (start, inner) in [(i, j), (last, j), (i, one), (last, one)] {
+        for (contents, can_differ) in [(memory, false), (other, true)] {
+            let (whole, half) = (read(&mut terms, memory, start, 4), read(&mut terms, contents, inner, 2));
+            let (high, middle) = (terms.extract(whole, 16, 16), terms.make(Op::Add, &[start, two]));
+            let question = [terms.make(Op::Ne, &[high, half]), terms.make(Op::Eq, &[middle, inner])];
+            assert_eq!(is_satisfiable(&mut solver, &terms, &question), can_differ);
+            assert_eq!(dimacs_is_satisfiable(&terms, &question), can_differ);
+            assert_eq!(
+                is_satisfiable(&mut solver, &terms, &question[..1]),
+                can_differ || (start, inner) != (last, one)
+            );
+        }
+    }
+}
+
+#[test]
+fn many_reads_get_their_axioms_on_demand() {
+    let mut terms = Terms::default();
+    let memory = terms.variable(Sort::Contents, "memory");
+    let offsets: Vec<TermId> = (0..70).map(|_| terms.variable(Sort::Bits(16), "offset")).collect();
+    let mut question = Vec::new();
+    for (index, &offset) in offsets.iter().enumerate() {
+        let (byte, value) = (read(&mut terms, memory, offset, 1), terms.number(8, index as u64 % 3));
+        question.push(terms.make(Op::Eq, &[byte, value]));
+    }
+    let mut solver = Solver::default();
+    assert!(is_satisfiable(&mut solver, &terms, &question));
+    assert!(!Reads::new(&solver.blaster, &terms, &question).are_few());
+    question.push(terms.make(Op::Eq, &[offsets[67], offsets[68]]));
+    assert!(!is_satisfiable(&mut solver, &terms, &question));
+}
+
+#[test]
+fn a_deep_term_needs_no_stack() {
+    let mut terms = Terms::default();
+    let mut all = TermId::TRUE;
+    for _ in 0..100_000 {
+        let next = terms.variable(Sort::BOOL, "x");
+        all = terms.make(Op::And, &[all, next]);
+    }
+    let model = Solver::default().satisfy(&terms, &[all], &()).unwrap().unwrap();
+    assert_eq!(model.variables.iter().filter(|(_, value)| !value.is_zero()).count(), 100_000);
+}
+
+/// Stops once the solver has learned some clauses.
+#[derive(Default)]
+struct Impatient(Cell<u64>);
+
+impl Host for Impatient {
+    fn now_ms(&self) -> f64 {
+        0.0
+    }
+
+    fn should_stop(&self) -> bool {
+        self.0.get() > 1000
+    }
+
+    fn progress(&self, progress: crate::Progress) {
+        self.0.set(if progress.stage == Stage::Solve { progress.done } else { 0 });
+    }
+}
+
+/// That multiplication does not distribute over addition.
+pub(super) fn not_distributive(terms: &mut Terms, width: u32) -> TermId {
+    let [x, y, z] = ["x", "y", "z"].map(|name| terms.variable(Sort::bits(width), name));
+    let sum = terms.make(Op::Add, &[y, z]);
+    let [whole, first, second] = [sum, y, z].map(|factor| terms.make(Op::Mul, &[x, factor]));
+    let parts = terms.make(Op::Add, &[first, second]);
+    terms.make(Op::Ne, &[whole, parts])
+}
+
+#[test]
+fn a_hard_question_can_be_stopped_and_an_easy_one_asked_next() {
+    let (mut terms, mut solver) = (Terms::default(), Solver::default());
+    let (hard, easy) = (not_distributive(&mut terms, 32), not_distributive(&mut terms, 3));
+    assert_eq!(solver.satisfy(&terms, &[hard], &Impatient::default()).unwrap_err(), Interrupt::Stopped(Stage::Solve));
+    assert!(!is_satisfiable(&mut solver, &terms, &[easy]));
+}
