@@ -6,6 +6,7 @@ mod clauses;
 mod gates;
 mod reads;
 mod sat;
+mod smt_lib;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,8 @@ use clauses::{Clauses, Cnf};
 use gates::{Signal, Values};
 use reads::Reads;
 use std::fmt::Write;
+
+pub(crate) use smt_lib::smt_lib;
 
 /// Answers questions about one growing formula, keeping its gates between them.
 ///
@@ -142,9 +145,4 @@ pub(crate) fn dimacs(terms: &Terms, conditions: &[TermId], host: &dyn Host) -> R
         text.push_str("0\n");
     }
     Ok(text)
-}
-
-/// A script that is satisfiable exactly when all of `conditions` can be true.
-pub(crate) fn smt_lib(_terms: &Terms, _conditions: &[TermId]) -> String {
-    todo!()
 }

@@ -259,3 +259,49 @@ fn a_hard_question_can_be_stopped_and_an_easy_one_asked_next() {
     assert_eq!(solver.satisfy(&terms, &[hard], &Impatient::default()).unwrap_err(), Interrupt::Stopped(Stage::Solve));
     assert!(!is_satisfiable(&mut solver, &terms, &[easy]));
 }
+
+#[test]
+fn a_script_names_each_term_once_and_keeps_names_as_text() {
+    let mut terms = Terms::default();
+    let (memory, offset) = (terms.variable(Sort::Contents, "@m"), terms.variable(Sort::Bits(8), "a|\n(exit)"));
+    let (half, seven) = (read(&mut terms, memory, offset, 2), terms.number(16, 7));
+    let question = [terms.make(Op::Slt, &[half, seven])];
+    let expected = "(set-logic QF_ABV)
+(declare-fun |m!2| () (Array (_ BitVec 8) (_ BitVec 8)))
+(declare-fun |a__(exit)!3| () (_ BitVec 8))
+(define-fun t4 () (_ BitVec 16) (concat (select |m!2| (bvadd |a__(exit)!3| (_ bv1 8))) (select |m!2| |a__(exit)!3|)))
+(define-fun t6 () (_ BitVec 1) (ite (bvslt t4 (_ bv7 16)) #b1 #b0))
+(assert (= t6 #b1))
+(check-sat)
+";
+    assert_eq!(smt_lib(&terms, &question), expected);
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn z3_gives_exported_scripts_the_same_answers() {
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+    let mut random = Rng::with_seed(3);
+    let (mut scripts, mut expected) = (String::new(), String::new());
+    for _ in 0..1500 {
+        let mut terms = Terms::default();
+        let memory = terms.variable(Sort::Contents, "memory");
+        let [x, y] = ["x", "y"].map(|name| terms.variable(Sort::Bits(4), name));
+        let [first, second] = [x, y].map(|offset| {
+            let bytes = read(&mut terms, memory, offset, 2);
+            terms.extract(bytes, random.u32(..13), 4)
+        });
+        let made = random_terms(&mut random, &mut terms, &[x, y, first, second], 10);
+        let mut fix = |&term: &TermId| {
+            let value = terms.constant(&sample(&mut random, 4));
+            terms.make(Op::Eq, &[term, value])
+        };
+        let question = [&x, &y, &made[made.len() - 1]].map(&mut fix);
+        scripts += &(smt_lib(&terms, &question) + "(reset)\n");
+        expected += if is_satisfiable(&mut Solver::default(), &terms, &question) { "sat\n" } else { "unsat\n" };
+    }
+    let mut z3 = Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    z3.stdin.take().unwrap().write_all(scripts.as_bytes()).unwrap();
+    assert_eq!(String::from_utf8(z3.wait_with_output().unwrap().stdout).unwrap(), expected);
+}
