@@ -3,7 +3,6 @@
 //! `Builtin::accepts` says whether a call has the operands described here; reaching one that does not is `unknown`.
 //! A result that is not described is zero.
 
-use crate::ir::{Call, FunctionId, Module, TypeId};
 use crate::options::CheckKind;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,13 +62,6 @@ pub(crate) enum Builtin {
     Float(FloatIntrinsic),
     /// `llvm.vector.reduce.*` on integers.
     Reduce(Reduction),
-}
-
-impl Builtin {
-    /// `result` is the type of the call, made in `caller`.
-    pub fn accepts(&self, _module: &Module, _caller: FunctionId, _call: &Call, _result: TypeId) -> bool {
-        todo!()
-    }
 }
 
 /// With the operands of the LLVM intrinsic.

@@ -2,13 +2,31 @@
 //!
 //! Models are written in LLVM text and linked in, so the encoder and the replay only need to know the builtins.
 
+mod accepts;
+mod adapters;
 mod builtin;
+mod catalogue;
+mod classify;
+mod ctype;
+mod entry;
+mod formats;
+mod intrinsics;
+mod linker;
+mod sanitizers;
+mod start;
+mod target;
+#[cfg(test)]
+mod tests;
+mod uses;
 
 pub(crate) use builtin::*;
+pub(crate) use classify::ERROR_FUNCTIONS;
+pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
 
 use crate::ir::{FunctionId, Module};
 use crate::options::{Options, PoisonMode};
 use crate::passes::Analysis;
+use linker::Linker;
 use std::cell::OnceCell;
 
 /// A module with its library linked in, ready to be encoded or run.
@@ -21,6 +39,8 @@ pub(crate) struct Program {
     pub poison: PoisonMode,
     /// Whether `unsigned-overflow` is left to the sanitizer calls in the module, as it is for C.
     pub unsigned_overflow_instrumented: bool,
+    /// What the start function takes for granted, a sentence each, for the report.
+    pub assumed: Vec<String>,
     builtins: Vec<Option<Builtin>>,
     analyses: Vec<OnceCell<Analysis>>,
 }
@@ -34,8 +54,22 @@ pub(crate) struct NoEntry {
 }
 
 impl Program {
-    pub fn link(_module: Module, _options: &Options) -> Result<Self, NoEntry> {
-        todo!()
+    pub fn link(mut module: Module, options: &Options) -> Result<Self, NoEntry> {
+        let address_taken = uses::address_taken(&module);
+        let entry = entry::choose(&module, options.entry.as_deref(), &address_taken)?;
+        let poison = options.poison.unwrap_or_else(|| default_poison(&module));
+
+        let mut linker = Linker::new(&module, options.checks);
+        linker.resolve(&address_taken);
+        let assumed = linker.write_start(entry);
+        let unsigned_overflow_instrumented = linker.unsigned_overflow_instrumented;
+        let (start, builtins) = linker.finish().apply(&mut module).map_err(|error| NoEntry {
+            message: format!("the start-up code and the C library do not fit this module: {}", error.message),
+            candidates: Vec::new(),
+        })?;
+
+        let analyses = module.functions.iter().map(|_| OnceCell::new()).collect();
+        Ok(Self { module, start, entry, poison, unsigned_overflow_instrumented, assumed, builtins, analyses })
     }
 
     /// What calling the function does; `None` means running its body. Every function without one is a builtin.
@@ -46,4 +80,11 @@ impl Program {
     pub fn analysis(&self, function: FunctionId) -> &Analysis {
         self.analyses[function.index()].get_or_init(|| Analysis::of(&self.module, function))
     }
+}
+
+fn default_poison(module: &Module) -> PoisonMode {
+    // In optimised C, the error functions are marked `optnone` so that calls to them survive.
+    let is_error = |name: &str| ERROR_FUNCTIONS.contains(&name);
+    let unoptimised = module.functions.iter().any(|function| function.optnone && !is_error(&function.name));
+    if module.compiler.is_some() && !unoptimised { PoisonMode::Deferred } else { PoisonMode::Eager }
 }

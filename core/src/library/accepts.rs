@@ -1,0 +1,112 @@
+//! Whether a call has the operands that its builtin describes, so that the encoder and the replay need not look.
+
+use super::{Builtin, FloatIntrinsic, IntegerIntrinsic};
+use crate::ir::{Call, ConstantKind, FloatKind, FunctionId, Module, Operand, Type, TypeId, Types};
+use smallvec::SmallVec;
+
+impl Builtin {
+    /// `result` is the type of the call, made in `caller`.
+    pub fn accepts(&self, module: &Module, caller: FunctionId, call: &Call, result: TypeId) -> bool {
+        use Type::{Float, Int, Pointer};
+        let types = &module.types;
+        let ids: SmallVec<[TypeId; 4]> =
+            call.arguments.iter().map(|&(value, _)| module.type_of(caller, value)).collect();
+        let kinds: SmallVec<[&Type; 4]> = ids.iter().map(|&id| &types[id]).collect();
+        let literal_at = |position: usize| call.arguments.get(position).and_then(|&(value, _)| literal(module, value));
+        let gives_pointer = types[result] == Pointer;
+        if matches!(types[result], Type::Unsupported(_)) {
+            return matches!(self, Self::Unsupported(_));
+        }
+        match self {
+            Self::Input { .. } | Self::Argument(_) | Self::Sanitizer(_) => true,
+            Self::Abort | Self::Finish | Self::Unsupported(_) | Self::Nothing => true,
+            Self::MakeSymbolic => matches!(kinds[..], [Pointer, Int(_)] | [Pointer, Int(_), Pointer]),
+            Self::Assume => matches!(kinds[..], [Int(_) | Float(_) | Pointer, ..]),
+            Self::Assert => matches!(kinds[..], [Int(_) | Float(_) | Pointer] | [Int(_) | Float(_) | Pointer, Pointer]),
+            Self::Fail(_) => matches!(kinds[..], [] | [Pointer, ..]),
+            Self::Identity => ids.first() == Some(&result),
+            Self::Allocate => {
+                matches!(kinds[..], [Int(_), Int(_)])
+                    && gives_pointer
+                    && literal_at(1).is_some_and(u64::is_power_of_two)
+            }
+            Self::Free => matches!(kinds[..], [Pointer, ..]),
+            Self::BlockSize => matches!(kinds[..], [Pointer]) && types[result] == Int(types.pointer_width()),
+            Self::InputPointer => kinds[..] == [&Int(types.pointer_width())] && gives_pointer,
+            Self::Copy { .. } => matches!(kinds[..], [Pointer, Pointer, Int(_), ..]),
+            Self::Set => matches!(kinds[..], [Pointer, Int(8), Int(_), ..]),
+            Self::LifetimeStart | Self::LifetimeEnd => matches!(kinds[..], [Pointer] | [Int(_), Pointer]),
+            Self::StackSave | Self::VariadicArguments => kinds.is_empty() && gives_pointer,
+            Self::StackRestore => matches!(kinds[..], [Pointer]),
+            Self::Integer(intrinsic) => intrinsic.accepts(types, &ids, result, literal_at(1).is_some()),
+            Self::Float(intrinsic) => intrinsic.accepts(types, &ids, result, literal_at(1).is_some()),
+            Self::Reduce(_) => {
+                matches!(kinds[..], [&Type::Vector { element, length: 1.. }] if element == result)
+                    && matches!(types[result], Int(_))
+            }
+        }
+    }
+}
+
+impl IntegerIntrinsic {
+    fn accepts(self, types: &Types, operands: &[TypeId], result: TypeId, second_is_literal: bool) -> bool {
+        let Some(&first) = operands.first() else { return false };
+        let Type::Int(width) = types[types.lane(first)] else { return false };
+        let uniform = |count: usize| operands.len() == count && operands.iter().all(|&operand| operand == first);
+        match self {
+            Self::WithOverflow { .. } => {
+                uniform(2)
+                    && matches!(&types[result], Type::Struct { fields, .. }
+                        if matches!(fields[..], [value, flag] if value == first && lane_width(types, first, flag) == Some(1)))
+            }
+            Self::ThreeWay { .. } => uniform(2) && lane_width(types, first, result).is_some_and(|width| width >= 2),
+            Self::Saturating { .. } | Self::SaturatingShift { .. } | Self::Min { .. } | Self::Max { .. } => {
+                uniform(2) && result == first
+            }
+            Self::Abs | Self::LeadingZeros | Self::TrailingZeros => {
+                matches!(*operands, [_, flag] if types[flag] == Type::Int(1)) && second_is_literal && result == first
+            }
+            Self::CountOnes | Self::BitReverse => uniform(1) && result == first,
+            Self::ByteSwap => uniform(1) && result == first && width % 16 == 0,
+            Self::FunnelLeft | Self::FunnelRight => uniform(3) && result == first,
+        }
+    }
+}
+
+impl FloatIntrinsic {
+    fn accepts(self, types: &Types, operands: &[TypeId], result: TypeId, second_is_literal: bool) -> bool {
+        let Some(&first) = operands.first() else { return false };
+        let Type::Float(kind) = types[types.lane(first)] else { return false };
+        let uniform = |count: usize| operands == &[result; 3][..count];
+        match self {
+            // A pair of doubles has two signs.
+            Self::Abs => uniform(1) && kind != FloatKind::PpcFp128,
+            Self::CopySign => uniform(2) && kind != FloatKind::PpcFp128,
+            _ if !matches!(kind, FloatKind::Float | FloatKind::Double) => false,
+            Self::Sqrt | Self::Floor | Self::Ceil | Self::Trunc | Self::Round | Self::RoundEven => uniform(1),
+            Self::Min | Self::Max => uniform(2),
+            Self::MulAdd => uniform(3),
+            Self::IsClass => operands.len() == 2 && second_is_literal && lane_width(types, first, result) == Some(1),
+            Self::SaturatingToInteger { .. } => operands.len() == 1 && lane_width(types, first, result).is_some(),
+        }
+    }
+}
+
+/// The width of the integers in `ty`, if it has as many lanes as `like`.
+fn lane_width(types: &Types, like: TypeId, ty: TypeId) -> Option<u32> {
+    match types[types.lane(ty)] {
+        Type::Int(width) if types.member_count(like) == types.member_count(ty) => Some(width),
+        _ => None,
+    }
+}
+
+/// The value of an integer literal that fits 64 bits.
+pub(super) fn literal(module: &Module, operand: Operand) -> Option<u64> {
+    let Operand::Constant(constant) = operand else { return None };
+    let constant = &module.constants[constant];
+    match (&module.types[constant.ty], &constant.kind) {
+        (Type::Int(_), ConstantKind::Bits(bits)) => bits.try_into().ok(),
+        (Type::Int(_), ConstantKind::Zero) => Some(0),
+        _ => None,
+    }
+}

@@ -1,0 +1,120 @@
+//! The library's LLVM text, split into definitions so that only those that a program needs are parsed.
+//!
+//! A model file holds functions and globals, each starting at the left margin. A name with a `.` or `-` in it is not
+//! offered to programs. `Target::instantiate` fills in the widths, and lines that open with `$errno` are kept only for
+//! a program that looks at `errno`.
+
+use super::ctype;
+use super::target::Target;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
+
+const FILES: [&str; 8] = [
+    include_str!("models/builtins.ll"),
+    include_str!("models/heap.ll"),
+    include_str!("models/intrinsics.ll"),
+    include_str!("models/memory.ll"),
+    include_str!("models/search.ll"),
+    include_str!("models/stdio.ll"),
+    include_str!("models/stdlib.ll"),
+    include_str!("models/string.ll"),
+];
+const FOR_EACH_FLOAT_TYPE: &str = include_str!("models/math.ll");
+
+pub(super) struct Catalogue {
+    target: Target,
+    definitions: FxHashMap<String, Cow<'static, str>>,
+}
+
+/// Types as LLVM spells them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Signature {
+    pub result: String,
+    pub parameters: Vec<String>,
+}
+
+impl Catalogue {
+    pub fn new(target: Target) -> Self {
+        let mut catalogue = Self { target, definitions: FxHashMap::default() };
+        for definition in FILES.into_iter().flat_map(split) {
+            catalogue.insert(definition.into());
+        }
+        for definition in split(FOR_EACH_FLOAT_TYPE) {
+            for (float, suffix, bits) in [("double", "", "i64"), ("float", "f", "i32")] {
+                catalogue.add(definition.replace("$float", float).replace("$f", suffix).replace("$bits", bits));
+            }
+        }
+        catalogue
+    }
+
+    /// Adds one definition or declaration.
+    pub fn add(&mut self, definition: String) {
+        self.insert(definition.into());
+    }
+
+    fn insert(&mut self, definition: Cow<'static, str>) {
+        let name = symbols(&definition).next().expect("a definition has a name").into();
+        self.definitions.insert(name, definition);
+    }
+
+    /// Whether a program that declares this function gets a model.
+    pub fn offers(&self, name: &str) -> bool {
+        let is_function = |text: Cow<str>| text.starts_with("define");
+        name == "exit" || !name.contains(['.', '-']) && self.template(name).is_some_and(is_function)
+    }
+
+    fn template(&self, name: &str) -> Option<Cow<'_, str>> {
+        let written = self.definitions.get(name).map(|text| Cow::Borrowed(&**text));
+        written.or_else(|| ctype::definition(name, &self.target).map(Cow::Owned))
+    }
+
+    pub fn signature(&self, name: &str) -> Signature {
+        let template = self.template(name).expect("every model that is named exists");
+        let header = self.target.instantiate(template.lines().next().unwrap_or_default());
+        let words: Vec<&str> = header.split([' ', '(', ')', ',']).filter(|word| !word.is_empty()).collect();
+        let parameters = words.windows(2).filter(|pair| pair[1].starts_with('%')).map(|pair| pair[0].into());
+        Signature { result: words[1].into(), parameters: parameters.collect() }
+    }
+
+    /// The definitions of the roots and of all that they name.
+    pub fn text<'a>(&self, roots: impl Iterator<Item = &'a str>, with_errno: bool) -> String {
+        let mut pending: Vec<String> = roots.map(Into::into).collect();
+        let mut seen = FxHashSet::default();
+        let mut text = String::new();
+        while let Some(name) = pending.pop() {
+            if let Some(template) = self.template(&name).filter(|_| seen.insert(name)) {
+                let start = text.len();
+                for line in template.lines().filter(|line| with_errno || !line.starts_with("$errno")) {
+                    text.extend([line.trim_start_matches("$errno"), "\n"]);
+                }
+                pending.extend(symbols(&text[start..]).map(Into::into));
+            }
+        }
+        self.target.instantiate(&text)
+    }
+
+    #[cfg(test)]
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.definitions.keys().map(String::as_str)
+    }
+}
+
+fn split(file: &str) -> impl Iterator<Item = &str> {
+    let mut rest = file;
+    std::iter::from_fn(move || {
+        while !rest.is_empty() {
+            let end = if rest.starts_with("define") { "\n}" } else { "\n" };
+            let definition;
+            (definition, rest) = rest.split_at(rest.find(end).map_or(rest.len(), |at| at + end.len()));
+            if definition.starts_with(['d', '@']) {
+                return Some(definition);
+            }
+        }
+        None
+    })
+}
+
+fn symbols(text: &str) -> impl Iterator<Item = &str> {
+    let ends_name = |letter: char| !letter.is_ascii_alphanumeric() && !"_.-".contains(letter);
+    text.split('@').skip(1).filter_map(move |rest| rest.split(ends_name).next())
+}

@@ -1,0 +1,231 @@
+//! What a function means, going by its name: harness spellings, assertion handlers, Rust's runtime and the C library.
+
+use super::catalogue::Catalogue;
+use super::formats::Family;
+use super::target::Target;
+use super::{Builtin, intrinsics};
+use crate::ir::Function;
+use crate::options::CheckKind;
+use std::ops::Range;
+
+/// Calling one of these is the bug, whatever its body does.
+pub(crate) const ERROR_FUNCTIONS: [&str; 2] = ["reach_error", "__VERIFIER_error"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Meaning {
+    Builtin(Builtin),
+    /// An input whose name promises a range, whatever type it was declared with.
+    InputIn(Range<i64>),
+    /// A failed assertion, and which argument is its text.
+    Failure {
+        message: Option<usize>,
+    },
+    /// A Rust panic; its first argument may be a text with no terminator.
+    Panic,
+    /// By its name in the catalogue.
+    Model(String),
+    Formatted {
+        family: Family,
+        has_stream: bool,
+    },
+    Alloca,
+    /// By its name after `__ubsan_handle_`.
+    SanitizerHandler(String),
+    SanitizerTrap,
+}
+
+impl Meaning {
+    pub fn unsupported(construct: String) -> Self {
+        Self::Builtin(Builtin::Unsupported(construct))
+    }
+}
+
+/// `None` if calling the function runs its body.
+pub(super) fn meaning(function: &Function, target: &Target, catalogue: &Catalogue) -> Option<Meaning> {
+    // An assembler name, as macOS headers give to much of libc, is marked with a byte 1.
+    let name = match function.name.strip_prefix("\u{1}") {
+        Some(symbol) => symbol.strip_prefix('_').unwrap_or(symbol).split('$').next().unwrap_or(symbol),
+        None => &function.name,
+    };
+    if ERROR_FUNCTIONS.contains(&name) {
+        return Some(Meaning::Failure { message: None });
+    }
+    if function.has_body() {
+        return None;
+    }
+    if let Some(intrinsic) = name.strip_prefix("llvm.") {
+        return Some(intrinsics::meaning(intrinsic, target));
+    }
+    let known = harness(name).or_else(|| rust(name, function.noreturn)).or_else(|| libc(name, target, catalogue));
+    Some(known.unwrap_or_else(|| match unmodelled(name) {
+        Some(construct) => Meaning::unsupported(construct),
+        None => Meaning::Builtin(Builtin::Input { assumed: true }),
+    }))
+}
+
+fn harness(name: &str) -> Option<Meaning> {
+    Some(Meaning::Builtin(match name {
+        "assume"
+        | "__VERIFIER_assume"
+        | "assume_abort_if_not"
+        | "__CPROVER_assume"
+        | "__llbmc_assume"
+        | "__ESBMC_assume"
+        | "klee_assume"
+        | "__SEA_assume"
+        | "verifier.assume" => Builtin::Assume,
+        "assert"
+        | "__VERIFIER_assert"
+        | "__CPROVER_assert"
+        | "__CPROVER_precondition"
+        | "__CPROVER_postcondition"
+        | "__llbmc_assert"
+        | "__ESBMC_assert"
+        | "klee_assert"
+        | "sassert"
+        | "verifier.assert" => Builtin::Assert,
+        "klee_make_symbolic" | "__CPROVER_havoc_slice" => Builtin::MakeSymbolic,
+        "klee_silent_exit" => Builtin::Abort,
+        "__CPROVER_input"
+        | "__CPROVER_output"
+        | "__CPROVER_cover"
+        | "__CPROVER_printf"
+        | "__CPROVER_atomic_begin"
+        | "__CPROVER_atomic_end"
+        | "__VERIFIER_atomic_begin"
+        | "__VERIFIER_atomic_end"
+        | "__ESBMC_atomic_begin"
+        | "__ESBMC_atomic_end"
+        | "klee_warning"
+        | "klee_warning_once"
+        | "klee_print_expr"
+        | "klee_prefer_cex" => Builtin::Nothing,
+        "nd" | "nondet" | "klee_int" => Builtin::Input { assumed: false },
+        "klee_abort" | "verifier.error" => return Some(Meaning::Failure { message: None }),
+        "klee_report_error" => return Some(Meaning::Failure { message: Some(2) }),
+        _ => return named_input(name),
+    }))
+}
+
+fn named_input(name: &str) -> Option<Meaning> {
+    let typed_by_name = ["__VERIFIER_nondet_", "__llbmc_nondef_", "__SMACK_nondet_"];
+    let typed_by_declaration = ["nondet_", "__nondet_", "nd_", "sea_nd_", "verifier.nondet"];
+    let input = Meaning::Builtin(Builtin::Input { assumed: false });
+    let Some(ty) = typed_by_name.iter().find_map(|prefix| name.strip_prefix(prefix)) else {
+        return typed_by_declaration.iter().any(|prefix| name.starts_with(prefix)).then_some(input);
+    };
+    Some(Meaning::InputIn(match ty {
+        "bool" | "_Bool" => 0..2,
+        "char" | "schar" | "signed_char" | "int8_t" => -0x80..0x80,
+        "uchar" | "unsigned_char" | "u8" | "uint8_t" => 0..0x100,
+        "short" | "signed_short" | "int16_t" => -0x8000..0x8000,
+        "ushort" | "unsigned_short" | "u16" | "uint16_t" => 0..0x1_0000,
+        _ => return Some(input),
+    }))
+}
+
+/// Both manglings spell a path's parts as a length and a name.
+fn rust(name: &str, noreturn: bool) -> Option<Meaning> {
+    let is_mangled = name.starts_with("_R") && name[2..].starts_with(['N', 'I'])
+        || name.starts_with("_ZN") && {
+            name.len().checked_sub(20).and_then(|hash| name.get(hash..)).is_some_and(|hash| hash.starts_with("17h"))
+        };
+    if !is_mangled && !name.starts_with("__rust_") && name != "rust_begin_unwind" {
+        return None;
+    }
+    let shims = ["__rust_alloc", "__rust_alloc_zeroed", "__rust_realloc"];
+    if let Some(shim) = shims.into_iter().find(|shim| name.ends_with(shim)) {
+        return Some(Meaning::Model(shim.into()));
+    }
+    let has = |part: &str| name.contains(part);
+    Some(Meaning::Builtin(match () {
+        () if name.ends_with("__rust_dealloc") => Builtin::Free,
+        () if has("__rust_no_alloc_shim_is_unstable") => Builtin::Nothing,
+        () if has("7process5abort") || has("18handle_alloc_error") => Builtin::Abort,
+        () if has("7process4exit") => Builtin::Finish,
+        // Nothing in `core` or `alloc` diverges but by panicking.
+        () if noreturn && ["4core", "5alloc", "9panicking", "rust_begin_unwind"].into_iter().any(has) => {
+            return Some(Meaning::Panic);
+        }
+        () => Builtin::Unsupported(format!("the Rust function `{name}`, whose body is in another crate")),
+    }))
+}
+
+fn libc(name: &str, target: &Target, catalogue: &Catalogue) -> Option<Meaning> {
+    let name = usual_name(name);
+    Some(match name {
+        "__assert_fail" | "_assert" => Meaning::Failure { message: Some(0) },
+        "__assert_rtn" | "__assert_func" | "__assert2" | "__assert13" => Meaning::Failure { message: Some(3) },
+        "_wassert" | "__assert" | "__assert_perror_fail" | "__assert_c99" => Meaning::Failure { message: None },
+        "abort" => Meaning::Builtin(Builtin::Abort),
+        "_Exit" | "_exit" => Meaning::Builtin(Builtin::Finish),
+        "srand" | "srandom" | "fflush" => Meaning::Builtin(Builtin::Nothing),
+        "rand" if target.windows || target.int == 16 => Meaning::InputIn(0..1 << 15),
+        "rand" | "random" => Meaning::InputIn(0..1 << 31),
+        "getchar" | "getc" | "fgetc" => Meaning::InputIn(-1..256),
+        "alloca" => Meaning::Alloca,
+        "printf" | "fprintf" => Meaning::Formatted { family: Family::Print, has_stream: name == "fprintf" },
+        "scanf" | "fscanf" => Meaning::Formatted { family: Family::Scan, has_stream: name == "fscanf" },
+        _ if catalogue.offers(name) => Meaning::Model(name.into()),
+        _ => match name.strip_prefix("__ubsan_handle_") {
+            Some(handler) => Meaning::SanitizerHandler(handler.into()),
+            None => {
+                let operation = intrinsics::exact_operation;
+                Meaning::Builtin(Builtin::Float(operation(name).or_else(|| operation(name.strip_suffix(['f', 'l'])?))?))
+            }
+        },
+    })
+}
+
+/// Undoes the renaming that headers do.
+fn usual_name(name: &str) -> &str {
+    let name = ["__isoc99_", "__isoc23_", "_IO_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
+    match name.strip_suffix("_unlocked").unwrap_or(name) {
+        "__error" | "__errno" | "_errno" => "__errno_location",
+        "__strdup" | "_strdup" => "strdup",
+        "__strndup" => "strndup",
+        "index" => "strchr",
+        "rindex" => "strrchr",
+        "strcoll" => "strcmp",
+        "bcmp" => "memcmp",
+        "putc" => "fputc",
+        "memalign" => "aligned_alloc",
+        "imaxabs" => "llabs",
+        "isnan" => "__isnan",
+        "isnanf" => "__isnanf",
+        "isinf" => "__isinf",
+        "isinff" => "__isinff",
+        "finite" => "__finite",
+        "finitef" => "__finitef",
+        name => name,
+    }
+}
+
+/// Describes a function that does something, so that it must not pass as an input.
+fn unmodelled(name: &str) -> Option<String> {
+    let starts = |prefixes: &str| prefixes.split(' ').any(|prefix| name.starts_with(prefix));
+    Some(match () {
+        () if starts("pthread_ thrd_ mtx_ cnd_ tss_ sem_ __kmpc_ omp_ GOMP_") => format!("threads (`{name}`)"),
+        () if name.ends_with("setjmp") || name.contains("longjmp") => format!("a non-local jump (`{name}`)"),
+        () if starts("__cxa_throw __cxa_allocate_exception __cxa_rethrow _Unwind_") => format!("exceptions (`{name}`)"),
+        () if starts("__CPROVER_ __VERIFIER_ __ESBMC_ __llbmc_ __SMACK_ klee_ sea_") => {
+            format!("the verifier function `{name}`, which has no model")
+        }
+        // C reserves the first two for its implementation; the rest are C++'s library and operators.
+        () if starts("__ _IO_ _ZSt _ZNSt _ZNKSt _ZNS _ZNKS _ZN9__gnu_cxx _Znw _Zna _Zdl _Zda") || is_standard(name) => {
+            format!("the library function `{name}`, which has no model")
+        }
+        () => return None,
+    })
+}
+
+fn is_standard(name: &str) -> bool {
+    let lines = include_str!("standard-names.txt").lines().filter(|line| !line.starts_with('#'));
+    lines.flat_map(str::split_whitespace).any(|pattern| match pattern.split_at(pattern.len() - 1) {
+        (prefix, "*") => name.starts_with(prefix),
+        (stem, "~") => name
+            .strip_prefix(stem)
+            .is_some_and(|suffix| matches!(suffix, "" | "f" | "l" | "f16" | "f32" | "f32x" | "f64" | "f64x" | "f128")),
+        _ => pattern == name,
+    })
+}

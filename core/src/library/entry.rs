@@ -1,0 +1,89 @@
+//! Which function a check starts from, and which run before and after it.
+
+use super::accepts::literal;
+use super::uses::direct_call;
+use super::{ERROR_FUNCTIONS, NoEntry};
+use crate::ir::{ConstantId, ConstantKind, FunctionId, Module, Operand};
+use rustc_hash::FxHashSet;
+
+/// On wasm32, clang renames `main` after its parameters.
+pub(super) const MAIN: [&str; 4] = ["main", "__main_argc_argv", "__main_void", "__original_main"];
+
+pub(super) fn choose(
+    module: &Module,
+    wanted: Option<&str>,
+    address_taken: &FxHashSet<FunctionId>,
+) -> Result<FunctionId, NoEntry> {
+    let name = |function: FunctionId| module.functions[function].name.as_str();
+    let defined: Vec<FunctionId> = (0..module.functions.len())
+        .map(FunctionId::new)
+        .filter(|&function| module.functions[function].has_body() && !ERROR_FUNCTIONS.contains(&name(function)))
+        .collect();
+    let named = |wanted: &str| defined.iter().copied().find(|&function| name(function) == wanted);
+    let main = MAIN.into_iter().find_map(named);
+    let refuse = |problem: String, choices: &[FunctionId]| NoEntry {
+        message: match choices {
+            [] => problem,
+            _ => format!("{problem}; choose the entry from {}", list(choices.iter().map(|&choice| name(choice)))),
+        },
+        candidates: defined.iter().map(|&function| name(function).into()).collect(),
+    };
+
+    if let Some(wanted) = wanted {
+        // Rust and C++ mangle the names that their debug info keeps.
+        let in_source: Vec<FunctionId> = (defined.iter().copied())
+            .filter(|&id| module.functions[id].subprogram.is_some_and(|id| module.debug.subprograms[id].name == wanted))
+            .collect();
+        return named(wanted)
+            .or(main.filter(|_| wanted == "main"))
+            .or(only(&in_source))
+            .ok_or_else(|| refuse(format!("there is no function `{wanted}` with a body"), &defined));
+    }
+    if let Some(main) = main {
+        return Ok(main);
+    }
+    if defined.is_empty() {
+        return Err(refuse("there is no function with a body to check".into(), &[]));
+    }
+
+    let called: FxHashSet<FunctionId> = (module.instructions.iter())
+        .filter_map(|instruction| Some(direct_call(module, instruction)?.0).filter(|&id| id != instruction.function))
+        .collect();
+    let uncalled: Vec<FunctionId> = (defined.iter().copied())
+        .filter(|function| !called.contains(function) && !name(*function).ends_with("rust_begin_unwind"))
+        .collect();
+    let unnamed: Vec<FunctionId> = uncalled.iter().copied().filter(|id| !address_taken.contains(id)).collect();
+    only(&uncalled)
+        .or(only(&unnamed))
+        .ok_or_else(|| refuse("there is no `main`".into(), if uncalled.is_empty() { &defined } else { &uncalled }))
+}
+
+fn only(functions: &[FunctionId]) -> Option<FunctionId> {
+    functions.first().copied().filter(|_| functions.len() == 1)
+}
+
+fn list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 12;
+    let hidden = names.len().saturating_sub(SHOWN);
+    let shown = names.take(SHOWN).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    if hidden == 0 { shown } else { format!("{shown} and {hidden} more") }
+}
+
+/// The functions in `llvm.global_ctors` or `llvm.global_dtors`, by rising priority.
+pub(super) fn by_priority(module: &Module, table: &str) -> Vec<FunctionId> {
+    let members = |constant: ConstantId| match &module.constants[constant].kind {
+        ConstantKind::Aggregate(members) => &members[..],
+        _ => &[],
+    };
+    let table = module.globals.iter().find(|global| global.name == table).and_then(|global| global.initialiser);
+    let mut rows: Vec<(u64, FunctionId)> = (table.into_iter().flat_map(members))
+        .filter_map(|&row| match *members(row) {
+            [priority, function, ..] => {
+                literal(module, Operand::Constant(priority)).zip(module.direct_callee(Operand::Constant(function)))
+            }
+            _ => None,
+        })
+        .collect();
+    rows.sort_by_key(|&(priority, _)| priority);
+    rows.into_iter().map(|(_, function)| function).collect()
+}

@@ -1,0 +1,313 @@
+//! Decides what stands behind each function of the user's module, then adds the library text and rewires the calls.
+//!
+//! Library symbols are parsed under a prefix, so they never clash with the program's own, and get their plain names
+//! back afterwards: `printf-7`, the model of one call, is shown as `printf`.
+
+use super::catalogue::Catalogue;
+use super::classify::{self, Meaning};
+use super::target::{self, Target};
+use super::uses::{self, Use};
+use super::{Builtin, VENDOR_WITH_UNSIGNED_CHECKS, intrinsics};
+use crate::ir::{self, Call, Constant, ConstantId, ConstantKind, FunctionId, GlobalId, InstructionId, Module};
+use crate::ir::{Operand, Operation, ParseError, Type};
+use crate::options::{CheckKind, Checks};
+use num_bigint::{BigInt, BigUint};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
+
+const PREFIX: &str = "unspool.library.";
+pub(super) const START: &str = "program.start";
+
+pub(super) struct Linker<'a> {
+    pub module: &'a Module,
+    pub target: Target,
+    pub checks: Checks,
+    pub catalogue: Catalogue,
+    pub unsigned_overflow_instrumented: bool,
+    pub plan: Plan,
+    /// The models that the program names.
+    pub models: FxHashSet<String>,
+    /// For each generated text, its symbol.
+    generated: FxHashMap<String, String>,
+    uses: FxHashMap<FunctionId, Vec<Use>>,
+}
+
+/// The changes to make to the module.
+#[derive(Default)]
+pub(super) struct Plan {
+    text: String,
+    /// By function of the user's.
+    builtins: Vec<Option<Builtin>>,
+    ranges: Vec<(FunctionId, Range<i64>)>,
+    /// The generated declarations.
+    declared: FxHashMap<String, Builtin>,
+    /// Library declarations that stand for a function of the user's.
+    pub stand_ins: Vec<(String, FunctionId)>,
+    /// Library declarations whose result keeps the promises of a parameter.
+    pub promises: Vec<(String, ir::Attributes)>,
+    /// Where pointers to a function lead instead.
+    pointers: Vec<(FunctionId, String)>,
+    streams: Vec<(GlobalId, &'static str)>,
+    edits: Vec<(InstructionId, Edit)>,
+}
+
+pub(super) enum Edit {
+    Callee(String),
+    Arguments(Vec<Operand>),
+    /// The call becomes an `alloca` of this many bytes.
+    Alloca(Operand),
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(module: &'a Module, checks: Checks) -> Self {
+        let target = Target::of(module);
+        Self {
+            module,
+            target,
+            checks,
+            catalogue: Catalogue::new(target),
+            unsigned_overflow_instrumented: target::vendor(module) == VENDOR_WITH_UNSIGNED_CHECKS,
+            plan: Plan::default(),
+            models: FxHashSet::default(),
+            generated: FxHashMap::default(),
+            uses: FxHashMap::default(),
+        }
+    }
+
+    pub fn resolve(&mut self, address_taken: &FxHashSet<FunctionId>) {
+        let module = self.module;
+        let meanings: Vec<Option<Meaning>> = module
+            .functions
+            .iter()
+            .map(|function| classify::meaning(function, &self.target, &self.catalogue))
+            .collect();
+        self.models.extend(meanings.iter().filter_map(|meaning| match meaning {
+            Some(Meaning::Model(name)) => Some(name.clone()),
+            _ => None,
+        }));
+        self.write_exit();
+
+        for (index, meaning) in meanings.iter().enumerate() {
+            let function = FunctionId::new(index);
+            let builtin = meaning.as_ref().map(|meaning| self.resolve_function(function, meaning, address_taken));
+            self.plan.builtins.push(builtin);
+        }
+        for (index, instruction) in module.instructions.iter().enumerate() {
+            if let Some((callee, call)) = uses::direct_call(module, instruction)
+                && let Some(meaning) = &meanings[callee.index()]
+            {
+                self.resolve_call(InstructionId::new(index), call, meaning);
+            }
+        }
+        for (index, global) in module.globals.iter().enumerate() {
+            let stream = match global.name.as_str() {
+                "stdin" | "__stdinp" => "stdin",
+                "stdout" | "__stdoutp" => "stdout",
+                "stderr" | "__stderrp" => "stderr",
+                _ => continue,
+            };
+            if global.initialiser.is_none() && module.types[global.ty] == Type::Pointer {
+                self.plan.streams.push((GlobalId::new(index), stream));
+            }
+        }
+    }
+
+    /// What the function does when a call has not been rewired, as one through a pointer has not.
+    fn resolve_function(&mut self, function: FunctionId, meaning: &Meaning, taken: &FxHashSet<FunctionId>) -> Builtin {
+        match meaning {
+            Meaning::Builtin(builtin) => return builtin.clone(),
+            Meaning::Failure { .. } | Meaning::Panic => return Builtin::Fail(CheckKind::Assertion),
+            Meaning::InputIn(range) => {
+                self.plan.ranges.push((function, range.clone()));
+                return Builtin::Input { assumed: false };
+            }
+            Meaning::Model(model) if taken.contains(&function) => {
+                let symbol = self.adapt_pointer(model);
+                self.plan.pointers.push((function, symbol));
+            }
+            _ => {}
+        }
+        Builtin::Unsupported(format!("a call to `{}` through a pointer", self.module.functions[function].name))
+    }
+
+    fn resolve_call(&mut self, id: InstructionId, call: &Call, meaning: &Meaning) {
+        let module = self.module;
+        let instruction = &module.instructions[id];
+        let argument = |position: usize| call.arguments.get(position).map(|&(value, _)| value);
+        let type_of = |value: Operand| &module.types[module.type_of(instruction.function, value)];
+        let edit = match meaning {
+            Meaning::Builtin(_) | Meaning::InputIn(_) => return,
+            Meaning::Failure { message } => Edit::Arguments(
+                message.and_then(argument).filter(|&text| *type_of(text) == Type::Pointer).into_iter().collect(),
+            ),
+            Meaning::Panic => Edit::Arguments(
+                argument(0).filter(|&text| uses::constant_bytes(module, text).is_some()).into_iter().collect(),
+            ),
+            Meaning::Model(model) => Edit::Callee(self.adapt_call(id, call, model)),
+            &Meaning::Formatted { family, has_stream } => Edit::Callee(self.formatted(id, call, family, has_stream)),
+            Meaning::SanitizerHandler(handler) => return self.resolve_handler(id, handler),
+            Meaning::SanitizerTrap => return self.resolve_trap(id, call),
+            Meaning::Alloca => match (argument(0), &module.types[instruction.ty]) {
+                (Some(size), Type::Pointer) if matches!(type_of(size), Type::Int(_)) => Edit::Alloca(size),
+                _ => Edit::Callee(self.misdeclared("alloca")),
+            },
+        };
+        self.edit(id, edit);
+    }
+
+    pub fn edit(&mut self, call: InstructionId, edit: Edit) {
+        self.plan.edits.push((call, edit));
+    }
+
+    pub fn use_of_result(&mut self, call: InstructionId) -> Use {
+        let instruction = &self.module.instructions[call];
+        let function = instruction.function;
+        let uses = self.uses.entry(function).or_insert_with(|| uses::of_registers(self.module, function));
+        instruction.result.map_or(Use::None, |result| uses[result.index()])
+    }
+
+    /// Adds a definition, in which `@?` stands for its own symbol, and returns that symbol.
+    pub fn generate(&mut self, name: &str, text: String) -> String {
+        let fresh = format!("{name}-{}", self.generated.len());
+        let symbol = self.generated.entry(format!("{name} {text}")).or_insert_with(|| {
+            self.catalogue.add(text.replace("@?", &format!("@{fresh}")));
+            fresh
+        });
+        symbol.clone()
+    }
+
+    pub fn declare(&mut self, name: &str, result: &str, builtin: Builtin) -> String {
+        let fresh = format!("{name}-builtin{}", self.generated.len());
+        let symbol = self.generated.entry(format!("{name} {result} {builtin:?}")).or_insert_with(|| {
+            self.catalogue.add(format!("declare {result} @{fresh}()"));
+            self.plan.declared.insert(fresh.clone(), builtin);
+            fresh
+        });
+        symbol.clone()
+    }
+
+    pub fn unsupported(&mut self, name: &str, construct: String) -> String {
+        self.declare(name, "void", Builtin::Unsupported(construct))
+    }
+
+    pub fn misdeclared(&mut self, name: &str) -> String {
+        let shown = shown_name(name);
+        self.unsupported(shown, format!("a call to `{shown}` with other types than its header declares"))
+    }
+
+    pub fn finish(self) -> Plan {
+        let mut plan = self.plan;
+        let callees = plan.edits.iter().filter_map(|(_, edit)| match edit {
+            Edit::Callee(symbol) => Some(symbol.as_str()),
+            Edit::Alloca(_) => Some("one.byte"),
+            Edit::Arguments(_) => None,
+        });
+        let roots = (callees.chain(plan.pointers.iter().map(|(_, symbol)| symbol.as_str())))
+            .chain(plan.streams.iter().map(|&(_, stream)| stream))
+            .chain([START]);
+        let text = self.catalogue.text(roots, self.models.contains("__errno_location"));
+        plan.text = text.replace('@', &format!("@{PREFIX}"));
+        plan
+    }
+}
+
+impl Plan {
+    /// Returns the start function, and every function's builtin.
+    pub fn apply(mut self, module: &mut Module) -> Result<(FunctionId, Vec<Option<Builtin>>), ParseError> {
+        let (own_functions, own_globals) = (module.functions.len(), module.globals.len());
+        let own_instructions = module.instructions.len();
+        ir::parse_library(module, &self.text)?;
+
+        let mut functions = FxHashMap::default();
+        for (index, function) in module.functions.iter_mut().enumerate() {
+            let Some(symbol) = function.name.strip_prefix(PREFIX).map(String::from) else { continue };
+            if index >= own_functions {
+                let builtin = || self.declared.remove(&symbol).unwrap_or_else(|| declared_in_models(&symbol));
+                self.builtins.push((!function.has_body()).then(builtin));
+            }
+            function.name = shown_name(&symbol).into();
+            functions.insert(symbol, FunctionId::new(index));
+        }
+        let mut globals = FxHashMap::default();
+        for global in &mut module.globals[own_globals..] {
+            global.name = global.name.trim_start_matches(PREFIX).into();
+            globals.insert(global.name.clone(), (global.ty, global.initialiser));
+        }
+        // Wrapping round in a model is not the program's unsigned overflow.
+        for instruction in &mut module.instructions[own_instructions..] {
+            instruction.instrumentation = matches!(instruction.operation, Operation::Binary { .. });
+        }
+
+        let stand_ins = self.stand_ins.iter().filter_map(|(symbol, real)| Some((*functions.get(symbol)?, *real)));
+        let pointers = self.pointers.iter().map(|(declared, symbol)| (*declared, functions[symbol]));
+        let replacements: FxHashMap<FunctionId, FunctionId> = stand_ins.chain(pointers).collect();
+        for constant in &mut module.constants {
+            if let ConstantKind::Function(function) = &mut constant.kind {
+                *function = replacements.get(function).copied().unwrap_or(*function);
+            }
+        }
+        for (symbol, attributes) in self.promises {
+            module.functions[functions[&symbol]].result_attributes = attributes;
+        }
+        for (function, range) in self.ranges {
+            restrict(module, function, range);
+        }
+        for (global, stream) in self.streams {
+            module.globals[global].initialiser = globals[stream].1;
+        }
+        for (id, edit) in self.edits {
+            match (edit, &mut module.instructions[id].operation) {
+                (Edit::Callee(symbol), Operation::Call(call)) => {
+                    let Operand::Constant(old) = call.callee else { continue };
+                    call.callee = Operand::Constant(ConstantId::new(module.constants.len()));
+                    let kind = ConstantKind::Function(functions[&symbol]);
+                    module.constants.push(Constant { ty: module.constants[old].ty, kind });
+                }
+                (Edit::Arguments(values), Operation::Call(call)) => {
+                    call.arguments = values.into_iter().map(|value| (value, ir::Attributes::default())).collect();
+                }
+                (Edit::Alloca(size), operation) => {
+                    *operation = Operation::Alloca { element: globals["one.byte"].0, count: Some(size), alignment: 16 };
+                }
+                _ => {}
+            }
+        }
+        Ok((functions[START], self.builtins))
+    }
+}
+
+fn shown_name(symbol: &str) -> &str {
+    symbol.split('-').next().unwrap_or(symbol)
+}
+
+/// Keeps an input in its range, if its type is an integer that holds more.
+fn restrict(module: &mut Module, function: FunctionId, range: Range<i64>) {
+    let function = &mut module.functions[function];
+    let Type::Int(width) = module.types[function.result] else { return };
+    let modulus = BigInt::from(1) << width;
+    if BigInt::from(range.end - range.start) < modulus {
+        let bits = |bound: i64| -> BigUint { ((bound + &modulus) % &modulus).into_parts().1 };
+        function.result_attributes.ranges = vec![(bits(range.start), bits(range.end))];
+    }
+}
+
+/// The declarations in the model files.
+fn declared_in_models(symbol: &str) -> Builtin {
+    let unsupported = |construct: &str| Builtin::Unsupported(construct.into());
+    match symbol {
+        "heap.allocate" => Builtin::Allocate,
+        "heap.free" => Builtin::Free,
+        "heap.size" => Builtin::BlockSize,
+        "input.pointer" => Builtin::InputPointer,
+        "input.bytes" => Builtin::MakeSymbolic,
+        "input.assume" => Builtin::Assume,
+        "program.abort" => Builtin::Abort,
+        "program.finish" => Builtin::Finish,
+        "variadic.arguments" => Builtin::VariadicArguments,
+        "unsupported.alignment" => unsupported("an alignment that is not a power of two up to 4096"),
+        "unsupported.handlers" => unsupported("more than 32 calls to `atexit`, or one while the program exits"),
+        "unsupported.rounding" => unsupported("a rounding mode other than to nearest"),
+        _ if symbol.ends_with("-input") => Builtin::Input { assumed: false },
+        _ => symbol.strip_prefix("llvm.").and_then(intrinsics::builtin).unwrap_or_else(|| unsupported(symbol)),
+    }
+}

@@ -1,0 +1,64 @@
+; The intrinsics that can be said in plain instructions.
+
+define void @llvm.assume(i1 %condition) {
+  br i1 %condition, label %holds, label %broken
+holds:
+  ret void
+broken:
+  unreachable
+}
+
+; "Not known" is always a right answer.
+define i64 @llvm.objectsize(ptr %object, i1 %least) {
+  %size = select i1 %least, i64 0, i64 -1
+  ret i64 %size
+}
+
+define ptr @llvm.ptrmask(ptr %pointer, $size %mask) {
+  %address = ptrtoint ptr %pointer to $size
+  %masked = and $size %address, %mask
+  %distance = sub $size %masked, %address
+  %result = getelementptr i8, ptr %pointer, $size %distance
+  ret ptr %result
+}
+
+; The result lies in another object than the table, so it is found by address.
+define ptr @llvm.load.relative(ptr %table, $size %offset) {
+  %entry = getelementptr i8, ptr %table, $size %offset
+  %distance = load i32, ptr %entry
+  %wide = sext i32 %distance to i64
+  %base = ptrtoint ptr %table to i64
+  %address = add i64 %base, %wide
+  %result = inttoptr i64 %address to ptr
+  ret ptr %result
+}
+
+; x86-64 System V: with the register areas marked as used up, every argument comes from the overflow area.
+define void @va_start-registers(ptr %list) {
+  store i32 48, ptr %list
+  %floats = getelementptr i8, ptr %list, i32 4
+  store i32 176, ptr %floats
+  %arguments = call ptr @variadic.arguments()
+  %overflow = getelementptr i8, ptr %list, i32 8
+  store ptr %arguments, ptr %overflow
+  %registers = getelementptr i8, ptr %list, i32 16
+  store ptr null, ptr %registers
+  ret void
+}
+
+define void @va_copy-registers(ptr %to, ptr %from) {
+  call void @llvm.memmove(ptr %to, ptr %from, $size 24)
+  ret void
+}
+
+define void @va_start-pointer(ptr %list) {
+  %arguments = call ptr @variadic.arguments()
+  store ptr %arguments, ptr %list
+  ret void
+}
+
+define void @va_copy-pointer(ptr %to, ptr %from) {
+  %next = load ptr, ptr %from
+  store ptr %next, ptr %to
+  ret void
+}

@@ -1,0 +1,207 @@
+//! The code around the entry function: its arguments, constructors, and what `exit` does.
+
+use super::Builtin;
+use super::entry::{self, MAIN};
+use super::linker::{Linker, START};
+use crate::ir::{Attributes, FunctionId, Operand, Operation, Type, TypeId};
+use num_bigint::BigUint;
+
+/// The most entries that `argv` has; a power of two.
+const ARGUMENT_LIMIT: u64 = 1024;
+/// How many of them are strings that can be read.
+const REAL_ARGUMENTS: u64 = 4;
+/// The largest object behind a parameter that is filled with input pointers.
+const POINTER_FILL_LIMIT: u64 = 4096;
+
+impl Linker<'_> {
+    pub(super) fn write_exit(&mut self) {
+        let mut body = String::new();
+        if self.models.contains("atexit") {
+            body += "  call void @exit.handlers()\n";
+        }
+        for destructor in entry::by_priority(self.module, "llvm.global_dtors").into_iter().rev() {
+            body += &format!("  call void @{}()\n", self.stand_in(destructor));
+        }
+        self.catalogue.add(format!("define void @exit() {{\n{body}  call void @program.finish()\n  unreachable\n}}"));
+    }
+
+    /// Returns what the start function takes for granted.
+    pub(super) fn write_start(&mut self, entry: FunctionId) -> Vec<String> {
+        let (module, mut assumed) = (self.module, Vec::new());
+        let function = &module.functions[entry];
+        let is_main = MAIN.contains(&function.name.as_str());
+        let types: Vec<TypeId> = function.registers[..function.parameters.len()].iter().map(|each| each.ty).collect();
+        let mut body = String::new();
+        for constructor in entry::by_priority(module, "llvm.global_ctors") {
+            body += &format!("  call void @{}()\n", self.stand_in(constructor));
+        }
+
+        let is_unsupported = |&ty: &TypeId| matches!(module.types[ty], Type::Unsupported(_));
+        if function.variadic || types.iter().chain([&function.result]).any(is_unsupported) {
+            let construct = format!("the parameters of the entry function `{}`; call it from a harness", function.name);
+            body += &format!("  call void @{}()\n", self.unsupported("entry", construct));
+        } else {
+            let counts_arguments =
+                is_main && types.first().is_some_and(|&ty| module.types[ty] == Type::Int(self.target.int));
+            let needs_argv = counts_arguments
+                && types.get(1).is_some_and(|&ty| module.types[ty] == Type::Pointer)
+                && self.reads_second_parameter(entry);
+            let mut arguments = Vec::new();
+            for (index, &ty) in types.iter().enumerate() {
+                let mut attributes = function.parameters[index].clone();
+                if index == 0 && counts_arguments {
+                    let end = if needs_argv { ARGUMENT_LIMIT + 1 } else { 1 << (self.target.int - 1) };
+                    attributes.ranges = vec![(BigUint::from(1u8), BigUint::from(end))];
+                }
+                let name = self.parameter_name(entry, index);
+                let byval = attributes.byval.map(|ty| format!(" byval({})", module.types.spell(ty)));
+                arguments.push(format!("{}{} %{name}", module.types.spell(ty), byval.unwrap_or_default()));
+                body += &match index {
+                    1 if needs_argv => self.argument_vector(&self.parameter_name(entry, 0), &name),
+                    1 if counts_arguments && module.types[ty] == Type::Pointer => {
+                        format!("  %{name} = call ptr @input.pointer($size 2048)\n")
+                    }
+                    _ => self.argument(index, &name, ty, attributes),
+                };
+            }
+            if needs_argv {
+                assumed.push(format!("`main` gets at most {ARGUMENT_LIMIT} arguments, each shorter than 65536 bytes."));
+            }
+            let result = module.types.spell(function.result);
+            body += &format!("  call {result} @{}({})\n", self.stand_in(entry), arguments.join(", "));
+        }
+        // Only the end of `main` is the end of the program: another function may hand its blocks to its caller.
+        let end = if is_main { "exit" } else { "program.abort" };
+        self.catalogue.add(format!("define void @{START}() {{\n{body}  call void @{end}()\n  unreachable\n}}"));
+        assumed
+    }
+
+    fn stand_in(&mut self, function: FunctionId) -> String {
+        let symbol = self.declare(&format!("function{}", function.index()), "void", Builtin::Nothing);
+        self.plan.stand_ins.push((symbol.clone(), function));
+        symbol
+    }
+
+    /// The start function's other registers all have a dot in their names.
+    fn parameter_name(&self, entry: FunctionId, index: usize) -> String {
+        let function = &self.module.functions[entry];
+        let name = &function.registers[index].name;
+        let is_plain = name.starts_with(|first: char| !first.is_ascii_digit())
+            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        if is_plain { name.clone() } else { format!("argument.{}", index + 1) }
+    }
+
+    fn argument(&mut self, index: usize, name: &str, ty: TypeId, attributes: Attributes) -> String {
+        let types = &self.module.types;
+        let pointee = attributes.byval.or(attributes.sret);
+        let size = pointee.map(|ty| types.allocation_size(ty)).or(attributes.dereferenceable);
+        let Some(size) = size.filter(|_| types[ty] == Type::Pointer) else {
+            let ty = types.spell(ty);
+            let symbol = self.declare(name, &ty, Builtin::Argument(index as u32));
+            self.plan.promises.push((symbol.clone(), attributes));
+            return format!("  %{name} = call {ty} @{symbol}()\n");
+        };
+        let alignment = attributes.alignment.or(pointee.map(|ty| types.alignment(ty))).unwrap_or(1);
+        let object = format!("  %{name} = alloca [{size} x i8], align {alignment}\n");
+
+        // A pointer read from uninitialised memory points nowhere, but these may point anywhere.
+        let word = u64::from(self.target.size).div_ceil(8);
+        let contents = match (attributes.byval, attributes.sret) {
+            (Some(ty), _) if self.holds_pointer(ty) => types.spell(ty),
+            (None, None) if alignment >= word && size >= word && self.follows_pointers() => {
+                format!("[{} x ptr]", size / word)
+            }
+            _ => return object,
+        };
+        if size > POINTER_FILL_LIMIT {
+            let construct = format!("the large parameter `{name}`, which may hold pointers; write a harness");
+            return format!("{object}  call void @{}()\n", self.unsupported("entry", construct));
+        }
+        let symbol = self.declare(name, &contents, Builtin::Input { assumed: false });
+        format!(
+            "{object}  %{name}.value = call {contents} @{symbol}()\n  store {contents} %{name}.value, ptr %{name}\n"
+        )
+    }
+
+    fn holds_pointer(&self, ty: TypeId) -> bool {
+        let (mut pending, mut seen) = (vec![ty], rustc_hash::FxHashSet::default());
+        while let Some(ty) = pending.pop() {
+            match &self.module.types[ty] {
+                Type::Pointer => return true,
+                Type::Array { element, .. } | Type::Vector { element, .. } => pending.push(*element),
+                Type::Struct { fields, .. } if seen.insert(ty) => pending.extend(fields),
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// Whether the program loads a pointer from anywhere but a variable of its own.
+    fn follows_pointers(&self) -> bool {
+        let module = self.module;
+        module.instructions.iter().any(|instruction| match instruction.operation {
+            Operation::Load { pointer: Operand::Register(from), .. }
+                if module.types[instruction.ty] == Type::Pointer =>
+            {
+                let definition = module.functions[instruction.function].registers[from].definition;
+                !definition.is_some_and(|id| matches!(module.instructions[id].operation, Operation::Alloca { .. }))
+            }
+            _ => false,
+        })
+    }
+
+    /// Unoptimised code copies each parameter to a local, which is no use of it unless the local is used again.
+    fn reads_second_parameter(&self, entry: FunctionId) -> bool {
+        let module = self.module;
+        let function = &module.functions[entry];
+        let users = |value: Operand| {
+            let operations = function.instructions().map(|id| &module.instructions[id].operation);
+            operations.filter(move |operation| operation.operands().contains(&value))
+        };
+        let is_idle_local = |value: Operand| {
+            let Operand::Register(register) = value else { return false };
+            let definition = function.registers[register].definition.map(|id| &module.instructions[id].operation);
+            matches!(definition, Some(Operation::Alloca { .. })) && users(value).count() == 1
+        };
+        users(Operand::Register(crate::ir::RegisterId(1)))
+            .any(|user| !matches!(*user, Operation::Store { pointer, .. } if is_idle_local(pointer)))
+    }
+
+    /// With no loop: a table of input pointers is doubled by copying, and as much of it as is needed is copied again.
+    fn argument_vector(&mut self, argc: &str, argv: &str) -> String {
+        let word = u64::from(self.target.size).div_ceil(8);
+        let mut text = format!(
+            "  %argv.all = alloca ptr, $size {ARGUMENT_LIMIT}
+  %argv.unread = call ptr @input.pointer($size 2048)
+  store ptr %argv.unread, ptr %argv.all\n"
+        );
+        for filled in (0..ARGUMENT_LIMIT.ilog2()).map(|power| word << power) {
+            text += &format!(
+                "  %argv.half{filled} = getelementptr i8, ptr %argv.all, $size {filled}
+  call void @llvm.memcpy(ptr %argv.half{filled}, ptr %argv.all, $size {filled})\n"
+            );
+        }
+        for index in 0..REAL_ARGUMENTS {
+            let name = format!("argv.{index}");
+            let length = self.declare(&format!("{name}.length"), "i16", Builtin::Input { assumed: false });
+            text += &format!(
+                "  %{name}.short = call i16 @{length}()
+  %{name}.length = zext i16 %{name}.short to i32
+  %{name}.size = add i32 %{name}.length, 1
+  %{name} = alloca i8, i32 %{name}.size
+  %{name}.end = getelementptr i8, ptr %{name}, i32 %{name}.length
+  store i8 0, ptr %{name}.end
+  %{name}.entry = getelementptr ptr, ptr %argv.all, $size {index}
+  store ptr %{name}, ptr %{name}.entry\n"
+            );
+        }
+        text + &format!(
+            "  %argv.entries = add $int %{argc}, 1
+  %argv.bytes = mul $int %{argc}, {word}
+  %{argv} = alloca ptr, $int %argv.entries
+  call void @llvm.memcpy(ptr %{argv}, ptr %argv.all, $int %argv.bytes)
+  %argv.end = getelementptr ptr, ptr %{argv}, $int %{argc}
+  store ptr null, ptr %argv.end\n"
+        )
+    }
+}
