@@ -29,6 +29,9 @@ mod replay;
 
 mod check;
 
+#[doc(hidden)]
+pub mod view;
+
 pub use check::*;
 pub use host::{Host, Progress, Stage};
 pub use ir::ParseError;

@@ -1,0 +1,130 @@
+//! Writes graphs for Graphviz. The colours are the light theme's; `static/styles/graphs.css` maps them to the other.
+
+use serde::{Deserialize, Serialize};
+use std::fmt::Write;
+
+pub(super) const INK: &str = "#1c2029";
+pub(super) const FAINT: &str = "#5b6373";
+pub(super) const EDGE: &str = "#b9bfca";
+pub(super) const PAPER: &str = "#ffffff";
+pub(super) const SHADE: &str = "#f5f6f8";
+pub(super) const BAD: &str = "#b3261e";
+pub(super) const BAD_WASH: &str = "#fdeeec";
+pub(super) const CHANGED: &str = "#fff3d1";
+
+/// Beyond this a drawing takes seconds and shows little.
+pub(super) const MAX_NODES: usize = 300;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Graph {
+    pub dot: String,
+    /// Node `K` has the id `nK`.
+    pub nodes: Vec<GraphNode>,
+    /// What was left out.
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GraphNode {
+    pub ir_lines: Vec<u32>,
+    /// In the call graph, the context that it stands for.
+    pub context: Option<u32>,
+}
+
+/// Each is told by its line as well as its colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Look {
+    Plain,
+    /// On the counterexample's path: a heavy line.
+    Path,
+    /// Where the check fails: a heavy line and a fill.
+    Failure,
+    /// Cut off by the bound: dashed.
+    Cut,
+}
+
+impl Look {
+    pub fn path_if(taken: bool) -> Self {
+        if taken { Self::Path } else { Self::Plain }
+    }
+}
+
+pub(super) struct Drawing(Graph);
+
+impl Drawing {
+    pub fn new(attributes: &str) -> Self {
+        let font = format!("fontname=Courier fontcolor=\"{INK}\"");
+        let dot = format!(
+            "digraph {{\ngraph [bgcolor=\"{PAPER}\" {font} fontsize=12 nodesep=0.25 ranksep=0.28 {attributes}]\n\
+             node [shape=box style=\"rounded,filled\" fillcolor=\"{SHADE}\" color=\"{EDGE}\" {font} fontsize=13 \
+             margin=\"0.1,0.05\" width=0.3 height=0.3]\n\
+             edge [color=\"{FAINT}\" arrowsize=0.6 {font} fontcolor=\"{FAINT}\" fontsize=11]\n"
+        );
+        Self(Graph { dot, ..Graph::default() })
+    }
+
+    pub fn statement(&mut self, statement: std::fmt::Arguments) {
+        writeln!(self.0.dot, "{statement}").expect("a string takes any text");
+    }
+
+    /// A box with a bold title, a faint remark beside it, and lines of text below.
+    pub fn node(&mut self, node: GraphNode, look: Look, title: &str, remark: &str, lines: &[String]) -> usize {
+        let mut label = format!("<b>{}</b>", escaped_or_space(title));
+        if !remark.is_empty() {
+            label += &format!("<font color=\"{FAINT}\"> {}</font>", escaped(remark));
+        }
+        let body: String = lines.iter().map(|line| format!("{}<br align=\"left\"/>", escaped(line))).collect();
+        let style = match look {
+            Look::Plain => String::new(),
+            Look::Path => format!("color=\"{BAD}\" penwidth=2"),
+            Look::Failure => format!("color=\"{BAD}\" penwidth=2 fillcolor=\"{BAD_WASH}\""),
+            Look::Cut => format!("style=\"rounded,filled,dashed\" color=\"{FAINT}\" fillcolor=\"{PAPER}\""),
+        };
+        self.shaped_node(node, &format!("{style} label=<{label}<br align=\"left\"/>{body}>"))
+    }
+
+    pub fn shaped_node(&mut self, node: GraphNode, attributes: &str) -> usize {
+        let number = self.0.nodes.len();
+        self.0.nodes.push(node);
+        self.statement(format_args!("n{number} [id=n{number} {attributes}]"));
+        number
+    }
+
+    pub fn edge(&mut self, from: usize, to: usize, look: Look, label: &str) {
+        let style = match look {
+            Look::Plain => String::new(),
+            Look::Path | Look::Failure => format!("color=\"{BAD}\" penwidth=2"),
+            Look::Cut => "style=dashed".into(),
+        };
+        let label = if label.is_empty() { String::new() } else { format!("label=< {}>", escaped(label)) };
+        self.statement(format_args!("n{from} -> n{to} [{style} {label}]"));
+    }
+
+    pub fn finish(mut self, note: Option<String>) -> Graph {
+        self.0.dot.push('}');
+        Graph { note, ..self.0 }
+    }
+}
+
+/// Any text as part of an HTML-like label. Graphviz reads `\N` and its kin even there.
+pub(super) fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        match character {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            '\\' => escaped.push_str("\\\\"),
+            '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
+            _ if character.is_control() => escaped.push(' '),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+/// Graphviz refuses a tag with nothing in it.
+pub(super) fn escaped_or_space(text: &str) -> String {
+    if text.is_empty() { " ".into() } else { escaped(text) }
+}

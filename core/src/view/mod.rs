@@ -1,0 +1,41 @@
+//! What the page shows of a check, as plain data. The page sends a [`Request`] for the slice that is on screen.
+//!
+//! The page and the core are built together, so nothing here is promised to stay the same.
+
+mod dot;
+mod excerpt;
+mod focus;
+mod ir;
+mod ir_text;
+mod listing;
+mod session;
+
+pub use dot::{Graph, GraphNode};
+pub use focus::{Focus, Position, Selection};
+pub use ir::*;
+pub use listing::{Rows, Style, Token};
+pub use session::*;
+
+use crate::host::Host;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub trait Request: Serialize + DeserializeOwned {
+    type Answer: Serialize + DeserializeOwned;
+
+    /// `None` if the session has nothing of the kind, such as a trace when there is no counterexample.
+    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Self::Answer>;
+}
+
+pub trait Visitor {
+    fn visit<R: Request>(&mut self);
+}
+
+/// Every request that a worker answers.
+pub fn each_request(visitor: &mut impl Visitor) {
+    visitor.visit::<Check>();
+    visitor.visit::<Selection>();
+
+    visitor.visit::<IrRows>();
+    visitor.visit::<FindIrRow>();
+}

@@ -1,0 +1,23 @@
+// Run through `cargo xtask test`, `browser` or `bench`, which build and serve the site and set the variables read here.
+
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  outputDir: "../../target/browser-tests",
+  reporter: "list",
+  forbidOnly: true,
+  workers: 2,
+  // Limits for a hang, not measures of speed.
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
+  projects: [
+    { name: "tests", testMatch: "*.spec.ts" },
+    { name: "bench", testMatch: "*.bench.ts" },
+  ],
+  use: {
+    baseURL: process.env.UNSPOOL_URL,
+    viewport: { width: 1366, height: 768 },
+    actionTimeout: 60_000,
+    launchOptions: { executablePath: process.env.CHROMIUM },
+  },
+});

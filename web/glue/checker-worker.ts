@@ -1,0 +1,12 @@
+// The checker's worker. Its first message is the compiled module; each later one is a request.
+
+import { initSync, receive } from "checker-bindings";
+
+self.addEventListener("message", ({ data }: MessageEvent<WebAssembly.Module | string>) => {
+  if (typeof data === "string") {
+    receive(data);
+  } else {
+    initSync({ module: data });
+    self.postMessage("ready");
+  }
+});

@@ -1,0 +1,30 @@
+// Starts workers that run the checker. They share one compiled module, so a new one costs no download.
+
+import { fetchOk } from "./files";
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+export function checkerModule(): Promise<WebAssembly.Module> {
+  compiled ??= fetchOk(new URL("checker.wasm", import.meta.url))
+    .then(async (response) => WebAssembly.compile(await response.arrayBuffer()))
+    .catch((error: unknown) => {
+      compiled = undefined;
+      throw error;
+    });
+  return compiled;
+}
+
+/** Resolves once the worker is ready for requests. */
+export async function startChecker(): Promise<Worker> {
+  const worker = new Worker(new URL("checker-worker.js", import.meta.url), { type: "module", name: "checker" });
+  try {
+    return await new Promise<Worker>((resolve, reject) => {
+      worker.addEventListener("message", () => resolve(worker), { once: true });
+      worker.addEventListener("error", () => reject(new Error("its worker did not start")), { once: true });
+      checkerModule().then((module) => worker.postMessage(module), reject);
+    });
+  } catch (error) {
+    worker.terminate();
+    throw error;
+  }
+}

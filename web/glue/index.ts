@@ -1,0 +1,7 @@
+// What the Rust side imports; `web/src/glue.rs` declares it.
+
+export { startChecker } from "./checker";
+export { cancelCompile, compile } from "./compiler";
+export { Editor } from "./editor";
+export { download, fetchText } from "./files";
+export { GraphCanvas } from "./graph";

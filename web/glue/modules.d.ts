@@ -1,0 +1,15 @@
+// Modules that the build generates; `xtask/src/site.rs` says where they are.
+
+declare module "page-bindings" {
+  export default function start(options: { module_or_path: URL }): Promise<unknown>;
+}
+
+declare module "checker-bindings" {
+  export function initSync(options: { module: WebAssembly.Module }): unknown;
+  export function receive(message: string): void;
+}
+
+declare module "clang-manifest" {
+  const parts: { name: string; file: string; bytes: number }[];
+  export default parts;
+}

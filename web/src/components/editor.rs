@@ -1,0 +1,170 @@
+//! The source editor, and what the stages mark in it.
+
+use crate::focus::{Focused, use_focus};
+use crate::glue::{self, Editor};
+use crate::pipeline::{Failure, Pipeline, Status, use_pipeline};
+use crate::state::{Action, Job, Language, Store, use_store};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use unspool_core::view::{Focus, Position, Selection};
+use unspool_core::{Error, Location};
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+/// As `web/glue/editor.ts` sends it.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum EditorEvent {
+    Edit(String),
+    Pick(Stretch),
+    Hover(Option<Stretch>),
+    Check,
+}
+
+#[derive(Deserialize)]
+struct Stretch {
+    from: Position,
+    to: Position,
+}
+
+impl Stretch {
+    fn selection(self, language: Language) -> Selection {
+        match language {
+            Language::C => Selection::Source { from: self.from, to: self.to },
+            _ => Selection::Ir((self.from.line..=self.to.line).collect()),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+struct Mark {
+    kind: &'static str,
+    line: u32,
+    column: u32,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Problem {
+    pub line: u32,
+    /// In bytes from 1, like `length`.
+    pub column: u32,
+    /// 0 marks one token.
+    pub length: usize,
+    pub severity: &'static str,
+    pub message: String,
+}
+
+/// Where in the editor's text the report's location lies, if it does.
+pub fn position_of(location: &Location, job: &Job) -> Option<Position> {
+    match (job.language, &location.file) {
+        (Language::C, Some(file)) if *file == job.file_name() => {
+            Some(Position { line: location.line, column: location.column })
+        }
+        (Language::C, _) => None,
+        _ => Some(Position { line: location.ir_line, column: 0 }),
+    }
+}
+
+fn positions(focus: &Focus, language: Language) -> Vec<Position> {
+    match language {
+        Language::C => focus.source.clone(),
+        _ => focus.ir_lines.iter().map(|&line| Position { line, column: 0 }).collect(),
+    }
+}
+
+fn marks(job: &Job, pipeline: &Pipeline, focus: &Focused) -> Vec<Mark> {
+    let Some(run) = pipeline.run.as_ref().filter(|run| run.job.source == job.source) else { return Vec::new() };
+    let report = Some(&run.summary.report).filter(|_| pipeline.status == Status::Done);
+    let failures = report.iter().flat_map(|report| &report.violations).map(|violation| &violation.location);
+    let cause = report.and_then(|report| report.location.as_ref());
+    let kinds: [(&str, Vec<Position>); 5] = [
+        ("failure", failures.filter_map(|location| position_of(location, job)).collect()),
+        ("cause", cause.and_then(|location| position_of(location, job)).into_iter().collect()),
+        ("hovered", positions(&focus.hovered, job.language)),
+        ("selected", positions(&focus.selected, job.language)),
+        ("current", positions(&focus.current, job.language)),
+    ];
+    let mark = |kind, Position { line, column }| Mark { kind, line, column };
+    kinds.into_iter().flat_map(|(kind, positions)| positions.into_iter().map(move |at| mark(kind, at))).collect()
+}
+
+fn problems(job: &Job, pipeline: &Pipeline) -> Vec<Problem> {
+    match (&pipeline.status, &pipeline.run) {
+        (Status::Failed(Failure::Compile(compiled)), _) => compiled.problems.clone(),
+        (Status::Failed(Failure::Rejected(Error::Parse(error))), _) if job.language != Language::C => {
+            let (before, rest) = job.source.split_at_checked(error.span.start).unwrap_or_default();
+            let column = before.len() - before.rfind('\n').map_or(0, |newline| newline + 1) + 1;
+            let length = error.span.len().min(rest.find('\n').unwrap_or(rest.len()));
+            vec![Problem {
+                line: error.line,
+                column: column as u32,
+                length,
+                severity: "error",
+                message: error.message.clone(),
+            }]
+        }
+        (Status::Done, Some(run)) => run.compiled.iter().flat_map(|compiled| compiled.problems.clone()).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn handle(event: EditorEvent, store: &Store, pipeline: &Pipeline, focus: &Focused) {
+    let language = store.job.language;
+    match event {
+        EditorEvent::Edit(text) => store.dispatch(Action::Edit(text)),
+        EditorEvent::Pick(stretch) => focus.select(Some(stretch.selection(language))),
+        EditorEvent::Hover(stretch) => focus.hover(stretch.map(|stretch| stretch.selection(language))),
+        EditorEvent::Check => pipeline.check.emit(()),
+    }
+}
+
+/// Tells the editor, once there is one, whenever `value` changes.
+#[hook]
+fn use_told<T, F>(editor: &Option<Rc<Editor>>, value: T, tell: F)
+where
+    T: PartialEq + 'static,
+    F: FnOnce(&Editor, &T) + 'static,
+{
+    let editor = editor.clone();
+    use_effect_with((editor.is_some(), value), move |(_, value)| {
+        if let Some(editor) = editor {
+            tell(&editor, value);
+        }
+    });
+}
+
+#[component]
+pub fn SourceEditor() -> Html {
+    let (store, pipeline, focus) = (use_store(), use_pipeline(), use_focus());
+    let element = use_node_ref();
+    let editor = use_state(|| None::<Rc<Editor>>);
+    // The editor keeps its handler for life, so the handler looks here for what is current.
+    let current = use_mut_ref(|| None);
+    current.replace(Some((store.clone(), pipeline.clone(), focus.clone())));
+
+    use_effect_with((), {
+        let (element, editor) = (element.clone(), editor.setter());
+        move |()| {
+            let on_event = Closure::<dyn Fn(String)>::new(move |event: String| {
+                let Some((store, pipeline, focus)) = current.borrow().clone() else { return };
+                handle(serde_json::from_str(&event).expect("the editor sends JSON"), &store, &pipeline, &focus);
+            });
+            let made = Rc::new(Editor::new(&element.cast().expect("it is drawn"), &on_event.into_js_value()));
+            editor.set(Some(made.clone()));
+            move || made.destroy()
+        }
+    });
+
+    let job = &store.job;
+    use_told(&editor, job.source.clone(), |editor, text| editor.set_text(text));
+    use_told(&editor, job.language, |editor, language| editor.set_language(language.extension()));
+    use_told(&editor, problems(job, &pipeline), |editor, problems| editor.set_problems(&glue::json(problems)));
+    let marks = marks(job, &pipeline, &focus);
+    let first = |kind| marks.iter().find(|mark| mark.kind == kind).map(|mark| mark.line);
+    let reveal = |editor: &Editor, line: &Option<u32>| line.iter().for_each(|&line| editor.reveal(line));
+    use_told(&editor, first("failure").or(first("cause")), reveal);
+    use_told(&editor, first("selected"), reveal);
+    use_told(&editor, first("current"), reveal);
+    use_told(&editor, marks, |editor, marks| editor.set_marks(&glue::json(marks)));
+    html! { <div class="editor" ref={element} /> }
+}

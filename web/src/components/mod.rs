@@ -1,0 +1,33 @@
+//! The parts of the page outside the tabs, and those that several tabs use.
+
+pub mod controls;
+mod editor;
+mod graph;
+mod masthead;
+mod options;
+mod toolbar;
+mod verdict;
+mod virtual_list;
+
+pub use editor::{Problem, SourceEditor};
+pub use graph::GraphView;
+pub use masthead::Masthead;
+pub use toolbar::Toolbar;
+pub use verdict::VerdictPanel;
+pub use virtual_list::use_window;
+
+use unspool_core::view::{Style, Token};
+use yew::prelude::*;
+
+pub fn coloured(tokens: &[Token]) -> Html {
+    let token = |token: &Token| match token.style {
+        Style::Plain => html! { {&token.text} },
+        style => html! { <span class={format!("token-{}", <&str>::from(style))}>{&token.text}</span> },
+    };
+    tokens.iter().map(token).collect()
+}
+
+/// Says why there is nothing to show.
+pub fn empty(why: impl Into<AttrValue>) -> Html {
+    html! { <p class="empty">{why.into()}</p> }
+}

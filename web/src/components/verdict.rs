@@ -1,0 +1,151 @@
+//! Under the editor: the verdict as a sentence, what it covers, and progress while there is none.
+
+use crate::compiler::Compiled;
+use crate::pipeline::{Activity, Failure, Pipeline, Status, use_pipeline};
+use crate::state::{Store, configure, use_store};
+use crate::words::{counted, duration};
+use unspool_core::{Error, Progress, Report, Stage, Verdict};
+use yew::prelude::*;
+
+struct Message {
+    /// The value of `data-verdict`.
+    verdict: String,
+    badge: &'static str,
+    sentence: String,
+    more: Html,
+}
+
+#[component]
+pub fn VerdictPanel() -> Html {
+    let (store, pipeline) = (use_store(), use_pipeline());
+    let Message { verdict, badge, sentence, more } = match (&pipeline.status, &pipeline.run) {
+        (Status::Working(activity), _) => working(*activity),
+        (Status::Failed(failure), _) => failed(failure, &store, &pipeline),
+        (Status::Done, Some(run)) => done(&run.summary.report, run.compiled.as_deref()),
+        (Status::Cancelled | Status::Done, _) => Message {
+            verdict: Verdict::Unknown.to_string(),
+            badge: "? Unknown",
+            sentence: "The check was cancelled.".into(),
+            more: html! {},
+        },
+    };
+    html! {
+        <div class="verdict">
+            <p role="status" aria-busy={(verdict == "running").to_string()} data-verdict={verdict}>
+                <span class="badge">{badge}</span>{" "}{with_code(&sentence)}
+            </p>
+            {more}
+        </div>
+    }
+}
+
+fn working(activity: Activity) -> Message {
+    let mut more = html! {};
+    let sentence = match activity {
+        Activity::Starting => "Starting…".into(),
+        Activity::Compiling => "Compiling with clang…".into(),
+        Activity::Downloading { done, total } => {
+            more = html! { <progress aria-label="Download" value={done.to_string()} max={total.to_string()} /> };
+            format!("Fetching clang, which is needed only once: {} of {} MB", done / 1_000_000, total / 1_000_000)
+        }
+        Activity::Checking(Progress { stage, done, .. }) => match stage {
+            Stage::Parse => "Reading the IR…".into(),
+            Stage::Encode => format!("Unrolling and rewriting: {}", counted(done as usize, "term")),
+            Stage::BitBlast => format!("Building the circuit: {}", counted(done as usize, "gate")),
+            Stage::Solve => format!("Solving: {} learned", counted(done as usize, "clause")),
+            _ => format!("Replaying the counterexample: {}", counted(done as usize, "step")),
+        },
+    };
+    Message { verdict: "running".into(), badge: "Checking", sentence, more }
+}
+
+fn failed(failure: &Failure, store: &Store, pipeline: &Pipeline) -> Message {
+    let retry = html! { <button onclick={pipeline.check.reform(drop)}>{"Try again"}</button> };
+    let (sentence, more) = match failure {
+        Failure::Download(cause) => {
+            (format!("The C compiler could not be fetched ({cause}). LLVM IR and the examples work without it."), retry)
+        }
+        Failure::CompilerCrashed(cause) => {
+            (format!("Clang broke down ({cause}). An expression may be too long or too deeply nested."), html! {})
+        }
+        Failure::Superseded => ("Clang was needed for another program before it had finished.".into(), retry),
+        Failure::Compile(compiled) => (compiled.first_error(), html! { <pre>{&compiled.messages}</pre> }),
+        Failure::Rejected(Error::NoEntry { message, candidates }) if !candidates.is_empty() => {
+            let choose = configure(store, |job, name| job.options.entry = Some(name));
+            let button = |name: &String| {
+                let (choose, chosen) = (choose.clone(), name.clone());
+                html! { <button onclick={move |_| choose.emit(chosen.clone())}><code>{name}</code></button> }
+            };
+            let buttons = candidates.iter().map(button);
+            (
+                sentence_of(message),
+                html! { <div class="choices" role="group" aria-label="Start from">{for buttons}</div> },
+            )
+        }
+        Failure::Rejected(error) => (sentence_of(&error.to_string()), html! {}),
+        Failure::Died(died) => (died.0.clone(), retry),
+    };
+    Message { verdict: "error".into(), badge: "! Error", sentence, more }
+}
+
+fn sentence_of(message: &str) -> String {
+    let mut characters = message.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// Text between backticks becomes code.
+pub fn with_code(text: &str) -> Html {
+    let part = |(index, part): (usize, &str)| {
+        if index % 2 == 1 {
+            html! { <code>{part}</code> }
+        } else {
+            html! { {part} }
+        }
+    };
+    if text.matches('`').count().is_multiple_of(2) {
+        text.split('`').enumerate().map(part).collect()
+    } else {
+        html! { {text} }
+    }
+}
+
+fn done(report: &Report, compiled: Option<&Compiled>) -> Message {
+    let badge = match report.verdict {
+        Verdict::Safe => "✓ Safe",
+        Verdict::Unsafe => "✕ Unsafe",
+        Verdict::Bounded => "≤ Bounded",
+        Verdict::Unknown => "? Unknown",
+    };
+    let ms = &report.stats.ms;
+    let checked: Vec<String> = report.checked.iter().map(|kind| kind.to_string().replace('-', " ")).collect();
+    let messages = compiled.map(|compiled| &compiled.messages).filter(|messages| !messages.is_empty());
+    let more = html! {
+        <>
+            for violation in &report.violations { <p>{with_code(&sentence_of(&violation.detail))}</p> }
+            for warning in &report.warnings { <p class="warning">{with_code(&warning.message)}</p> }
+            <details>
+                <summary>
+                    {format!(
+                        "{} and {}, in {}",
+                        counted(checked.len(), "kind") + " of check",
+                        counted(report.assumed.len(), "assumption"),
+                        duration(ms.parse + ms.encode + ms.blast + ms.solve + ms.replay),
+                    )}
+                </summary>
+                <p>
+                    <b>{"Checked"}</b>{" from "}<code>{&report.entry}</code>
+                    {format!(" with bound {} and {} poison: ", report.unwind, report.poison)}
+                    {if checked.is_empty() { "nothing".into() } else { checked.join(", ") }}{"."}
+                </p>
+                if !report.assumed.is_empty() {
+                    <p><b>{"Assumed"}</b></p>
+                    <ul>for assumed in &report.assumed { <li>{with_code(assumed)}</li> }</ul>
+                }
+            </details>
+            if let Some(messages) = messages {
+                <details><summary>{"Warnings from clang"}</summary><pre>{messages}</pre></details>
+            }
+        </>
+    };
+    Message { verdict: report.verdict.to_string(), badge, sentence: report.summary.clone(), more }
+}

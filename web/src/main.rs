@@ -1,0 +1,22 @@
+//! The page. It holds no checker logic: it asks a worker for the slices that are on screen.
+#![allow(dead_code, unused_imports)]
+
+mod app;
+mod checker;
+mod compiler;
+mod components;
+mod examples;
+mod focus;
+mod glue;
+mod pipeline;
+mod protocol;
+mod state;
+mod tabs;
+mod words;
+
+fn main() {
+    let root = gloo::utils::document().create_element("div").expect("a div can be made");
+    root.set_id("app");
+    gloo::utils::body().append_child(&root).expect("the body takes children");
+    yew::Renderer::<app::App>::with_root(root).render();
+}

@@ -1,0 +1,70 @@
+//! One job from text to verdict. Dropping the future stops the checker.
+
+use crate::checker::{Checker, Died};
+use crate::compiler::{self, Compiled};
+use crate::state::{Job, Language};
+use std::rc::Rc;
+use unspool_core::view::{Check, Summary};
+use unspool_core::{Error, Progress};
+use yew::Callback;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Activity {
+    Starting,
+    Downloading { done: u32, total: u32 },
+    Compiling,
+    Checking(Progress),
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Failure {
+    /// The compiler could not be fetched.
+    Download(String),
+    Compile(Rc<Compiled>),
+    CompilerCrashed(String),
+    /// Clang was given another job before it had finished this one.
+    Superseded,
+    Rejected(Error),
+    Died(Died),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Whole,
+    /// Up to the clauses.
+    Unsolved,
+}
+
+/// A finished check, and the worker that holds its stages.
+pub struct Run {
+    pub job: Job,
+    pub summary: Summary,
+    /// `None` if the job was IR to begin with.
+    pub compiled: Option<Rc<Compiled>>,
+    pub checker: Checker,
+}
+
+impl PartialEq for Run {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> Result<Run, Failure> {
+    Checker::warm_up();
+    let compiled = match job.language {
+        Language::C => Some(compiler::compile(job, on_activity.clone()).await?),
+        Language::Ir => None,
+    };
+    let checker = Checker::start(on_activity.reform(Activity::Checking)).await.map_err(Failure::Died)?;
+    let request = Check {
+        ir: compiled.as_ref().map_or(&*job.source, |compiled| &compiled.ir).to_owned(),
+        source: compiled.is_some().then(|| job.source.to_string()),
+        options: job.options.clone(),
+        solve: extent == Extent::Whole,
+    };
+    let answer = checker.ask(&request).await.map_err(Failure::Died)?;
+    let mut summary = answer.expect("a check always has an answer").map_err(Failure::Rejected)?;
+    summary.report.stats.ms.compile = compiled.as_ref().map_or(0.0, |compiled| compiled.ms);
+    Ok(Run { job: job.clone(), summary, compiled, checker })
+}

@@ -1,0 +1,176 @@
+//! Everything the user has chosen, as one value that can be stored, and the actions that change it.
+
+use crate::tabs::{Tab, Views};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use unspool_core::Options;
+use unspool_core::view::Selection;
+use yew::prelude::*;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct State {
+    pub job: Job,
+    pub tab: Tab,
+    pub selection: Option<Selection>,
+    pub views: Views,
+}
+
+/// All that a verdict depends on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Job {
+    /// Of the file, without its extension.
+    pub name: String,
+    pub language: Language,
+    /// Lines end in `\n` alone.
+    pub source: Rc<str>,
+    pub options: Options,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Language {
+    #[default]
+    C,
+    Ir,
+}
+
+impl Language {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::C => "c",
+            Self::Ir => "ll",
+        }
+    }
+
+    /// By lines that only one of the two can begin with.
+    fn guess(source: &str) -> Option<Self> {
+        source.lines().find_map(|line| {
+            let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+            if starts(&["; ModuleID", "target triple"]) || (starts(&["define ", "declare "]) && line.contains('@')) {
+                Some(Self::Ir)
+            } else {
+                starts(&["#include", "#define", "//", "/*", "int ", "void ", "unsigned "]).then_some(Self::C)
+            }
+        })
+    }
+}
+
+impl Job {
+    /// Of a form that the compiler cannot take for an option or a path.
+    pub fn file_name(&self) -> String {
+        let name = self.name.replace(|it: char| !it.is_ascii_alphanumeric() && !"-_".contains(it), "_");
+        let name = Some(name.trim_start_matches('-')).filter(|name| !name.is_empty()).unwrap_or("program");
+        format!("{name}.{}", self.language.extension())
+    }
+
+    pub fn of_file(file_name: &str, text: &str) -> Self {
+        let (name, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
+        let language = match extension {
+            "c" | "i" | "h" => Language::C,
+            "ll" => Language::Ir,
+            _ => Language::guess(text).unwrap_or_default(),
+        };
+        // The editor counts each of these as one line break.
+        let source = text.replace("\r\n", "\n").replace('\r', "\n").into();
+        Self { name: name.into(), language, source, ..Self::default() }
+    }
+}
+
+pub enum Action {
+    /// Replaces everything.
+    Load(Box<State>),
+    /// Takes up another program, in the same tab.
+    Open(Job),
+    Edit(String),
+    /// Changes anything about the job but its text.
+    Configure(Box<dyn FnOnce(&mut Job)>),
+    ShowTab(Tab),
+    Select(Option<Selection>),
+    /// Changes what a tab shows.
+    View(Box<dyn FnOnce(&mut Views)>),
+}
+
+impl State {
+    fn apply(&mut self, action: Action) {
+        match action {
+            Action::Load(state) => *self = *state,
+            Action::Open(job) => {
+                (self.job, self.selection) = (job, None);
+                self.views.forget_run();
+            }
+            Action::Edit(text) => {
+                let guess = Language::guess(&text).filter(|&guess| Some(guess) != Language::guess(&self.job.source));
+                self.job.language = guess.unwrap_or(self.job.language);
+                (self.job.source, self.selection) = (text.into(), None);
+                self.views.forget_run();
+            }
+            Action::Configure(change) => {
+                change(&mut self.job);
+                // Lines of the IR may now be others.
+                self.selection.take_if(|selection| matches!(selection, Selection::Ir(_)));
+                self.views.forget_run();
+            }
+            Action::ShowTab(tab) => self.tab = tab,
+            Action::Select(selection) => self.selection = selection,
+            Action::View(change) => change(&mut self.views),
+        }
+    }
+}
+
+impl Reducible for State {
+    type Action = Action;
+
+    fn reduce(mut self: Rc<Self>, action: Action) -> Rc<Self> {
+        Rc::make_mut(&mut self).apply(action);
+        self
+    }
+}
+
+pub type Store = UseReducerHandle<State>;
+
+#[hook]
+pub fn use_store() -> Store {
+    use_context().expect("the app provides the store")
+}
+
+/// A callback that changes the job with the value it is given.
+pub fn configure<T: 'static>(store: &Store, change: impl Fn(&mut Job, T) + Clone + 'static) -> Callback<T> {
+    let store = store.dispatcher();
+    Callback::from(move |value| {
+        let change = change.clone();
+        store.dispatch(Action::Configure(Box::new(move |job| change(job, value))));
+    })
+}
+
+/// A callback that changes a tab's view with the value it is given.
+pub fn adjust<T: 'static>(store: &Store, change: impl Fn(&mut Views, T) + Clone + 'static) -> Callback<T> {
+    let store = store.dispatcher();
+    Callback::from(move |value| {
+        let change = change.clone();
+        store.dispatch(Action::View(Box::new(move |views| change(views, value))));
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pasting_the_other_language_switches_to_it_but_typing_respects_a_choice() {
+        let mut state = State { job: Job::of_file("a.c", "int main() {}\r\n"), ..State::default() };
+        assert_eq!(&*state.job.source, "int main() {}\n");
+        state.apply(Action::Edit("define void @f() {".into()));
+        assert_eq!(state.job.language, Language::Ir);
+        state.apply(Action::Configure(Box::new(|job| job.language = Language::C)));
+        state.apply(Action::Edit("define void @f() {}".into()));
+        assert_eq!(state.job.language, Language::C);
+    }
+
+    #[test]
+    fn a_state_survives_being_stored() {
+        let state = State { selection: Some(Selection::Ir(vec![3])), ..crate::examples::EXAMPLES[0].state() };
+        assert_eq!(serde_json::from_str::<State>(&crate::glue::json(&state)).unwrap(), state);
+    }
+}

@@ -1,0 +1,114 @@
+//! The pipeline as a strip of tabs. Each tab is a file here, with a `SPEC` and, if it has choices, a field in `Views`.
+
+mod ir;
+
+use crate::components::empty;
+use crate::focus::use_focus;
+use crate::pipeline::{Status, use_pipeline};
+use crate::state::{Action, use_store};
+use serde::{Deserialize, Serialize};
+use unspool_core::view::Summary;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tab {
+    #[default]
+    Ir,
+    Graphs,
+    Formula,
+    Rewrites,
+    Sat,
+    Trace,
+}
+
+/// In the order of the pipeline.
+const TABS: &[Spec] = &[
+    // From the program to the formula.
+    ir::SPEC,
+    // From the formula to the verdict.
+];
+
+struct Spec {
+    tab: Tab,
+    name: &'static str,
+    /// Two sentences on what it shows.
+    about: &'static str,
+    size: fn(&Summary) -> String,
+    /// Called only when there is a run.
+    view: fn() -> Html,
+}
+
+/// What the user has chosen within the tabs.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Views {
+    pub ir: ir::View,
+}
+
+impl Views {
+    /// Drops what only means something in one run, and keeps preferences.
+    pub fn forget_run(&mut self) {}
+}
+
+fn id_of(spec: &Spec) -> String {
+    format!("tab-{}", spec.name.to_lowercase())
+}
+
+#[component]
+pub fn Stages() -> Html {
+    let (store, pipeline, focus) = (use_store(), use_pipeline(), use_focus());
+    let position = TABS.iter().position(|spec| spec.tab == store.tab).unwrap_or(0);
+    let open = &TABS[position];
+
+    let tab = |spec: &'static Spec| {
+        let (chosen, store) = (spec.tab == open.tab, store.dispatcher());
+        html! {
+            <button
+                role="tab" id={id_of(spec)} aria-selected={chosen.to_string()} aria-controls="stage"
+                tabindex={if chosen { "0" } else { "-1" }} onclick={move |_| store.dispatch(Action::ShowTab(spec.tab))}
+            >
+                <span class="name">{spec.name}</span>{" "}
+                <span class="size">{pipeline.run.as_ref().map_or("…".into(), |run| (spec.size)(&run.summary))}</span>
+            </button>
+        }
+    };
+    let onkeydown = {
+        let store = store.dispatcher();
+        move |event: KeyboardEvent| {
+            let next = match event.key().as_str() {
+                "ArrowRight" => &TABS[(position + 1) % TABS.len()],
+                "ArrowLeft" => &TABS[(position + TABS.len() - 1) % TABS.len()],
+                "Home" => &TABS[0],
+                "End" => &TABS[TABS.len() - 1],
+                _ => return,
+            };
+            event.prevent_default();
+            store.dispatch(Action::ShowTab(next.tab));
+            let button = gloo::utils::document().get_element_by_id(&id_of(next));
+            button.map(|button| button.unchecked_into::<HtmlElement>().focus());
+        }
+    };
+    let working = matches!(pipeline.status, Status::Working(_));
+    html! {
+        <section class={classes!("pipeline", pipeline.stale.then_some("stale"))} aria-label="Pipeline">
+            <div role="tablist" aria-label="Stages" {onkeydown}>{for TABS.iter().map(tab)}</div>
+            <div
+                class="panel" id="stage" role="tabpanel" aria-labelledby={id_of(open)}
+                onmouseleave={move |_| focus.hover(None)}
+            >
+                <p class="about">{open.about}</p>
+                if pipeline.run.is_some() {
+                    {(open.view)()}
+                } else {
+                    {empty(if working { "Checking…" } else { "The stages appear here once the program is checked." })}
+                }
+                if pipeline.stale && !working {
+                    <p class="note">{"This is from the last program that could be checked, not the one in the editor."}</p>
+                }
+            </div>
+        </section>
+    }
+}

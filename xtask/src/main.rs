@@ -1,0 +1,70 @@
+//! The project's tasks. Each fetches what it needs; only rustup and Node must be installed.
+
+mod notices;
+mod serve;
+mod site;
+mod tools;
+
+use anyhow::{Context, Result, bail};
+use site::Profile;
+use std::path::Path;
+use xshell::{Shell, cmd};
+
+const USAGE: &str = "\
+usage: cargo xtask TASK [--debug]
+
+  serve [PORT]       build the site and serve it, on port 8080 by default
+  dist               write the site to dist/
+  test               run the Rust tests, then the browser tests
+  browser [ARG...]   run only the browser tests; arguments go to Playwright
+  bench              measure the page in Chromium
+
+--debug builds the site without optimisation: quick to build, large and slow to run.";
+
+fn main() -> Result<()> {
+    let sh = Shell::new()?;
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask lies inside the workspace")?);
+
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let (debug, arguments): (Vec<&str>, Vec<&str>) =
+        arguments.iter().map(String::as_str).partition(|&argument| argument == "--debug");
+    let profile = if debug.is_empty() { Profile::Site } else { Profile::Debug };
+
+    match arguments[..] {
+        ["serve"] => build_and_serve(&sh, profile, 8080),
+        ["serve", port] => build_and_serve(&sh, profile, port.parse().context("the port must be a number")?),
+        ["dist"] => site::build(&sh, profile),
+        ["test"] => {
+            let clang = tools::clang(&sh)?;
+            cmd!(sh, "cargo test --workspace --no-fail-fast").env("CLANG", clang).run()?;
+            playwright(&sh, profile, &["--project=tests"])
+        }
+        ["browser", ref rest @ ..] => playwright(&sh, profile, &[&["--project=tests"], rest].concat()),
+        ["bench"] => playwright(&sh, profile, &["--project=bench", "--workers=1"]),
+        _ => bail!(USAGE),
+    }
+}
+
+fn build_and_serve(sh: &Shell, profile: Profile, port: u16) -> Result<()> {
+    site::build(sh, profile)?;
+    let server = serve::Server::bind(sh.current_dir().join("dist"), port, "/")?;
+    println!("Unspool is at {}", server.url());
+    server.run();
+    Ok(())
+}
+
+/// The site is served under a sub-path, as it is on a course's web space.
+fn playwright(sh: &Shell, profile: Profile, arguments: &[&str]) -> Result<()> {
+    site::build(sh, profile)?;
+    let chromium = tools::chromium(sh)?;
+    let server = serve::Server::bind(sh.current_dir().join("dist"), 0, "/course/unspool/")?;
+    let url = server.url();
+    std::thread::spawn(move || server.run());
+    cmd!(sh, "npx playwright test --config tests/browser {arguments...}")
+        .env("UNSPOOL_URL", url)
+        .env("UNSPOOL", tools::command_line(sh)?)
+        .env("CLANG", tools::clang(sh)?)
+        .envs(chromium.map(|path| ("CHROMIUM", path)))
+        .run()?;
+    Ok(())
+}

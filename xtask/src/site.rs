@@ -1,0 +1,92 @@
+//! Builds the static site into `dist/`.
+
+use crate::notices;
+use crate::tools::{self, WASM_TARGET, files_under, is_stale};
+use anyhow::Result;
+use std::path::Path;
+use wasm_bindgen_cli_support::Bindgen;
+use xshell::{Shell, cmd};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Site,
+    Debug,
+}
+
+/// Slow steps leave their results in `target/web`; `dist/` is put together from there anew.
+pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
+    tools::wasm_target(sh)?;
+    tools::npm_packages(sh)?;
+    let staging = tools::target_directory(sh).join("web");
+    let bindings = wasm(sh, profile, &staging)?;
+    pack_clang(sh, &staging.join("clang"))?;
+
+    let dist = sh.current_dir().join("dist");
+    sh.remove_path(&dist)?;
+    copy_folder(sh, &sh.current_dir().join("static"), &dist)?;
+    copy_folder(sh, &staging.join("clang"), &dist.join("clang"))?;
+    sh.copy_file("index.html", &dist)?;
+    bundle(sh, &bindings, &staging.join("clang/manifest.json"))?;
+    // The styles are served as one bundle.
+    sh.remove_path(dist.join("styles"))?;
+    for name in ["page", "checker"] {
+        sh.copy_file(bindings.join(format!("{name}_bg.wasm")), dist.join(format!("assets/{name}.wasm")))?;
+    }
+    sh.write_file(dist.join("notices.txt"), notices::collect(sh)?)?;
+    Ok(())
+}
+
+/// Returns the folder with the two modules and their JavaScript bindings.
+fn wasm(sh: &Shell, profile: Profile, staging: &Path) -> Result<std::path::PathBuf> {
+    let (name, folder) = if profile == Profile::Site { ("site", "site") } else { ("dev", "debug") };
+    cmd!(sh, "cargo build --package unspool-web --target {WASM_TARGET} --profile {name}").run()?;
+    let bindings = staging.join(folder);
+    for binary in ["page", "checker"] {
+        let module = tools::target_directory(sh).join(WASM_TARGET).join(folder).join(binary).with_extension("wasm");
+        if is_stale(&bindings.join(format!("{binary}_bg.wasm")), std::slice::from_ref(&module)) {
+            Bindgen::new()
+                .input_path(module)
+                .web(true)?
+                .omit_default_module_path(true)
+                .remove_name_section(profile == Profile::Site)
+                .remove_producers_section(true)
+                .generate(&bindings)?;
+        }
+    }
+    Ok(bindings)
+}
+
+fn pack_clang(sh: &Shell, output: &Path) -> Result<()> {
+    let inputs = ["package-lock.json", "xtask/scripts/pack-clang.ts"].map(|name| sh.current_dir().join(name));
+    if is_stale(&output.join("manifest.json"), &inputs) {
+        let script = tools::script(sh, "pack-clang")?;
+        sh.remove_path(output)?;
+        cmd!(sh, "node {script} {output}").run()?;
+    }
+    Ok(())
+}
+
+fn bundle(sh: &Shell, bindings: &Path, clang_manifest: &Path) -> Result<()> {
+    let entries = ["page", "checker-worker", "clang-worker", "layout-worker"].map(|name| format!("web/glue/{name}.ts"));
+    let aliases = [
+        format!("--alias:page-bindings={}", bindings.join("page.js").display()),
+        format!("--alias:checker-bindings={}", bindings.join("checker.js").display()),
+        format!("--alias:clang-manifest={}", clang_manifest.display()),
+        "--alias:glue=./web/glue/index.ts".into(),
+    ];
+    let flags = ["--bundle", "--minify", "--format=esm", "--external:node:*", "--log-level=warning"];
+    cmd!(sh, "node_modules/.bin/esbuild {entries...} static/styles/page.css {aliases...} {flags...}")
+        .args(["--entry-names=[name]", "--outdir=dist/assets"])
+        .quiet()
+        .run()?;
+    Ok(())
+}
+
+fn copy_folder(sh: &Shell, from: &Path, to: &Path) -> Result<()> {
+    for file in files_under(from) {
+        let copy = to.join(file.strip_prefix(from)?);
+        sh.create_dir(copy.parent().unwrap_or(to))?;
+        sh.copy_file(file, copy)?;
+    }
+    Ok(())
+}
