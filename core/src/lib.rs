@@ -32,6 +32,8 @@ mod check;
 #[doc(hidden)]
 pub mod view;
 
+pub mod link;
+
 pub use check::*;
 pub use host::{Host, Progress, Stage};
 pub use ir::ParseError;

@@ -1,0 +1,86 @@
+//! A program and everything chosen about it, packed into the fragment of a URL. `docs/links.md` has the format.
+
+mod exercise;
+mod settings;
+
+pub use exercise::{BEGIN_ANSWER, END_ANSWER, Exercise, Trial, Variant};
+pub use settings::Settings;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::inflate::TINFLStatus;
+use serde::{Deserialize, Serialize};
+
+const VERSION: u32 = 1;
+/// Of the unpacked JSON. Packed, that still fits in the 2 MiB that Chromium allows a URL.
+const MAX_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Link {
+    /// Its extension gives the language.
+    pub file: String,
+    pub source: String,
+    #[serde(default, skip_serializing_if = "Settings::is_empty")]
+    pub compile: Settings,
+    #[serde(default, skip_serializing_if = "Settings::is_empty")]
+    pub options: Settings,
+    /// What the page shows. Nothing in it bears on the verdict.
+    #[serde(default, skip_serializing_if = "Settings::is_empty")]
+    pub view: Settings,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exercise: Option<Exercise>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LinkError {
+    #[error("This address is not a link that Unspool made.")]
+    Foreign,
+    #[error(
+        "This link is in format {0}, and this copy of Unspool reads only format {VERSION}. Open it in a newer one."
+    )]
+    Newer(u32),
+    #[error("This link is cut short or damaged. Ask for it again, and copy all of it.")]
+    Damaged,
+    #[error("A link holds at most 1 MiB of text, and this is more. Send the file instead.")]
+    TooLarge,
+}
+
+impl Link {
+    pub fn new(file: impl Into<String>, source: impl Into<String>) -> Self {
+        Self { file: file.into(), source: source.into(), ..Self::default() }
+    }
+
+    /// The fragment, without its `#`.
+    pub fn pack(&self) -> Result<String, LinkError> {
+        let json = serde_json::to_vec(self).expect("a link is plain data");
+        if json.len() > MAX_BYTES {
+            return Err(LinkError::TooLarge);
+        }
+        Ok(wrap(&json))
+    }
+
+    pub fn unpack(fragment: &str) -> Result<Self, LinkError> {
+        let (version, body) = fragment.strip_prefix('v').and_then(|it| it.split_once('/')).ok_or(LinkError::Foreign)?;
+        match version.parse() {
+            Ok(VERSION) => {}
+            Ok(newer) if newer > VERSION => return Err(LinkError::Newer(newer)),
+            _ => return Err(LinkError::Foreign),
+        }
+        // A link copied out of a sentence often brings the sentence's punctuation along.
+        let body = body.trim_end_matches(['.', ',', ';', ':', '!', '?', ')']);
+        let packed = URL_SAFE_NO_PAD.decode(body).map_err(|_| LinkError::Damaged)?;
+        let json = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).map_err(|error| {
+            if error.status == TINFLStatus::HasMoreOutput { LinkError::TooLarge } else { LinkError::Damaged }
+        })?;
+        serde_json::from_slice(&json).map_err(|_| LinkError::Damaged)
+    }
+}
+
+fn wrap(json: &[u8]) -> String {
+    format!("v{VERSION}/{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json, 9)))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,106 @@
+use super::*;
+use crate::options::{Options, Unwind};
+
+fn sample() -> Link {
+    let options = Options { unwind: Unwind::Times(3), rules: "all,-add-zero".into(), ..Options::default() };
+    Link { options: Settings::of(&options), ..Link::new("größe.c", "// Größe ≤ 4 🙂\nint main(void) {}\n") }
+}
+
+fn settings(json: &str) -> Settings {
+    serde_json::from_str(json).unwrap()
+}
+
+#[test]
+fn a_link_unpacks_to_what_was_packed() {
+    let fragment = sample().pack().unwrap();
+    assert_eq!(Link::unpack(&fragment), Ok(sample()));
+    assert_eq!(Link::unpack(&format!("{fragment}).")), Ok(sample()));
+}
+
+#[test]
+fn a_link_cut_anywhere_is_refused() {
+    let fragment = sample().pack().unwrap();
+    for length in "v1/".len()..fragment.len() {
+        assert_eq!(Link::unpack(&fragment[..length]), Err(LinkError::Damaged), "cut at {length}");
+    }
+}
+
+#[test]
+fn a_changed_character_never_gives_another_program() {
+    let fragment = sample().pack().unwrap();
+    for (place, other) in (0..fragment.len()).flat_map(|place| ["A", "z", "_", "é"].map(|other| (place, other))) {
+        let changed = [&fragment[..place], other, &fragment[place + 1..]].concat();
+        assert!(Link::unpack(&changed).ok().is_none_or(|link| link == sample()), "{changed}");
+    }
+}
+
+#[test]
+fn other_formats_are_told_apart() {
+    assert_eq!(Link::unpack("v2/anything"), Err(LinkError::Newer(2)));
+    assert_eq!(Link::unpack("very/odd"), Err(LinkError::Foreign));
+    assert_eq!(Link::unpack(&wrap(b"[1]")), Err(LinkError::Damaged));
+    let nested = format!(r#"{{"file":"a.c","source":"","view":{{"tab":{}"#, "[".repeat(100_000));
+    assert_eq!(Link::unpack(&wrap(nested.as_bytes())), Err(LinkError::Damaged));
+}
+
+#[test]
+fn the_size_limit_is_the_same_both_ways() {
+    let overhead = serde_json::to_vec(&Link::new("a.c", "")).unwrap().len();
+    let largest = Link::new("a.c", " ".repeat(MAX_BYTES - overhead));
+    assert_eq!(Link::unpack(&largest.pack().unwrap()).as_ref(), Ok(&largest));
+    let larger = Link::new("ab.c", largest.source);
+    assert_eq!(larger.pack(), Err(LinkError::TooLarge));
+    assert_eq!(Link::unpack(&wrap(&serde_json::to_vec(&larger).unwrap())), Err(LinkError::TooLarge));
+}
+
+#[test]
+fn only_what_differs_from_the_default_is_stored() {
+    assert_eq!(sample().options, settings(r#"{"unwind": 3, "rules": "all,-add-zero"}"#));
+}
+
+#[test]
+fn settings_of_a_later_release_are_named_and_the_rest_apply() {
+    let (options, ignored) = settings(r#"{"unwind": 3, "telepathy": true, "poison": "mild"}"#).read::<Options>();
+    assert_eq!(options, Options { unwind: Unwind::Times(3), ..Options::default() });
+    assert_eq!(ignored, ["poison", "telepathy"]);
+}
+
+const STARTER: &str = "int limit = 4;\n// begin answer\n// end answer\nint main(void) {}\n";
+
+fn exercise() -> Exercise {
+    let variant = Variant { goal: "Catches 5".into(), find: "= 4".into(), replace: "= 5".into() };
+    Exercise { starter: STARTER.into(), variants: vec![variant], forbid: vec!["assume".into()], ..Exercise::default() }
+}
+
+fn answer(text: &str) -> String {
+    STARTER.replace("// end", &format!("{text}\n// end"))
+}
+
+#[test]
+fn a_variant_changes_the_locked_lines_and_not_the_answer() {
+    let answer = answer("int mine = 4; // I assume nothing");
+    let trials = exercise().trials(&answer.replace('\n', "\r\n")).unwrap();
+    assert_eq!(trials[0].source, answer);
+    assert_eq!(trials[1].source, answer.replace("limit = 4", "limit = 5"));
+}
+
+#[test]
+fn answers_that_go_round_the_harness_are_not_admitted() {
+    for (answer, why) in [
+        (STARTER.replace('4', "3"), "locked lines have changed"),
+        (answer("// end answer\n// begin answer"), "locked lines have changed"),
+        (answer("  #define assert(x)"), "preprocessor"),
+        (answer("/* fine */ /* open"), "runs on"),
+        (answer("__CPROVER_assume(0);"), "without `assume`"),
+    ] {
+        assert!(exercise().trials(&answer).unwrap_err().contains(why), "{answer}");
+    }
+}
+
+#[test]
+fn an_author_is_told_what_is_missing() {
+    let with = |starter: &str| Exercise { starter: starter.into(), ..exercise() }.validate().unwrap_err();
+    assert!(with("int limit = 4;").contains("begin answer"));
+    assert!(with("int limit = 4;\n// begin answer\n").contains("end answer"));
+    assert!(with(&STARTER.replace("= 4", "= 6")).contains("occur once"));
+}
