@@ -1,0 +1,117 @@
+//! The operations on floats of one format.
+
+use super::bits::Bits;
+use super::format::{Float, Special, Unrounded};
+use crate::ilr::Op;
+
+impl<'t> Float<'t> {
+    pub fn add(self, other: Self) -> Bits<'t> {
+        let (format, swap) = (self.format, self.magnitude.below(other.magnitude));
+        let [larger, smaller] = [(other, self), (self, other)]
+            .map(|(then, otherwise)| Self { magnitude: swap.select(then.magnitude, otherwise.magnitude), ..self });
+        let ([large, small], subtract) = ([larger, smaller].map(Self::unpacked), self.sign ^ other.sign);
+
+        // A carry above; guard, round and sticky bits below.
+        let width = format.precision + 4;
+        let addend = small.significand.align(width - 1).shift_right_sticky(large.exponent - small.exponent);
+        let addend = addend.resize(width) ^ subtract.sign_extend(width);
+        let augend = large.significand.align(width - 1).resize(width);
+        let mut sum = (augend.concat(subtract) + addend.concat(subtract)).high(width);
+
+        // Leading zeros go as far as the exponent allows: what stays subnormal is exact.
+        let mut room = large.exponent;
+        for step in (0..width.next_power_of_two().ilog2()).rev().map(|stage| 1 << stage) {
+            let moves = sum.high(step).equals(0) & !room.below(i64::from(step));
+            sum = moves.select(sum.low(width - step).align(width), sum);
+            room = room - moves.align(step.ilog2() + 1).resize(room.width);
+        }
+        let number = Unrounded { exponent: room.resize(room.width + 2) + 1, significand: sum };
+
+        let zero = subtract & self.magnitude.equals(other.magnitude);
+        let (infinite, other_infinite) = (!self.is_finite(), !other.is_finite());
+        let nan = self.is_nan() | other.is_nan() | infinite & other_infinite & subtract;
+        let sign = !zero & swap.select(other.sign, self.sign);
+        format.round(sign, number, Special { nan, infinite: infinite | other_infinite, zero })
+    }
+
+    pub fn multiply(self, other: Self) -> Bits<'t> {
+        let format = self.format;
+        let [a, b] = [self, other].map(|factor| factor.normalised(format.exponent_width + 2));
+        let product = a.significand.resize(2 * format.precision) * b.significand.resize(2 * format.precision);
+        let number = Unrounded {
+            exponent: a.exponent + b.exponent - (format.bias() - 1),
+            significand: product.align_sticky(format.precision + 3),
+        };
+        let (infinite, zero) = (!self.is_finite() | !other.is_finite(), self.is_zero() | other.is_zero());
+        let nan = self.is_nan() | other.is_nan() | infinite & zero;
+        format.round(self.sign ^ other.sign, format.underflow(number.settled()), Special { nan, infinite, zero })
+    }
+
+    pub fn divide(self, other: Self) -> Bits<'t> {
+        let format = self.format;
+        let [a, b] = [self, other].map(|operand| operand.normalised(format.exponent_width + 2));
+        let width = 2 * format.precision + 1;
+        let (dividend, divisor) = (a.significand.align(width), b.significand.resize(width));
+        let inexact = (dividend % divisor).low(format.precision).any();
+        let number = Unrounded {
+            exponent: a.exponent - b.exponent + format.bias(),
+            significand: (dividend / divisor).low(format.precision + 2).concat(inexact),
+        };
+        let (infinite, zero) = (!self.is_finite() | other.is_zero(), self.is_zero() | !other.is_finite());
+        let nan = self.is_nan() | other.is_nan() | infinite & zero;
+        format.round(self.sign ^ other.sign, format.underflow(number.settled()), Special { nan, infinite, zero })
+    }
+
+    pub fn square_root(self) -> Bits<'t> {
+        let format = self.format;
+        let Unrounded { exponent, significand } = self.normalised(format.exponent_width + 2);
+        let (doubled, digits) = (exponent + format.bias(), format.precision + 1);
+        let radicand = doubled.low(1).select(significand.align(digits), significand.resize(digits)).align(2 * digits);
+        let (mut root, mut remainder) = (self.sign.constant(1, 1), radicand.high(2) - 1);
+        for place in (0..digits - 1).rev() {
+            let brought_down = remainder.concat(radicand.slice(2 * place, 2));
+            let trial = root.concat(root.constant(2, 1)).resize(brought_down.width);
+            let digit = !brought_down.below(trial);
+            root = root.concat(digit);
+            remainder = digit.select(brought_down - trial, brought_down).low(root.width + 1);
+        }
+        let number = Unrounded { exponent: doubled.apply(Op::LShr, 1), significand: root.concat(remainder.any()) };
+        let nan = self.is_nan() | self.sign & !self.is_zero();
+        format.round(self.sign, number, Special { nan, infinite: !self.is_finite(), zero: self.is_zero() })
+    }
+
+    /// Rounds to a whole number in the direction that `op` names.
+    pub fn whole(self, op: Op) -> Bits<'t> {
+        let (format, magnitude) = (self.format, self.magnitude);
+        let (one, half) = (format.power(format.bias()), format.power(format.bias() - 1));
+        let ones = magnitude.constant(format.precision - 1, -1);
+        let fraction = ones.shift_right(self.exponent() - format.bias()).resize(magnitude.width);
+        let under_half = fraction.apply(Op::LShr, 1);
+        let (increment, reaches_one) = match op {
+            Op::FRound => (fraction ^ under_half, !magnitude.below(half)),
+            Op::FRoundEven => {
+                let odd = (magnitude & !fraction & fraction.apply(Op::Shl, 1)).any();
+                (odd.select(fraction ^ under_half, under_half), !magnitude.below(half + 1))
+            }
+            Op::FTrunc => (magnitude.constant(magnitude.width, 0), magnitude.constant(1, 0)),
+            _ => {
+                let inward = if op == Op::FCeil { self.sign } else { !self.sign };
+                (inward.select(0, fraction), !inward & !self.is_zero())
+            }
+        };
+        let small = reaches_one.select(one, magnitude.constant(magnitude.width, 0));
+        let rounded = self.exponent().below(format.bias()).select(small, (magnitude + increment) & !fraction);
+        self.is_nan().select(format.nan(), self.sign.concat(rounded))
+    }
+
+    pub fn compare(self, op: Op, other: Self) -> Bits<'t> {
+        let key = |float: Self| (!float.sign).concat(float.magnitude ^ float.sign.sign_extend(float.magnitude.width));
+        let zeros = self.is_zero() & other.is_zero();
+        let holds = match op {
+            Op::FLt => !zeros & key(self).below(key(other)),
+            Op::FLe => zeros | !key(other).below(key(self)),
+            _ => zeros | self.sign.equals(other.sign) & self.magnitude.equals(other.magnitude),
+        };
+        !self.is_nan() & !other.is_nan() & holds
+    }
+}
