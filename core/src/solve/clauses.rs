@@ -60,7 +60,26 @@ pub(super) struct Cnf {
 impl Cnf {
     /// Satisfiable exactly when some values of the inputs satisfy `required`, which are clauses over gates.
     pub fn new(gates: &Gates, required: &Clauses, host: &dyn Host) -> Result<Self, Interrupt> {
-        let mut encoder = Encoder::new(gates.all(), required);
+        Self::encode(gates, required, true, host)
+    }
+
+    /// With a variable for every gate of the cone.
+    pub fn gate_by_gate(gates: &Gates, required: &Clauses, host: &dyn Host) -> Result<Self, Interrupt> {
+        Self::encode(gates, required, false, host)
+    }
+
+    /// The places of the clauses that define a variable.
+    pub fn definition(&self, variable: usize) -> std::ops::Range<usize> {
+        variable.checked_sub(1).map_or(0, |before| self.defined[before] as usize)..self.defined[variable] as usize
+    }
+
+    pub fn literal(&self, signal: Signal) -> Option<Signal> {
+        let variable = self.gates.binary_search(&(signal.index() as u32)).ok()?;
+        Some(Signal::new(variable).negate_if(signal.is_negated()))
+    }
+
+    fn encode(gates: &Gates, required: &Clauses, merge: bool, host: &dyn Host) -> Result<Self, Interrupt> {
+        let mut encoder = Encoder::new(gates.all(), required, merge);
         let mut cnf = Self::default();
         let mut variables = vec![0; gates.count()];
         for index in 1..gates.count() {
@@ -96,7 +115,7 @@ struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    fn new(gates: &'a [Gate], required: &Clauses) -> Self {
+    fn new(gates: &'a [Gate], required: &Clauses, merge: bool) -> Self {
         let (uses, needed) = (vec![0; gates.len()], vec![false; 2 * gates.len()]);
         let mut encoder = Self { gates, uses, needed, operands: Vec::new() };
         for literal in &required.literals {
@@ -106,7 +125,8 @@ impl<'a> Encoder<'a> {
         for (index, gate) in gates.iter().enumerate().rev() {
             if encoder.uses[index] > 0 {
                 for operand in gate.operands() {
-                    encoder.uses[operand.index()] = encoder.uses[operand.index()].saturating_add(1);
+                    encoder.uses[operand.index()] =
+                        encoder.uses[operand.index()].saturating_add(if merge { 1 } else { 2 });
                 }
             }
         }

@@ -1,9 +1,11 @@
 //! Bit-blasting to a gate graph, clauses, and varisat.
 
 mod blast;
+mod certify;
 mod circuits;
 mod clauses;
 mod gates;
+mod inspect;
 mod reads;
 mod sat;
 mod smt_lib;
@@ -18,6 +20,8 @@ use gates::{Signal, Values};
 use reads::Reads;
 use std::fmt::Write;
 
+pub(crate) use certify::Certificate;
+pub(crate) use inspect::{Circuit, Output, Wire, circuit, clauses_by_term};
 pub(crate) use smt_lib::smt_lib;
 
 /// Answers questions about one growing formula, keeping its gates between them.
@@ -27,6 +31,8 @@ pub(crate) use smt_lib::smt_lib;
 pub(crate) struct Solver {
     blaster: Blaster,
     stats: SolverStats,
+    /// The last question that could not be satisfied, with the clauses over gates that showed it.
+    refuted: Option<(Vec<TermId>, Clauses)>,
 }
 
 /// Values of the variables that the question depends on; the others may be anything.
@@ -61,6 +67,22 @@ impl Solver {
         answer
     }
 
+    /// Solves the final clauses of a question afresh, and checks the proof that they cannot be satisfied.
+    pub fn certify(&mut self, terms: &Terms, conditions: &[TermId], host: &dyn Host) -> Result<Certificate, Interrupt> {
+        let is_refuted = self.refuted.as_ref().is_some_and(|(question, _)| question == conditions);
+        if !is_refuted && self.satisfy(terms, conditions, host)?.is_some() {
+            return Ok(Certificate::Refused("the conditions can be satisfied".into()));
+        }
+        let (_, required) = self.refuted.as_ref().expect("it has just been refuted");
+        if required.iter().any(<[Signal]>::is_empty) {
+            return Ok(Certificate::NothingToSolve);
+        }
+        let start = host.now_ms();
+        let certificate = certify::certify(&Cnf::new(&self.blaster.gates, required, host)?.clauses, host);
+        self.stats.solve_ms += host.now_ms() - start;
+        certificate
+    }
+
     pub fn stats(&self) -> SolverStats {
         SolverStats { gates: self.blaster.gates.count() - 1, ..self.stats }
     }
@@ -69,13 +91,17 @@ impl Solver {
     fn refine(&mut self, terms: &Terms, conditions: &[TermId], host: &dyn Host) -> Result<Option<Model>, Interrupt> {
         let mut required = require(&mut self.blaster, terms, conditions, host)?;
         if required.iter().any(<[Signal]>::is_empty) {
+            self.refuted = Some((conditions.to_vec(), required));
             return Ok(None);
         }
         let mut reads = Reads::new(&self.blaster, terms, conditions);
-        let mut to_bind = if reads.are_few() { reads.unbound() } else { Vec::new() };
+        let mut to_bind = reads.first_to_bind();
         loop {
             reads.bind(&to_bind, &mut self.blaster, terms, &mut required, host)?;
-            let Some(values) = self.solve(&required, host)? else { return Ok(None) };
+            let Some(values) = self.solve(&required, host)? else {
+                self.refuted = Some((conditions.to_vec(), required));
+                return Ok(None);
+            };
             match reads.bytes(&self.blaster, terms, &values) {
                 Ok(bytes) => {
                     let value =

@@ -53,6 +53,15 @@ impl Reads {
         (0..self.reads.len()).filter(|&index| self.reads[index].is_symbolic() && !self.reads[index].bound).collect()
     }
 
+    /// All reads if they are few, and otherwise none.
+    pub fn first_to_bind(&self) -> Vec<usize> {
+        if self.are_few() { self.unbound() } else { Vec::new() }
+    }
+
+    pub fn term(&self, read: usize) -> TermId {
+        self.reads[read].term
+    }
+
     pub fn are_few(&self) -> bool {
         let partners = |&index: &usize| self.groups[&self.reads[index].variable].len() as u64;
         self.unbound().iter().map(partners).sum::<u64>() <= EAGER_PAIRS as u64

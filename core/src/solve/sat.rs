@@ -29,7 +29,7 @@ impl io::Write for Watchdog<'_> {
     }
 }
 
-pub(super) fn load(solver: &mut impl ExtendFormula, clauses: &Clauses, host: &dyn Host) -> Result<(), Interrupt> {
+pub(super) fn load(clauses: &Clauses, host: &dyn Host, mut add: impl FnMut(&[Lit])) -> Result<(), Interrupt> {
     let mut literals = Vec::new();
     for (index, clause) in clauses.iter().enumerate() {
         if index % CLAUSES_BETWEEN_POLLS == 0 {
@@ -37,7 +37,7 @@ pub(super) fn load(solver: &mut impl ExtendFormula, clauses: &Clauses, host: &dy
         }
         literals.clear();
         literals.extend(clause.iter().map(|literal| Lit::from_index(literal.index(), !literal.is_negated())));
-        solver.add_clause(&literals);
+        add(&literals);
     }
     Ok(())
 }
@@ -46,7 +46,7 @@ pub(super) fn load(solver: &mut impl ExtendFormula, clauses: &Clauses, host: &dy
 pub(super) fn solve(clauses: &Clauses, variables: usize, host: &dyn Host) -> Result<Option<Vec<bool>>, Interrupt> {
     let mut solver = varisat::Solver::new();
     solver.write_proof(Watchdog { host, learned: 0, between_steps: true }, ProofFormat::BinaryDrat);
-    load(&mut solver, clauses, host)?;
+    load(clauses, host, |clause| solver.add_clause(clause))?;
     solver.solve().map_err(|_| Interrupt::Stopped(Stage::Solve))?;
     Ok(solver.model().map(|model| {
         let mut values = vec![false; variables];

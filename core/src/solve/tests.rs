@@ -136,9 +136,13 @@ pub(super) fn value_in(model: &Model, terms: &Terms, term: TermId) -> Word {
     })
 }
 
-/// Also checks the model.
+/// Also checks the model or the proof.
 fn is_satisfiable(solver: &mut Solver, terms: &Terms, conditions: &[TermId]) -> bool {
-    let Some(model) = solver.satisfy(terms, conditions, &()).unwrap() else { return false };
+    let Some(model) = solver.satisfy(terms, conditions, &()).unwrap() else {
+        let certificate = solver.certify(terms, conditions, &()).unwrap();
+        assert!(!matches!(certificate, Certificate::Refused(_)), "{certificate:?}");
+        return false;
+    };
     assert!(conditions.iter().all(|&condition| !value_in(&model, terms, condition).is_zero()));
     true
 }
@@ -304,4 +308,14 @@ fn z3_gives_exported_scripts_the_same_answers() {
     let mut z3 = Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     z3.stdin.take().unwrap().write_all(scripts.as_bytes()).unwrap();
     assert_eq!(String::from_utf8(z3.wait_with_output().unwrap().stdout).unwrap(), expected);
+}
+
+#[test]
+fn a_certificate_says_what_was_checked() {
+    let (mut terms, mut solver) = (Terms::default(), Solver::default());
+    let (hard, easy) = (not_distributive(&mut terms, 32), not_distributive(&mut terms, 3));
+    assert!(matches!(solver.certify(&terms, &[easy], &()), Ok(Certificate::Checked { clauses: 1.., .. })));
+    assert_eq!(solver.certify(&terms, &[easy, TermId::FALSE], &()), Ok(Certificate::NothingToSolve));
+    assert!(matches!(solver.certify(&terms, &[TermId::TRUE], &()), Ok(Certificate::Refused(_))));
+    assert_eq!(solver.certify(&terms, &[hard], &Impatient::default()), Err(Interrupt::Stopped(Stage::Solve)));
 }
