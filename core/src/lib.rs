@@ -13,6 +13,8 @@ mod passes;
 
 mod library;
 
+mod c;
+
 mod inputs;
 
 mod ilr;
@@ -34,6 +36,7 @@ pub mod view;
 
 pub mod link;
 
+pub use c::{C_HEADERS, CompileOptions, Diagnostic, Severity, Target};
 pub use check::*;
 pub use host::{Host, Progress, Stage};
 pub use ir::ParseError;

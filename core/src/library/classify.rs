@@ -63,6 +63,10 @@ pub(super) fn meaning(function: &Function, target: &Target, catalogue: &Catalogu
     }))
 }
 
+pub(crate) fn is_harness_function(name: &str) -> bool {
+    ERROR_FUNCTIONS.contains(&name) || harness(name).is_some()
+}
+
 fn harness(name: &str) -> Option<Meaning> {
     Some(Meaning::Builtin(match name {
         "assume"
@@ -75,6 +79,7 @@ fn harness(name: &str) -> Option<Meaning> {
         | "__SEA_assume"
         | "verifier.assume" => Builtin::Assume,
         "assert"
+        | "__unspool_assert"
         | "__VERIFIER_assert"
         | "__CPROVER_assert"
         | "__CPROVER_precondition"

@@ -20,7 +20,7 @@ mod tests;
 mod uses;
 
 pub(crate) use builtin::*;
-pub(crate) use classify::ERROR_FUNCTIONS;
+pub(crate) use classify::{ERROR_FUNCTIONS, is_harness_function};
 pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
 
 use crate::ir::{FunctionId, Module};

@@ -1,0 +1,34 @@
+//! Small C headers that fit every target. Clang brings those that need no library, such as `stdint.h`.
+
+macro_rules! headers {
+    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("include/", $path)))),*] };
+}
+
+/// Each header's path in the header folder, and its text.
+pub const C_HEADERS: &[(&str, &str)] = headers![
+    "alloca.h",
+    "assert.h",
+    "ctype.h",
+    "errno.h",
+    "fenv.h",
+    "inttypes.h",
+    "klee/klee.h",
+    "llbmc.h",
+    "malloc.h",
+    "math.h",
+    "memory.h",
+    "pthread.h",
+    "seahorn/seahorn.h",
+    "setjmp.h",
+    "signal.h",
+    "smack.h",
+    "stdio.h",
+    "stdlib.h",
+    "string.h",
+    "strings.h",
+    "sys/types.h",
+    "time.h",
+    "unistd.h",
+    "unspool/inputs.h",
+    "unspool/optimised.h",
+];

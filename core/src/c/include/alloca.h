@@ -1,0 +1,3 @@
+#pragma once
+
+void *alloca(__SIZE_TYPE__);

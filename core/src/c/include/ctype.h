@@ -1,0 +1,5 @@
+#pragma once
+
+int isalnum(int), isalpha(int), isascii(int), isblank(int), iscntrl(int), isdigit(int), isgraph(int), islower(int);
+int isprint(int), ispunct(int), isspace(int), isupper(int), isxdigit(int);
+int toascii(int), tolower(int), toupper(int);

@@ -1,0 +1,83 @@
+//! How C becomes IR, the same for the page and the command line: headers, clang's arguments, and its messages.
+//!
+//! Whoever calls this runs clang: put [`C_HEADERS`] in a folder, run clang with [`CompileOptions::arguments`], then give
+//! its standard output to [`CompileOptions::finish`] and its standard error to [`Diagnostic::parse_all`].
+
+mod arguments;
+mod diagnostics;
+mod headers;
+
+pub use diagnostics::{Diagnostic, Severity};
+pub use headers::C_HEADERS;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct CompileOptions {
+    /// The machine to compile for
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME", default_value_t))]
+    pub target: Target,
+
+    /// Define a macro
+    #[cfg_attr(feature = "clap", arg(short = 'D', value_name = "NAME[=VALUE]"))]
+    pub defines: Vec<String>,
+
+    /// How much clang optimises before the check
+    #[cfg_attr(feature = "clap", arg(short = 'O', value_name = "0|1|2", default_value_t))]
+    #[cfg_attr(feature = "clap", arg(value_parser = clap::value_parser!(u8).range(..=3)))]
+    pub optimise: u8,
+
+    /// Have clang insert checks for undefined behaviour before it optimises [default: on from -O1]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "on|off", hide_possible_values = true))]
+    #[cfg_attr(feature = "clap", arg(value_parser = clap::builder::BoolishValueParser::new()))]
+    pub instrument: Option<bool>,
+}
+
+impl CompileOptions {
+    pub fn is_instrumented(&self) -> bool {
+        self.instrument.unwrap_or(self.optimise > 0)
+    }
+
+    /// Turns what clang printed into the IR that is checked.
+    pub fn finish(&self, printed: String) -> String {
+        printed
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, EnumIter)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum), value(rename_all = "lower"))]
+#[non_exhaustive]
+pub enum Target {
+    #[default]
+    #[cfg_attr(feature = "clap", value(name = "x86_64"))]
+    X86_64,
+    I386,
+    Aarch64,
+    Powerpc,
+    Powerpc64,
+    Wasm32,
+}
+
+impl Target {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::iter()
+    }
+
+    /// For a menu.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::X86_64 => "x86-64",
+            Self::I386 => "i386 (32 bits)",
+            Self::Aarch64 => "AArch64",
+            Self::Powerpc => "PowerPC (32 bits, big-endian)",
+            Self::Powerpc64 => "PowerPC 64 (big-endian)",
+            Self::Wasm32 => "WebAssembly (32 bits)",
+        }
+    }
+}
