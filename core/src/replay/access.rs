@@ -125,6 +125,9 @@ impl Machine<'_> {
 
     pub fn make_symbolic(&mut self, to: &Scalar, length: u64, cause: Cause) -> Flow {
         let site = self.site();
+        if cause != Cause::BadCopy {
+            self.reads.made_symbolic.push(site);
+        }
         self.fill(to, length, |(object, offset)| Source::Arbitrary(Rc::new(Arbitrary { site, object, offset, cause })))
     }
 

@@ -10,7 +10,10 @@ use std::rc::Rc;
 
 /// The runs by their offsets. They cover the object without gaps, and callers stay inside it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Contents(BTreeMap<u64, Run>);
+pub(super) struct Contents {
+    runs: BTreeMap<u64, Run>,
+    last_written: Option<u64>,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Run {
@@ -58,7 +61,18 @@ pub(super) struct Found {
 
 impl Contents {
     pub fn filled(size: u64, source: Source) -> Self {
-        Self((size > 0).then_some((0, Run { length: size, source, skipped: 0 })).into_iter().collect())
+        let whole = (size > 0).then_some((0, Run { length: size, source, skipped: 0 }));
+        Self { runs: whole.into_iter().collect(), last_written: None }
+    }
+
+    pub fn last_written(&self) -> Option<u64> {
+        self.last_written
+    }
+
+    /// A guess at the size of an element, for showing an object that has no type: that of the first scalar in it.
+    pub fn grain(&self, size: u64) -> u64 {
+        let stored = |run: &Run| if let Source::Scalar(_, size) = run.source { Some(size) } else { None };
+        self.runs.values().find_map(stored).filter(|&grain| size.is_multiple_of(grain)).unwrap_or(1)
     }
 
     pub fn write(&mut self, offset: u64, length: u64, source: Source) {
@@ -67,8 +81,8 @@ impl Contents {
 
     /// The runs of a range, cut to fit it.
     pub fn slice(&self, offset: u64, length: u64) -> impl Iterator<Item = Run> {
-        let first = self.0.range(..=offset).next_back().map_or(offset, |(&start, _)| start);
-        self.0.range(first..offset + length).map(move |(&start, run)| {
+        let first = self.runs.range(..=offset).next_back().map_or(offset, |(&start, _)| start);
+        self.runs.range(first..offset + length).map(move |(&start, run)| {
             let (from, to) = (start.max(offset), (start + run.length).min(offset + length));
             Run { length: to - from, source: run.source.clone(), skipped: run.skipped + (from - start) }
         })
@@ -83,33 +97,34 @@ impl Contents {
     }
 
     fn put(&mut self, offset: u64, run: Run) {
-        match self.0.get_mut(&offset) {
+        self.last_written = Some(offset);
+        match self.runs.get_mut(&offset) {
             _ if run.length == 0 => {}
             Some(old) if old.length == run.length => *old = run,
             _ => {
                 let end = offset + run.length;
                 self.split_at(offset);
                 self.split_at(end);
-                self.0.extract_if(offset..end, |_, _| true).for_each(drop);
-                self.0.insert(offset, run);
+                self.runs.extract_if(offset..end, |_, _| true).for_each(drop);
+                self.runs.insert(offset, run);
             }
         }
     }
 
     fn split_at(&mut self, offset: u64) {
-        if let Some((&start, run)) = self.0.range_mut(..offset).next_back()
+        if let Some((&start, run)) = self.runs.range_mut(..offset).next_back()
             && let kept = offset - start
             && kept < run.length
         {
             let rest = Run { length: run.length - kept, source: run.source.clone(), skipped: run.skipped + kept };
             run.length = kept;
-            self.0.insert(offset, rest);
+            self.runs.insert(offset, rest);
         }
     }
 
     /// The scalar that was stored at just this place, if nothing has touched it since.
     pub fn whole(&self, offset: u64, size: u64) -> Option<&Scalar> {
-        match self.0.get(&offset)? {
+        match self.runs.get(&offset)? {
             Run { length, source: Source::Scalar(scalar, stored), .. } if *length == size && *stored == size => {
                 Some(scalar)
             }

@@ -7,16 +7,22 @@ mod builtins;
 mod calls;
 mod compute;
 mod contents;
+mod debugger;
 mod float;
 mod integer;
 mod machine;
 mod memory;
 mod names;
+mod native;
 mod number;
 mod operands;
 mod reads;
 mod source_types;
 mod value;
+
+pub(crate) use debugger::Debugger;
+pub use debugger::view::*;
+pub(crate) use native::native_test;
 
 use crate::host::{Host, Interrupt};
 use crate::inputs::{InputKey, Inputs, ScopeId};

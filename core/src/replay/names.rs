@@ -53,6 +53,15 @@ impl<'a> Names<'a> {
         function.subprogram.map_or(&function.name, |subprogram| &self.module.debug.subprograms[subprogram].name)
     }
 
+    /// The function in whose source an instruction stands, which differs from its own if it was inlined.
+    pub fn function_at(&self, id: InstructionId) -> &'a str {
+        let (instruction, debug) = (&self.module.instructions[id], &self.module.debug);
+        match instruction.location.map(|location| debug.locations[location].scope) {
+            Some(scope) => &debug.subprograms[debug.scopes[scope].subprogram].name,
+            None => self.function(instruction.function),
+        }
+    }
+
     pub fn register(&self, function: FunctionId, register: RegisterId) -> String {
         let name = &self.module.functions[function].registers[register].name;
         if name.starts_with(|first: char| first.is_ascii_digit()) { format!("%{name}") } else { name.clone() }

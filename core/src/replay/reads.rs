@@ -20,6 +20,8 @@ const MOST_LISTED: usize = 200_000;
 #[derive(Default)]
 pub(super) struct Reads {
     pub list: Vec<Read>,
+    /// The calls that made memory symbolic, in order.
+    pub made_symbolic: Vec<Site>,
     seen: FxHashSet<InputKey>,
 }
 
@@ -251,7 +253,7 @@ impl Machine<'_> {
         chosen.or(called).or(register).unwrap_or_else(|| format!("value at {}", self.names.line(id)))
     }
 
-    fn gives_unsigned(&self, callee: FunctionId) -> bool {
+    pub fn gives_unsigned(&self, callee: FunctionId) -> bool {
         const WORDS: [&str; 13] = [
             "unsigned", "uint", "ulong", "ushort", "uchar", "size_t", "bool", "u8", "u16", "u32", "u64", "u128",
             "usize",

@@ -1,5 +1,7 @@
 //! How inputs are named, so that the encoder and the replay mean the same one.
 
+mod text;
+
 use crate::id::id_type;
 use crate::ir::{FunctionId, GlobalId, InstructionId};
 use crate::passes::LoopId;

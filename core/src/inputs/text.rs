@@ -1,0 +1,173 @@
+//! Inputs as text, for links. It names functions, callees, registers and blocks, so that it outlives changes to the
+//! checker that renumber them.
+//!
+//! ```text
+//! inputs  site "=" value ("," value)*, joined by ";"
+//! site    "@" symbol, or steps joined by "/" of which the last is an instruction
+//! step    function ":" instruction, or function ":" loop-head "*" iteration
+//! value   ("r" leaf | "u" operand "." leaf | "b" offset | "null" | "at") ":" hexadecimal
+//! ```
+//!
+//! An instruction is `callee(n)` for the nth call of that callee in the function, else its register, else `block+n`.
+//! Names are percent-encoded.
+
+use super::{InputKey, Inputs, ScopeId, Site, Step};
+use crate::ir::{FunctionId, GlobalId, InstructionId, Module, Operation};
+use crate::library::Program;
+use crate::passes::LoopId;
+use itertools::Itertools;
+use num_bigint::BigUint;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rustc_hash::FxHashMap;
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'.').remove(b'-');
+
+fn escape(name: &str) -> String {
+    utf8_percent_encode(name, ESCAPED).to_string()
+}
+
+/// The names of a function's instructions and loops.
+fn steps_of(program: &Program, id: FunctionId) -> (Vec<(InstructionId, String)>, Vec<String>) {
+    let (module, function) = (&program.module, &program.module.functions[id]);
+    let mut calls = FxHashMap::<FunctionId, u32>::default();
+    let mut name = |id: InstructionId| {
+        let instruction = &module.instructions[id];
+        if let Operation::Call(call) = &instruction.operation
+            && let Some(callee) = module.direct_callee(call.callee)
+        {
+            let count = calls.entry(callee).and_modify(|count| *count += 1).or_insert(1);
+            return format!("{}({count})", escape(&module.functions[callee].name));
+        }
+        let block = &function.blocks[instruction.block];
+        match instruction.result {
+            Some(register) => escape(&function.registers[register].name),
+            None => format!("{}+{}", escape(&block.name), id.0 - block.range.start),
+        }
+    };
+    let owner = escape(&function.name);
+    let instructions = function.instructions().map(|id| (id, format!("{owner}:{}", name(id)))).collect();
+    let heads = program.analysis(id).loops.loops.iter().map(|it| &function.blocks[it.head].name);
+    (instructions, heads.map(|head| format!("{owner}:{}", escape(head))).collect())
+}
+
+fn symbols(module: &Module) -> impl Iterator<Item = (Site, String)> {
+    let globals = module.globals.iter().zip(0..).map(|(it, id)| (Site::Global(GlobalId(id)), &it.name));
+    let functions = module.functions.iter().zip(0..).map(|(it, id)| (Site::Function(FunctionId(id)), &it.name));
+    globals.chain(functions).map(|(site, name)| (site, format!("@{}", escape(name))))
+}
+
+fn split(key: InputKey) -> (Site, String) {
+    match key {
+        InputKey::Result { site, leaf } => (site, format!("r{leaf}")),
+        InputKey::Undef { site, operand, leaf } => (site, format!("u{operand}.{leaf}")),
+        InputKey::Byte { site, offset } => (site, format!("b{offset}")),
+        InputKey::AllocationFails(site) => (site, "null".into()),
+        InputKey::Address(site) => (site, "at".into()),
+    }
+}
+
+fn join(site: Site, field: &str) -> Option<InputKey> {
+    Some(match field.split_at_checked(1)? {
+        ("r", leaf) => InputKey::Result { site, leaf: leaf.parse().ok()? },
+        ("b", offset) => InputKey::Byte { site, offset: offset.parse().ok()? },
+        ("u", rest) => {
+            let (operand, leaf) = rest.split_once('.')?;
+            InputKey::Undef { site, operand: operand.parse().ok()?, leaf: leaf.parse().ok()? }
+        }
+        _ if field == "null" => InputKey::AllocationFails(site),
+        _ if field == "at" => InputKey::Address(site),
+        _ => return None,
+    })
+}
+
+impl Inputs {
+    /// Equal inputs give equal texts. Zeros are left out.
+    pub fn to_text(&self, program: &Program) -> String {
+        let module = &program.module;
+        let symbols: FxHashMap<Site, String> = symbols(module).collect();
+        let mut tables = FxHashMap::default();
+        let mut name = |site: Site| {
+            let Site::At(scope, mut instruction) = site else { return symbols[&site].clone() };
+            let outer = std::iter::successors(self.scopes.last_step(scope), |&(it, _)| self.scopes.last_step(it));
+            let steps = std::iter::once(Step::Call(instruction)).chain(outer.map(|(_, step)| step)).map(|step| {
+                if let Step::Call(call) = step {
+                    instruction = call;
+                }
+                let function = module.instructions[instruction].function;
+                let (instructions, loops) = tables.entry(function).or_insert_with(|| steps_of(program, function));
+                match step {
+                    Step::Call(call) => instructions[instructions.partition_point(|it| it.0 < call)].1.clone(),
+                    Step::Iteration(id, count) => format!("{}*{count}", loops[id.index()]),
+                }
+            });
+            steps.collect_vec().iter().rev().join("/")
+        };
+        let set = self.values.iter().filter(|(_, value)| **value != BigUint::ZERO).sorted();
+        let by_site = set.map(|(&key, value)| (split(key).0, format!("{}:{value:x}", split(key).1))).into_group_map();
+        by_site.into_iter().map(|(site, values)| format!("{}={}", name(site), values.join(","))).sorted().join(";")
+    }
+
+    pub fn from_text(program: &Program, text: &str) -> Result<Self, String> {
+        let mut reader = Reader { program, symbols: FxHashMap::default(), steps: FxHashMap::default() };
+        reader.symbols.extend(symbols(&program.module).map(|(site, name)| (name, site)));
+        let mut inputs = Self::default();
+        for entry in text.split(';').filter(|entry| !entry.is_empty()) {
+            reader.entry(entry, &mut inputs).ok_or_else(|| {
+                format!("the input `{}` does not belong to this program", entry.chars().take(120).collect::<String>())
+            })?;
+        }
+        Ok(inputs)
+    }
+}
+
+struct Reader<'a> {
+    program: &'a Program,
+    symbols: FxHashMap<String, Site>,
+    /// Of the functions named so far. A loop's name ends in `*`.
+    steps: FxHashMap<FunctionId, FxHashMap<String, Step>>,
+}
+
+impl Reader<'_> {
+    /// Enough for the widest integer.
+    const MOST_DIGITS: usize = crate::ir::MAX_INTEGER_WIDTH as usize / 4;
+
+    fn entry(&mut self, entry: &str, inputs: &mut Inputs) -> Option<()> {
+        let (path, values) = entry.split_once('=')?;
+        let site = match self.symbols.get(path) {
+            Some(&site) => site,
+            None => {
+                let steps: Vec<Step> = path.split('/').map(|step| self.step(step)).collect::<Option<_>>()?;
+                let (&Step::Call(instruction), outer) = steps.split_last()? else { return None };
+                Site::At(outer.iter().fold(ScopeId::ROOT, |scope, &step| inputs.scopes.child(scope, step)), instruction)
+            }
+        };
+        // A loop must be in the function of the instruction that follows it, or its number would mean nothing there.
+        let owner = |step: &str| step.split(':').next().map(str::to_owned);
+        if path.split('/').tuple_windows().any(|(outer, inner)| outer.contains('*') && owner(outer) != owner(inner)) {
+            return None;
+        }
+        for value in values.split(',') {
+            let (field, digits) = value.split_once(':').filter(|(_, digits)| digits.len() <= Self::MOST_DIGITS)?;
+            inputs.values.insert(join(site, field)?, BigUint::parse_bytes(digits.as_bytes(), 16)?);
+        }
+        Some(())
+    }
+
+    fn step(&mut self, text: &str) -> Option<Step> {
+        let owner = format!("@{}", text.split_once(':')?.0);
+        let &Site::Function(function) = self.symbols.get(&owner)? else { return None };
+        if !self.program.module.functions[function].has_body() {
+            return None;
+        }
+        let steps = self.steps.entry(function).or_insert_with(|| {
+            let (instructions, loops) = steps_of(self.program, function);
+            let loops = loops.into_iter().zip(0..).map(|(name, id)| (name + "*", Step::Iteration(LoopId(id), 0)));
+            instructions.into_iter().map(|(id, name)| (name, Step::Call(id))).chain(loops).collect()
+        });
+        let (name, count) = text.split_at(text.find('*').map_or(text.len(), |star| star + 1));
+        Some(match *steps.get(name)? {
+            Step::Iteration(id, _) => Step::Iteration(id, count.parse().ok()?),
+            call => call,
+        })
+    }
+}

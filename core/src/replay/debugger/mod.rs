@@ -1,0 +1,191 @@
+//! The debugger of a counterexample: it records the run, visits any step of it, and runs it again with other inputs.
+
+mod cells;
+mod picture;
+mod recording;
+#[cfg(test)]
+mod tests;
+pub mod view;
+
+use super::contents::Cause;
+use super::machine::Machine;
+use super::number::Number;
+use super::reads::Read;
+use super::{Outcome, native_test};
+use crate::host::Host;
+use crate::inputs::{InputKey, Inputs};
+use crate::library::{Builtin, Program};
+use crate::options::Options;
+use picture::Picture;
+use recording::Recording;
+use view::{InputRow, Motion, Overview, Sample, Snapshot, Spot, Stride};
+
+/// Every method must be given the program that `new` was given.
+pub(crate) struct Debugger {
+    options: Options,
+    /// The solver's.
+    original: Inputs,
+    original_link: String,
+    inputs: Inputs,
+    recording: Recording,
+}
+
+impl Debugger {
+    pub fn new(program: &Program, original: Inputs, options: Options, host: &dyn Host) -> Self {
+        let mut inputs = original.clone();
+        let recording = Recording::of(Machine::new(program, &mut inputs, &options), host);
+        let original_link = inputs.to_text(program);
+        Self { options, original, original_link, inputs, recording }
+    }
+
+    fn run(&mut self, program: &Program, inputs: Inputs, host: &dyn Host) {
+        self.inputs = inputs;
+        self.recording = Recording::of(Machine::new(program, &mut self.inputs, &self.options), host);
+    }
+
+    /// Goes back to the solver's inputs.
+    pub fn reset(&mut self, program: &Program, host: &dyn Host) {
+        self.run(program, self.original.clone(), host);
+    }
+
+    /// Runs with the inputs of an `Overview::link`.
+    pub fn load(&mut self, program: &Program, link: &str, host: &dyn Host) -> Result<(), String> {
+        self.run(program, Inputs::from_text(program, link)?, host);
+        Ok(())
+    }
+
+    /// Runs with one input changed. On an error nothing changes.
+    pub fn set_input(&mut self, program: &Program, index: usize, text: &str, host: &dyn Host) -> Result<(), String> {
+        let read = &self.recording.inputs.get(index).ok_or("the run has no such input")?.read;
+        let bits = read.notation.parse(&program.module.debug, text, read.width)?;
+        let mut inputs = std::mem::take(&mut self.inputs);
+        let mut set = |key, bits: Number| inputs.values.insert(key, bits.big().into_parts().1);
+        if let InputKey::Byte { site, offset } = read.key {
+            let size = read.width / 8;
+            for index in 0..size {
+                let weight = if program.module.types.big_endian() { size - 1 - index } else { index };
+                set(InputKey::Byte { site, offset: offset + u64::from(index) }, (&bits >> (8 * weight)).wrap(8));
+            }
+        } else {
+            set(read.key, bits);
+        }
+        self.run(program, inputs, host);
+        Ok(())
+    }
+
+    pub fn overview(&self, program: &Program) -> Overview {
+        let (module, recording) = (&program.module, &self.recording);
+        let names = super::names::Names::new(module);
+        let ending = match &recording.outcome {
+            Outcome::Failed(failure) => {
+                let function = names.function_at(failure.instruction);
+                let (title, line) = (failure.kind.title(), names.line(failure.instruction));
+                format!("{title} in `{function}` at {line}: {}.", failure.detail)
+            }
+            Outcome::Ended(how) => format!("No check fails: {how}."),
+            Outcome::Unsupported(construct) => format!("The run stops at {construct}, which is not modelled."),
+            Outcome::Interrupted(why) => format!("The trace is cut short: {why}."),
+        };
+        let link = self.inputs.to_text(program);
+        Overview {
+            steps: recording.steps.len() as u32,
+            failed: matches!(recording.outcome, Outcome::Failed(_)),
+            ending,
+            input_count: recording.inputs.len() as u32,
+            edited: link != self.original_link,
+            link,
+            has_source: recording.steps.iter().any(|step| module.instructions[step.instruction].location.is_some()),
+        }
+    }
+
+    pub fn inputs(&self, program: &Program, first: usize, count: usize) -> Vec<InputRow> {
+        let rows = self.recording.inputs.iter().zip(0..).skip(first).take(count);
+        rows.map(|(listed, index)| InputRow {
+            index,
+            name: listed.input.name.clone(),
+            value: listed.input.value.clone(),
+            origin: origin(program, &listed.read),
+            step: self.recording.step_at(listed.read.step) as u32,
+        })
+        .collect()
+    }
+
+    /// The state after a motion, with the parts of long arrays around `opened`. `None` if the run has no steps.
+    ///
+    /// What is marked as changed is what a step forward changed, or after any other motion the step that leads there.
+    pub fn snapshot(
+        &mut self,
+        program: &Program,
+        from: usize,
+        motion: Motion,
+        stride: Stride,
+        opened: &[Spot],
+    ) -> Option<Snapshot> {
+        let recording = &self.recording;
+        let last = recording.steps.len().checked_sub(1)?;
+        let step = recording.go(from, motion, stride);
+        let since = match motion {
+            Motion::Into | Motion::Over | Motion::Out if from < step => from,
+            _ => recording.go(step, Motion::Back, stride),
+        };
+        let mut machine = Machine::resume(program, &mut self.inputs, &self.options, recording.checkpoint(since));
+        machine.run_to(recording.steps[since]);
+        let before = machine.state.clone();
+        let nearer = recording.checkpoint(step);
+        if nearer.steps > before.steps {
+            machine.state = nearer;
+        }
+        machine.run_to(recording.steps[step]);
+        machine.offence = recording.offence.clone().filter(|_| step == last);
+        Some(Picture::new(&machine, &before, opened).draw(step as u32, stride))
+    }
+
+    /// The first `count` results of the instructions on some lines of the IR, which are sorted.
+    pub fn samples(&mut self, program: &Program, ir_lines: &[u32], count: usize) -> Vec<Sample> {
+        let (module, recording) = (&program.module, &self.recording);
+        if recording.steps.is_empty() {
+            return vec![];
+        }
+        let mut machine = Machine::resume(program, &mut self.inputs, &self.options, recording.checkpoint(0));
+        let wanted = recording.steps.iter().enumerate().filter_map(|(index, step)| {
+            let instruction = &module.instructions[step.instruction];
+            let register = instruction.result.filter(|_| ir_lines.binary_search(&instruction.span.line).is_ok())?;
+            // A call has its result only once it has returned; an instruction that fails never has one.
+            let done = recording.go(index, Motion::Over, Stride::Instruction);
+            (recording.steps[done].instruction.0 == step.instruction.0 + 1).then_some((done, index, register))
+        });
+        let mut wanted: Vec<_> = wanted.take(count).collect();
+        wanted.sort_unstable();
+        let sample = |(done, step, register): (usize, usize, crate::ir::RegisterId)| {
+            machine.run_to(recording.steps[done]);
+            let frame = &machine.state.frame;
+            let declared = &module.functions[frame.function].registers[register];
+            Sample {
+                step: step as u32,
+                ir_line: module.instructions[recording.steps[step].instruction].span.line,
+                name: format!("%{}", declared.name),
+                value: machine.spell_value(&frame.registers[register.index()], declared.ty),
+            }
+        };
+        wanted.into_iter().map(sample).collect()
+    }
+
+    pub fn native_test(&self, program: &Program, host: &dyn Host) -> String {
+        native_test(program, &self.inputs, &self.options, host)
+    }
+}
+
+fn origin(program: &Program, read: &Read) -> String {
+    let names = super::names::Names::new(&program.module);
+    let user = read.user.map(|user| user.instruction);
+    let called = user.and_then(|user| names.callee(user)).map(|callee| format!("{}()", names.function(callee)));
+    let what = match (&read.cause, read.callee.and_then(|callee| program.builtin(callee))) {
+        (_, Some(Builtin::Argument(_))) => return "argument".into(),
+        (Some(Cause::Uninitialised), _) => "uninitialised, read".into(),
+        (Some(Cause::External), _) => "external, read".into(),
+        (Some(Cause::MadeSymbolic(_)), _) => "symbolic, read".into(),
+        (Some(Cause::BadCopy), _) => "from a bad copy, read".into(),
+        (None, _) => called.unwrap_or_else(|| "arbitrary".into()),
+    };
+    user.map_or_else(|| "at start-up".into(), |user| format!("{what} at {}", names.line(user)))
+}

@@ -1,0 +1,274 @@
+//! One state as a picture: globals, frames and heap blocks, with pointers as arrows between their cells.
+
+use super::cells::Layout;
+use super::view::{BlockView, Cell, Content, FrameView, Snapshot, Spot, Stride};
+use crate::ir::{self, DebugBinding, GlobalId, LocationId, RegisterId};
+use crate::replay::machine::{Frame, Machine, State};
+use crate::replay::memory::{Kind, Life, ObjectId};
+use crate::replay::names::bytes;
+use crate::replay::source_types::{CType, Notation};
+use crate::replay::value::Value;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+const INNER_FRAMES: usize = 8;
+const MOST_VARIABLES: usize = 100;
+const MOST_BLOCKS: usize = 24;
+const MOST_REGISTERS: usize = 12;
+/// Debug info is not checked for cycles.
+const DEEPEST_SCOPE: usize = 256;
+
+pub(super) struct Picture<'m, 'a> {
+    pub machine: &'m Machine<'a>,
+    /// What changes are measured against.
+    pub before: &'m State,
+    /// The places in long arrays that must be shown.
+    pub spots: Vec<Spot>,
+    /// How many have been made.
+    pub cells: u32,
+    /// Outer cells come before their parts.
+    pub placed: Vec<Placed>,
+    pub arrows: Vec<Arrow>,
+}
+
+pub(super) struct Placed {
+    pub cell: u32,
+    pub object: ObjectId,
+    pub start: i128,
+    pub size: u64,
+}
+
+pub(super) struct Arrow {
+    pub from: u32,
+    pub object: ObjectId,
+    pub offset: i128,
+    /// Of the type pointed to, which tells a struct from its first member.
+    pub size: Option<u64>,
+}
+
+impl<'m, 'a> Picture<'m, 'a> {
+    pub fn new(machine: &'m Machine<'a>, before: &'m State, opened: &[Spot]) -> Self {
+        let offended = machine.offence.as_ref().and_then(|offence| {
+            let id = offence.pointer.object().filter(|id| id.index() < machine.state.memory.count())?;
+            Some(Spot { object: id.0, offset: machine.state.memory.offset(id, &offence.pointer) })
+        });
+        let spots = offended.into_iter().chain(opened.iter().rev().copied()).collect();
+        Self { machine, before, spots, cells: 0, placed: vec![], arrows: vec![] }
+    }
+
+    pub fn draw(mut self, step: u32, stride: Stride) -> Snapshot {
+        // The first draft finds where the pointers go, so that the second can show those parts of long arrays.
+        self.draft(step, stride);
+        let targets = self.arrows.drain(..).map(|arrow| Spot { object: arrow.object.0, offset: arrow.offset as u64 });
+        self.spots.extend(targets);
+        (self.cells, self.placed) = (0, vec![]);
+        let mut snapshot = self.draft(step, stride);
+
+        let targets: FxHashMap<_, _> = self.arrows.iter().map(|arrow| (arrow.from, self.target(arrow))).collect();
+        let mut pending: Vec<&mut Cell> = snapshot.globals.iter_mut().collect();
+        pending.extend(snapshot.frames.iter_mut().flat_map(|frame| &mut frame.variables));
+        pending.extend(snapshot.blocks.iter_mut().map(|block| &mut block.cell));
+        while let Some(cell) = pending.pop() {
+            match &mut cell.content {
+                Content::Pointer { target, .. } => *target = targets.get(&cell.id).copied().flatten(),
+                Content::Elements(parts) | Content::Members(parts) => pending.extend(parts),
+                _ => {}
+            }
+        }
+        snapshot
+    }
+
+    fn target(&self, arrow: &Arrow) -> Option<u32> {
+        let cells = || self.placed.iter().filter(|placed| placed.object == arrow.object);
+        let exact = cells().find(|it| it.start == arrow.offset && arrow.size.is_none_or(|size| it.size <= size));
+        let around = || cells().rfind(|it| (it.start..it.start + i128::from(it.size)).contains(&arrow.offset));
+        exact.or_else(around).or_else(|| cells().next()).map(|placed| placed.cell)
+    }
+
+    fn draft(&mut self, step: u32, stride: Stride) -> Snapshot {
+        let machine = self.machine;
+        let (instruction, debug) = (machine.instruction(), &machine.module.debug);
+        let places = self.inlined(instruction.location).into_iter().map(|id| &debug.locations[id]);
+        let source = places.into_iter().find(|place| place.line > 0 && debug.scopes[place.scope].file == 0);
+        let (frames, globals) = (self.frames(), self.globals());
+        let (blocks, hidden_blocks) = self.blocks();
+        let registers = if stride == Stride::Instruction { self.registers() } else { vec![] };
+        let source = source.map(|place| (place.line, place.column));
+        Snapshot { step, ir_line: instruction.span.line, source, frames, globals, blocks, hidden_blocks, registers }
+    }
+
+    /// A location and the calls that it was inlined at, innermost first.
+    fn inlined(&self, location: Option<LocationId>) -> Vec<LocationId> {
+        let locations = &self.machine.module.debug.locations;
+        std::iter::successors(location, |&id| locations[id].inlined_at).take(DEEPEST_SCOPE).collect()
+    }
+
+    fn frames(&mut self) -> Vec<FrameView> {
+        let Machine { module, state, names, .. } = self.machine;
+        let frames: Vec<&Frame> = state.frames().filter(|frame| !module.functions[frame.function].library).collect();
+        let hidden = frames.len().saturating_sub(INNER_FRAMES + 1);
+        let mut views: Vec<FrameView> = vec![];
+        // Innermost first, so that it is never short of cells.
+        for (index, frame) in frames.iter().enumerate() {
+            if (INNER_FRAMES..INNER_FRAMES + hidden).contains(&index) {
+                views.last_mut().expect("the inner frames come first").hidden_before = hidden as u32;
+                continue;
+            }
+            let places = self.inlined(module.instructions[frame.at].location);
+            for (index, &id) in places.iter().enumerate() {
+                let place = &module.debug.locations[id];
+                views.push(FrameView {
+                    function: module.debug.subprograms[module.debug.scopes[place.scope].subprogram].name.clone(),
+                    line: if place.line > 0 { format!("line {}", place.line) } else { names.line(frame.at) },
+                    inlined: index + 1 < places.len(),
+                    hidden_before: 0,
+                    variables: self.variables(frame, Some(id)),
+                });
+            }
+            if places.is_empty() {
+                let has_names = !module.functions[frame.function].bindings.is_empty();
+                views.push(FrameView {
+                    function: names.function(frame.function).into(),
+                    line: names.line(frame.at),
+                    inlined: false,
+                    hidden_before: 0,
+                    variables: if has_names { self.variables(frame, None) } else { vec![] },
+                });
+            }
+            if module.functions[frame.function].bindings.is_empty() {
+                views.last_mut().expect("a frame has been added").variables = self.unnamed_locals(frame);
+            }
+        }
+        views.reverse();
+        views
+    }
+
+    /// Those that have been declared and are in scope at a place.
+    fn variables(&mut self, frame: &Frame, place: Option<LocationId>) -> Vec<Cell> {
+        let module = self.machine.module;
+        let (debug, bindings) = (&module.debug, &module.functions[frame.function].bindings);
+        let place = place.map(|id| &debug.locations[id]);
+        let scopes = std::iter::successors(place.map(|place| place.scope), |&id| debug.scopes[id].parent);
+        let scopes: Vec<_> = scopes.take(DEEPEST_SCOPE).collect();
+        let visible = |binding: &DebugBinding| {
+            let variable = &debug.variables[binding.variable];
+            let copy = binding.location.and_then(|id| debug.locations[id].inlined_at);
+            let in_scope = variable.scope.is_none_or(|id| scopes.contains(&id) || debug.scopes[id].parent.is_none());
+            let named = !variable.name.is_empty() && !variable.name.starts_with("__vla_expr");
+            named && in_scope && copy == place.and_then(|place| place.inlined_at)
+        };
+        let mut bound: Vec<_> = frame.bound.iter().filter(|(index, _)| visible(&bindings[*index])).collect();
+        bound.sort_by_key(|(index, _)| debug.variables[bindings[*index].variable].argument.unwrap_or(u32::MAX));
+        let cells = bound.into_iter().filter_map(|(index, value)| self.variable(frame, &bindings[*index], value));
+        cells.take(MOST_VARIABLES).collect()
+    }
+
+    fn variable(&mut self, frame: &Frame, binding: &DebugBinding, value: &Value) -> Option<Cell> {
+        let Machine { module, state, names, .. } = self.machine;
+        let (debug, variable) = (&module.debug, &module.debug.variables[binding.variable]);
+        let (name, ty) = (variable.name.clone(), variable.ty.map(CType::from));
+        if let (ir::Place::Address(_), [address], Some(ty)) = (binding.place, &value[..], ty) {
+            let id = address.object().filter(|&id| state.memory[id].life == Life::Alive)?;
+            let is_home = names.variable(&state.memory[id].kind).is_some_and(|it| std::ptr::eq(it, variable));
+            let offset = state.memory.offset(id, address);
+            return Some(if is_home { self.object(id) } else { self.part(name, id, offset, Layout::C(ty), 0) });
+        }
+        let mut cell = self.cell(name, ty.map(|ty| ty.spell(debug)).unwrap_or_default());
+        let (ir::Place::Value(operand), [scalar]) = (binding.place, &value[..]) else {
+            return Some(Cell { content: Content::Absent("optimised out".into()), ..cell });
+        };
+        let held = module.type_of(frame.function, operand);
+        let notation = ty.and_then(|ty| ty.notation(debug)).unwrap_or(Notation::of(&module.types, held));
+        let pointee = ty.and_then(|ty| ty.pointee(debug));
+        cell.content = self.content(cell.id, scalar.clone(), notation, self.machine.width(held), pointee);
+        let bindings = &module.functions[frame.function].bindings;
+        let mut earlier = self.earlier(frame).into_iter().flat_map(|frame| &frame.bound);
+        cell.changed = !earlier.any(|(index, old)| bindings[*index].variable == binding.variable && same(old, value));
+        Some(cell)
+    }
+
+    fn earlier(&self, frame: &Frame) -> Option<&'m Frame> {
+        self.before.frames().find(|earlier| earlier.scope == frame.scope && earlier.function == frame.function)
+    }
+
+    /// Without debug info: the parameters, and the locals in memory.
+    fn unnamed_locals(&mut self, frame: &Frame) -> Vec<Cell> {
+        let Machine { module, state, .. } = self.machine;
+        let parameters = (0..module.functions[frame.function].parameters.len()).map(RegisterId::new);
+        let mut cells: Vec<Cell> = parameters.take(MOST_VARIABLES).map(|id| self.register(frame, id)).collect();
+        let alive = frame.locals.iter().filter(|(id, _)| state.memory[*id].life == Life::Alive);
+        cells.extend(alive.take(MOST_VARIABLES).map(|&(id, _)| self.object(id)));
+        cells
+    }
+
+    fn register(&mut self, frame: &Frame, id: RegisterId) -> Cell {
+        let module = self.machine.module;
+        let (register, value) = (&module.functions[frame.function].registers[id], &frame.registers[id.index()]);
+        let mut cell = self.cell(format!("%{}", register.name), module.types.spell(register.ty));
+        cell.changed = self.earlier(frame).is_none_or(|earlier| !same(&earlier.registers[id.index()], value));
+        cell.content = match (&module.types[register.ty], &value[..]) {
+            (ir::Type::Pointer, [pointer]) => {
+                self.content(cell.id, pointer.clone(), Notation::Pointer, module.types.pointer_width(), None)
+            }
+            _ => Content::Value(self.machine.spell_value(value, register.ty)),
+        };
+        cell
+    }
+
+    /// The operands of the next instruction, and the results nearest before it in the text.
+    fn registers(&mut self) -> Vec<Cell> {
+        let Machine { module, state: State { frame, .. }, .. } = self.machine;
+        let operands = self.machine.instruction().operation.operands().into_iter();
+        let operands = operands.filter_map(|it| if let ir::Operand::Register(id) = it { Some(id) } else { None });
+        let start = module.functions[frame.function].blocks[0].range.start;
+        let results = (start..frame.at.0).rev().filter_map(|id| module.instructions[id as usize].result);
+        let set = operands.chain(results).filter(|id| !frame.registers[id.index()].is_empty());
+        let mut shown: Vec<_> = itertools::Itertools::unique(set).take(MOST_REGISTERS).collect();
+        shown.sort_by_key(|&id| module.functions[frame.function].registers[id].definition);
+        shown.into_iter().map(|id| self.register(frame, id)).collect()
+    }
+
+    /// Constants with no name in the source are shown only when something points to them.
+    fn globals(&mut self) -> Vec<Cell> {
+        let machine = self.machine;
+        let shown = machine.module.globals.iter().enumerate().filter(|&(index, global)| {
+            let named = machine.names.variable(&Kind::Global(GlobalId::new(index))).is_some();
+            !global.library && (named || !global.constant && machine.module.debug.variables.is_empty())
+        });
+        shown.take(MOST_VARIABLES).map(|(index, _)| self.object(machine.global_object(GlobalId::new(index)))).collect()
+    }
+
+    /// First what the failure touches, then what is pointed to, then the latest of the other live blocks.
+    fn blocks(&mut self) -> (Vec<BlockView>, u32) {
+        let Machine { state: State { memory, .. }, names, offence, .. } = self.machine;
+        let is_live_block = |id: &ObjectId| matches!(memory[*id].kind, Kind::Heap { .. }) && memory[*id].life == Life::Alive;
+        let mut live = memory.iter().rev().map(|(id, _)| id).filter(is_live_block);
+        let live_count = memory.iter().map(|(id, _)| id).filter(is_live_block).count();
+        let mut offended = offence.as_ref().and_then(|it| it.pointer.object()).filter(|id| id.index() < memory.count());
+        let mut seen: FxHashSet<ObjectId> = self.placed.iter().map(|placed| placed.object).collect();
+        let (mut blocks, mut followed) = (vec![], 0);
+        while blocks.len() < MOST_BLOCKS {
+            let pointed_to = || self.arrows.get(followed).map(|arrow| arrow.object).inspect(|_| followed += 1);
+            let failing = offended.take();
+            let Some(id) = failing.or_else(pointed_to).or_else(|| live.next()) else { break };
+            let object = &memory[id];
+            let needs_no_box = matches!(object.kind, Kind::Function(_))
+                || failing.is_none() && (names.literal(&object.kind).is_some() || names.is_library(&object.kind));
+            if needs_no_box || !seen.insert(id) {
+                continue;
+            }
+            let about = match object.kind {
+                Kind::Heap { made, .. } => format!("{} {}", bytes(object.size), names.source(made.instruction)),
+                _ => bytes(object.size),
+            };
+            let dead = (object.life != Life::Alive).then(|| names.life(object));
+            blocks.push((id, BlockView { about, dead, cell: self.object(id) }));
+        }
+        blocks.sort_by_key(|&(id, _)| id);
+        let hidden = live_count - blocks.iter().filter(|(id, _)| is_live_block(id)).count();
+        (blocks.into_iter().map(|(_, block)| block).collect(), hidden as u32)
+    }
+}
+
+fn same(left: &Value, right: &Value) -> bool {
+    left.len() == right.len() && left.iter().zip(right).all(|(a, b)| a.bits == b.bits && a.object() == b.object())
+}

@@ -1,0 +1,145 @@
+//! What the page asks of a trace and what it gets back, as plain data.
+//!
+//! A step is one instruction of the user's code, and a snapshot is the state just before it runs.
+
+use serde::{Deserialize, Serialize};
+
+/// A whole run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub steps: u32,
+    pub failed: bool,
+    /// How the run ends, as a sentence.
+    pub ending: String,
+    pub input_count: u32,
+    /// Whether the inputs differ from the solver's.
+    pub edited: bool,
+    /// The inputs as text, for a link.
+    pub link: String,
+    /// Whether any step has a line in a source file.
+    pub has_source: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InputRow {
+    pub index: u32,
+    pub name: String,
+    pub value: String,
+    /// Where it comes from, as in "nondet_int(), line 4".
+    pub origin: String,
+    /// The step that reads it.
+    pub step: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Motion {
+    To(u32),
+    Into,
+    Over,
+    Out,
+    /// Undoes `Into`.
+    Back,
+    /// Undoes `Over`.
+    BackOver,
+    End,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stride {
+    #[default]
+    Line,
+    Instruction,
+}
+
+/// A byte of an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Spot {
+    pub object: u32,
+    pub offset: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub step: u32,
+    pub ir_line: u32,
+    /// The line and the column in bytes, in the program's own source file.
+    pub source: Option<(u32, u32)>,
+    /// Outermost first. The middle of a deep stack is left out.
+    pub frames: Vec<FrameView>,
+    pub globals: Vec<Cell>,
+    /// Heap blocks, and whatever else is pointed to but has no place in a frame.
+    pub blocks: Vec<BlockView>,
+    pub hidden_blocks: u32,
+    /// The innermost frame's latest registers, when stepping by instruction.
+    pub registers: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FrameView {
+    pub function: String,
+    /// As in "line 7".
+    pub line: String,
+    pub inlined: bool,
+    /// How many frames are left out before this one.
+    pub hidden_before: u32,
+    pub variables: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BlockView {
+    /// As in "16 bytes from `malloc` at line 7".
+    pub about: String,
+    /// Why it can no longer be used.
+    pub dead: Option<String>,
+    pub cell: Cell,
+}
+
+/// A variable, or a part of one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    /// Unique in the snapshot.
+    pub id: u32,
+    pub name: String,
+    pub ty: String,
+    pub content: Content,
+    pub changed: bool,
+    /// The failing access or free touches it.
+    pub offending: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Content {
+    Value(String),
+    /// With the value that the run finds there, if it ever looks.
+    Uninitialised(Option<String>),
+    Pointer { text: String, target: Option<u32>, dangling: bool },
+    Elements(Vec<Cell>),
+    Members(Vec<Cell>),
+    /// Elements that are left out, and the spot to open to see the first of them.
+    Gap { count: u64, start: Spot },
+    /// No part of the object: where the failing access lands.
+    Outside,
+    /// Says why there is nothing to show.
+    Absent(String),
+}
+
+/// One execution of an instruction that has a result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    pub step: u32,
+    pub ir_line: u32,
+    pub name: String,
+    pub value: String,
+}
+
+impl Cell {
+    pub fn parts(&self) -> &[Cell] {
+        match &self.content {
+            Content::Elements(parts) | Content::Members(parts) => parts,
+            _ => &[],
+        }
+    }
+}
