@@ -147,7 +147,9 @@ impl Step<'_> {
             if map.base.is_some() && singles.iter().any(|&place| place < start || place + size > end) {
                 return None;
             }
-            cases.extend(singles.into_iter().map(|place| Case::At(place, cell)).chain(by_range.then_some(Case::Inside(cell))));
+            cases.extend(
+                singles.into_iter().map(|place| Case::At(place, cell)).chain(by_range.then_some(Case::Inside(cell))),
+            );
             next = next.max(end);
         }
         Some((cases, exhaustive && within(next, most).next().is_none()))

@@ -64,7 +64,9 @@ impl<'m> Writer<'m, '_> {
             _ => (vec!["With these inputs no check fails.".into()], "address,undefined"),
         };
         lines.push(String::new());
-        lines.push(format!("    clang -g -w -std=gnu11 -fsanitize={sanitizers} -fno-sanitize-recover=all program.c test.c"));
+        lines.push(format!(
+            "    clang -g -w -std=gnu11 -fsanitize={sanitizers} -fno-sanitize-recover=all program.c test.c"
+        ));
         lines.push("    ./a.out".into());
         let missing = self.machine.listed_inputs().into_iter().map(|listed| listed.input);
         let missing: Vec<_> = missing.filter(|input| !self.supplied.contains(&input.key)).collect();
@@ -143,9 +145,9 @@ impl<'m> Writer<'m, '_> {
         let leaves = self.machine.leaves(function.result).ok()?;
         let leaf_types: Vec<&str> = leaves.iter().map(|&ty| self.c_type(ty, unsigned)).collect::<Option<_>>()?;
         let reads: Vec<&Read> = self.reads().filter(|read| read.callee == Some(id)).collect();
-        let mut calls = reads.chunks(leaves.len().max(1)).map(|call| {
-            call.iter().zip(&leaves).map(|(read, &ty)| self.literal(read, ty, unsigned)).join(", ")
-        });
+        let mut calls = reads
+            .chunks(leaves.len().max(1))
+            .map(|call| call.iter().zip(&leaves).map(|(read, &ty)| self.literal(read, ty, unsigned)).join(", "));
         // A small struct comes back in registers, as the struct of its leaves does.
         let (definition, ty, values) = match leaf_types[..] {
             [ty] => (String::new(), ty.to_owned(), calls.join(", ")),
@@ -167,10 +169,13 @@ impl<'m> Writer<'m, '_> {
     fn make_symbolic(&mut self, name: &str) -> String {
         let machine = self.machine;
         let called_here = |site: &&Site| match site {
-            Site::At(_, call) => machine.names.callee(*call).is_some_and(|it| machine.module.functions[it].name == name),
+            Site::At(_, call) => {
+                machine.names.callee(*call).is_some_and(|it| machine.module.functions[it].name == name)
+            }
             _ => false,
         };
-        let calls: Vec<String> = machine.reads.made_symbolic.iter().filter(called_here).map(|&it| self.bytes(it)).collect();
+        let calls: Vec<String> =
+            machine.reads.made_symbolic.iter().filter(called_here).map(|&it| self.bytes(it)).collect();
         let cases = calls.iter().zip(0..).map(|(bytes, call)| {
             format!(
                 "    if (call == {call}) {{\n        static const unsigned char bytes[] = {bytes};\n        \
@@ -192,9 +197,8 @@ impl<'m> Writer<'m, '_> {
         for (index, attributes) in entry.parameters.iter().enumerate() {
             let ty = entry.registers[index].ty;
             parameters.push(self.c_type(ty, attributes.zeroext)?);
-            let gives = |read: &&Read| {
-                read.callee.and_then(|it| program.builtin(it)) == Some(&Builtin::Argument(index as u32))
-            };
+            let gives =
+                |read: &&Read| read.callee.and_then(|it| program.builtin(it)) == Some(&Builtin::Argument(index as u32));
             let read = self.reads().find(gives);
             arguments.push(read.map_or("0".into(), |read| self.literal(read, ty, attributes.zeroext)));
         }

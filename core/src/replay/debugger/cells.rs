@@ -7,7 +7,8 @@ use crate::ir::{Member, Type, TypeId};
 use crate::replay::contents::Found;
 use crate::replay::machine::{Machine, State};
 use crate::replay::memory::{Kind, Life, ObjectId};
-use crate::replay::source_types::{CType, DEEPEST_TYPE, Notation, Parts, ends_flexibly};
+use crate::replay::names::ends_flexibly;
+use crate::replay::source_types::{CType, DEEPEST_TYPE, Notation, Parts};
 use crate::replay::value::{Provenance, Scalar};
 use std::collections::BTreeSet;
 

@@ -240,7 +240,8 @@ impl<'m, 'a> Picture<'m, 'a> {
     /// First what the failure touches, then what is pointed to, then the latest of the other live blocks.
     fn blocks(&mut self) -> (Vec<BlockView>, u32) {
         let Machine { state: State { memory, .. }, names, offence, .. } = self.machine;
-        let is_live_block = |id: &ObjectId| matches!(memory[*id].kind, Kind::Heap { .. }) && memory[*id].life == Life::Alive;
+        let is_live_block =
+            |id: &ObjectId| matches!(memory[*id].kind, Kind::Heap { .. }) && memory[*id].life == Life::Alive;
         let mut live = memory.iter().rev().map(|(id, _)| id).filter(is_live_block);
         let live_count = memory.iter().map(|(id, _)| id).filter(is_live_block).count();
         let mut offended = offence.as_ref().and_then(|it| it.pointer.object()).filter(|id| id.index() < memory.count());

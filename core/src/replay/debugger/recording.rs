@@ -119,7 +119,8 @@ impl Recording {
             Stride::Line if step.depth == depth => step.arrival == Arrival::NewLine,
             Stride::Line => step.depth < depth && step.arrival != Arrival::SameLine,
         };
-        let next = |wanted: &dyn Fn(&Step) -> bool| (from + 1..last).find(|&it| wanted(&self.steps[it])).unwrap_or(last);
+        let next =
+            |wanted: &dyn Fn(&Step) -> bool| (from + 1..last).find(|&it| wanted(&self.steps[it])).unwrap_or(last);
         let previous = |wanted: &dyn Fn(&Step) -> bool| self.steps[..from].iter().rposition(wanted);
         // What comes before the first line only sets up the frame.
         let first = || self.steps.iter().position(stops).unwrap_or(0);
@@ -164,7 +165,9 @@ impl Machine<'_> {
     fn peek(&mut self, operand: Operand) -> Value {
         use ConstantKind::*;
         match operand {
-            Operand::Constant(id) if !matches!(self.module.constants[id].kind, Bits(_) | Zero | Global(_) | Function(_)) => {
+            Operand::Constant(id)
+                if !matches!(self.module.constants[id].kind, Bits(_) | Zero | Global(_) | Function(_)) =>
+            {
                 Value::new()
             }
             _ => self.operand(operand, 0).unwrap_or_default(),
@@ -172,7 +175,7 @@ impl Machine<'_> {
     }
 
     /// Runs on to a step that the recording has reached before.
-    pub fn run_to(&mut self, step: Step) {
+    pub(super) fn run_to(&mut self, step: Step) {
         while self.state.steps < step.time as usize {
             self.step_and_bind().expect("the same inputs give the same run");
         }

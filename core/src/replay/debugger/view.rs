@@ -115,11 +115,18 @@ pub enum Content {
     Value(String),
     /// With the value that the run finds there, if it ever looks.
     Uninitialised(Option<String>),
-    Pointer { text: String, target: Option<u32>, dangling: bool },
+    Pointer {
+        text: String,
+        target: Option<u32>,
+        dangling: bool,
+    },
     Elements(Vec<Cell>),
     Members(Vec<Cell>),
     /// Elements that are left out, and the spot to open to see the first of them.
-    Gap { count: u64, start: Spot },
+    Gap {
+        count: u64,
+        start: Spot,
+    },
     /// No part of the object: where the failing access lands.
     Outside,
     /// Says why there is nothing to show.
