@@ -79,7 +79,7 @@ int main(void) {
   await expect(unspool.status).toContainText("line 6");
   await unspool.options((options) => options.getByLabel("Macros").fill("SIZE=4"));
   await unspool.expectVerdict("safe");
-  await unspool.options((options) => options.getByLabel("Target").selectOption("powerpc (big-endian)"));
+  await unspool.options((options) => options.getByLabel("Target").selectOption("PowerPC (32 bits, big-endian)"));
   await unspool.expectVerdict("unsafe");
   await expect(unspool.status).toContainText("line 7");
 });

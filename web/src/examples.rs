@@ -50,6 +50,7 @@ impl Example {
 }
 
 /// The address of what clang makes of this source with the default options, if the site ships that.
-pub fn shipped_ir(source: &str) -> Option<String> {
-    Some(format!("examples/{}.ll", Example::holding(source)?.file.strip_suffix(".c")?))
+pub fn shipped_ir(job: &Job) -> Option<String> {
+    let example = Example::holding(&job.source).filter(|example| example.file == job.file_name())?;
+    Some(format!("examples/{}.ll", example.file.strip_suffix(".c")?))
 }

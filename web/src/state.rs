@@ -3,8 +3,8 @@
 use crate::tabs::{Tab, Views};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use unspool_core::Options;
 use unspool_core::view::Selection;
+use unspool_core::{CompileOptions, Options};
 use yew::prelude::*;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,7 @@ pub struct Job {
     pub language: Language,
     /// Lines end in `\n` alone.
     pub source: Rc<str>,
+    pub compile: CompileOptions,
     pub options: Options,
 }
 

@@ -75,7 +75,9 @@ fn bundle(sh: &Shell, bindings: &Path, clang_manifest: &Path) -> Result<()> {
         "--alias:glue=./web/glue/index.ts".into(),
     ];
     let flags = ["--bundle", "--minify", "--format=esm", "--external:node:*", "--log-level=warning"];
-    cmd!(sh, "node_modules/.bin/esbuild {entries...} static/styles/page.css {aliases...} {flags...}")
+    // wasm-bindgen lists a module once for each kind of thing imported from it.
+    let repeats = "--log-override:duplicate-object-key=silent";
+    cmd!(sh, "node_modules/.bin/esbuild {entries...} static/styles/page.css {aliases...} {flags...} {repeats}")
         .args(["--entry-names=[name]", "--outdir=dist/assets"])
         .quiet()
         .run()?;

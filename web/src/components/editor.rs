@@ -1,13 +1,16 @@
 //! The source editor, and what the stages mark in it.
 
+use crate::compiler::Compiled;
 use crate::focus::{Focused, use_focus};
 use crate::glue::{self, Editor};
-use crate::pipeline::{Failure, Pipeline, Status, use_pipeline};
+use crate::pipeline::{Failure, Pipeline, Status, use_answer, use_pipeline};
 use crate::state::{Action, Job, Language, Store, use_store};
+use crate::tabs::Tab;
+use crate::words::{compact, counted};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use unspool_core::view::{Focus, Position, Selection};
-use unspool_core::{Error, Location};
+use unspool_core::{Diagnostic, Error, Location, Severity};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
@@ -44,14 +47,14 @@ struct Mark {
 }
 
 #[derive(Clone, PartialEq, Serialize)]
-pub struct Problem {
-    pub line: u32,
-    /// In bytes from 1, like `length`.
-    pub column: u32,
-    /// 0 marks one token.
-    pub length: usize,
-    pub severity: &'static str,
-    pub message: String,
+struct Problem {
+    line: u32,
+    /// In bytes from 1.
+    column: u32,
+    /// In bytes; 0 marks one token.
+    length: usize,
+    severity: &'static str,
+    message: String,
 }
 
 /// Where in the editor's text the report's location lies, if it does.
@@ -88,9 +91,24 @@ fn marks(job: &Job, pipeline: &Pipeline, focus: &Focused) -> Vec<Mark> {
     kinds.into_iter().flat_map(|(kind, positions)| positions.into_iter().map(move |at| mark(kind, at))).collect()
 }
 
+fn diagnosed(job: &Job, compiled: &Compiled) -> Vec<Problem> {
+    let problem = |diagnostic: &Diagnostic| Problem {
+        line: diagnostic.line,
+        column: diagnostic.columns.start,
+        length: diagnostic.columns.len(),
+        severity: match diagnostic.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "info",
+        },
+        message: diagnostic.message.clone(),
+    };
+    compiled.diagnostics.iter().filter(|diagnostic| diagnostic.file == job.file_name()).map(problem).collect()
+}
+
 fn problems(job: &Job, pipeline: &Pipeline) -> Vec<Problem> {
     match (&pipeline.status, &pipeline.run) {
-        (Status::Failed(Failure::Compile(compiled)), _) => compiled.problems.clone(),
+        (Status::Failed(Failure::Compile(compiled)), _) => diagnosed(job, compiled),
         (Status::Failed(Failure::Rejected(Error::Parse(error))), _) if job.language != Language::C => {
             let (before, rest) = job.source.split_at_checked(error.span.start).unwrap_or_default();
             let column = before.len() - before.rfind('\n').map_or(0, |newline| newline + 1) + 1;
@@ -103,7 +121,7 @@ fn problems(job: &Job, pipeline: &Pipeline) -> Vec<Problem> {
                 message: error.message.clone(),
             }]
         }
-        (Status::Done, Some(run)) => run.compiled.iter().flat_map(|compiled| compiled.problems.clone()).collect(),
+        (Status::Done, Some(run)) => run.compiled.iter().flat_map(|compiled| diagnosed(job, compiled)).collect(),
         _ => Vec::new(),
     }
 }

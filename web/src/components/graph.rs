@@ -10,6 +10,8 @@ use yew::prelude::*;
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub title: AttrValue,
+    #[prop_or_default]
+    pub remark: AttrValue,
     pub graph: Option<Rc<Graph>>,
     /// Called as well as the node being selected.
     #[prop_or_default]
@@ -64,7 +66,7 @@ pub fn GraphView(props: &Props) -> Html {
     html! {
         <figure class="graph" aria-label={&props.title}>
             <figcaption>
-                <span>{&props.title}</span>
+                <span>{&props.title}{" "}<code class="faint">{&props.remark}</code></span>
                 <button class="quiet" aria-label="Zoom out" onclick={act(|canvas, _| canvas.zoom(0.8))}>{"−"}</button>
                 <button class="quiet" aria-label="Zoom in" onclick={act(|canvas, _| canvas.zoom(1.25))}>{"+"}</button>
                 <button class="quiet" onclick={act(|canvas, _| canvas.fit())}>{"Fit"}</button>

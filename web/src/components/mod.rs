@@ -9,7 +9,7 @@ mod toolbar;
 mod verdict;
 mod virtual_list;
 
-pub use editor::{Problem, SourceEditor};
+pub use editor::SourceEditor;
 pub use graph::GraphView;
 pub use masthead::Masthead;
 pub use toolbar::Toolbar;
@@ -19,10 +19,14 @@ pub use virtual_list::use_window;
 use unspool_core::view::{Style, Token};
 use yew::prelude::*;
 
+pub fn token_class(style: Style) -> String {
+    format!("token-{}", <&str>::from(style))
+}
+
 pub fn coloured(tokens: &[Token]) -> Html {
     let token = |token: &Token| match token.style {
         Style::Plain => html! { {&token.text} },
-        style => html! { <span class={format!("token-{}", <&str>::from(style))}>{&token.text}</span> },
+        style => html! { <span class={token_class(style)}>{&token.text}</span> },
     };
     tokens.iter().map(token).collect()
 }

@@ -1,9 +1,9 @@
 //! The options that are not needed at every turn.
 
-use super::controls::{checkbox, select};
+use super::controls::{ParsedField, checkbox, select};
 use crate::pipeline::{Failure, Status, use_pipeline};
-use crate::state::{Store, configure, use_store};
-use unspool_core::{Addresses, CheckKind, Error, PoisonMode};
+use crate::state::{Language, Store, configure, use_store};
+use unspool_core::{Addresses, CheckKind, Error, PoisonMode, Target};
 use yew::prelude::*;
 
 #[component]
@@ -18,6 +18,7 @@ pub fn OptionsPanel() -> Html {
         <div class="options">
             {checks(&store)}
             {checker(&store, functions)}
+            if store.job.language == Language::C { {compiler(&store)} }
         </div>
     }
 }
@@ -51,4 +52,34 @@ fn checker(store: &Store, functions: &[String]) -> Html {
             {checkbox("Keep every local in memory", options.no_promote, configure(store, |job, on| job.options.no_promote = on))}
         </fieldset>
     }
+}
+
+fn compiler(store: &Store) -> Html {
+    let compile = &store.job.compile;
+    let targets = Target::all().map(|target| (target, target.title()));
+    let optimise = configure(store, |job, level| (job.compile.optimise, job.compile.instrument) = (level, None));
+    let instrument = configure(store, |job, on| job.compile.instrument = Some(on));
+    html! {
+        <fieldset>
+            <legend>{"Compiler"}</legend>
+            {select("Target", targets, &compile.target, configure(store, |job, it| job.compile.target = it))}
+            <ParsedField<Vec<String>>
+                label="Macros" placeholder="N=8 DEBUG" value={compile.defines.clone()}
+                show={|defines: Vec<String>| defines.join(" ")} parse={|text: String| defines(&text)}
+                on_change={configure(store, |job, defines| job.compile.defines = defines)}
+            />
+            {select("Optimise", [(0, "-O0"), (1, "-O1"), (2, "-O2")], &compile.optimise, optimise)}
+            {checkbox("Instrument before optimising", compile.is_instrumented(), instrument)}
+            <p>{"An optimiser may erase undefined behaviour. Instrumentation puts a check before it, which stays."}</p>
+        </fieldset>
+    }
+}
+
+fn defines(text: &str) -> Result<Vec<String>, String> {
+    let define = |word: &str| {
+        let word = word.strip_prefix("-D").unwrap_or(word);
+        let named = word.starts_with(|first: char| first.is_alphabetic() || first == '_');
+        if named { Ok(word.to_owned()) } else { Err(format!("`{word}` is not of the form NAME or NAME=VALUE")) }
+    };
+    text.split_whitespace().filter(|&word| word != "-D").map(define).collect()
 }

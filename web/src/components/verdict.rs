@@ -1,10 +1,10 @@
 //! Under the editor: the verdict as a sentence, what it covers, and progress while there is none.
 
 use crate::compiler::Compiled;
-use crate::pipeline::{Activity, Failure, Pipeline, Status, use_pipeline};
-use crate::state::{Store, configure, use_store};
+use crate::pipeline::{Activity, Failure, Pipeline, Run, Status, use_pipeline};
+use crate::state::{Job, Store, configure, use_store};
 use crate::words::{counted, duration};
-use unspool_core::{Error, Progress, Report, Stage, Verdict};
+use unspool_core::{Diagnostic, Error, Progress, Stage, Verdict};
 use yew::prelude::*;
 
 struct Message {
@@ -21,7 +21,7 @@ pub fn VerdictPanel() -> Html {
     let Message { verdict, badge, sentence, more } = match (&pipeline.status, &pipeline.run) {
         (Status::Working(activity), _) => working(*activity),
         (Status::Failed(failure), _) => failed(failure, &store, &pipeline),
-        (Status::Done, Some(run)) => done(&run.summary.report, run.compiled.as_deref()),
+        (Status::Done, Some(run)) => done(run),
         (Status::Cancelled | Status::Done, _) => Message {
             verdict: Verdict::Unknown.to_string(),
             badge: "? Unknown",
@@ -69,7 +69,12 @@ fn failed(failure: &Failure, store: &Store, pipeline: &Pipeline) -> Message {
             (format!("Clang broke down ({cause}). An expression may be too long or too deeply nested."), html! {})
         }
         Failure::Superseded => ("Clang was needed for another program before it had finished.".into(), retry),
-        Failure::Compile(compiled) => (compiled.first_error(), html! { <pre>{&compiled.messages}</pre> }),
+        Failure::Compile(compiled) => {
+            let first = compiled.errors().next().map(|error| sentence_of(&placed(error, &store.job)));
+            let all =
+                (compiled.diagnostics.len() > 1).then(|| diagnostics("All messages from clang", compiled, &store.job));
+            (first.unwrap_or_default(), all.unwrap_or_default())
+        }
         Failure::Rejected(Error::NoEntry { message, candidates }) if !candidates.is_empty() => {
             let choose = configure(store, |job, name| job.options.entry = Some(name));
             let button = |name: &String| {
@@ -86,6 +91,25 @@ fn failed(failure: &Failure, store: &Store, pipeline: &Pipeline) -> Message {
         Failure::Died(died) => (died.0.clone(), retry),
     };
     Message { verdict: "error".into(), badge: "! Error", sentence, more }
+}
+
+fn placed(Diagnostic { file, line, message, .. }: &Diagnostic, job: &Job) -> String {
+    match line {
+        0 => message.clone(),
+        _ if *file == job.file_name() => format!("line {line}: {message}"),
+        _ => format!("in {file}, line {line}: {message}"),
+    }
+}
+
+fn diagnostics(title: &str, compiled: &Compiled, job: &Job) -> Html {
+    html! {
+        <details>
+            <summary>{format!("{title} ({})", compiled.diagnostics.len())}</summary>
+            <ul>
+                for it in &compiled.diagnostics { <li>{sentence_of(&format!("{}, {}", it.severity, placed(it, job)))}</li> }
+            </ul>
+        </details>
+    }
 }
 
 fn sentence_of(message: &str) -> String {
@@ -109,7 +133,8 @@ pub fn with_code(text: &str) -> Html {
     }
 }
 
-fn done(report: &Report, compiled: Option<&Compiled>) -> Message {
+fn done(run: &Run) -> Message {
+    let report = &run.summary.report;
     let badge = match report.verdict {
         Verdict::Safe => "✓ Safe",
         Verdict::Unsafe => "✕ Unsafe",
@@ -118,7 +143,6 @@ fn done(report: &Report, compiled: Option<&Compiled>) -> Message {
     };
     let ms = &report.stats.ms;
     let checked: Vec<String> = report.checked.iter().map(|kind| kind.to_string().replace('-', " ")).collect();
-    let messages = compiled.map(|compiled| &compiled.messages).filter(|messages| !messages.is_empty());
     let more = html! {
         <>
             for violation in &report.violations { <p>{with_code(&sentence_of(&violation.detail))}</p> }
@@ -142,8 +166,8 @@ fn done(report: &Report, compiled: Option<&Compiled>) -> Message {
                     <ul>for assumed in &report.assumed { <li>{with_code(assumed)}</li> }</ul>
                 }
             </details>
-            if let Some(messages) = messages {
-                <details><summary>{"Warnings from clang"}</summary><pre>{messages}</pre></details>
+            if let Some(compiled) = run.compiled.as_ref().filter(|compiled| !compiled.diagnostics.is_empty()) {
+                {diagnostics("Warnings from clang", compiled, &run.job)}
             }
         </>
     };
