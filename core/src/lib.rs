@@ -27,6 +27,8 @@ mod memory;
 
 mod solve;
 
+mod prove;
+
 mod replay;
 
 mod check;

@@ -38,6 +38,14 @@ pub struct Options {
     #[cfg_attr(feature = "clap", arg(long, value_name = "LIST", default_value = "all", allow_hyphen_values = true))]
     pub rules: String,
 
+    /// Rules of your own, in the rule language. Each fires only at widths where it is proved.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub own_rules: String,
+
+    /// Apply these rules of your own without a proof, to see what a wrong rule does; the verdict is marked unsound
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LIST", value_delimiter = ','))]
+    pub force_rules: Vec<String>,
+
     /// Keep every local variable in memory
     #[cfg_attr(feature = "clap", arg(long))]
     pub no_promote: bool,
@@ -57,6 +65,8 @@ impl Default for Options {
             malloc_may_fail: false,
             poison: None,
             rules: "all".into(),
+            own_rules: String::new(),
+            force_rules: Vec::new(),
             no_promote: false,
             addresses: Addresses::default(),
         }

@@ -3,10 +3,13 @@
 use super::{RuleId, RuleSet};
 use crate::host::{Host, Interrupt, Stage, poll};
 use crate::ilr::{Node, TermId, Terms};
+use itertools::Itertools;
 
 /// About 1.3 GB with their tables.
 const MAX_TERMS: usize = 1 << 24;
 const STEPS_BETWEEN_POLLS: u32 = 1 << 12;
+/// How often the user's rules may fire on the way to one normal form, beyond once for each term that there was.
+const MAX_OWN_FIRINGS: usize = 10_000;
 const UNVISITED: TermId = TermId(u32::MAX);
 
 /// The lowerings that take memory and floats to bit-vectors.
@@ -31,6 +34,22 @@ pub(crate) struct Firing {
     pub root: TermId,
 }
 
+/// A term gives way to the same operator on the normal forms of its operands.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rebuild {
+    pub from: TermId,
+    pub to: TermId,
+    /// How many firings came before.
+    pub after: usize,
+}
+
+/// A term under way is known to equal this one, by a rule or by rebuilding.
+#[derive(Clone, Copy)]
+struct Step {
+    to: TermId,
+    rule: Option<RuleId>,
+}
+
 pub(crate) struct Rewriter<T> {
     pub terms: Terms,
     pub rules: RuleSet,
@@ -39,9 +58,10 @@ pub(crate) struct Rewriter<T> {
     pub counts: Vec<u64>,
     /// Every firing in order, when recording.
     pub log: Option<Vec<Firing>>,
+    /// In order, when recording. With the log they give the formula after any step.
+    pub rebuilds: Vec<Rebuild>,
     normal_forms: Vec<TermId>,
-    /// Terms under way, each with the term that it is known to equal.
-    stack: Vec<(TermId, Option<TermId>)>,
+    stack: Vec<(TermId, Option<Step>)>,
     steps: u32,
 }
 
@@ -53,6 +73,7 @@ impl<T: Theory> Rewriter<T> {
             rules,
             theory,
             log: record.then(Vec::new),
+            rebuilds: Vec::new(),
             normal_forms: Vec::new(),
             stack: Vec::new(),
             steps: 0,
@@ -80,20 +101,24 @@ impl<T: Theory> Rewriter<T> {
         }
         self.stack.clear();
         self.stack.push((root, None));
-        while let Some(&(term, equal)) = self.stack.last() {
+        let mut own_firings_left = MAX_OWN_FIRINGS + self.terms.count();
+        while let Some(&(term, step)) = self.stack.last() {
             self.tick(host)?;
-            let normal = match (self.cached(term), equal) {
+            let normal = match (self.cached(term), step) {
                 (Some(normal), _) => normal,
-                (None, Some(equal)) => self.cached(equal).expect("it was above on the stack"),
+                (None, Some(step)) => self.cached(step.to).expect("it was above on the stack"),
                 (None, None) => {
                     let node = self.terms[term];
                     if let Some(&operand) = node.operands().iter().find(|&&operand| self.cached(operand).is_none()) {
                         self.stack.push((operand, None));
                         continue;
                     }
-                    if let Some(next) = self.step(term, node, root) {
+                    if let Some(step) = self.step(term, node, root, host) {
                         self.stack.pop();
-                        self.stack.extend([(term, Some(next)), (next, None)]);
+                        self.stack.extend([(term, Some(step)), (step.to, None)]);
+                        if step.rule.is_some_and(|rule| self.rules.is_own(rule)) {
+                            own_firings_left = own_firings_left.checked_sub(1).ok_or_else(|| self.runaway())?;
+                        }
                         continue;
                     }
                     term
@@ -109,19 +134,37 @@ impl<T: Theory> Rewriter<T> {
     }
 
     /// An equal term that is nearer to the normal form, given the normal forms of the operands.
-    fn step(&mut self, term: TermId, node: Node, root: TermId) -> Option<TermId> {
+    fn step(&mut self, term: TermId, node: Node, root: TermId, host: &dyn Host) -> Option<Step> {
         let rebuilt = node.map_operands(|operand| self.normal_forms[operand.index()]);
         if rebuilt != node {
-            return Some(self.terms.intern(rebuilt));
+            let to = self.terms.intern(rebuilt);
+            if let Some(log) = &self.log {
+                self.rebuilds.push(Rebuild { from: term, to, after: log.len() });
+            }
+            return Some(Step { to, rule: None });
         }
         let (rule, result) =
-            self.rules.apply(&mut self.terms, term).or_else(|| self.theory.lower(&mut self.terms, term))?;
+            self.rules.apply(&mut self.terms, term, host).or_else(|| self.theory.lower(&mut self.terms, term))?;
         debug_assert_eq!(self.terms[result].sort, node.sort, "{} changes the sort", self.rules.name(rule));
         self.counts[rule.index()] += 1;
         if let Some(log) = &mut self.log {
             log.push(Firing { rule, matched: term, result, root });
         }
-        Some(result)
+        Some(Step { to: result, rule: Some(rule) })
+    }
+
+    /// Names the rules that are under way when the user's have fired too often.
+    fn runaway(&self) -> Interrupt {
+        const LOOK_BACK: usize = 256;
+        let recent = &self.stack[self.stack.len().saturating_sub(LOOK_BACK)..];
+        let rules = recent.iter().filter_map(|(_, step)| step.as_ref()?.rule).sorted().rev().dedup();
+        let names = rules.map(|rule| format!("`{}`", self.rules.name(rule))).join(", ");
+        let fault = if recent.iter().map(|entry| entry.0).all_unique() {
+            "the term keeps growing"
+        } else {
+            "it goes round in a loop"
+        };
+        Interrupt::Limit(format!("rewriting was stopped because {fault} under {names}; change or switch off your rule"))
     }
 
     fn tick(&mut self, host: &dyn Host) -> Result<(), Interrupt> {

@@ -5,9 +5,13 @@ mod engine;
 mod index;
 pub(crate) mod language;
 mod library;
+mod own;
 mod registry;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use engine::{Firing, Rewriter, Theory};
-pub(crate) use registry::{CodedRule, Definition, Kind, RuleId, RuleSet};
+pub(crate) use coded::Coded;
+pub(crate) use engine::{Firing, Rebuild, Rewriter, Theory};
+pub(crate) use own::{Soundness, parse_own_rules};
+pub use registry::Kind;
+pub(crate) use registry::{CodedRule, Definition, RuleId, RuleSet};

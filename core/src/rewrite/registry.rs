@@ -3,6 +3,8 @@
 use super::coded::{self, Coded, Context, Facts};
 use super::language::Declaration;
 use super::library::{LIBRARY, Library};
+use super::own::{Judge, OwnRule};
+use crate::host::Host;
 use crate::id::id_type;
 use crate::ilr::{Node, TermId, Terms};
 use serde::{Deserialize, Serialize};
@@ -74,6 +76,8 @@ impl<'r> Definition<'r> {
 pub(crate) struct RuleSet {
     lowerings: Vec<CodedRule>,
     library: &'static Library,
+    /// They take the last ids, and are tried first.
+    own: Vec<OwnRule>,
     /// By rule.
     on: Vec<bool>,
     order_operands: RuleId,
@@ -88,7 +92,40 @@ impl RuleSet {
         let on = vec![true; lowerings.len() + library.coded.len() + library.declared.len()];
         let order = library.coded.iter().position(|rule| rule.name == coded::ORDER_OPERANDS.name);
         let order_operands = RuleId::new(lowerings.len() + order.expect("it is built in"));
-        Self { lowerings, library, on, order_operands, facts: Facts::default() }
+        Self { lowerings, library, own: Vec::new(), on, order_operands, facts: Facts::default() }
+    }
+
+    /// Adds a rule of the user's, switched on. Without a judge it is forced.
+    pub fn add(&mut self, declaration: Declaration, judge: Option<Judge>) {
+        self.own.push(OwnRule { declaration, judge, judged: Vec::new() });
+        self.on.push(true);
+    }
+
+    fn first_own(&self) -> usize {
+        self.count() - self.own.len()
+    }
+
+    pub fn is_own(&self, rule: RuleId) -> bool {
+        rule.index() >= self.first_own()
+    }
+
+    fn own_in_use(&self) -> impl Iterator<Item = &OwnRule> {
+        self.own.iter().zip(&self.on[self.first_own()..]).filter_map(|(own, on)| on.then_some(own))
+    }
+
+    /// The user's rules that are on and need a proof to fire.
+    pub fn guarded(&self) -> impl Iterator<Item = &Declaration> {
+        self.own_in_use().filter(|own| own.judge.is_some()).map(|own| &own.declaration)
+    }
+
+    /// The user's rules that are on and fire without a proof. If there is one, no verdict can be trusted.
+    pub fn forced(&self) -> impl Iterator<Item = &Declaration> {
+        self.own_in_use().filter(|own| own.judge.is_none()).map(|own| &own.declaration)
+    }
+
+    /// Where the user's rules matched but were held back, a sentence each.
+    pub fn refusals(&self) -> impl Iterator<Item = String> {
+        self.own.iter().flat_map(OwnRule::refusals)
     }
 
     /// Applies a `--rules` list. One that opens by taking something away starts from all rules, any other from none.
@@ -132,6 +169,9 @@ impl RuleSet {
     }
 
     pub fn definition(&self, rule: RuleId) -> Definition<'_> {
+        if self.is_own(rule) {
+            return Definition::Declared(&self.own[rule.index() - self.first_own()].declaration);
+        }
         match rule.index().checked_sub(self.lowerings.len()) {
             None => Definition::Lowering(&self.lowerings[rule.index()]),
             Some(place) => match place.checked_sub(self.library.coded.len()) {
@@ -152,13 +192,20 @@ impl RuleSet {
     }
 
     /// One step at the root of a term whose operands are in normal form. The result need not be in normal form.
-    pub fn apply(&mut self, terms: &mut Terms, term: TermId) -> Option<(RuleId, TermId)> {
+    pub fn apply(&mut self, terms: &mut Terms, term: TermId, host: &dyn Host) -> Option<(RuleId, TermId)> {
         let node = terms[term];
         if !node.op.is_computable() {
             return None;
         }
         if let Some(folded) = self.fold(terms, &node) {
             return Some(folded);
+        }
+        for (rule, own) in (self.first_own()..).zip(&mut self.own) {
+            if self.on[rule]
+                && let Some(result) = own.apply(terms, term, host)
+            {
+                return Some((RuleId::new(rule), result));
+            }
         }
         self.facts.catch_up(terms);
         let library = self.library;

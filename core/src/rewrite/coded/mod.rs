@@ -44,6 +44,16 @@ pub(crate) struct Coded {
     pub(super) apply: fn(&mut Context, TermId) -> Option<TermId>,
 }
 
+impl Coded {
+    /// One step at the root, whatever other rules would do.
+    pub fn apply_alone(&self, terms: &mut Terms, term: TermId) -> Option<TermId> {
+        let mut facts = Facts::default();
+        facts.catch_up(terms);
+        (self.roots)(terms[term].op)
+            .then(|| (self.apply)(&mut Context { terms, facts: &facts, commute: true }, term))?
+    }
+}
+
 pub(super) struct Context<'c> {
     pub terms: &'c mut Terms,
     pub facts: &'c Facts,

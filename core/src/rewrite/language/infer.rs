@@ -44,9 +44,7 @@ pub(super) fn term(text: &str, written: &Expression, default_width: Option<u32>)
     let mut inference = Inference::new(text);
     inference.declare_numbers(written);
     let left = inference.pattern(written)?;
-    inference.on_left = false;
-    let right = inference.pattern(written)?;
-    inference.unify(left.width, right.width, &written.span)?;
+    let right = left.clone();
     if default_width.is_some() {
         inference.default_width = default_width;
         inference.matched.clear();

@@ -53,7 +53,7 @@ pub(crate) struct Variable {
     pub varies: bool,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Pattern {
     pub shape: Shape,
     pub width: Slot,
@@ -61,7 +61,7 @@ pub(crate) struct Pattern {
     pub constant: bool,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Shape {
     Variable(usize),
     Literal(Literal),
