@@ -67,7 +67,7 @@ fn no_rule_is_refuted_at_8_or_32_bits_and_most_are_proved() {
     let all = RuleSet::new([]);
     let mut unfinished = Vec::new();
     for id in all.ids() {
-        let Some(proof) = prove(all.definition(id), &[4, 8, 32], 1500, &()) else { continue };
+        let Some(proof) = prove(all.definition(id), &[3, 8, 32], 1500, &()) else { continue };
         let holds = proof.refuted.is_empty() && !proof.proved.is_empty();
         assert!(holds, "{}: {proof:?}", all.name(id));
         unfinished.extend(proof.unfinished.first().map(|_| all.name(id)));
