@@ -29,6 +29,9 @@ mod solve;
 
 mod prove;
 
+#[doc(hidden)]
+pub mod rules;
+
 mod replay;
 
 mod check;

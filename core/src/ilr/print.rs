@@ -49,9 +49,20 @@ pub(crate) fn print(
     terms: &Terms,
     term: TermId,
     notation: Notation,
+    name: impl FnMut(TermId, usize) -> Option<String>,
+) -> Printed {
+    print_replaced(terms, term, notation, |term| term, name)
+}
+
+/// Prints a term with each part replaced by what `shown` makes of it. Occurrences keep the parts as they were.
+pub(crate) fn print_replaced(
+    terms: &Terms,
+    term: TermId,
+    notation: Notation,
+    shown: impl Fn(TermId) -> TermId,
     mut name: impl FnMut(TermId, usize) -> Option<String>,
 ) -> Printed {
-    let mut printer = Printer { terms, notation, name: &mut name, printed: Printed::default() };
+    let mut printer = Printer { terms, notation, shown: &shown, name: &mut name, printed: Printed::default() };
     printer.term(term, 0, Precedence::Choice, true);
     printer.printed
 }
@@ -73,6 +84,7 @@ enum Precedence {
 struct Printer<'p> {
     terms: &'p Terms,
     notation: Notation,
+    shown: &'p dyn Fn(TermId) -> TermId,
     name: &'p mut dyn FnMut(TermId, usize) -> Option<String>,
     printed: Printed,
 }
@@ -83,7 +95,8 @@ impl Printer<'_> {
     }
 
     /// `least` is how tightly it must bind to go without parentheses; `signed` is how to read it if it is a constant.
-    fn term(&mut self, term: TermId, depth: usize, least: Precedence, signed: bool) {
+    fn term(&mut self, part: TermId, depth: usize, least: Precedence, signed: bool) {
+        let term = (self.shown)(part);
         let (node, start) = (self.terms[term], self.printed.text.len());
         let name = if depth == 0 { None } else { (self.name)(term, depth) };
         match (&name, self.terms.value(term)) {
@@ -99,15 +112,15 @@ impl Printer<'_> {
             },
         }
         let bytes = start..self.printed.text.len();
-        self.printed.occurrences.push(Occurrence { term, bytes, named: name.is_some() });
+        self.printed.occurrences.push(Occurrence { term: part, bytes, named: name.is_some() });
     }
 
     fn operand(&mut self, node: &Node, position: usize, depth: usize, least: Precedence) {
-        let operand = node[position];
+        let operand = (self.shown)(node[position]);
         match self.terms.small_value(operand).filter(|_| takes_floats(node.op) && self.notation == Notation::C) {
             Some(bits) if self.terms.width(operand) == 32 => self.write(&format!("{:?}f", f32::from_bits(bits as u32))),
             Some(bits) => self.write(&format!("{:?}", f64::from_bits(bits))),
-            None => self.term(operand, depth, least, !reads_unsigned(node.op)),
+            None => self.term(node[position], depth, least, !reads_unsigned(node.op)),
         }
     }
 
@@ -153,7 +166,7 @@ impl Printer<'_> {
                     _ => Precedence::Prefix,
                 };
                 let chains = matches!(precedence, Precedence::Sum | Precedence::Product)
-                    || self.terms[node[0]].op == node.op && precedence != Precedence::Comparison;
+                    || self.terms[(self.shown)(node[0])].op == node.op && precedence != Precedence::Comparison;
                 self.operand(node, 0, depth, if chains { precedence } else { tighter });
                 self.write(&format!(" {symbol} "));
                 self.operand(node, 1, depth, tighter);

@@ -9,9 +9,11 @@ mod own;
 mod registry;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
 pub(crate) use coded::Coded;
 pub(crate) use engine::{Firing, Rebuild, Rewriter, Theory};
 pub(crate) use own::{Soundness, parse_own_rules};
 pub use registry::Kind;
 pub(crate) use registry::{CodedRule, Definition, RuleId, RuleSet};
+pub(crate) use timeline::Timeline;

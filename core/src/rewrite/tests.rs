@@ -1,7 +1,7 @@
 //! Normal forms of written terms, and random terms under random subsets of the rules.
 
 use super::language::{parse_rules, parse_term};
-use super::{Definition, Rewriter, RuleSet};
+use super::{Definition, Rewriter, RuleSet, Timeline};
 use crate::host::Host;
 use crate::ilr::{Notation, Op, Sort, TermId, Terms, Word, evaluate, print};
 use fastrand::Rng;
@@ -212,6 +212,25 @@ impl Generator {
         let products = [[a, sum], [a, b], [last, a]].map(|factors| terms.make(Op::Mul, &factors));
         let expanded = terms.make(Op::Add, &products[1..]);
         terms.make(Op::Eq, &[products[0], expanded])
+    }
+}
+
+#[test]
+fn the_timeline_counts_the_formula_after_each_step() {
+    for seed in 0..200 {
+        let mut rewriter = rewriter("all");
+        let mut generator = Generator::new(seed, &mut rewriter.terms);
+        let roots: Vec<TermId> =
+            (0..3).map(|at| generator.term(&mut rewriter.terms, generator.widths[at], 4)).collect();
+        let normal: Vec<TermId> = roots.iter().map(|&root| rewriter.normalise(root, &()).unwrap()).collect();
+        let (timeline, terms) = (Timeline::new(&rewriter, roots.clone()), &rewriter.terms);
+        let sizes = timeline.sizes(terms);
+        assert_eq!([sizes[0], sizes[sizes.len() - 1]], [roots, normal].map(|roots| terms.cone(roots).len() as u32));
+        for (step, firing) in rewriter.log.iter().flatten().enumerate().take(20) {
+            assert_eq!(timeline.ancestors(terms, step, firing.matched).first(), Some(&firing.matched), "seed {seed}");
+            let in_use = |&term: &usize| !timeline.ancestors(terms, step, TermId::new(term)).is_empty();
+            assert!(step % 8 != 7 || (0..terms.count()).filter(in_use).count() == sizes[step] as usize, "seed {seed}");
+        }
     }
 }
 

@@ -1,0 +1,100 @@
+//! The rules as the command line and the page list and prove them.
+
+mod sources;
+mod switches;
+
+pub use crate::prove::{Assignment, Counterexample, EFFORT, Proof, WIDTHS};
+pub use crate::rewrite::Kind;
+pub use sources::Source;
+pub use switches::Switches;
+
+use crate::host::Host;
+use crate::ir::ParseError;
+use crate::memory::MemoryTheory;
+use crate::rewrite::{Definition, RuleId, RuleSet, parse_own_rules};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    pub group: String,
+    pub kind: Kind,
+    pub form: Form,
+    pub text: String,
+    pub why: String,
+    pub sources: Vec<Source>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Form {
+    /// In the rule language, so its text is what is matched and proved.
+    Declared,
+    /// Its text only describes it.
+    Coded,
+    /// Code that the solver needs, so it has no switch.
+    Lowering,
+}
+
+impl Entry {
+    pub(crate) fn of(rules: &RuleSet, rule: RuleId) -> Self {
+        let definition = rules.definition(rule);
+        Self {
+            name: definition.name().into(),
+            group: definition.group().into(),
+            kind: definition.kind(),
+            form: match definition {
+                Definition::Declared(_) => Form::Declared,
+                Definition::Coded(_) => Form::Coded,
+                Definition::Lowering(_) => Form::Lowering,
+            },
+            text: definition.text().into(),
+            why: definition.why().into(),
+            sources: sources::of(definition),
+        }
+    }
+}
+
+/// Some rules, group by group.
+pub struct Catalogue {
+    rules: RuleSet,
+    listed: Vec<RuleId>,
+}
+
+impl Catalogue {
+    pub fn built_in() -> Self {
+        let rules = RuleSet::new(MemoryTheory::lowerings());
+        Self { listed: by_group(&rules), rules }
+    }
+
+    /// The rules of a user's file, in its order.
+    pub fn read(text: &str) -> Result<Self, ParseError> {
+        let mut rules = RuleSet::new(MemoryTheory::lowerings());
+        parse_own_rules(text, &rules)?.into_iter().for_each(|declaration| rules.add(declaration, None));
+        Ok(Self { listed: rules.ids().filter(|&rule| rules.is_own(rule)).collect(), rules })
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.listed.iter().map(|&rule| Entry::of(&self.rules, rule))
+    }
+
+    /// Proves each rule as the iterator reaches it. A coded rule is proved on its examples; a lowering has no proof.
+    pub fn proofs(&self, widths: &[u32], effort: u64, host: &dyn Host) -> impl Iterator<Item = (Entry, Option<Proof>)> {
+        let prove = move |&rule| crate::prove::prove(self.rules.definition(rule), widths, effort, host);
+        self.entries().zip(self.listed.iter().map(prove))
+    }
+}
+
+/// Each group stands where its first rule does, but the user's come first and the lowerings last.
+pub(crate) fn by_group(rules: &RuleSet) -> Vec<RuleId> {
+    let mut ids: Vec<RuleId> = rules.ids().collect();
+    ids.sort_by_key(|&rule| match rules.definition(rule) {
+        _ if rules.is_own(rule) => 0,
+        Definition::Declared(_) => 1,
+        Definition::Coded(_) => 2,
+        Definition::Lowering(_) => 3,
+    });
+    let groups: Vec<&str> = ids.iter().map(|&rule| rules.definition(rule).group()).collect();
+    ids.sort_by_cached_key(|&rule| groups.iter().position(|&group| group == rules.definition(rule).group()));
+    ids
+}
