@@ -1,1 +1,38 @@
-fn main() {}
+//! The `unspool` command. Each subcommand is a file with its `Arguments` and a `run`.
+
+mod check;
+mod clang;
+mod input;
+mod output;
+mod report;
+mod watch;
+
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// For bad input or usage, as clap has it.
+const REFUSED: u8 = 2;
+
+/// A bounded model checker for C and LLVM IR
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Look for bugs in a program, up to a bound
+    Check(check::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Check(arguments) => check::run(arguments),
+    };
+    outcome.unwrap_or_else(|error| {
+        output::complain(&error);
+        ExitCode::from(REFUSED)
+    })
+}

@@ -1,0 +1,113 @@
+//! `unspool check`.
+
+use crate::input::{Input, Language};
+use crate::output::{self, Level, Place, Rendered};
+use crate::watch::Watch;
+use crate::{clang, report};
+use anyhow::{Result, anyhow};
+use serde_json::json;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use unspool_core::{Emit, Error, Options, Report, Stats, Verdict};
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(after_help = "Exit status: 0 safe, 10 unsafe, 11 bounded, 12 unknown, 2 bad input or usage.")]
+pub struct Arguments {
+    /// A .c, .i or .ll file, or - for IR on standard input. C is compiled with $CLANG, or else a clang on PATH
+    file: PathBuf,
+
+    #[command(flatten)]
+    options: Options,
+
+    /// Print the report as one JSON object
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+
+    /// Print a stage instead of the verdict
+    #[arg(long, value_name = "STAGE", conflicts_with = "json", help_heading = "Output")]
+    emit: Option<Emit>,
+
+    #[command(flatten, next_help_heading = "Compiling C")]
+    clang: clang::Arguments,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { file, options, json, emit, clang } = arguments;
+    let input = Input::read(&file)?;
+    let watch = Watch::start(options.timeout)?;
+    let out_of_time = || out_of_time(&watch, json);
+    let (ir, compile_ms) = match input.language {
+        Language::Ir => (input.text(), 0.0),
+        Language::C => match clang::compile(&input.name, &clang, &options, &watch)? {
+            Some(ir) if emit == Some(Emit::Ir) => return output::print(&ir).map(|()| ExitCode::SUCCESS),
+            Some(ir) => (ir, watch.elapsed_ms()),
+            None => return out_of_time(),
+        },
+    };
+
+    let outcome = watch.run(move |host| match emit {
+        Some(stage) => unspool_core::emit(&ir, stage, &options, host).map(Outcome::Text),
+        None => unspool_core::check(&ir, &options, host).map(|report| Outcome::Report(Box::new(report))),
+    });
+    match outcome {
+        Some(Ok(Outcome::Text(text))) => output::print(&text).map(|()| ExitCode::SUCCESS),
+        Some(Ok(Outcome::Report(mut report))) => {
+            report.stats.ms.compile = compile_ms;
+            if json {
+                output::print(&(serde_json::to_string(&report)? + "\n"))?;
+            } else {
+                output::print_styled(&report::render(&report, &input))?;
+            }
+            Ok(exit_status(report.verdict))
+        }
+        Some(Err(error)) if !watch.expired() => Err(refusal(error, &input)),
+        Some(Err(_)) | None => out_of_time(),
+    }
+}
+
+enum Outcome {
+    Text(String),
+    Report(Box<Report>),
+}
+
+fn exit_status(verdict: Verdict) -> ExitCode {
+    ExitCode::from(match verdict {
+        Verdict::Safe => 0,
+        Verdict::Unsafe => 10,
+        Verdict::Bounded => 11,
+        Verdict::Unknown => 12,
+    })
+}
+
+/// The verdict when there is no report to give it.
+fn out_of_time(watch: &Watch, json: bool) -> Result<ExitCode> {
+    let reason = format!("the time limit was reached while {}; raise --timeout", watch.activity());
+    if json {
+        let report = json!({
+            "version": 1, "verdict": Verdict::Unknown, "summary": format!("No verdict: {reason}."), "reason": reason,
+            "violations": [], "warnings": [], "certified": false, "stats": Stats::default(),
+        });
+        output::print(&format!("{report}\n"))?;
+    } else {
+        anstream::eprint!("{}", output::render(report::level(Verdict::Unknown), &reason, &[], &[]));
+    }
+    Ok(exit_status(Verdict::Unknown))
+}
+
+fn refusal(error: Error, input: &Input) -> anyhow::Error {
+    match error {
+        Error::Parse(error) if input.language == Language::C => {
+            anyhow!("cannot read the IR that clang made of {}, which `--emit ir` prints: {error}", input.name)
+        }
+        Error::Parse(error) => {
+            let text = input.text();
+            let line_start = text[..text.floor_char_boundary(error.span.start)].rfind('\n').map_or(0, |at| at + 1);
+            let [start, end] = [error.span.start, error.span.end].map(|at| (at.saturating_sub(line_start) + 1) as u32);
+            let place = Place::new(&input.name, text.as_bytes(), error.line, start..end);
+            Rendered(output::render(Level::ERROR, &error.message, &[(place, "")], &[])).into()
+        }
+        Error::NoEntry { message, candidates } if !candidates.is_empty() => anyhow!("{message} (with --entry)"),
+        error => error.into(),
+    }
+}

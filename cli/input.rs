@@ -1,0 +1,59 @@
+//! Reads the file that a command is given.
+
+use anyhow::{Context, Result, bail};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// Keeps a device or a runaway pipe from filling the memory.
+const LIMIT_MB: u64 = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Ir,
+}
+
+pub struct Input {
+    /// The path as it was given, or `<stdin>`.
+    pub name: String,
+    pub language: Language,
+    /// Clang counts columns in these, whatever their encoding.
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    /// `-` is standard input.
+    pub fn read(path: &Path) -> Result<Self> {
+        let is_stdin = path == Path::new("-");
+        let name = if is_stdin { "<stdin>".into() } else { path.display().to_string() };
+        let mut bytes = Vec::new();
+        let source: io::Result<Box<dyn Read>> =
+            if is_stdin { Ok(Box::new(io::stdin())) } else { File::open(path).map(|file| Box::new(file) as _) };
+        source
+            .and_then(|source| source.take((LIMIT_MB << 20) + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read {name}"))?;
+
+        match bytes[..] {
+            [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
+                bail!("{name} is LLVM bitcode, not text; turn it into text with `llvm-dis`, or compile with `-S`")
+            }
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => bail!("{name} is UTF-16 text; save it as UTF-8"),
+            _ if bytes.contains(&0) => bail!("{name} is not a text file"),
+            _ if bytes.len() as u64 > LIMIT_MB << 20 => bail!("{name} is larger than the limit of {LIMIT_MB} MB"),
+            _ => {}
+        }
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let language = match &*extension {
+            "c" | "i" | "h" => Language::C,
+            "cc" | "cpp" | "cxx" => bail!("{name} is C++; check the IR from `clang++ -S -emit-llvm -g` instead"),
+            "rs" => bail!("{name} is Rust; check the IR from `rustc --emit=llvm-ir -g` instead"),
+            _ => Language::Ir,
+        };
+        Ok(Self { name, language, bytes })
+    }
+
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.bytes).into_owned()
+    }
+}

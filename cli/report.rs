@@ -1,0 +1,85 @@
+//! A report, laid out for reading.
+
+use crate::input::{Input, Language};
+use crate::output::{self, Level, Place};
+use std::fs;
+use std::path::Path;
+use unspool_core::{Location, Report, Verdict, Violation};
+
+/// `--json` has them all.
+const INPUTS_SHOWN: usize = 40;
+
+pub fn level(verdict: Verdict) -> Level<'static> {
+    match verdict {
+        Verdict::Safe => Level::NOTE.with_name("safe"),
+        Verdict::Unsafe => Level::ERROR.with_name("unsafe"),
+        Verdict::Bounded => Level::WARNING.with_name("bounded"),
+        Verdict::Unknown => Level::WARNING.with_name("unknown"),
+    }
+}
+
+pub fn render(report: &Report, input: &Input) -> String {
+    let mut sections = Vec::new();
+    for (index, violation) in report.violations.iter().enumerate() {
+        let Location { function, line, .. } = &violation.location;
+        let heading = match index {
+            0 if report.violations.len() == 1 => report.summary.clone(),
+            _ => format!("{} in `{function}` at line {line}", violation.kind.title()),
+        };
+        let places = [(place(&violation.location, input), violation.detail.as_str())];
+        sections.push(output::render(level(report.verdict), &heading, &places, &inputs(violation)));
+    }
+    if report.violations.is_empty() {
+        let places: Vec<_> = report.location.iter().map(|location| (place(location, input), "")).collect();
+        sections.push(output::render(level(report.verdict), &report.summary, &places, &[]));
+    }
+    for warning in &report.warnings {
+        let places: Vec<_> = warning.locations.iter().map(|location| (place(location, input), "")).collect();
+        sections.push(output::render(Level::WARNING, &warning.message, &places, &[]));
+    }
+    sections.push(terms(report));
+    sections.join("\n")
+}
+
+fn inputs(violation: &Violation) -> Vec<(&'static str, String)> {
+    let mut lines: Vec<String> =
+        violation.inputs.iter().take(INPUTS_SHOWN).map(|input| format!("{} = {}", input.name, input.value)).collect();
+    if violation.inputs.len() > INPUTS_SHOWN {
+        lines.push(format!("and {} more, which --json lists", violation.inputs.len() - INPUTS_SHOWN));
+    }
+    if lines.is_empty() { Vec::new() } else { vec![("inputs", lines.join("\n"))] }
+}
+
+/// What the verdict covers, and what it took.
+fn terms(report: &Report) -> String {
+    let (stats, ms) = (&report.stats, &report.stats.ms);
+    let checked: Vec<String> = report.checked.iter().map(ToString::to_string).collect();
+    let total = ms.compile + ms.parse + ms.encode + ms.blast + ms.solve + ms.replay;
+    let mut rows = vec![("checked", if checked.is_empty() { "nothing".into() } else { checked.join(", ") })];
+    rows.push(("from", format!("`{}`, with bound {} and {} poison", report.entry, report.unwind, report.poison)));
+    rows.extend(report.assumed.iter().map(|assumption| ("assumed", assumption.clone())));
+    rows.extend(report.certified.then(|| ("certified", "yes".into())));
+    let sizes = format!("{} instructions, {} terms, {} clauses", stats.instructions, stats.terms, stats.clauses);
+    rows.push(("took", format!("{total:.0} ms for {sizes}")));
+    rows.iter().map(|(name, text)| output::render(Level::INFO.with_name(*name), text, &[], &[])).collect()
+}
+
+/// The line of source if its file is at hand, and else the line of IR.
+fn place(location: &Location, input: &Input) -> Place {
+    let column = location.column..location.column;
+    let in_ir = || Place::new(&input.name, &input.bytes, location.ir_line, 0..0);
+    let Some(file) = &location.file else {
+        return if input.language == Language::Ir {
+            in_ir()
+        } else {
+            Place::new(&input.name, &[], location.line, column)
+        };
+    };
+    let beside_input = Path::new(&input.name).with_file_name(Path::new(file).file_name().unwrap_or_default());
+    let mut candidates = [Path::new(file), &beside_input].into_iter().filter(|path| path.is_file());
+    match candidates.find_map(|path| Some((path, fs::read(path).ok()?))) {
+        Some((path, contents)) => Place::new(&path.to_string_lossy(), &contents, location.line, column),
+        None if input.language == Language::Ir => in_ir(),
+        None => Place::new(file, &[], location.line, column),
+    }
+}
