@@ -6,6 +6,7 @@
 mod arguments;
 mod diagnostics;
 mod headers;
+mod plain;
 
 pub use diagnostics::{Diagnostic, Severity};
 pub use headers::C_HEADERS;
@@ -44,7 +45,7 @@ impl CompileOptions {
 
     /// Turns what clang printed into the IR that is checked.
     pub fn finish(&self, printed: String) -> String {
-        printed
+        if self.optimise == 0 && !self.is_instrumented() { plain::simplify(&printed) } else { printed }
     }
 }
 

@@ -37,6 +37,7 @@ pub(crate) struct Flags {
     pub nuw: bool,
     pub exact: bool,
     pub disjoint: bool,
+    /// On a `shl`, set by the linker: it is C's signed shift, for which a negative value counts as an overflow.
     pub nneg: bool,
     pub samesign: bool,
     /// Any fast-math flag other than `contract`.

@@ -68,6 +68,8 @@ impl Program {
             candidates: Vec::new(),
         })?;
 
+        sanitizers::mark_signed_shifts(&mut module);
+
         let analyses = module.functions.iter().map(|_| OnceCell::new()).collect();
         Ok(Self { module, start, entry, poison, unsigned_overflow_instrumented, assumed, builtins, analyses })
     }

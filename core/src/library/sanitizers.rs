@@ -6,7 +6,7 @@
 use super::accepts::literal;
 use super::linker::{Edit, Linker};
 use super::{Builtin, VENDOR, target, uses};
-use crate::ir::{BinaryOp, Call, FunctionId, InstructionId, Operand, Operation, Predicate};
+use crate::ir::{BinaryOp, Call, FunctionId, InstructionId, Module, Operand, Operation, Predicate};
 use crate::options::CheckKind::{self, *};
 
 impl<'a> Linker<'a> {
@@ -130,6 +130,22 @@ first:\n  call void @{first}()\n  ret void\noverflow:\n  call void @{overflow}()
     fn definition(&self, function: FunctionId, value: Operand) -> Option<&'a Operation> {
         let Operand::Register(register) = value else { return None };
         Some(&self.module.instructions[self.module.functions[function].registers[register].definition?].operation)
+    }
+}
+
+/// In unoptimised IR that `crate::c` had made, `shl nuw nsw` stands for the sanitizer's check of a signed left shift.
+pub(super) fn mark_signed_shifts(module: &mut Module) {
+    if !target::vendor(module).starts_with(VENDOR) {
+        return;
+    }
+    for instruction in &mut module.instructions {
+        if let Operation::Binary { op: BinaryOp::Shl, flags, .. } = &mut instruction.operation
+            && flags.nuw
+            && flags.nsw
+            && module.functions[instruction.function].optnone
+        {
+            (flags.nuw, flags.nneg) = (false, true);
+        }
     }
 }
 

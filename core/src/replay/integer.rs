@@ -143,6 +143,10 @@ impl Machine<'_> {
         let bits = if op == BinaryOp::Shl { &value << distance } else { &value >> distance };
         let mut result = Scalar::derived(bits.wrap(width), [a, b]);
         self.check_distance(&mut result, width, b)?;
+        if flags.nneg && a.bits.bit(width - 1) {
+            let detail = || format!("{} is negative, so C does not let it be shifted left", a.bits.read(width, true));
+            self.spoil(&mut result, CheckKind::SignedOverflow, detail)?;
+        }
         for (signed, kind) in wrap_checks(flags) {
             let value = a.bits.read(width, signed);
             if !(&value << distance).fits(width, signed) {
