@@ -3,6 +3,7 @@
 mod check;
 mod clang;
 mod input;
+mod link;
 mod output;
 mod report;
 mod watch;
@@ -25,11 +26,14 @@ struct Arguments {
 enum Command {
     /// Look for bugs in a program, up to a bound
     Check(check::Arguments),
+    /// Print a link that opens a program in the page
+    Link(link::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(arguments) => check::run(arguments),
+        Command::Link(arguments) => link::run(arguments),
     };
     outcome.unwrap_or_else(|error| {
         output::complain(&error);

@@ -33,7 +33,7 @@ test("clang comes in under 25 MB, a failed download can be retried, and then it 
   await unspool.button("Try again").click();
   await unspool.expectVerdict("unsafe");
   expect(barSeen).toBe(true);
-  const sizes = await Promise.all([...addresses, "assets/clang-worker.js"].map(async (url) => (await (await request.get(url)).body()).length));
+  const sizes = await Promise.all([...addresses, `${await unspool.assets()}clang-worker.js`].map(async (url) => (await (await request.get(url)).body()).length));
   const total = sizes.reduce((sum, size) => sum + size);
   console.log(`clang: ${total} bytes`);
   expect(total).toBeGreaterThan(10_000_000);

@@ -17,6 +17,8 @@ export default defineConfig({
   use: {
     baseURL: process.env.UNSPOOL_URL,
     viewport: { width: 1366, height: 768 },
+    // It would hide requests from the tests. Those that are about it allow it.
+    serviceWorkers: "block",
     actionTimeout: 60_000,
     launchOptions: { executablePath: process.env.CHROMIUM },
   },

@@ -21,6 +21,11 @@ export class Unspool {
     await this.expectVerdict("unsafe");
   }
 
+  /** The folder of this release's scripts. */
+  async assets(): Promise<string> {
+    return (await this.page.locator("script[src]").getAttribute("src"))!.replace("page.js", "");
+  }
+
   async expectVerdict(verdict: string): Promise<void> {
     expect(await this.verdict(), await this.status.innerText()).toBe(verdict);
   }

@@ -7,6 +7,7 @@ import { searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, type Extension, Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate, keymap, lineNumbers } from "@codemirror/view";
 import { colours, languages } from "./languages";
+import { locks } from "./locks";
 import { heatStrip, marks, setHeat, setMarks } from "./marks";
 import { type Extent, type Position, extentOf, offsetOf, positionAt, tokenAt } from "./positions";
 
@@ -30,6 +31,7 @@ const fromOutside = Annotation.define<boolean>();
 export class Editor {
   private readonly view: EditorView;
   private readonly language = new Compartment();
+  private readonly locks = new Compartment();
   private hovered = "";
 
   constructor(
@@ -56,6 +58,10 @@ export class Editor {
 
   setLanguage(name: string): void {
     this.view.dispatch({ effects: this.language.reconfigure(languages[name] ?? []) });
+  }
+
+  setLocked(locked: boolean): void {
+    this.view.dispatch({ effects: this.locks.reconfigure(locked ? locks(fromOutside) : []) });
   }
 
   setMarks(json: string): void {
@@ -97,6 +103,7 @@ export class Editor {
       bracketMatching(),
       colours,
       this.language.of([]),
+      this.locks.of([]),
       keymap.of([
         { key: "Mod-Enter", run: () => (this.send("check"), true) },
         ...defaultKeymap,

@@ -3,5 +3,5 @@
 export { startChecker } from "./checker";
 export { cancelCompile, compile } from "./compiler";
 export { Editor } from "./editor";
-export { download, fetchText } from "./files";
+export { copy, download, fetchText } from "./files";
 export { GraphCanvas } from "./graph";

@@ -13,3 +13,8 @@ declare module "clang-manifest" {
   const parts: { name: string; file: string; bytes: number }[];
   export default parts;
 }
+
+declare module "release-manifest" {
+  const release: { name: string; files: Record<string, string> };
+  export default release;
+}

@@ -10,6 +10,10 @@ const loading = document.getElementById("loading")!;
 try {
   await start({ module_or_path: new URL("page.wasm", import.meta.url) });
   loading.remove();
+  // Storing the site for use offline waits for the first check's files. Without it the page works all the same.
+  checkerModule()
+    .then(() => navigator.serviceWorker.register("service-worker.js"))
+    .catch(() => {});
 } catch (error) {
   loading.textContent = `Unspool could not start (${String(error)}). Reload the page to try again.`;
 }

@@ -14,6 +14,7 @@ extern "C" {
     pub fn cancel_compile();
 
     pub fn download(name: &str, media_type: &str, text: &str);
+    pub fn copy(text: &str) -> Promise;
     #[wasm_bindgen(js_name = fetchText)]
     pub fn fetch_text(url: &str) -> Promise;
 
@@ -24,6 +25,8 @@ extern "C" {
     pub fn set_text(this: &Editor, text: &str);
     #[wasm_bindgen(method, js_name = setLanguage)]
     pub fn set_language(this: &Editor, name: &str);
+    #[wasm_bindgen(method, js_name = setLocked)]
+    pub fn set_locked(this: &Editor, locked: bool);
     #[wasm_bindgen(method, js_name = setMarks)]
     pub fn set_marks(this: &Editor, json: &str);
     #[wasm_bindgen(method, js_name = setHeat)]

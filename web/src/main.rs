@@ -10,6 +10,7 @@ mod focus;
 mod glue;
 mod pipeline;
 mod protocol;
+mod share;
 mod state;
 mod tabs;
 mod words;
@@ -17,6 +18,7 @@ mod words;
 fn main() {
     let root = gloo::utils::document().create_element("div").expect("a div can be made");
     root.set_id("app");
+    root.set_class_name(if share::is_embedded() { "embedded" } else { "" });
     gloo::utils::body().append_child(&root).expect("the body takes children");
     yew::Renderer::<app::App>::with_root(root).render();
 }

@@ -3,6 +3,7 @@
 use crate::tabs::{Tab, Views};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+use unspool_core::link::Exercise;
 use unspool_core::view::Selection;
 use unspool_core::{CompileOptions, Options};
 use yew::prelude::*;
@@ -14,6 +15,9 @@ pub struct State {
     pub tab: Tab,
     pub selection: Option<Selection>,
     pub views: Views,
+    /// The name of the lesson that is shown beside the editor.
+    pub lesson: Option<String>,
+    pub exercise: Option<Rc<Exercise>>,
 }
 
 /// All that a verdict depends on.
@@ -98,7 +102,7 @@ impl State {
         match action {
             Action::Load(state) => *self = *state,
             Action::Open(job) => {
-                (self.job, self.selection) = (job, None);
+                (self.job, self.selection, self.lesson, self.exercise) = (job, None, None, None);
                 self.views.forget_run();
             }
             Action::Edit(text) => {

@@ -1,6 +1,7 @@
 //! The project's tasks. Each fetches what it needs; only rustup and Node must be installed.
 
 mod notices;
+mod release;
 mod serve;
 mod site;
 mod tools;

@@ -1,7 +1,7 @@
 //! Builds the static site into `dist/`.
 
-use crate::notices;
 use crate::tools::{self, WASM_TARGET, files_under, is_stale};
+use crate::{notices, release};
 use anyhow::Result;
 use std::path::Path;
 use wasm_bindgen_cli_support::Bindgen;
@@ -29,11 +29,13 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     bundle(sh, &bindings, &staging.join("clang/manifest.json"))?;
     // The styles are served as one bundle.
     sh.remove_path(dist.join("styles"))?;
+    // The lessons are part of the page.
+    sh.remove_path(dist.join("lessons"))?;
     for name in ["page", "checker"] {
         sh.copy_file(bindings.join(format!("{name}_bg.wasm")), dist.join(format!("assets/{name}.wasm")))?;
     }
     sh.write_file(dist.join("notices.txt"), notices::collect(sh)?)?;
-    Ok(())
+    release::seal(sh, &dist, &staging)
 }
 
 /// Returns the folder with the two modules and their JavaScript bindings.

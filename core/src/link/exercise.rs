@@ -78,7 +78,7 @@ impl Exercise {
     /// What the author must mend before anyone can answer.
     pub fn validate(&self) -> Result<(), String> {
         let starter = stretches(&self.starter);
-        if starter.len() < 3 || starter.len().is_multiple_of(2) {
+        if starter.len() < 3 || starter.len().is_multiple_of(2) || starter.iter().any(String::is_empty) {
             return Err(format!("Put the lines to edit between the comments `{BEGIN_ANSWER}` and `{END_ANSWER}`."));
         }
         if self.variants.len() > Self::MAX_VARIANTS {

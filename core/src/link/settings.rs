@@ -27,6 +27,11 @@ impl Settings {
         self.0.is_empty()
     }
 
+    pub fn with(mut self, name: &str, text: &str) -> Self {
+        self.0.insert(name.into(), text.into());
+        self
+    }
+
     /// These with `others` laid over them.
     pub fn and(&self, others: &Self) -> Self {
         Self(self.0.clone().into_iter().chain(others.0.clone()).collect())

@@ -65,7 +65,7 @@ fn settings_of_a_later_release_are_named_and_the_rest_apply() {
     assert_eq!(ignored, ["poison", "telepathy"]);
 }
 
-const STARTER: &str = "int limit = 4;\n// begin answer\n// end answer\nint main(void) {}\n";
+const STARTER: &str = "int limit = 4;\n// begin answer\n\n// end answer\nint main(void) {}\n";
 
 fn exercise() -> Exercise {
     let variant = Variant { goal: "Catches 5".into(), find: "= 4".into(), replace: "= 5".into() };

@@ -4,6 +4,7 @@
 
 mod dot;
 mod excerpt;
+mod export;
 mod focus;
 mod ir;
 mod ir_text;
@@ -11,6 +12,7 @@ mod listing;
 mod session;
 
 pub use dot::{Graph, GraphNode};
+pub use export::Export;
 pub use focus::{Focus, Position, Selection};
 pub use ir::*;
 pub use listing::{Rows, Style, Token};
@@ -35,6 +37,7 @@ pub trait Visitor {
 pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<Check>();
     visitor.visit::<Selection>();
+    visitor.visit::<Export>();
 
     visitor.visit::<IrRows>();
     visitor.visit::<FindIrRow>();

@@ -176,6 +176,7 @@ pub fn SourceEditor() -> Html {
     let job = &store.job;
     use_told(&editor, job.source.clone(), |editor, text| editor.set_text(text));
     use_told(&editor, job.language, |editor, language| editor.set_language(language.extension()));
+    use_told(&editor, store.exercise.is_some(), |editor, &locked| editor.set_locked(locked));
     use_told(&editor, problems(job, &pipeline), |editor, problems| editor.set_problems(&glue::json(problems)));
     let marks = marks(job, &pipeline, &focus);
     let first = |kind| marks.iter().find(|mark| mark.kind == kind).map(|mark| mark.line);

@@ -13,7 +13,7 @@ pub use editor::SourceEditor;
 pub use graph::GraphView;
 pub use masthead::Masthead;
 pub use toolbar::Toolbar;
-pub use verdict::VerdictPanel;
+pub use verdict::{VerdictPanel, with_code};
 pub use virtual_list::use_window;
 
 use unspool_core::view::{Style, Token};

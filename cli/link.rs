@@ -1,0 +1,71 @@
+//! `unspool link`.
+
+use crate::input::{Input, Language};
+use crate::output;
+use anyhow::{Context, Result, anyhow};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use unspool_core::link::{Exercise, Link, Settings};
+use unspool_core::{CompileOptions, Options};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// The program, or - for IR on standard input. Headers of your own do not travel with it
+    file: PathBuf,
+
+    #[command(flatten)]
+    options: Options,
+
+    /// Where the page is published [default: where `cargo xtask serve` puts it]
+    #[arg(long, value_name = "URL", env = "UNSPOOL_SITE", help_heading = "The link")]
+    #[arg(default_value = "http://127.0.0.1:8080/", hide_default_value = true)]
+    site: String,
+
+    /// The tab to open on
+    #[arg(long, value_parser = ["ir", "graphs", "formula", "rewrites", "sat", "trace"], help_heading = "The link")]
+    tab: Option<String>,
+
+    /// Set the program as an exercise: a JSON file with `task`, and perhaps `variants` and `forbid`
+    #[arg(long, value_name = "FILE", help_heading = "The link")]
+    exercise: Option<PathBuf>,
+
+    #[command(flatten, next_help_heading = "Compiling C")]
+    compile: CompileOptions,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { file, options, site, tab, exercise, compile } = arguments;
+    let input = Input::read(&file)?;
+    let name = file.file_stem().filter(|&name| name != "-").map_or("program".into(), |name| name.to_string_lossy());
+    let extension = match input.language {
+        Language::C => "c",
+        Language::Ir => "ll",
+    };
+    let mut link = Link::new(format!("{name}.{extension}"), text_of(&input));
+    (link.compile, link.options) = (Settings::of(&compile), Settings::of(&options));
+    link.view = tab.map(|tab| Settings::default().with("tab", &tab)).unwrap_or_default();
+    link.exercise = exercise.map(|path| read_exercise(&path, &link)).transpose()?;
+    let page = site.split('#').next().unwrap_or_default();
+    output::print(&format!("{page}#{}\n", link.pack()?))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// As the page's editor holds it.
+fn text_of(input: &Input) -> String {
+    input.text().trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}
+
+fn read_exercise(path: &Path, link: &Link) -> Result<Exercise> {
+    let input = Input::read(path)?;
+    let written = serde_json::from_str(&text_of(&input)).with_context(|| format!("cannot read {}", input.name))?;
+    let exercise = Exercise {
+        starter: link.source.clone(),
+        compile: link.compile.clone(),
+        options: link.options.clone(),
+        ..written
+    };
+    anyhow::ensure!(!exercise.task.trim().is_empty(), "{} has no `task`", input.name);
+    exercise.validate().map_err(|problem| anyhow!(problem))?;
+    Ok(exercise)
+}

@@ -1,0 +1,16 @@
+#include <assert.h>
+#include <limits.h>
+
+int nondet_int(void);
+
+int would_overflow(int a, int b) {
+  // begin answer
+  return a + b < a;
+  // end answer
+}
+
+int main(void) {
+  int a = nondet_int(), b = nondet_int();
+  long long sum = (long long)a + b;
+  assert(would_overflow(a, b) == (sum < INT_MIN || sum > INT_MAX));
+}

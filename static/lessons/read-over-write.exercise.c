@@ -1,0 +1,19 @@
+#include <assert.h>
+
+unsigned nondet_unsigned(void);
+
+void swap(int *p, int *q) {
+  // begin answer
+  *p ^= *q;
+  *q ^= *p;
+  *p ^= *q;
+  // end answer
+}
+
+int main(void) {
+  int a[4];
+  unsigned i = nondet_unsigned() % 4, j = nondet_unsigned() % 4;
+  int first = a[i], second = a[j];
+  swap(&a[i], &a[j]);
+  assert(a[i] == second && a[j] == first);
+}

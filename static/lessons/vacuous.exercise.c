@@ -1,0 +1,12 @@
+#include <assert.h>
+
+short nondet_short(void);
+void assume(int condition);
+
+int main(void) {
+  int n = 2 * nondet_short();
+  // begin answer
+
+  // end answer
+  assert(n * n >= 0);
+}

@@ -1,0 +1,136 @@
+//! Work in progress, kept in the browser's local storage, one key for each draft. Only the user deletes one.
+
+use super::address::Address;
+use super::{close_popover, links, use_navigation};
+use crate::glue;
+use crate::state::State;
+use crate::words::counted;
+use js_sys::Date;
+use serde::{Deserialize, Serialize};
+use unspool_core::link::Link;
+use wasm_bindgen::JsValue;
+use web_sys::Storage;
+use yew::prelude::*;
+
+const PREFIX: &str = "unspool/draft/";
+/// Browsers give a site about five million characters in all.
+const LARGEST_SOURCE: usize = 2_000_000;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Stored {
+    /// Milliseconds since 1970.
+    saved: f64,
+    link: Link,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Draft {
+    id: String,
+    /// What this tab last read or wrote.
+    seen: Option<String>,
+}
+
+fn storage() -> Option<Storage> {
+    gloo::utils::window().local_storage().ok()?
+}
+
+fn read(id: &str) -> Option<String> {
+    storage()?.get_item(&format!("{PREFIX}{id}")).ok()?
+}
+
+impl Draft {
+    pub fn new() -> Self {
+        Self { id: format!("{:010x}", (js_sys::Math::random() * 2f64.powi(40)) as u64), seen: None }
+    }
+
+    pub fn open(id: &str) -> Option<(Self, Link)> {
+        let text = read(id)?;
+        let stored: Stored = serde_json::from_str(&text).ok()?;
+        Some((Self { id: id.into(), seen: Some(text) }, stored.link))
+    }
+
+    pub fn changed_elsewhere(&self) -> bool {
+        read(&self.id) != self.seen
+    }
+
+    /// If another tab has written to the draft meanwhile, this one carries on in a copy.
+    pub fn save(&mut self, state: &State) -> Result<Address, String> {
+        let failure =
+            |cause: &str| format!("Your changes are not being saved: {cause}. Use Share or Download to keep them.");
+        if state.job.source.len() > LARGEST_SOURCE {
+            return Err(failure("a draft holds at most 2 MB"));
+        }
+        let storage = storage().ok_or_else(|| failure("this browser blocks storage"))?;
+        if self.changed_elsewhere() {
+            *self = Self::new();
+        }
+        let text = glue::json(&Stored { saved: Date::now(), link: links::link_of(state) });
+        let written = storage.set_item(&format!("{PREFIX}{}", self.id), &text);
+        written.map_err(|_| failure("the browser's storage is full, and deleting old drafts may make room"))?;
+        self.seen = Some(text);
+        Ok(Address::Draft(self.id.clone()))
+    }
+}
+
+/// The latest first.
+fn all() -> Vec<(String, Stored)> {
+    let Some(storage) = storage() else { return Vec::new() };
+    let stored = |place| {
+        let id = storage.key(place).ok()??.strip_prefix(PREFIX)?.to_owned();
+        let stored: Stored = serde_json::from_str(&read(&id)?).ok()?;
+        Some((id, stored))
+    };
+    let mut drafts: Vec<_> = (0..storage.length().unwrap_or(0)).filter_map(stored).collect();
+    drafts.sort_by(|(_, a), (_, b)| b.saved.total_cmp(&a.saved));
+    drafts
+}
+
+pub fn latest() -> Option<Address> {
+    all().into_iter().next().map(|(id, _)| Address::Draft(id))
+}
+
+#[component]
+pub fn Drafts() -> Html {
+    let navigation = use_navigation();
+    let drafts = use_state(Vec::new);
+    let row = |(id, Stored { saved, link }): &(String, Stored)| {
+        let address = Address::Draft(id.clone());
+        let when = String::from(Date::new(&(*saved).into()).to_locale_string("default", &JsValue::UNDEFINED));
+        let delete = {
+            let (drafts, key) = (drafts.setter(), format!("{PREFIX}{id}"));
+            let question = format!("Delete the draft of {} from {when}?", link.file);
+            move |_| {
+                if gloo::utils::window().confirm_with_message(&question) == Ok(true) {
+                    storage().map(|storage| storage.remove_item(&key));
+                    drafts.set(all());
+                }
+            }
+        };
+        let open = navigation.follow(address.clone()).reform(|event| {
+            close_popover("drafts");
+            event
+        });
+        html! {
+            <tr>
+                <th scope="row"><a href={address.to_string()} onclick={open}>{&link.file}</a></th>
+                <td class="faint">
+                    {counted(link.source.lines().count(), "line")}
+                    if link.exercise.is_some() { {", exercise"} }
+                    if address == navigation.address() { {", open now"} }
+                </td>
+                <td class="faint">{when}</td>
+                <td><button class="quiet" onclick={delete}>{"Delete"}</button></td>
+            </tr>
+        }
+    };
+    let refresh = drafts.setter();
+    html! {
+        <>
+            <button popovertarget="drafts" onclick={move |_| refresh.set(all())}>{"Drafts"}</button>
+            <div id="drafts" class="menu" popover="auto">
+                <p class="faint">{"Whatever you change is kept in this browser as a draft, until you delete it."}</p>
+                if !drafts.is_empty() { <table class="facts">{for drafts.iter().map(row)}</table> }
+            </div>
+        </>
+    }
+}

@@ -1,0 +1,64 @@
+//! Between the state of the page and a link.
+
+use crate::state::{Job, State};
+use crate::tabs::{Tab, Views};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use unspool_core::link::{Link, Settings};
+use unspool_core::view::Selection;
+
+/// The names in here are part of the link format.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct View {
+    tab: Tab,
+    selection: Option<Selection>,
+    lesson: Option<String>,
+    #[serde(flatten)]
+    views: Views,
+}
+
+pub fn link_of(state: &State) -> Link {
+    let State { job, tab, selection, views, lesson, exercise } = state.clone();
+    let mut link = Link::new(format!("{}.{}", job.name, job.language.extension()), &*job.source);
+    link.compile = Settings::of(&job.compile);
+    link.options = Settings::of(&job.options);
+    link.view = Settings::of(&View { tab, selection, lesson, views });
+    link.exercise = exercise.as_deref().cloned();
+    link
+}
+
+/// Also the options that had to be left out. Choices of view are left out silently.
+pub fn state_of(link: &Link) -> (State, Vec<String>) {
+    let ((compile, unknown), (options, more_unknown)) = (link.compile.read(), link.options.read());
+    let View { tab, selection, lesson, views } = link.view.read().0;
+    let job = Job { compile, options, ..Job::of_file(&link.file, &link.source) };
+    let exercise = link.exercise.clone().map(Rc::new);
+    (State { job, tab, selection, views, lesson, exercise }, [unknown, more_unknown].concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::examples::EXAMPLES;
+
+    #[test]
+    fn every_example_comes_back_from_a_link_of_under_2000_characters() {
+        for example in EXAMPLES {
+            let state = State { selection: Some(Selection::Ir(vec![3])), ..example.state() };
+            let fragment = link_of(&state).pack().unwrap();
+            assert!(fragment.len() < 2000);
+            assert_eq!(state_of(&Link::unpack(&fragment).unwrap()), (state, Vec::new()));
+        }
+    }
+
+    #[test]
+    fn the_page_knows_every_setting_of_every_lesson() {
+        for lesson in unspool_course::lessons() {
+            for step in lesson.steps.values() {
+                assert_eq!(state_of(&step.link).1, [""; 0], "{}", lesson.name);
+                assert_eq!(step.link.view.read::<View>().1, [""; 0], "{}", lesson.name);
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Work coming into the page and leaving it: addresses, links, drafts, files, lessons and exercises.
+
+mod address;
+mod authoring;
+mod downloads;
+mod drafts;
+mod embed;
+mod exercise;
+mod files;
+mod lesson;
+mod links;
+mod markdown;
+mod navigation;
+mod panel;
+
+pub use address::Address;
+pub use downloads::Downloads;
+pub use drafts::Drafts;
+pub use embed::{EmbedBar, is_embedded};
+pub use files::OpenFile;
+pub use lesson::{CourseMenu, Guide};
+pub use navigation::{NavigationProvider, Notice, Start, use_navigation};
+pub use panel::Share;
+
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+
+fn close_popover(id: &str) {
+    let popover = gloo::utils::document().get_element_by_id(id);
+    popover.map(|popover| popover.unchecked_into::<HtmlElement>().hide_popover());
+}

@@ -1,0 +1,81 @@
+//! The Share button, and what it offers.
+
+use super::authoring::Authoring;
+use super::{Address, embed, links, use_navigation};
+use crate::glue;
+use crate::state::use_store;
+use crate::words::counted;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+struct CopyableProps {
+    label: &'static str,
+    text: AttrValue,
+}
+
+#[component]
+fn Copyable(CopyableProps { label, text }: &CopyableProps) -> Html {
+    let outcome = use_state(|| None::<(AttrValue, bool)>);
+    let onclick = {
+        let (text, outcome) = (text.clone(), outcome.setter());
+        move |_| {
+            let (text, outcome, copying) = (text.clone(), outcome.clone(), glue::copy(&text));
+            wasm_bindgen_futures::spawn_local(
+                async move { outcome.set(Some((text, glue::settle(copying).await.is_ok()))) },
+            );
+        }
+    };
+    let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
+    html! {
+        <div class="copyable">
+            <label class="field"><span>{*label}</span><input type="text" readonly=true value={text} {onfocus} /></label>
+            <button {onclick} aria-live="polite">
+                {match &*outcome {
+                    Some((copied, true)) if copied == text => "Copied",
+                    Some((_, false)) => "Select it and copy",
+                    _ => "Copy",
+                }}
+            </button>
+        </div>
+    }
+}
+
+#[component]
+pub fn Share() -> Html {
+    let (store, navigation) = (use_store(), use_navigation());
+    let made = use_state(|| None);
+    let share = {
+        let (made, navigation) = (made.setter(), navigation.clone());
+        Callback::from(move |state| {
+            let address = links::link_of(&state).pack().map(Address::Link);
+            address.iter().for_each(|address| navigation.rename(address.clone()));
+            made.set(Some(address));
+        })
+    };
+    html! {
+        <>
+            <button popovertarget="share" popovertargetaction="show" onclick={share.reform(move |_| (*store).clone())}>
+                {"Share"}
+            </button>
+            <div id="share" class="menu" popover="auto">
+                {match &*made {
+                    Some(Ok(address)) => html! {
+                        <>
+                            <Copyable label="Link" text={address.url(false)} />
+                            <p class="faint">
+                                {"It holds the program, its options and what you see now, in "}
+                                {counted(address.url(false).len(), "character")}{". Nothing is uploaded."}
+                            </p>
+                            <Copyable label="Embed" text={embed::snippet(address)} />
+                            <p class="faint">{"A compact view for slides or a course page."}</p>
+                        </>
+                    },
+                    Some(Err(error)) => html! { <p role="alert">{error.to_string()}</p> },
+                    None => html! {},
+                }}
+                if made.is_some() { <Authoring on_made={share} /> }
+            </div>
+        </>
+    }
+}
