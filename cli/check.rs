@@ -2,6 +2,7 @@
 
 use crate::input::{Input, Language};
 use crate::output::{self, Level, Place, Rendered};
+use crate::rules::RuleFile;
 use crate::watch::Watch;
 use crate::{clang, report};
 use anyhow::{Result, anyhow};
@@ -20,6 +21,9 @@ pub struct Arguments {
     #[command(flatten)]
     options: Options,
 
+    #[command(flatten)]
+    rule_file: RuleFile,
+
     /// Print the report as one JSON object
     #[arg(long, help_heading = "Output")]
     json: bool,
@@ -33,8 +37,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { file, options, json, emit, clang } = arguments;
+    let Arguments { file, options, rule_file, json, emit, clang } = arguments;
     let input = Input::read(&file)?;
+    let options = rule_file.add_to(options)?;
     let watch = Watch::start(options.timeout)?;
     let out_of_time = || out_of_time(&watch, json);
     let (ir, compile_ms) = match input.language {
@@ -101,10 +106,7 @@ fn refusal(error: Error, input: &Input) -> anyhow::Error {
             anyhow!("cannot read the IR that clang made of {}, which `--emit ir` prints: {error}", input.name)
         }
         Error::Parse(error) => {
-            let text = input.text();
-            let line_start = text[..text.floor_char_boundary(error.span.start)].rfind('\n').map_or(0, |at| at + 1);
-            let [start, end] = [error.span.start, error.span.end].map(|at| (at.saturating_sub(line_start) + 1) as u32);
-            let place = Place::new(&input.name, text.as_bytes(), error.line, start..end);
+            let place = Place::of_error(&input.name, &input.text(), &error);
             Rendered(output::render(Level::ERROR, &error.message, &[(place, "")], &[])).into()
         }
         Error::NoEntry { message, candidates } if !candidates.is_empty() => anyhow!("{message} (with --entry)"),

@@ -2,6 +2,7 @@
 
 use crate::input::{Input, Language};
 use crate::output;
+use crate::rules::RuleFile;
 use anyhow::{Context, Result, anyhow};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -16,6 +17,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     options: Options,
+
+    #[command(flatten)]
+    rule_file: RuleFile,
 
     /// Where the page is published [default: where `cargo xtask serve` puts it]
     #[arg(long, value_name = "URL", env = "UNSPOOL_SITE", help_heading = "The link")]
@@ -35,8 +39,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { file, options, site, tab, exercise, compile } = arguments;
+    let Arguments { file, options, rule_file, site, tab, exercise, compile } = arguments;
     let input = Input::read(&file)?;
+    let options = rule_file.add_to(options)?;
     let name = file.file_stem().filter(|&name| name != "-").map_or("program".into(), |name| name.to_string_lossy());
     let extension = match input.language {
         Language::C => "c",

@@ -6,6 +6,7 @@ mod input;
 mod link;
 mod output;
 mod report;
+mod rules;
 mod watch;
 
 use clap::{Parser, Subcommand};
@@ -26,6 +27,8 @@ struct Arguments {
 enum Command {
     /// Look for bugs in a program, up to a bound
     Check(check::Arguments),
+    /// List the rewrite rules, or prove them
+    Rules(rules::Arguments),
     /// Print a link that opens a program in the page
     Link(link::Arguments),
 }
@@ -33,6 +36,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(arguments) => check::run(arguments),
+        Command::Rules(arguments) => rules::run(arguments),
         Command::Link(arguments) => link::run(arguments),
     };
     outcome.unwrap_or_else(|error| {

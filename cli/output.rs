@@ -4,6 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
 use anyhow::{Context, Result};
 use std::io::{ErrorKind, Write};
 use std::ops::Range;
+use unspool_core::ParseError;
 
 pub use annotate_snippets::Level;
 
@@ -28,6 +29,12 @@ pub struct Place {
 }
 
 impl Place {
+    pub fn of_error(path: &str, text: &str, error: &ParseError) -> Self {
+        let line_start = text[..text.floor_char_boundary(error.span.start)].rfind('\n').map_or(0, |at| at + 1);
+        let [start, end] = [error.span.start, error.span.end].map(|at| (at.saturating_sub(line_start) + 1) as u32);
+        Self::new(path, text.as_bytes(), error.line, start..end)
+    }
+
     /// Columns count bytes from 1. An empty range marks the word or sign that starts there, and column 0 the whole line.
     pub fn new(path: &str, contents: &[u8], line: u32, columns: Range<u32>) -> Self {
         let text =

@@ -97,7 +97,7 @@ fn prove_examples(coded: &Coded, widths: &[u32], effort: u64, host: &dyn Host) -
     let examples: Vec<Rule> =
         coded.examples.iter().map(|text| parse_term(text, None).expect("it is built in")).collect();
     let mut proof = Proof::default();
-    for &width in widths {
+    for width in widths.iter().copied().sorted().dedup() {
         let claims = examples.iter().flat_map(|example| {
             let instances = instances(example, width).unwrap_or_default();
             instances.into_iter().filter_map(move |widths| Claim::of_example(coded, example, widths))

@@ -1,0 +1,132 @@
+//! `unspool rules`, and the flag that brings a user's rules into a check.
+
+use crate::input::Input;
+use crate::output::{self, Level, Place, Rendered};
+use anyhow::{Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use unspool_core::Options;
+use unspool_core::rules::{Catalogue, EFFORT, Entry, Form, Proof, Source, WIDTHS};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Print the built-in rules by group
+    List,
+    /// Prove the built-in rules, or prove or refute those of a file
+    #[command(after_help = "Exit status: 10 if a rule is refuted, else 12 if one is proved at no width, else 0.")]
+    Prove {
+        file: Option<PathBuf>,
+
+        /// The widths of the widest term
+        #[arg(long, value_name = "LIST", value_delimiter = ',', default_values_t = WIDTHS)]
+        #[arg(value_parser = clap::value_parser!(u32).range(1..=1024))]
+        widths: Vec<u32>,
+
+        /// Give up on a question when the solver has learned this many clauses
+        #[arg(long, value_name = "N", default_value_t = EFFORT)]
+        effort: u64,
+    },
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct RuleFile {
+    /// Also use the rules in this file, each at the widths where it can be proved
+    #[arg(long, value_name = "FILE")]
+    rule_file: Option<PathBuf>,
+}
+
+impl RuleFile {
+    pub fn add_to(self, mut options: Options) -> Result<Options> {
+        if let Some(path) = self.rule_file {
+            options.own_rules = read(&path)?.0;
+        }
+        Ok(options)
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    match arguments.command {
+        Command::List => list(),
+        Command::Prove { file: None, widths, effort } => prove(&Catalogue::built_in(), &widths, effort),
+        Command::Prove { file: Some(path), widths, effort } => {
+            let (_, rules) = read(&path)?;
+            ensure!(rules.entries().next().is_some(), "{} has no rule", path.display());
+            prove(&rules, &widths, effort)
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<(String, Catalogue)> {
+    let input = Input::read(path)?;
+    let text = input.text();
+    let rules = Catalogue::read(&text).map_err(|error| {
+        let place = Place::of_error(&input.name, &text, &error);
+        Rendered(output::render(Level::ERROR, &error.message, &[(place, "")], &[]))
+    })?;
+    Ok((text, rules))
+}
+
+fn list() -> Result<ExitCode> {
+    let entries: Vec<Entry> = Catalogue::built_in().entries().collect();
+    let rule = |Entry { name, form, text, why, sources, .. }: &Entry| {
+        let mark = if *form == Form::Coded { " (code)" } else { "" };
+        let sources: Vec<String> = sources.iter().map(Source::to_string).collect();
+        let sources = if sources.is_empty() { String::new() } else { format!(" [{}]", sources.join(", ")) };
+        format!("  {name}{mark}: {text}\n      {why}{sources}\n")
+    };
+    let group = |group: &[Entry]| {
+        let mark = if group[0].form == Form::Lowering { " (lowerings, always on)" } else { "" };
+        format!("group {}{mark}\n{}", group[0].group, group.iter().map(rule).collect::<String>())
+    };
+    let groups: Vec<String> = entries.chunk_by(|rule, next| rule.group == next.group).map(group).collect();
+    output::print(&groups.join("\n"))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn prove(rules: &Catalogue, widths: &[u32], effort: u64) -> Result<ExitCode> {
+    let mut proofs: Vec<(String, Proof)> = Vec::new();
+    let mut without_proof = 0;
+    for (rule, proof) in rules.proofs(widths, effort, &()) {
+        let Some(proof) = proof else {
+            without_proof += 1;
+            continue;
+        };
+        let mark = if rule.form == Form::Coded { " (its examples)" } else { "" };
+        let counterexample = proof.counterexample.as_ref().map_or(String::new(), |values| format!("    {values}\n"));
+        output::print(&format!("{}{mark}: {}\n{counterexample}", rule.name, proof.summary()))?;
+        proofs.push((rule.name, proof));
+    }
+
+    let named = |test: fn(&Proof) -> bool| -> Vec<&str> {
+        proofs.iter().filter(|(_, proof)| test(proof)).map(|(name, _)| name.as_str()).collect()
+    };
+    let refuted = named(|proof| !proof.refuted.is_empty());
+    let open = named(|proof| proof.refuted.is_empty() && proof.proved.is_empty());
+    let partly = named(|proof| proof.refuted.is_empty() && !proof.proved.is_empty() && !proof.unfinished.is_empty());
+    let whole = proofs.len() - refuted.len() - open.len() - partly.len();
+    let mut totals = format!("\n{whole} of {} proved at every width tried\n", proofs.len());
+    for (names, what) in
+        [(&partly, "not finished at some widths"), (&open, "proved at no width"), (&refuted, "refuted")]
+    {
+        if !names.is_empty() {
+            totals += &format!("{} {what}: {}\n", names.len(), names.join(", "));
+        }
+    }
+    if without_proof > 0 {
+        totals += &format!("{without_proof} on floats or memory are outside what can be proved here\n");
+    }
+    output::print(&totals)?;
+    Ok(ExitCode::from(match (refuted.len(), open.len()) {
+        (0, 0) => 0,
+        (0, _) => 12,
+        _ => 10,
+    }))
+}
