@@ -17,7 +17,7 @@ const REFUSED: u8 = 2;
 
 /// A bounded model checker for C and LLVM IR
 #[derive(Parser)]
-#[command(version)]
+#[command(version, args_override_self = true)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,

@@ -1,0 +1,127 @@
+//! Checks the programs in tests/programs against the verdicts written in them.
+//!
+//! | Comment | Meaning |
+//! |---|---|
+//! | `expect: VERDICT [CHECK] [OPTION...]` | The verdict of the function that follows; a function may have several |
+//! | `says: TEXT` | The report of the expectation before has this text |
+//! | `here`, at the end of a line | That function's violation, bound or unsupported construct is on this line |
+//! | `with: [OPTION...]` | The whole file is run with these options, once for each such comment |
+//!
+//! Options that tune must not change a verdict, so each expectation is also run with each of `TUNINGS`.
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use serde_json::Value;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+const TUNINGS: [&str; 3] = ["", "--rules none", "--no-promote"];
+
+#[derive(Default)]
+struct Expectation {
+    function: String,
+    verdict: String,
+    kind: Option<String>,
+    options: String,
+    texts: Vec<String>,
+    line: Option<usize>,
+}
+
+fn main() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs");
+    let mut files: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort();
+    let mut trials = Vec::new();
+    for file in files {
+        let source = fs::read_to_string(&file).unwrap();
+        let runs: Vec<&str> = source.lines().filter_map(|line| directive(line, "with:")).collect();
+        for options in if runs.is_empty() { vec![""] } else { runs } {
+            let name = format!("{} {options}", file.file_name().unwrap().display());
+            let (file, options, expectations) = (file.clone(), options.to_owned(), expectations(&source));
+            trials.push(Trial::test(name.trim_end(), move || run(&file, &options, &expectations)));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    Some(line.strip_prefix("// ").or(line.strip_prefix("; "))?.strip_prefix(name)?.trim())
+}
+
+fn expectations(source: &str) -> Vec<Expectation> {
+    let mut all: Vec<Expectation> = Vec::new();
+    let mut first_of_function = 0;
+    for (index, line) in source.lines().enumerate() {
+        let awaits_function = all.last().is_some_and(|last| last.function.is_empty());
+        if let Some(text) = directive(line, "expect:") {
+            first_of_function = if awaits_function { first_of_function } else { all.len() };
+            let (outcome, options) = text.split_at(text.find(" --").unwrap_or(text.len()));
+            let (verdict, kind) = outcome.split_once(' ').map_or((outcome, None), |(one, two)| (one, Some(two.into())));
+            all.push(Expectation { verdict: verdict.into(), kind, options: options.into(), ..Default::default() });
+        } else if let Some(text) = directive(line, "says:") {
+            all.last_mut().expect("`says` follows `expect`").texts.push(text.into());
+        } else if let Some((head, _)) = line.split_once('(').filter(|_| awaits_function) {
+            let name = head.rsplit([' ', '*', '@']).next().unwrap();
+            all[first_of_function..].iter_mut().for_each(|each| each.function = name.into());
+        }
+        if line.ends_with("// here") || line.ends_with("; here") {
+            all[first_of_function..].iter_mut().for_each(|each| each.line = Some(index + 1));
+        }
+    }
+    all
+}
+
+fn unspool(file: &Path, options: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_unspool"));
+    command.arg("check").arg(file).args(options.split_whitespace()).output().unwrap()
+}
+
+/// The file is compiled once, because the clang that the tests use is slow to start.
+fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), Failed> {
+    assert!(!expectations.is_empty(), "the file expects nothing");
+    let scratch = tempfile::tempdir()?;
+    let mut ir = scratch.path().join("program.ll");
+    match file.extension().and_then(|extension| extension.to_str()) {
+        Some("c") => fs::write(&ir, succeeded(unspool(file, &format!("{options} --emit ir")))?)?,
+        Some("rs") => {
+            let flags = "--edition=2021 --crate-type=lib --emit=llvm-ir -g -Cpanic=abort -Coverflow-checks -o -";
+            let optimise = options.split_whitespace().filter(|option| *option == "-O2").map(|_| "-O");
+            fs::write(&ir, succeeded(Command::new("rustc").args(flags.split(' ')).args(optimise).arg(file).output()?)?)?;
+        }
+        _ => ir = file.into(),
+    }
+
+    let mut complaints = Vec::new();
+    for expected in expectations {
+        let complaint = TUNINGS.iter().find_map(|tuning| {
+            let options = format!("{options} --entry {} {tuning} {}", expected.function, expected.options);
+            let output = unspool(&ir, &format!("--json --timeout 120 {options}"));
+            compare(expected, &output).err().map(|problem| format!("{}: {problem}", options.trim()))
+        });
+        complaints.extend(complaint);
+    }
+    if complaints.is_empty() { Ok(()) } else { Err(complaints.join("\n").into()) }
+}
+
+fn succeeded(output: Output) -> Result<Vec<u8>, Failed> {
+    if output.status.success() { Ok(output.stdout) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+}
+
+fn compare(expected: &Expectation, output: &Output) -> Result<(), String> {
+    let report: Value =
+        serde_json::from_slice(&output.stdout).map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned())?;
+    let violation = &report["violations"][0];
+    let require = |holds: bool, what: &str| {
+        holds.then_some(()).ok_or_else(|| format!("expected {what}, got {} {}", report["summary"], violation["detail"]))
+    };
+    require(report["verdict"] == *expected.verdict, &expected.verdict)?;
+    if expected.verdict == "unsafe" {
+        let kind = expected.kind.as_deref().ok_or("`expect: unsafe` needs the name of a check")?;
+        require(violation["kind"] == kind && violation["replayed"] == true, kind)?;
+    }
+    if let Some(line) = expected.line.filter(|_| expected.verdict != "safe") {
+        let place = if violation.is_null() { &report["location"] } else { violation };
+        require(place["line"] == line, &format!("line {line}"))?;
+    }
+    expected.texts.iter().try_for_each(|text| require(report.to_string().contains(text), &format!("`{text}`")))
+}

@@ -1,0 +1,43 @@
+// Faults that clang folds away unless it is kept from it.
+// with:
+// with: -O1
+#include <limits.h>
+
+// expect: unsafe signed-overflow
+int sum(void) { return INT_MAX + 1; } // here
+
+// expect: unsafe signed-overflow
+int negation(void) { return -INT_MIN; } // here
+
+// expect: unsafe signed-overflow
+long long widened_too_late(void) { return 100000 * 100000; } // here
+
+// expect: unsafe signed-overflow
+int through_a_constant_variable(void) {
+  const int big = INT_MAX;
+  return big * 2; // here
+}
+
+// expect: unsafe signed-overflow
+int in_a_condition(void) {
+  if (INT_MIN - 1 > 0) return 1; // here
+  return 0;
+}
+
+// expect: unsafe signed-overflow
+int quotient(void) { return INT_MIN / -1; } // here
+
+// expect: unsafe division-by-zero
+int by_zero(void) { return 1 / 0; } // here
+
+// expect: unsafe signed-overflow
+int into_the_sign(void) { return 1 << 31; } // here
+
+// expect: unsafe shift
+int too_far(void) { return 1 << 40; } // here
+
+// expect: unsafe float-conversion
+int too_large(void) { return (int)1e20; } // here
+
+// expect: safe
+int out_of_reach(unsigned char small) { return small > 255 ? INT_MAX + 1 : 1 << 30; }

@@ -1,0 +1,47 @@
+#include <assert.h>
+#include <math.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdlib.h>
+
+static void *work(void *argument) { return argument; }
+
+// expect: unknown
+// says: threads
+void threads(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, work, NULL); // here
+}
+
+// expect: unknown
+// says: assembly
+void assembly(void) { __asm__("nop"); } // here
+
+// expect: unknown
+// says: setjmp
+void jump(void) {
+  jmp_buf place;
+  setjmp(place); // here
+}
+
+// expect: unknown
+// says: `sin`
+void standard_function_is_no_input(double x) { assert(sin(x) < 2); } // here
+
+// expect: unknown
+long double extended(long double x) { return x * 3; } // here
+
+// expect: unknown
+// says: harness
+int pointer_argument(int *pointer) { return pointer ? *pointer : 0; } // here
+
+// expect: safe
+void out_of_reach(unsigned char n) {
+  if (n > 255) system("true");
+}
+
+// expect: unsafe division-by-zero
+int a_bug_comes_first(int n) {
+  if (n > 0) system("true");
+  return 5 / n; // here
+}
