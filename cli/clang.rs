@@ -11,6 +11,9 @@ use unspool_core::{C_HEADERS, CompileOptions, Diagnostic, Options, Severity};
 
 /// Distributions name clang after its version.
 const VERSIONS: std::ops::RangeInclusive<u32> = 14..=30;
+/// In a static initialiser, such a warning is all that is left of the fault.
+const CONSTANT_FAULTS: [&str; 3] = ["[-Winteger-overflow]", "[-Wshift-", "[-Wdivision-by-zero]"];
+const MESSAGES_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -23,8 +26,14 @@ pub struct Arguments {
     include: Vec<PathBuf>,
 }
 
-/// The IR of a C file, or `None` if time ran out.
-pub fn compile(file: &str, arguments: &Arguments, options: &Options, watch: &Watch) -> Result<Option<String>> {
+pub struct Compiled {
+    pub ir: String,
+    /// Of faults in constant expressions, laid out for reading.
+    pub warnings: String,
+}
+
+/// Gives `None` if time ran out.
+pub fn compile(file: &str, arguments: &Arguments, options: &Options, watch: &Watch) -> Result<Option<Compiled>> {
     let clang = find()?;
     let headers = write_headers().context("cannot write the C headers to a temporary folder")?;
     let mut messages = tempfile::tempfile().context("cannot make a temporary file")?;
@@ -44,18 +53,20 @@ pub fn compile(file: &str, arguments: &Arguments, options: &Options, watch: &Wat
         return Ok(None);
     };
     let status = child.wait()?;
-    if status.success() {
-        return Ok(Some(arguments.options.finish(printed.context("cannot read the compiler's output")?)));
-    }
-
     let mut stderr = Vec::new();
     messages.rewind()?;
     messages.read_to_end(&mut stderr)?;
     let stderr = String::from_utf8_lossy(&stderr);
-    match errors(&Diagnostic::parse_all(&stderr)) {
-        errors if errors.is_empty() => bail!("{} failed ({status})\n{}", clang.display(), stderr.trim_end()),
-        errors => bail!(Rendered(errors)),
+    let diagnostics = Diagnostic::parse_all(&stderr);
+    if !status.success() {
+        match render(&diagnostics, |diagnostic| diagnostic.severity == Severity::Error) {
+            errors if errors.is_empty() => bail!("{} failed ({status})\n{}", clang.display(), stderr.trim_end()),
+            errors => bail!(Rendered(errors)),
+        }
     }
+    let ir = arguments.options.finish(printed.context("cannot read the compiler's output")?);
+    let is_fault = |diagnostic: &Diagnostic| CONSTANT_FAULTS.iter().any(|flag| diagnostic.message.contains(flag));
+    Ok(Some(Compiled { ir, warnings: render(&diagnostics, is_fault) }))
 }
 
 fn find() -> Result<PathBuf> {
@@ -77,13 +88,13 @@ fn write_headers() -> io::Result<tempfile::TempDir> {
     Ok(folder)
 }
 
-/// The errors and their notes.
-fn errors(diagnostics: &[Diagnostic]) -> String {
+/// The wanted messages, each with its notes.
+fn render(diagnostics: &[Diagnostic], is_wanted: impl Fn(&Diagnostic) -> bool) -> String {
     let groups = diagnostics.chunk_by(|_, next| next.severity == Severity::Note);
-    let shown = groups.filter(|group| group[0].severity == Severity::Error).flatten().map(|diagnostic| {
+    let shown = groups.filter(|group| is_wanted(&group[0])).take(MESSAGES_SHOWN).flatten().map(|diagnostic| {
         let Diagnostic { severity, file, line, columns, message, .. } = diagnostic;
         let place = (*line > 0).then(|| Place::new(file, &fs::read(file).unwrap_or_default(), *line, columns.clone()));
-        let level = if *severity == Severity::Error { Level::ERROR } else { Level::NOTE };
+        let level = match severity { Severity::Error => Level::ERROR, Severity::Warning => Level::WARNING, Severity::Note => Level::NOTE };
         output::render(level, message, place.map(|place| (place, "")).as_slice(), &[])
     });
     shown.collect()

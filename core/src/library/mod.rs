@@ -57,11 +57,14 @@ impl Program {
     pub fn link(mut module: Module, options: &Options) -> Result<Self, NoEntry> {
         let address_taken = uses::address_taken(&module);
         let entry = entry::choose(&module, options.entry.as_deref(), &address_taken)?;
-        let poison = options.poison.unwrap_or_else(|| default_poison(&module));
+        let poison = options.poison.unwrap_or(if is_optimised(&module) { PoisonMode::Deferred } else { PoisonMode::Eager });
 
         let mut linker = Linker::new(&module, options.checks);
         linker.resolve(&address_taken);
-        let assumed = linker.write_start(entry);
+        let mut assumed = linker.write_start(entry);
+        if is_optimised(&module) && module.compiler.as_ref().is_some_and(|name| name.contains("clang")) {
+            assumed.push("The optimiser removed no fault, and no uninitialised variable that was meant as an input.".into());
+        }
         let unsigned_overflow_instrumented = linker.unsigned_overflow_instrumented;
         let (start, builtins) = linker.finish().apply(&mut module).map_err(|error| NoEntry {
             message: format!("the start-up code and the C library do not fit this module: {}", error.message),
@@ -84,9 +87,9 @@ impl Program {
     }
 }
 
-fn default_poison(module: &Module) -> PoisonMode {
+fn is_optimised(module: &Module) -> bool {
     // In optimised C, the error functions are marked `optnone` so that calls to them survive.
     let is_error = |name: &str| ERROR_FUNCTIONS.contains(&name);
     let unoptimised = module.functions.iter().any(|function| function.optnone && !is_error(&function.name));
-    if module.compiler.is_some() && !unoptimised { PoisonMode::Deferred } else { PoisonMode::Eager }
+    module.compiler.is_some() && !unoptimised
 }
