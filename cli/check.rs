@@ -1,5 +1,6 @@
 //! `unspool check`.
 
+use crate::clang::Compiled;
 use crate::input::{Input, Language};
 use crate::output::{self, Level, Place, Rendered};
 use crate::rules::RuleFile;
@@ -42,11 +43,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let options = rule_file.add_to(options)?;
     let watch = Watch::start(options.timeout)?;
     let out_of_time = || out_of_time(&watch, json);
-    let (ir, compile_ms) = match input.language {
-        Language::Ir => (input.text(), 0.0),
+    let (Compiled { ir, warnings }, compile_ms) = match input.language {
+        Language::Ir => (Compiled { ir: input.text(), warnings: String::new() }, 0.0),
         Language::C => match clang::compile(&input.name, &clang, &options, &watch)? {
-            Some(ir) if emit == Some(Emit::Ir) => return output::print(&ir).map(|()| ExitCode::SUCCESS),
-            Some(ir) => (ir, watch.elapsed_ms()),
+            Some(compiled) if emit == Some(Emit::Ir) => return output::print(&compiled.ir).map(|()| ExitCode::SUCCESS),
+            Some(compiled) => (compiled, watch.elapsed_ms()),
             None => return out_of_time(),
         },
     };
@@ -59,6 +60,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Ok(Outcome::Text(text))) => output::print(&text).map(|()| ExitCode::SUCCESS),
         Some(Ok(Outcome::Report(mut report))) => {
             report.stats.ms.compile = compile_ms;
+            if report.violations.is_empty() {
+                anstream::eprint!("{warnings}");
+            }
             if json {
                 output::print(&(serde_json::to_string(&report)? + "\n"))?;
             } else {

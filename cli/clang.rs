@@ -94,7 +94,11 @@ fn render(diagnostics: &[Diagnostic], is_wanted: impl Fn(&Diagnostic) -> bool) -
     let shown = groups.filter(|group| is_wanted(&group[0])).take(MESSAGES_SHOWN).flatten().map(|diagnostic| {
         let Diagnostic { severity, file, line, columns, message, .. } = diagnostic;
         let place = (*line > 0).then(|| Place::new(file, &fs::read(file).unwrap_or_default(), *line, columns.clone()));
-        let level = match severity { Severity::Error => Level::ERROR, Severity::Warning => Level::WARNING, Severity::Note => Level::NOTE };
+        let level = match severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
         output::render(level, message, place.map(|place| (place, "")).as_slice(), &[])
     });
     shown.collect()

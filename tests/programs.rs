@@ -86,7 +86,10 @@ fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), F
         Some("rs") => {
             let flags = "--edition=2021 --crate-type=lib --emit=llvm-ir -g -Cpanic=abort -Coverflow-checks -o -";
             let optimise = options.split_whitespace().filter(|option| *option == "-O2").map(|_| "-O");
-            fs::write(&ir, succeeded(Command::new("rustc").args(flags.split(' ')).args(optimise).arg(file).output()?)?)?;
+            fs::write(
+                &ir,
+                succeeded(Command::new("rustc").args(flags.split(' ')).args(optimise).arg(file).output()?)?,
+            )?;
         }
         _ => ir = file.into(),
     }

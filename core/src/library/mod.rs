@@ -57,13 +57,16 @@ impl Program {
     pub fn link(mut module: Module, options: &Options) -> Result<Self, NoEntry> {
         let address_taken = uses::address_taken(&module);
         let entry = entry::choose(&module, options.entry.as_deref(), &address_taken)?;
-        let poison = options.poison.unwrap_or(if is_optimised(&module) { PoisonMode::Deferred } else { PoisonMode::Eager });
+        let poison =
+            options.poison.unwrap_or(if is_optimised(&module) { PoisonMode::Deferred } else { PoisonMode::Eager });
 
         let mut linker = Linker::new(&module, options.checks);
         linker.resolve(&address_taken);
         let mut assumed = linker.write_start(entry);
         if is_optimised(&module) && module.compiler.as_ref().is_some_and(|name| name.contains("clang")) {
-            assumed.push("The optimiser removed no fault, and no uninitialised variable that was meant as an input.".into());
+            assumed.push(
+                "The optimiser removed no fault, and no uninitialised variable that was meant as an input.".into(),
+            );
         }
         let unsigned_overflow_instrumented = linker.unsigned_overflow_instrumented;
         let (start, builtins) = linker.finish().apply(&mut module).map_err(|error| NoEntry {
