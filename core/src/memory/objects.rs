@@ -3,7 +3,7 @@
 use crate::id::id_type;
 use crate::ilr::{Op, Sort, TermId, Terms};
 use crate::inputs::Site;
-use crate::ir::FunctionId;
+use crate::ir::{FunctionId, InstructionId};
 
 pub(crate) const FIRST_ADDRESS: u64 = 4096;
 /// The least distance between two objects, and their least alignment.
@@ -20,6 +20,11 @@ impl ObjectId {
     /// A pointer that is an input.
     pub const INPUT: Self = Self(2);
     const FIRST_REAL: u32 = 3;
+
+    /// The real objects in the order in which they are added.
+    pub fn nth(index: usize) -> Self {
+        Self(index as u32 + Self::FIRST_REAL)
+    }
 
     pub fn is_real(self) -> bool {
         self.0 >= Self::FIRST_REAL
@@ -50,9 +55,16 @@ pub(crate) enum ObjectKind {
 /// An address in the fixed layout, in arithmetic wide enough never to wrap, with bounds on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Placement {
-    pub term: TermId,
+    /// `None` if it is constant.
+    pub term: Option<TermId>,
     pub least: u128,
     pub most: u128,
+}
+
+impl Placement {
+    pub fn at(address: u128) -> Self {
+        Self { term: None, least: address, most: address }
+    }
 }
 
 #[derive(Debug)]
@@ -60,6 +72,8 @@ pub(crate) struct Object {
     pub kind: ObjectKind,
     pub name: String,
     pub site: Site,
+    /// In the user's code.
+    pub made_by: InstructionId,
     pub size: TermId,
     /// What the size can be at most.
     pub largest: u64,
@@ -90,7 +104,7 @@ pub(crate) struct Objects {
 impl Objects {
     pub fn add(&mut self, object: Object) -> ObjectId {
         self.table.push(object);
-        ObjectId(self.table.len() as u32 - 1 + ObjectId::FIRST_REAL)
+        ObjectId::nth(self.table.len() - 1)
     }
 
     /// `None` unless it is real.

@@ -1,0 +1,139 @@
+//! From a program to a formula: unrolling, inlining, execution conditions and checks.
+//!
+//! Blocks are taken in weak topological order, one loop iteration after another, and the paths that meet in a block are
+//! merged. So along any one path, checks are met in the order in which they run.
+
+mod access;
+mod addresses;
+mod allocation;
+mod builder;
+mod builtins;
+mod calls;
+mod compute;
+mod control;
+mod floats;
+mod globals;
+mod guards;
+mod inputs;
+mod integers;
+mod obligations;
+mod operands;
+mod paths;
+mod plan;
+mod record;
+mod value;
+
+pub(crate) use builder::Builder;
+pub(crate) use inputs::InputVariables;
+pub(crate) use obligations::{Check, Cut, CutReason, Milestone, Obligations};
+pub(crate) use plan::reachable_assertions;
+pub(crate) use record::Record;
+
+use crate::host::{Host, Interrupt};
+use crate::ilr::TermId;
+use crate::inputs::{ScopeId, Scopes};
+use crate::ir::{FunctionId, Module};
+use crate::library::Program;
+use crate::memory::MemoryTheory;
+use crate::options::Options;
+use crate::rewrite::{Rewriter, RuleSet};
+use control::Frame;
+use guards::Guards;
+use paths::Path;
+use plan::Plan;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use value::Value;
+
+/// A program as terms. If encoding was interrupted, it is what had been made by then.
+pub(crate) struct Encoding {
+    pub rewriter: Rewriter<MemoryTheory>,
+    pub obligations: Obligations,
+    /// Where the objects lie whose addresses matter. It can always be satisfied, and binds every question.
+    pub layout: TermId,
+    /// True if one of those objects lies beyond the address space.
+    pub exhausted: TermId,
+    pub inputs: InputVariables,
+    pub scopes: Scopes,
+    /// The functions with no body whose calls were taken to be harmless.
+    pub assumed_functions: BTreeSet<FunctionId>,
+    /// Calls of the user's functions.
+    pub context_count: usize,
+    pub record: Option<Record>,
+    pub interrupt: Option<Interrupt>,
+}
+
+/// The current path goes no further here: it has ended, or waits to be merged.
+struct Ended;
+
+type Flow<T = ()> = Result<T, Ended>;
+
+struct Encoder<'a> {
+    program: &'a Program,
+    module: &'a Module,
+    options: &'a Options,
+    unwind: u32,
+    build: Builder<'a>,
+    guards: Guards,
+    path: Path,
+    frame: Frame,
+    callers: Vec<Frame>,
+    /// By function, how many of its frames are open.
+    open_frames: Vec<u32>,
+    plans: Vec<Option<Rc<Plan>>>,
+    /// By constant, the values that are the same at each use.
+    constants: Vec<Option<Value>>,
+    /// Until one has been stored, no load needs to ask for it.
+    pointer_stored: bool,
+    poison_stored: bool,
+    obligations: Obligations,
+    inputs: InputVariables,
+    scopes: Scopes,
+    assumed_functions: BTreeSet<FunctionId>,
+    context_count: usize,
+    block_count: usize,
+}
+
+/// With `record`, the raw terms are kept, and where each came from.
+pub(crate) fn encode(
+    program: &Program,
+    options: &Options,
+    unwind: u32,
+    rules: RuleSet,
+    record: bool,
+    host: &dyn Host,
+) -> Encoding {
+    let module = &program.module;
+    let mut theory = MemoryTheory::new(module.types.pointer_width(), module.types.big_endian());
+    theory.objects.symbolic_addresses = options.addresses == crate::options::Addresses::Symbolic;
+    let mut build = Builder::new(Rewriter::new(rules, theory, record), record.then(Record::default), host);
+    let plan = Rc::new(Plan::of(program, program.start, options));
+    let mut encoder = Encoder {
+        program,
+        module,
+        options,
+        unwind,
+        path: Path::initial(&mut build),
+        build,
+        guards: Guards::default(),
+        frame: Frame::new(module, program.start, plan, ScopeId::ROOT),
+        callers: Vec::new(),
+        open_frames: vec![0; module.functions.len()],
+        plans: vec![None; module.functions.len()],
+        constants: vec![None; module.constants.len()],
+        pointer_stored: false,
+        poison_stored: false,
+        obligations: Obligations::default(),
+        inputs: InputVariables::default(),
+        scopes: Scopes::default(),
+        assumed_functions: BTreeSet::new(),
+        context_count: 0,
+        block_count: 0,
+    };
+    encoder.make_globals();
+    encoder.run();
+    let (layout, exhausted) = encoder.constrain_addresses();
+    let Encoder { build, obligations, inputs, scopes, assumed_functions, context_count, .. } = encoder;
+    let Builder { rewriter, record, interrupt, .. } = build;
+    Encoding { rewriter, obligations, layout, exhausted, inputs, scopes, assumed_functions, context_count, record, interrupt }
+}

@@ -1,0 +1,238 @@
+//! What the encoder works out about a function once: which values travel with a path, where they are dead, and where
+//! its assertions are decided.
+
+use crate::ir::{BlockId, Function, FunctionId, InstructionId, Module, Operand, Operation, Place, RegisterId};
+use crate::library::{Builtin, Program};
+use crate::options::{CheckKind, Options};
+use crate::passes::{Analysis, Loops, Renewal};
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Where a register's value is kept.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Home {
+    /// Every path that uses it has the same term for it.
+    Frame,
+    /// It differs between paths: it is used after its loop, or names one object after another.
+    Slot(usize),
+    /// An alloca that needs no memory. The slot holds its contents.
+    Promoted(usize),
+}
+
+pub(super) struct Plan {
+    /// By register.
+    pub homes: Vec<Home>,
+    /// By slot.
+    pub registers: Vec<RegisterId>,
+    /// By block, the slots that may be read before they are next written.
+    pub live_in: Vec<FixedBitSet>,
+    /// The allocas and lifetime markers after which a promoted local may be read uninitialised.
+    pub read_uninitialised: FxHashSet<InstructionId>,
+    /// By block, the calls that fail an assertion which the block's branch decides.
+    pub assertions: FxHashMap<BlockId, Vec<InstructionId>>,
+    /// What the source calls the allocas.
+    source_names: FxHashMap<RegisterId, String>,
+}
+
+enum Touch {
+    Read(usize),
+    Write(usize),
+}
+
+impl Plan {
+    pub fn of(program: &Program, id: FunctionId, options: &Options) -> Self {
+        let (module, analysis) = (&program.module, program.analysis(id));
+        let function = &module.functions[id];
+        let escaping = used_after_their_loops(module, function, &analysis.loops);
+        let mut registers = Vec::new();
+        let home = |register| {
+            let home = match () {
+                () if analysis.promotable.contains(&register) && !options.no_promote => Home::Promoted(registers.len()),
+                () if escaping.contains(&register) => Home::Slot(registers.len()),
+                () if analysis.scoped.get(&register) == Some(&Renewal::NewObject) => Home::Slot(registers.len()),
+                () => return Home::Frame,
+            };
+            registers.push(register);
+            home
+        };
+        let homes = (0..function.registers.len()).map(RegisterId::new).map(home).collect();
+        let source_names = function.bindings.iter().filter_map(|binding| match binding.place {
+            Place::Address(Operand::Register(register)) | Place::Value(Operand::Register(register)) => {
+                Some((register, module.debug.variables[binding.variable].name.clone()))
+            }
+            _ => None,
+        });
+        let mut plan = Self {
+            homes,
+            live_in: vec![FixedBitSet::with_capacity(registers.len()); function.blocks.len()],
+            registers,
+            read_uninitialised: FxHashSet::default(),
+            assertions: assertions_by_branch(program, id),
+            source_names: source_names.collect(),
+        };
+        while plan.spread_liveness(module, function, analysis) {}
+        plan
+    }
+
+    pub fn name(&self, function: &Function, register: RegisterId) -> String {
+        self.source_name(register).map_or_else(|| format!("%{}", function.registers[register.index()].name), str::to_owned)
+    }
+
+    pub fn source_name(&self, register: RegisterId) -> Option<&str> {
+        self.source_names.get(&register).map(String::as_str)
+    }
+
+    /// One pass backwards; says whether anything changed.
+    fn spread_liveness(&mut self, module: &Module, function: &Function, analysis: &Analysis) -> bool {
+        let mut changed = false;
+        for &block in analysis.loops.order.iter().rev() {
+            let mut live = FixedBitSet::with_capacity(self.registers.len());
+            for successor in module.instructions[function.blocks[block].terminator()].operation.successors() {
+                live.union_with(&self.live_in[successor.index()]);
+                let incoming = phis(module, function, successor).flat_map(|(_, incoming)| incoming);
+                live.extend(incoming.filter(|(_, from)| *from == block).filter_map(|&(value, _)| self.slot_read(value)));
+            }
+            for id in function.blocks[block].instructions().rev() {
+                for touch in self.touches(module, analysis, id) {
+                    match touch {
+                        Touch::Read(slot) => live.insert(slot),
+                        Touch::Write(slot) if live.contains(slot) => {
+                            self.read_uninitialised.insert(id);
+                            live.remove(slot);
+                        }
+                        Touch::Write(_) => {}
+                    }
+                }
+            }
+            changed |= live != self.live_in[block.index()];
+            self.live_in[block.index()] = live;
+        }
+        changed && !analysis.loops.loops.is_empty()
+    }
+
+    fn slot_read(&self, operand: Operand) -> Option<usize> {
+        match self.home(operand) {
+            Home::Slot(slot) => Some(slot),
+            _ => None,
+        }
+    }
+
+    pub fn home(&self, operand: Operand) -> Home {
+        if let Operand::Register(register) = operand { self.homes[register.index()] } else { Home::Frame }
+    }
+
+    /// The last first.
+    fn touches(&self, module: &Module, analysis: &Analysis, id: InstructionId) -> smallvec::SmallVec<[Touch; 4]> {
+        let instruction = &module.instructions[id];
+        let mut touches = smallvec::SmallVec::new();
+        let defined = instruction.result.map(|register| self.homes[register.index()]);
+        if let Some(Home::Slot(slot) | Home::Promoted(slot)) = defined {
+            touches.push(Touch::Write(slot));
+        }
+        match (&instruction.operation, analysis.markers.get(&id).map(|alloca| self.homes[alloca.index()])) {
+            (Operation::Phi(_), _) => return touches,
+            (_, Some(Home::Promoted(slot))) => touches.push(Touch::Write(slot)),
+            (_, Some(Home::Slot(slot))) => touches.push(Touch::Read(slot)),
+            (&Operation::Load { pointer, .. }, _) => {
+                if let Home::Promoted(slot) = self.home(pointer) {
+                    touches.push(Touch::Read(slot));
+                }
+            }
+            (&Operation::Store { pointer, .. }, _) => {
+                if let Home::Promoted(slot) = self.home(pointer) {
+                    touches.push(Touch::Write(slot));
+                }
+            }
+            _ => {}
+        }
+        touches.extend(instruction.operation.operands().into_iter().filter_map(|it| self.slot_read(it)).map(Touch::Read));
+        touches
+    }
+}
+
+pub(super) fn phis<'a>(
+    module: &'a Module,
+    function: &Function,
+    block: BlockId,
+) -> impl Iterator<Item = (InstructionId, &'a [(Operand, BlockId)])> + use<'a> {
+    function.blocks[block].instructions().map_while(|id| match &module.instructions[id].operation {
+        Operation::Phi(incoming) => Some((id, &incoming[..])),
+        _ => None,
+    })
+}
+
+fn used_after_their_loops(module: &Module, function: &Function, loops: &Loops) -> FxHashSet<RegisterId> {
+    let mut escaping = FxHashSet::default();
+    let mut note = |operand, user: BlockId| {
+        if let Operand::Register(register) = operand
+            && let Some(definition) = function.registers[register].definition
+            && loops.innermost[module.instructions[definition].block.index()].is_some_and(|id| !loops.contains(id, user))
+        {
+            escaping.insert(register);
+        }
+    };
+    for instruction in function.instructions().map(|id| &module.instructions[id]) {
+        match &instruction.operation {
+            Operation::Phi(incoming) => incoming.iter().for_each(|&(value, from)| note(value, from)),
+            operation => operation.operands().into_iter().for_each(|value| note(value, instruction.block)),
+        }
+    }
+    escaping
+}
+
+fn called_builtin(program: &Program, id: InstructionId) -> Option<&Builtin> {
+    let Operation::Call(call) = &program.module.instructions[id].operation else { return None };
+    program.builtin(program.module.direct_callee(call.callee)?)
+}
+
+/// `assert(c)` is a branch around a call that fails. It counts as reached when the first branch of `c` is: the nearest
+/// one that every path to the call passes.
+fn assertions_by_branch(program: &Program, id: FunctionId) -> FxHashMap<BlockId, Vec<InstructionId>> {
+    let (module, function) = (&program.module, &program.module.functions[id]);
+    let fails = |&call: &InstructionId| called_builtin(program, call) == Some(&Builtin::Fail(CheckKind::Assertion));
+    let calls: Vec<InstructionId> = function.instructions().filter(fails).collect();
+    let mut by_branch = FxHashMap::<BlockId, Vec<InstructionId>>::default();
+    if calls.is_empty() || function.library {
+        return by_branch;
+    }
+    let loops = &program.analysis(id).loops;
+    let successors = |place: usize| module.instructions[function.blocks[loops.order[place]].terminator()].operation.successors();
+    // By place in the order, ignoring back edges.
+    let mut dominator: Vec<Option<usize>> = vec![None; loops.order.len()];
+    for source in 0..loops.order.len() {
+        for target in successors(source).iter().map(|block| loops.position[block.index()]).filter(|&it| it > source) {
+            let (mut a, mut b) = (source, dominator[target].unwrap_or(source));
+            while a != b {
+                (a, b) = (a.min(b), dominator[a.max(b)].unwrap_or(0));
+            }
+            dominator[target] = Some(a);
+        }
+    }
+    for call in calls {
+        let first = dominator.get(loops.position[module.instructions[call].block.index()]).copied().flatten();
+        if let Some(place) = std::iter::successors(first, |&place| dominator[place]).find(|&it| successors(it).len() > 1) {
+            by_branch.entry(loops.order[place]).or_default().push(call);
+        }
+    }
+    by_branch
+}
+
+/// The assertions in the functions that the entry calls by name, directly or not.
+pub(crate) fn reachable_assertions(program: &Program) -> Vec<InstructionId> {
+    let module = &program.module;
+    let (mut pending, mut seen, mut assertions) = (vec![program.entry], FxHashSet::default(), Vec::new());
+    while let Some(function) = pending.pop() {
+        if !seen.insert(function) || module.functions[function].library || program.builtin(function).is_some() {
+            continue;
+        }
+        assertions.extend(assertions_by_branch(program, function).into_values().flatten());
+        for id in module.functions[function].instructions() {
+            if let Operation::Call(call) = &module.instructions[id].operation {
+                pending.extend(module.direct_callee(call.callee));
+                assertions.extend((called_builtin(program, id) == Some(&Builtin::Assert)).then_some(id));
+            }
+        }
+    }
+    assertions.sort_unstable();
+    assertions
+}

@@ -1,0 +1,74 @@
+//! What is kept for showing: the unrolled graphs, and the names and origins of terms.
+
+use crate::ilr::TermId;
+use crate::inputs::ScopeId;
+use crate::ir::{BlockId, FunctionId, InstructionId};
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub(crate) struct Record {
+    /// The call graph, parents first; 0 is the start function. Library functions are among them.
+    pub contexts: Vec<Context>,
+    /// The unrolled control-flow graphs, in the order of encoding.
+    pub blocks: Vec<BlockCopy>,
+    /// Each raw term, with every execution of an instruction that made it.
+    pub origins: Vec<(TermId, Origin)>,
+    /// Rising: the terms from this id on, those of rewriting too, first appeared in this execution.
+    pub first_seen: Vec<(TermId, Origin)>,
+    /// Of raw terms, as in `x#2`, `g#1` for a guard and `mem#3`.
+    pub names: FxHashMap<TermId, String>,
+    uses_of_name: FxHashMap<String, u32>,
+    current: Option<Origin>,
+}
+
+/// One execution of an instruction of the user's; for library code, the instruction that called it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub scope: ScopeId,
+    pub instruction: InstructionId,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Context {
+    /// The calling context and the call.
+    pub caller: Option<(usize, InstructionId)>,
+    pub function: FunctionId,
+    pub scope: ScopeId,
+    /// The bound kept the call from being followed.
+    pub cut: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BlockCopy {
+    pub context: usize,
+    pub scope: ScopeId,
+    pub block: BlockId,
+    /// Its execution condition.
+    pub guard: TermId,
+    pub predecessors: Vec<usize>,
+    /// The loop heads to which the bound kept it from going back.
+    pub cut_edges: Vec<BlockId>,
+}
+
+impl Record {
+    pub(super) fn move_to(&mut self, origin: Option<Origin>, next_term: TermId) {
+        self.current = origin;
+        if let Some(origin) = origin {
+            self.first_seen.pop_if(|last| last.0 == next_term);
+            self.first_seen.push((next_term, origin));
+        }
+    }
+
+    pub(super) fn made(&mut self, term: TermId) {
+        self.origins.extend(self.current.map(|origin| (term, origin)));
+    }
+
+    pub(super) fn name(&mut self, term: TermId, stem: impl FnOnce() -> String) {
+        self.names.entry(term).or_insert_with(|| {
+            let stem = stem();
+            let uses = self.uses_of_name.entry(stem.clone()).or_default();
+            *uses += 1;
+            format!("{stem}#{}", *uses - 1)
+        });
+    }
+}
