@@ -32,6 +32,8 @@ mod prove;
 #[doc(hidden)]
 pub mod rules;
 
+mod encode;
+
 mod replay;
 
 mod check;

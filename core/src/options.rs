@@ -1,6 +1,7 @@
 //! The options of a check, declared once for the command line, the page and links.
 
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
@@ -18,6 +19,14 @@ pub struct Options {
     #[cfg_attr(feature = "clap", arg(long, value_name = "N|auto", default_value_t))]
     pub unwind: Unwind,
 
+    /// Bounds of their own: `main.0:5` for the first loop in `main`, `f:3` for recursion of `f`
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LOOP:N,...", default_value_t, hide_default_value = true))]
+    pub unwindset: UnwindSet,
+
+    /// How deeply calls may nest below the entry function
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    pub depth: Option<u32>,
+
     /// Give up with `unknown` after this long
     #[cfg_attr(feature = "clap", arg(long, value_name = "SECONDS"))]
     pub timeout: Option<f64>,
@@ -25,6 +34,18 @@ pub struct Options {
     /// What to check: `default`, `all`, `none` and names of checks, with `-` before one to leave it out
     #[cfg_attr(feature = "clap", arg(long, value_name = "LIST", default_value_t, allow_hyphen_values = true))]
     pub checks: Checks,
+
+    /// Decide every check, and give a counterexample for each that can be the first to fail
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub all: bool,
+
+    /// Like --all, but go on after a failed check as if it were off, so that one fault does not hide the next
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub keep_going: bool,
+
+    /// Have the solver's proof of a `safe` or `bounded` verdict checked
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub certify: bool,
 
     /// Let every allocation on the heap return null
     #[cfg_attr(feature = "clap", arg(long))]
@@ -60,8 +81,13 @@ impl Default for Options {
         Self {
             entry: None,
             unwind: Unwind::default(),
+            unwindset: UnwindSet::default(),
+            depth: None,
             timeout: None,
             checks: Checks::default(),
+            all: false,
+            keep_going: false,
+            certify: false,
             malloc_may_fail: false,
             poison: None,
             rules: "all".into(),
@@ -70,6 +96,63 @@ impl Default for Options {
             no_promote: false,
             addresses: Addresses::default(),
         }
+    }
+}
+
+impl Options {
+    pub(crate) fn decides_every_check(&self) -> bool {
+        self.all || self.keep_going
+    }
+}
+
+/// Bounds for single loops and recursive functions. As text it is a list such as `main.0:5,f:3`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct UnwindSet(BTreeMap<String, u32>);
+
+impl UnwindSet {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub(crate) fn of_function(&self, function: &str) -> Option<u32> {
+        self.0.get(function).copied()
+    }
+
+    pub(crate) fn of_loop(&self, function: &str, number: u32) -> Option<u32> {
+        if self.0.is_empty() { None } else { self.0.get(&format!("{function}.{number}")).copied() }
+    }
+}
+
+impl FromStr for UnwindSet {
+    type Err = String;
+
+    fn from_str(list: &str) -> Result<Self, String> {
+        let entry = |item: &str| {
+            let parsed = item.rsplit_once(':').and_then(|(name, bound)| Some((name.to_owned(), bound.parse().ok()?)));
+            parsed.ok_or_else(|| format!("`{item}` is not a loop and its bound, as in `main.0:5`"))
+        };
+        list.split(',').map(str::trim).filter(|item| !item.is_empty()).map(entry).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl From<UnwindSet> for String {
+    fn from(set: UnwindSet) -> Self {
+        set.to_string()
+    }
+}
+
+impl TryFrom<String> for UnwindSet {
+    type Error = String;
+
+    fn try_from(list: String) -> Result<Self, String> {
+        list.parse()
+    }
+}
+
+impl fmt::Display for UnwindSet {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.iter().map(|(name, bound)| format!("{name}:{bound}")).collect::<Vec<_>>().join(","))
     }
 }
 

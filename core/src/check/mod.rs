@@ -1,8 +1,21 @@
 //! The driver and its report: the crate's public face.
 
+mod bounds;
+mod counterexamples;
+mod emit;
+mod every_check;
+mod limits;
+mod questions;
 mod report;
+mod run;
+mod vacuity;
+mod verdict;
+mod wording;
 
+pub use emit::{Emit, emit};
 pub use report::*;
+pub(crate) use run::{Extent, Run};
+pub(crate) use wording::locate;
 
 use crate::host::Host;
 use crate::ir::ParseError;
@@ -22,25 +35,6 @@ pub enum Error {
 }
 
 /// Checks a module of LLVM text.
-pub fn check(_ir: &str, _options: &Options, _host: &dyn Host) -> Result<Report, Error> {
-    todo!()
-}
-
-/// What can be printed instead of a verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Emit {
-    Ir,
-    Callgraph,
-    Formula,
-    Smt2,
-    Dimacs,
-    Test,
-}
-
-/// Takes a module as far as needed to print one stage.
-pub fn emit(_ir: &str, _what: Emit, _options: &Options, _host: &dyn Host) -> Result<String, Error> {
-    todo!()
+pub fn check(ir: &str, options: &Options, host: &dyn Host) -> Result<Report, Error> {
+    Ok(Run::new(ir, options, Extent { record: false, solve: true }, host)?.report)
 }

@@ -17,6 +17,12 @@ pub struct Report {
     pub violations: Vec<Violation>,
     pub warnings: Vec<Warning>,
     pub certified: bool,
+    /// Under `--certify`, what the proof covers.
+    pub certificate: Option<String>,
+    /// Under `--all`, every check that the bound lets a path come near.
+    pub checks: Vec<CheckResult>,
+    /// Under `--unwind auto`, the bounds that were tried, rising.
+    pub bounds: Vec<BoundResult>,
     pub entry: String,
     pub unwind: u32,
     pub poison: PoisonMode,
@@ -58,6 +64,35 @@ pub struct Violation {
     pub detail: String,
     pub replayed: bool,
     pub inputs: Vec<Input>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CheckResult {
+    pub kind: CheckKind,
+    #[serde(flatten)]
+    pub location: Location,
+    pub status: CheckStatus,
+}
+
+/// Within the bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum CheckStatus {
+    Holds,
+    Fails,
+    Unreachable,
+    Undecided,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BoundResult {
+    pub unwind: u32,
+    pub verdict: Verdict,
+    pub terms: usize,
+    pub clauses: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -46,7 +46,13 @@ impl Encoder<'_> {
     }
 
     /// Something outside the program may change a volatile global.
-    fn read_volatile(&mut self, pointer: TermId, valid: TermId, stored: Value, promises: Option<&Attributes>) -> Flow<Value> {
+    fn read_volatile(
+        &mut self,
+        pointer: TermId,
+        valid: TermId,
+        stored: Value,
+        promises: Option<&Attributes>,
+    ) -> Flow<Value> {
         let is_global = self.points_to_any(pointer, |this, object| this.build.objects().is_global(object));
         if self.build.decided(is_global) == Some(false) {
             return Ok(stored);
@@ -137,7 +143,12 @@ impl Encoder<'_> {
             let cells: Value = places.map(|offset| self.read_cell(pointer, offset, size, is_pointer)).collect();
             match width.is_multiple_of(8) {
                 true => leaves.extend_from_slice(&cells),
-                false => leaves.extend_from_slice(&self.build.repack(&cells, lane_count(types, ty), width, types.big_endian())),
+                false => leaves.extend_from_slice(&self.build.repack(
+                    &cells,
+                    lane_count(types, ty),
+                    width,
+                    types.big_endian(),
+                )),
             }
         }
         leaves.into_iter().collect()
@@ -200,7 +211,8 @@ impl Encoder<'_> {
         let width = self.module.types.pointer_width();
         let [to, from] = [to, from].map(|pointer| self.build.convert(Op::OffsetOf, width, pointer));
         let [ahead, behind] = [[to, from], [from, to]].map(|[later, earlier]| {
-            let (is_later, distance) = (self.build.op(Op::Ult, &[earlier, later]), self.build.op(Op::Sub, &[later, earlier]));
+            let (is_later, distance) =
+                (self.build.op(Op::Ult, &[earlier, later]), self.build.op(Op::Sub, &[later, earlier]));
             let is_near = self.build.op(Op::Ult, &[distance, length]);
             self.build.and(is_later, is_near)
         });
@@ -240,7 +252,9 @@ impl Encoder<'_> {
                 self.frame.largest_touched = self.frame.largest_touched.max(object.largest);
             }
             let construct = match object {
-                None if id == ObjectId::INPUT => Some("an access through a pointer that is an input; write a harness".into()),
+                None if id == ObjectId::INPUT => {
+                    Some("an access through a pointer that is an input; write a harness".into())
+                }
                 _ => object.and_then(|object| object.unsupported.clone()),
             };
             if let Some(construct) = construct {
@@ -257,6 +271,10 @@ impl Encoder<'_> {
     fn check_access(&mut self, valid: TermId) -> Flow<TermId> {
         let invalid = self.build.not(valid);
         self.check(CheckKind::InvalidAccess, invalid)?;
-        Ok(if self.is_fatal(CheckKind::InvalidAccess) || self.decide(valid) == Some(true) { TermId::TRUE } else { valid })
+        Ok(if self.is_fatal(CheckKind::InvalidAccess) || self.decide(valid) == Some(true) {
+            TermId::TRUE
+        } else {
+            valid
+        })
     }
 }

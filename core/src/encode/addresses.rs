@@ -1,7 +1,7 @@
 //! Pointers as numbers: where objects lie, and which object an integer finds.
 
-use super::inputs::Meaning;
 use super::Encoder;
+use super::inputs::Meaning;
 use crate::ilr::{Node, Op, Sort, TermId, Word};
 use crate::inputs::InputKey;
 use crate::memory::{FIRST_ADDRESS, GAP, ObjectId, Placement};
@@ -80,7 +80,8 @@ impl Encoder<'_> {
         if offsets.is_none_or(|offsets| offsets.unsigned().1 < FIRST_ADDRESS.into()) {
             return loaded;
         }
-        let (is_number, address) = (self.build.points_to(loaded, ObjectId::INTEGER), self.offset_in(loaded, ObjectId::INTEGER));
+        let (is_number, address) =
+            (self.build.points_to(loaded, ObjectId::INTEGER), self.offset_in(loaded, ObjectId::INTEGER));
         let found = self.look_up(address);
         self.build.select(is_number, found, loaded)
     }
@@ -93,7 +94,8 @@ impl Encoder<'_> {
             let anywhere = objects.symbolic_addresses || end >> width != 0;
             most >= FIRST_ADDRESS && (anywhere || start.least <= most.into() && end >= least.into())
         };
-        let candidates = objects.iter().filter(|(_, object)| object.start.is_some_and(|start| may_hold(start, object.largest)));
+        let candidates =
+            objects.iter().filter(|(_, object)| object.start.is_some_and(|start| may_hold(start, object.largest)));
         let candidates: Vec<_> = candidates.map(|(id, object)| (id, object.size, object.born)).collect();
         candidates.into_iter().rev().fold(self.build.pointer(ObjectId::NOWHERE, address), |others, (id, size, born)| {
             let start = self.start_of(id);
@@ -132,13 +134,18 @@ impl Encoder<'_> {
             let raised = self.deferred_with(Op::Add, term, alignment - 1);
             self.deferred_with(Op::And, raised, !(alignment - 1))
         });
-        let start = Placement { term: rounded, least: free.least.next_multiple_of(alignment), most: free.most.next_multiple_of(alignment) };
+        let start = Placement {
+            term: rounded,
+            least: free.least.next_multiple_of(alignment),
+            most: free.most.next_multiple_of(alignment),
+        };
         let end = (rounded.is_some() || least != most).then(|| {
             let end = self.end_of(start, size);
             self.deferred_with(Op::Add, end, GAP.into())
         });
         let after = |start: u128, size: u64| start + u128::from(size) + u128::from(GAP);
-        self.path.free_address = Placement { term: end, least: after(start.least, least), most: after(start.most, most) };
+        self.path.free_address =
+            Placement { term: end, least: after(start.least, least), most: after(start.most, most) };
         start
     }
 
@@ -171,7 +178,8 @@ impl Encoder<'_> {
             }
             let cone = self.build.rewriter.terms.cone(normal);
             let variables = self.build.objects().address_variables.iter().map(|(&id, &variable)| (id, variable));
-            let new: Vec<_> = variables.filter(|(id, it)| !placed.contains_key(id) && cone.binary_search(it).is_ok()).collect();
+            let new: Vec<_> =
+                variables.filter(|(id, it)| !placed.contains_key(id) && cone.binary_search(it).is_ok()).collect();
             if new.is_empty() {
                 break;
             }
@@ -184,7 +192,7 @@ impl Encoder<'_> {
             }
         }
         if self.build.objects().symbolic_addresses {
-            for (a, b) in placed.into_iter().tuple_combinations() {
+            for [a, b] in placed.into_iter().array_combinations() {
                 let apart = self.lie_apart(a, b);
                 layout = self.build.and(layout, apart);
             }
@@ -213,7 +221,11 @@ impl Encoder<'_> {
         self.inputs.add(variable, Meaning::Value(InputKey::Address(site)));
         let excess = self.build.against(Op::And, variable, alignment - 1);
         let wraps = self.build.op(Op::UAddO, &[variable, size]);
-        let demands = [self.build.against(Op::Eq, excess, 0), self.build.against(Op::Uge, variable, FIRST_ADDRESS), self.build.not(wraps)];
+        let demands = [
+            self.build.against(Op::Eq, excess, 0),
+            self.build.against(Op::Uge, variable, FIRST_ADDRESS),
+            self.build.not(wraps),
+        ];
         let is_proper = demands.into_iter().fold(TermId::TRUE, |all, demand| self.build.and(all, demand));
         (self.build.select(born, is_proper, TermId::TRUE), beyond)
     }

@@ -19,11 +19,30 @@ impl Encoder<'_> {
     }
 
     /// With no alignment it takes no address.
-    pub fn add_object(&mut self, kind: ObjectKind, name: String, site: Site, size: TermId, alignment: Option<u64>) -> ObjectId {
+    pub fn add_object(
+        &mut self,
+        kind: ObjectKind,
+        name: String,
+        site: Site,
+        size: TermId,
+        alignment: Option<u64>,
+    ) -> ObjectId {
         let (size, (least, largest)) = (self.build.normal(size), self.build.bounds(size));
         let start = alignment.map(|alignment| self.place(alignment, size, (least, largest)));
         let (alignment, born, made_by) = (alignment.unwrap_or(1), self.guard(), self.blame());
-        let object = Object { kind, name, site, made_by, size, largest, alignment, born, start, initial: None, unsupported: None };
+        let object = Object {
+            kind,
+            name,
+            site,
+            made_by,
+            size,
+            largest,
+            alignment,
+            born,
+            start,
+            initial: None,
+            unsupported: None,
+        };
         self.build.objects().add(object)
     }
 
@@ -149,7 +168,13 @@ impl Encoder<'_> {
         }
         let (free_address, succeeds) = (self.path.free_address, self.build.not(fails));
         self.block_count += 1;
-        let object = self.add_object(ObjectKind::Block, format!("block{}", self.block_count), self.site(), size, Some(alignment));
+        let object = self.add_object(
+            ObjectKind::Block,
+            format!("block{}", self.block_count),
+            self.site(),
+            size,
+            Some(alignment),
+        );
         self.build.objects()[object].born = self.build.deferred(Op::And, &[self.guard(), succeeds]);
         self.path.free_address = self.choose_address(succeeds, self.path.free_address, free_address);
         self.bring_to_life_uninitialised(object);
@@ -194,7 +219,8 @@ impl Encoder<'_> {
     pub fn exit<T>(&mut self) -> Flow<T> {
         if self.is_on(CheckKind::MemoryLeak) {
             let blocks = self.build.objects().iter().filter(|(_, object)| object.kind == ObjectKind::Block);
-            for (id, born, made_by) in blocks.map(|(id, object)| (id, object.born, object.made_by)).collect::<Vec<_>>() {
+            for (id, born, made_by) in blocks.map(|(id, object)| (id, object.born, object.made_by)).collect::<Vec<_>>()
+            {
                 let object = id.term(self.build.terms());
                 let alive = self.build.op(Op::Alive, &[self.path.heap, object]);
                 let leaks = self.build.and(alive, born);

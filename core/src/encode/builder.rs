@@ -149,7 +149,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn extract(&mut self, term: TermId, low: u32, width: u32) -> TermId {
-        if width == self.width(term) { term } else { self.node(Node::new(Op::Extract, Sort::bits(width), low as u16, &[term])) }
+        if width == self.width(term) {
+            term
+        } else {
+            self.node(Node::new(Op::Extract, Sort::bits(width), low as u16, &[term]))
+        }
     }
 
     pub fn sign(&mut self, term: TermId) -> TermId {

@@ -31,7 +31,7 @@ impl Encoder<'_> {
                 self.assume(condition)?;
             }
             Assert => {
-                self.note_assertion(self.blame());
+                self.note_assertion(self.blame(), false);
                 let condition = self.truth(call, term(0));
                 let fails = self.build.not(condition);
                 self.check(CheckKind::Assertion, fails)?;
@@ -65,7 +65,8 @@ impl Encoder<'_> {
             StackSave => return Ok(Some(self.stack_save().into())),
             StackRestore => self.stack_restore(term(0))?,
             VariadicArguments => {
-                return match self.callers.iter().chain([&self.frame]).rev().find_map(|frame| frame.variadic) {
+                let area = self.callers.iter().chain([&self.frame]).rev().find_map(|frame| frame.variadic);
+                return match area {
                     Some(area) => Ok(Some(self.start_of(area).into())),
                     None => self.unsupported("`va_start` outside a variadic function"),
                 };
@@ -102,11 +103,16 @@ impl Encoder<'_> {
         match *builtin {
             Builtin::Integer(IntegerIntrinsic::WithOverflow { op, signed }) => {
                 let pairs = arguments[0].iter().zip(arguments[1].iter());
-                let (results, flags): (Vec<_>, Vec<_>) = pairs.map(|(&a, &b)| self.with_overflow(op, signed, a, b)).unzip();
+                let (results, flags): (Vec<_>, Vec<_>) =
+                    pairs.map(|(&a, &b)| self.with_overflow(op, signed, a, b)).unzip();
                 Ok(results.into_iter().chain(flags).collect())
             }
-            Builtin::Integer(it) => self.lanes(count, |this, lane| this.integer_intrinsic(it, this.width(ty), &operands(lane))),
-            Builtin::Float(it) => self.lanes(count, |this, lane| Ok(this.float_intrinsic(it, this.width(ty), &operands(lane)))),
+            Builtin::Integer(it) => {
+                self.lanes(count, |this, lane| this.integer_intrinsic(it, this.width(ty), &operands(lane)))
+            }
+            Builtin::Float(it) => {
+                self.lanes(count, |this, lane| Ok(this.float_intrinsic(it, this.width(ty), &operands(lane))))
+            }
             Builtin::Reduce(reduction) => Ok(Value::One(self.reduce(reduction, &arguments[0]))),
             _ => unreachable!("only intrinsics get here"),
         }

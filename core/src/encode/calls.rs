@@ -9,7 +9,7 @@ use super::{CutReason, Encoder, Ended, Flow};
 use crate::host::Interrupt;
 use crate::ilr::{Op, TermId};
 use crate::inputs::{ScopeId, Step};
-use crate::ir::{Attributes, Call, FunctionId, Operand, Operation};
+use crate::ir::{Attributes, Call, FunctionId, InstructionId, Operand, Operation};
 use crate::memory::{ObjectId, ObjectKind};
 use crate::options::CheckKind;
 use std::rc::Rc;
@@ -49,11 +49,16 @@ impl<'a> Encoder<'a> {
             let Err(Ended) = self.find_callees(pointer, &mut callees);
             callees.reverse();
         }
-        self.frame.call = Some(CallInProgress { arguments: arguments[..].into(), slots, callees, returned: Vec::new() });
+        self.frame.call =
+            Some(CallInProgress { arguments: arguments[..].into(), slots, callees, returned: Vec::new() });
         Err(Ended)
     }
 
-    fn find_callees(&mut self, pointer: TermId, callees: &mut Vec<(FunctionId, Path)>) -> Flow<std::convert::Infallible> {
+    fn find_callees(
+        &mut self,
+        pointer: TermId,
+        callees: &mut Vec<(FunctionId, Path)>,
+    ) -> Flow<std::convert::Infallible> {
         for object in self.build.targets(pointer).objects() {
             if let Some(ObjectKind::Function(function)) = self.build.objects().get(object).map(|object| object.kind) {
                 let is_callee = self.is_at(pointer, object, 0);
@@ -140,11 +145,13 @@ impl<'a> Encoder<'a> {
             self.build.interrupt = Some(Interrupt::Limit(limit));
             return Err(Ended);
         }
-        let plan = self.plans[callee.index()].get_or_insert_with(|| Rc::new(Plan::of(self.program, callee, self.options)));
+        let plan =
+            self.plans[callee.index()].get_or_insert_with(|| Rc::new(Plan::of(self.program, callee, self.options)));
         let mut frame = Frame::new(self.module, callee, plan.clone(), scope);
         (frame.user_call, frame.user_depth) = (self.origin(), user_depth);
         for (index, value) in arguments[..count].iter().enumerate() {
-            let by_value = [&function.parameters[index], &call.arguments[index].1].into_iter().find(|it| it.byval.is_some());
+            let by_value =
+                [&function.parameters[index], &call.arguments[index].1].into_iter().find(|it| it.byval.is_some());
             frame.registers[index] = Some(self.pass(&mut frame, by_value, value)?);
         }
         if function.variadic {
@@ -177,8 +184,10 @@ impl<'a> Encoder<'a> {
     }
 
     fn result_is_used(&self) -> bool {
-        let uses = |result, id| self.module.instructions[id].operation.operands().contains(&Operand::Register(result));
-        self.instruction().result.is_some_and(|result| self.function().instructions().any(|id: crate::ir::InstructionId| uses(result, id)))
+        let uses = |result, id: InstructionId| {
+            self.module.instructions[id].operation.operands().contains(&Operand::Register(result))
+        };
+        self.instruction().result.is_some_and(|result| self.function().instructions().any(|id| uses(result, id)))
     }
 
     /// Gives the callee its own copy of a `byval` argument; any other is passed as it is.

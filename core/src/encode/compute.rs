@@ -36,7 +36,9 @@ impl Encoder<'_> {
                 }
                 this.integer_binary(op, flags, a[lane], b[lane])
             }),
-            (&Operation::FloatNegate { flags, .. }, [a]) => self.lanes(a.len(), |this, lane| this.negate(flags, a[lane])),
+            (&Operation::FloatNegate { flags, .. }, [a]) => {
+                self.lanes(a.len(), |this, lane| this.negate(flags, a[lane]))
+            }
             (&Operation::Compare { predicate, flags, .. }, [a, b]) => {
                 self.lanes(a.len(), |this, lane| this.compare(predicate, flags, a[lane], b[lane]))
             }
@@ -66,7 +68,9 @@ impl Encoder<'_> {
             (&Operation::GetElementPtr { element, .. }, [base, indices @ ..]) => {
                 self.element_pointer(element, base[0], indices).map(Value::One)
             }
-            (Operation::ExtractValue { path, .. }, [whole]) => Ok(whole[self.leaves_at(from, path)].iter().copied().collect()),
+            (Operation::ExtractValue { path, .. }, [whole]) => {
+                Ok(whole[self.leaves_at(from, path)].iter().copied().collect())
+            }
             (Operation::InsertValue { path, .. }, [whole, part]) => {
                 let mut leaves = whole.to_vec();
                 leaves[self.leaves_at(from, path)].copy_from_slice(part);
@@ -87,7 +91,11 @@ impl Encoder<'_> {
             (Operation::ShuffleVector { mask, .. }, [a, b]) => self.lanes(mask.len(), |this, lane| {
                 match mask[lane].and_then(|source| a.iter().chain(b.iter()).nth(source as usize)) {
                     Some(&source) => Ok(source),
-                    None => this.undefined(this.result_key(lane), types.lane(ty), this.program.poison == PoisonMode::Deferred),
+                    None => this.undefined(
+                        this.result_key(lane),
+                        types.lane(ty),
+                        this.program.poison == PoisonMode::Deferred,
+                    ),
                 }
             }),
             _ => self.unsupported("this instruction in a constant"),
@@ -158,7 +166,15 @@ impl Encoder<'_> {
         Ok(result)
     }
 
-    fn convert(&mut self, op: CastOp, flags: Flags, value: Scalar, lane: usize, from: TypeId, to: TypeId) -> Flow<Scalar> {
+    fn convert(
+        &mut self,
+        op: CastOp,
+        flags: Flags,
+        value: Scalar,
+        lane: usize,
+        from: TypeId,
+        to: TypeId,
+    ) -> Flow<Scalar> {
         let (from_width, width) = (self.width(from), self.width(to));
         let term = match op {
             CastOp::Trunc | CastOp::ZExt | CastOp::SExt => self.build.resize(value.term, width, op == CastOp::SExt),
@@ -171,11 +187,15 @@ impl Encoder<'_> {
                 let address = self.build.resize(value.term, width, false);
                 self.pointer_from(address, value.origin.filter(|_| from_width == width))
             }
-            CastOp::FpToUi | CastOp::FpToSi => return self.float_to_integer(op == CastOp::FpToSi, value, lane, from, to),
+            CastOp::FpToUi | CastOp::FpToSi => {
+                return self.float_to_integer(op == CastOp::FpToSi, value, lane, from, to);
+            }
             _ => self.convert_to_float(op, value.term, from, to)?,
         };
         let mut result = self.build.derived(term, [&value]);
-        for (promised, signed, kind) in [(flags.nsw, true, CheckKind::SignedOverflow), (flags.nuw, false, CheckKind::Poison)] {
+        for (promised, signed, kind) in
+            [(flags.nsw, true, CheckKind::SignedOverflow), (flags.nuw, false, CheckKind::Poison)]
+        {
             if promised {
                 self.spoil(&mut result, kind, |this| {
                     let restored = this.build.resize(term, from_width, signed);

@@ -148,7 +148,9 @@ impl<'a> Encoder<'a> {
         let instruction = self.instruction();
         let value = match &instruction.operation {
             Operation::Alloca { .. } => self.alloca()?,
-            Operation::Load { pointer, volatile, promises } => Some(self.load(*pointer, *volatile, promises.as_deref())?),
+            Operation::Load { pointer, volatile, promises } => {
+                Some(self.load(*pointer, *volatile, promises.as_deref())?)
+            }
             Operation::Store { value, pointer, .. } => self.store(*value, *pointer).map(|()| None)?,
             Operation::Nothing => None,
             Operation::Call(call) => self.call(call)?,

@@ -37,7 +37,14 @@ impl Encoder<'_> {
         Ok(self.build.derived(term, [&value]))
     }
 
-    pub fn float_compare(&mut self, predicate: FloatPredicate, flags: Flags, ty: TypeId, a: Scalar, b: Scalar) -> Flow<Scalar> {
+    pub fn float_compare(
+        &mut self,
+        predicate: FloatPredicate,
+        flags: Flags,
+        ty: TypeId,
+        a: Scalar,
+        b: Scalar,
+    ) -> Flow<Scalar> {
         use FloatPredicate::*;
         self.refuse_fast_math(flags)?;
         self.require_ieee(ty)?;
@@ -74,7 +81,14 @@ impl Encoder<'_> {
         Ok(self.build.convert(op, self.width(to), value))
     }
 
-    pub fn float_to_integer(&mut self, signed: bool, value: Scalar, lane: usize, from: TypeId, to: TypeId) -> Flow<Scalar> {
+    pub fn float_to_integer(
+        &mut self,
+        signed: bool,
+        value: Scalar,
+        lane: usize,
+        from: TypeId,
+        to: TypeId,
+    ) -> Flow<Scalar> {
         self.require_ieee(from)?;
         let (integer, fits) = self.build.truncate(value.term, self.width(to), signed);
         let (usual, misfit) = (self.build.derived(integer, [&value]), self.build.not(fits));
@@ -87,7 +101,8 @@ impl Encoder<'_> {
         let width = build.width(a);
         let term = match intrinsic {
             Abs | CopySign => {
-                let parts = [if intrinsic == Abs { TermId::FALSE } else { build.sign(b) }, build.extract(a, 0, width - 1)];
+                let parts =
+                    [if intrinsic == Abs { TermId::FALSE } else { build.sign(b) }, build.extract(a, 0, width - 1)];
                 build.join(&parts)
             }
             Sqrt => build.op(Op::FSqrt, &[a]),

@@ -25,7 +25,8 @@ impl Encoder<'_> {
         }
         let globals = || (0..).map(GlobalId).zip(&module.globals);
         for (id, global) in globals() {
-            let (kind, size) = (ObjectKind::Global { constant: global.constant }, module.types.allocation_size(global.ty));
+            let (kind, size) =
+                (ObjectKind::Global { constant: global.constant }, module.types.allocation_size(global.ty));
             let size = self.offset(size);
             self.add_object(kind, global.name.clone(), Site::Global(id), size, Some(global.alignment));
         }
@@ -44,7 +45,11 @@ impl Encoder<'_> {
             let faults = std::mem::take(&mut self.obligations);
             let unsupported = match faults.cuts.into_iter().next().map(|cut| cut.reason) {
                 Some(CutReason::Unsupported(construct)) => Some(construct),
-                _ if outcome.is_ok() && faults.checks.iter().all(|it| self.build.decided(it.failure) == Some(false)) => None,
+                _ if outcome.is_ok()
+                    && faults.checks.iter().all(|it| self.build.decided(it.failure) == Some(false)) =>
+                {
+                    None
+                }
                 _ => Some("an initialiser whose value is undefined".into()),
             };
             let object = self.global_object(id);
@@ -72,7 +77,9 @@ impl Encoder<'_> {
             }
             kind => {
                 let value = match kind {
-                    ConstantKind::Aggregate(lanes) => lanes.iter().map(|&lane| self.initial_lane(lane)).collect::<Flow<Value>>()?,
+                    ConstantKind::Aggregate(lanes) => {
+                        lanes.iter().map(|&lane| self.initial_lane(lane)).collect::<Flow<Value>>()?
+                    }
                     _ => self.operand(Operand::Constant(id), 0)?,
                 };
                 for (at, size, cell) in self.cells(ty, &value) {
@@ -94,7 +101,8 @@ impl Encoder<'_> {
     fn write_initial(&mut self, contents: &mut TermId, offset: u64, size: u16, cell: TermId) {
         if self.build.rewriter.terms.small_value(cell) != Some(0) {
             let offset = self.offset(offset);
-            *contents = self.build.deferred_node(Node::new(Op::Write, Sort::Contents, size, &[*contents, offset, cell]));
+            *contents =
+                self.build.deferred_node(Node::new(Op::Write, Sort::Contents, size, &[*contents, offset, cell]));
         }
     }
 }

@@ -33,7 +33,13 @@ pub(super) struct Guards(Vec<Guard>);
 
 impl Default for Guards {
     fn default() -> Self {
-        Self(vec![Guard { parent: GuardId::ALWAYS, literal: TermId::TRUE, term: TermId::TRUE, sibling: None, decision: None }])
+        Self(vec![Guard {
+            parent: GuardId::ALWAYS,
+            literal: TermId::TRUE,
+            term: TermId::TRUE,
+            sibling: None,
+            decision: None,
+        }])
     }
 }
 
@@ -77,7 +83,13 @@ impl Guards {
         if literal == TermId::TRUE { parent } else { self.add(build, parent, literal, None) }
     }
 
-    fn add(&mut self, build: &mut Builder, parent: GuardId, literal: TermId, decision: Option<(TermId, bool)>) -> GuardId {
+    fn add(
+        &mut self,
+        build: &mut Builder,
+        parent: GuardId,
+        literal: TermId,
+        decision: Option<(TermId, bool)>,
+    ) -> GuardId {
         let term = build.deferred(Op::And, &[self[parent].term, literal]);
         if build.rewriter.terms[term].op != Op::Not {
             build.name(term, || "g".into());

@@ -15,6 +15,8 @@ use rustc_hash::FxHashMap;
 pub(crate) struct InputVariables {
     variables: FxHashMap<(Meaning, Sort), TermId>,
     meanings: FxHashMap<TermId, Meaning>,
+    /// Those that users read as whole numbers.
+    pub integers: Vec<TermId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,16 +54,12 @@ impl InputVariables {
         values.retain(|_, value| *value != BigUint::ZERO);
         values
     }
-
-    /// Whether a variable is an input that users read as a number, and so would like to be small.
-    pub fn is_number(&self, variable: TermId) -> bool {
-        matches!(self.meanings.get(&variable), Some(Meaning::Value(InputKey::Result { .. }) | Meaning::Bytes(_)))
-    }
 }
 
 impl Encoder<'_> {
     pub fn variable(&mut self, meaning: Meaning, sort: Sort, name: &str) -> TermId {
-        let variable = *self.inputs.variables.entry((meaning, sort)).or_insert_with(|| self.build.terms().variable(sort, name));
+        let variable =
+            *self.inputs.variables.entry((meaning, sort)).or_insert_with(|| self.build.terms().variable(sort, name));
         self.inputs.add(variable, meaning);
         if let Some(record) = &mut self.build.record {
             record.made(variable);
@@ -71,7 +69,12 @@ impl Encoder<'_> {
 
     /// A pointer gets `object`, which is no real one.
     fn with_type(&mut self, bits: TermId, ty: TypeId, object: ObjectId) -> Scalar {
-        if self.module.types[ty] == Type::Pointer { self.build.pointer(object, bits).into() } else { bits.into() }
+        match self.module.types[ty] {
+            Type::Pointer => return self.build.pointer(object, bits).into(),
+            Type::Int(_) => self.inputs.integers.push(bits),
+            _ => {}
+        }
+        bits.into()
     }
 
     pub fn input(&mut self, key: InputKey, ty: TypeId, object: ObjectId, name: &str) -> Scalar {

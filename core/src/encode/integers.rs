@@ -65,7 +65,8 @@ impl Encoder<'_> {
             || self.program.unsigned_overflow_instrumented
             || self.instruction().instrumentation
             || self.function().library;
-        let Some([op, _, test]) = arithmetic(op).filter(|_| self.is_on(CheckKind::UnsignedOverflow) && !is_exempt) else {
+        let Some([op, _, test]) = arithmetic(op).filter(|_| self.is_on(CheckKind::UnsignedOverflow) && !is_exempt)
+        else {
             return Ok(());
         };
         let mut wraps = self.build.op(test, &operands.map(|(_, term)| term));
@@ -109,6 +110,10 @@ impl Encoder<'_> {
         let shifted = self.build.op(op, &[a.term, b.term]);
         let mut result = self.build.derived(shifted, [&a, &b]);
         self.check_distance(&mut result, b.term)?;
+        // The linker's mark of a signed shift in C.
+        if flags.nneg {
+            self.spoil(&mut result, CheckKind::SignedOverflow, |this| this.build.against(Op::Slt, a.term, 0))?;
+        }
         let promises = [
             (flags.nsw, Op::AShr, CheckKind::SignedOverflow),
             (flags.nuw, Op::LShr, CheckKind::Poison),
@@ -123,11 +128,17 @@ impl Encoder<'_> {
     /// The wrapped result, and whether it overflowed.
     pub fn with_overflow(&mut self, op: Arithmetic, signed: bool, a: Scalar, b: Scalar) -> (Scalar, Scalar) {
         let [op, signed_test, unsigned_test] = operators(op);
-        let results = [op, if signed { signed_test } else { unsigned_test }].map(|op| self.build.op(op, &[a.term, b.term]));
+        let results =
+            [op, if signed { signed_test } else { unsigned_test }].map(|op| self.build.op(op, &[a.term, b.term]));
         results.map(|term| self.build.derived(term, [&a, &b])).into()
     }
 
-    pub fn integer_intrinsic(&mut self, intrinsic: IntegerIntrinsic, result_width: u32, operands: &[Scalar]) -> Flow<Scalar> {
+    pub fn integer_intrinsic(
+        &mut self,
+        intrinsic: IntegerIntrinsic,
+        result_width: u32,
+        operands: &[Scalar],
+    ) -> Flow<Scalar> {
         let terms: Vec<TermId> = operands.iter().map(|operand| operand.term).collect();
         let term = self.build.intrinsic(intrinsic, result_width, &terms);
         let mut result = self.build.derived(term, operands);
@@ -205,7 +216,8 @@ impl Builder<'_> {
             Min { signed } => self.pick(signed, [a, b], [a, b]),
             Max { signed } => self.pick(signed, [a, b], [b, a]),
             ThreeWay { signed } => {
-                let [less, equal, greater] = [-1, 0, 1].map(|sign| self.constant(Word::from_signed(result_width, sign)));
+                let [less, equal, greater] =
+                    [-1, 0, 1].map(|sign| self.constant(Word::from_signed(result_width, sign)));
                 let not_less = self.pick(signed, [b, a], [greater, equal]);
                 self.pick(signed, [a, b], [less, not_less])
             }
@@ -218,19 +230,23 @@ impl Builder<'_> {
                 let count = self.count_ones(a, 0, width);
                 self.resize(count, width, false)
             }
-            LeadingZeros | TrailingZeros => (0..width).rev().fold(self.number(width, width.into()), |further, count| {
-                let bit = self.extract(a, if intrinsic == LeadingZeros { width - 1 - count } else { count }, 1);
-                let count = self.number(width, count.into());
-                self.select(bit, count, further)
-            }),
+            LeadingZeros | TrailingZeros => {
+                (0..width).rev().fold(self.number(width, width.into()), |further, count| {
+                    let bit = self.extract(a, if intrinsic == LeadingZeros { width - 1 - count } else { count }, 1);
+                    let count = self.number(width, count.into());
+                    self.select(bit, count, further)
+                })
+            }
             ByteSwap | BitReverse => {
                 let group = if intrinsic == ByteSwap { 8 } else { 1 };
-                let groups: Vec<TermId> = (0..width / group).map(|index| self.extract(a, index * group, group)).collect();
+                let groups: Vec<TermId> =
+                    (0..width / group).map(|index| self.extract(a, index * group, group)).collect();
                 self.join(&groups)
             }
             FunnelLeft | FunnelRight => {
                 // At width 1 the modulus does not fit, and the distance is always 0.
-                let distance = if width == 1 { TermId::FALSE } else { self.against(Op::URem, operands[2], width.into()) };
+                let distance =
+                    if width == 1 { TermId::FALSE } else { self.against(Op::URem, operands[2], width.into()) };
                 let whole = self.number(width, width.into());
                 let rest = self.op(Op::Sub, &[whole, distance]);
                 let (left, right) = if intrinsic == FunnelLeft { (distance, rest) } else { (rest, distance) };

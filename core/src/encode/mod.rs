@@ -25,7 +25,7 @@ mod value;
 
 pub(crate) use builder::Builder;
 pub(crate) use inputs::InputVariables;
-pub(crate) use obligations::{Check, Cut, CutReason, Milestone, Obligations};
+pub(crate) use obligations::{Cut, CutReason, Obligations};
 pub(crate) use plan::reachable_assertions;
 pub(crate) use record::Record;
 
@@ -135,5 +135,16 @@ pub(crate) fn encode(
     let (layout, exhausted) = encoder.constrain_addresses();
     let Encoder { build, obligations, inputs, scopes, assumed_functions, context_count, .. } = encoder;
     let Builder { rewriter, record, interrupt, .. } = build;
-    Encoding { rewriter, obligations, layout, exhausted, inputs, scopes, assumed_functions, context_count, record, interrupt }
+    Encoding {
+        rewriter,
+        obligations,
+        layout,
+        exhausted,
+        inputs,
+        scopes,
+        assumed_functions,
+        context_count,
+        record,
+        interrupt,
+    }
 }

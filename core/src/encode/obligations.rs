@@ -13,9 +13,8 @@ pub(crate) struct Obligations {
     /// Those that cannot fail are left out, unless they are to be listed or shown.
     pub checks: Vec<Check>,
     pub cuts: Vec<Cut>,
-    pub assertions: Vec<Milestone>,
-    /// Each with the execution condition after it.
-    pub assumptions: Vec<(Milestone, TermId)>,
+    pub assertions: Vec<Assertion>,
+    pub assumptions: Vec<Assumption>,
     /// The execution conditions under which the program ends.
     pub ends: Vec<TermId>,
 }
@@ -47,11 +46,33 @@ pub(crate) enum CutReason {
     Unsupported(String),
 }
 
-/// One execution of an assertion or an assumption.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Milestone {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Assertion {
     pub instruction: InstructionId,
     pub guard: TermId,
+    /// It is a branch around a call that fails, and the guard is the branch's.
+    branches: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Assumption {
+    pub instruction: InstructionId,
+    pub condition: TermId,
+    /// The execution conditions.
+    pub before: TermId,
+    pub after: TermId,
+}
+
+impl Obligations {
+    pub fn branching_assertions(&self) -> impl Iterator<Item = &Assertion> {
+        self.assertions.iter().filter(|assertion| assertion.branches)
+    }
+
+    /// Whether a greater `--unwind` would change anything.
+    pub fn is_cut_by_unwind(&self, unwind: u32) -> bool {
+        let is_its = |cut: &Cut| matches!(cut.reason, CutReason::Loop { bound, .. } | CutReason::Recursion { bound, .. } if bound >= unwind);
+        self.cuts.iter().any(is_its)
+    }
 }
 
 impl Encoder<'_> {
@@ -76,7 +97,7 @@ impl Encoder<'_> {
 
     pub fn oblige(&mut self, kind: CheckKind, instruction: InstructionId, fails: TermId) -> Flow {
         let (decided, guard) = (self.decide(fails), self.guard());
-        if decided != Some(false) || self.options.all || self.build.record.is_some() {
+        if decided != Some(false) || self.options.decides_every_check() || self.build.record.is_some() {
             let failure = self.build.deferred(Op::And, &[guard, fails]);
             self.obligations.checks.push(Check { kind, instruction, guard, failure });
         }
@@ -115,26 +136,27 @@ impl Encoder<'_> {
     }
 
     pub fn assume(&mut self, condition: TermId) -> Flow {
-        let before = Milestone { instruction: self.blame(), guard: self.guard() };
+        let (instruction, before) = (self.blame(), self.guard());
         let outcome = self.restrict(condition);
         let after = if outcome.is_ok() { self.guard() } else { TermId::FALSE };
-        if after != before.guard {
-            self.obligations.assumptions.push((before, after));
+        // What library models assume of their own inputs is part of their meaning.
+        if after != before && !self.function().library {
+            self.obligations.assumptions.push(Assumption { instruction, condition, before, after });
         }
         outcome
     }
 
-    pub fn note_assertion(&mut self, instruction: InstructionId) {
-        let guard = self.guard();
-        if self.obligations.assertions.last().is_none_or(|last| (last.instruction, last.guard) != (instruction, guard)) {
-            self.obligations.assertions.push(Milestone { instruction, guard });
+    pub fn note_assertion(&mut self, instruction: InstructionId, branches: bool) {
+        let assertion = Assertion { instruction, guard: self.guard(), branches };
+        if self.obligations.assertions.last() != Some(&assertion) {
+            self.obligations.assertions.push(assertion);
         }
     }
 
     /// Notes the assertions that the current branch decides.
     pub fn note_assertions(&mut self) {
         if let Some(calls) = self.frame.plan.assertions.get(&self.instruction().block) {
-            calls.clone().into_iter().for_each(|call| self.note_assertion(call));
+            calls.clone().into_iter().for_each(|call| self.note_assertion(call, true));
         }
     }
 

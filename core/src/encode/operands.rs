@@ -78,9 +78,13 @@ impl Encoder<'_> {
         }
         let mut is_stable = true;
         match &module.constants[id].kind {
-            ConstantKind::Bits(bits) => leaves.push(self.build.constant(Word::new(self.width(ty), bits.clone())).into()),
+            ConstantKind::Bits(bits) => {
+                leaves.push(self.build.constant(Word::new(self.width(ty), bits.clone())).into())
+            }
             ConstantKind::Zero => leaves.extend(self.zero(ty).iter()),
-            ConstantKind::Bytes(bytes) => leaves.extend(bytes.iter().map(|&byte| Scalar::from(self.build.number(8, byte.into())))),
+            ConstantKind::Bytes(bytes) => {
+                leaves.extend(bytes.iter().map(|&byte| Scalar::from(self.build.number(8, byte.into()))))
+            }
             ConstantKind::Aggregate(members) => {
                 for &member in members {
                     is_stable &= self.constant(member, whole, position, leaves)?;
@@ -108,10 +112,13 @@ impl Encoder<'_> {
             }
             ConstantKind::Expression(operation) => {
                 leaves.extend(self.compute(operation, ty)?.iter());
-                let is_cached = |operand| matches!(operand, Operand::Constant(id) if self.constants[id.index()].is_some());
+                let is_cached =
+                    |operand| matches!(operand, Operand::Constant(id) if self.constants[id.index()].is_some());
                 // Arithmetic may need checks, and what an address finds depends on the objects made so far.
-                is_stable = matches!(**operation, Operation::GetElementPtr { .. } | Operation::Cast { op: CastOp::PtrToInt, .. })
-                    && operation.operands().into_iter().all(is_cached);
+                is_stable = matches!(
+                    **operation,
+                    Operation::GetElementPtr { .. } | Operation::Cast { op: CastOp::PtrToInt, .. }
+                ) && operation.operands().into_iter().all(is_cached);
             }
             ConstantKind::Unsupported(construct) => return self.unsupported(construct),
         }
@@ -140,7 +147,9 @@ impl Encoder<'_> {
         match self.instruction().operation {
             _ if self.program.poison == PoisonMode::Deferred => true,
             Operation::Phi(_) | Operation::Freeze(_) => false,
-            Operation::InsertValue { .. } | Operation::InsertElement { .. } | Operation::ShuffleVector { .. } => is_scalar,
+            Operation::InsertValue { .. } | Operation::InsertElement { .. } | Operation::ShuffleVector { .. } => {
+                is_scalar
+            }
             _ => true,
         }
     }

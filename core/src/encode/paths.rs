@@ -135,7 +135,12 @@ impl Encoder<'_> {
     }
 
     /// Gives back the value if it is a new one.
-    fn choose_value<'v>(&mut self, condition: TermId, ours: &'v mut Option<Value>, theirs: Option<Value>) -> Option<&'v Value> {
+    fn choose_value<'v>(
+        &mut self,
+        condition: TermId,
+        ours: &'v mut Option<Value>,
+        theirs: Option<Value>,
+    ) -> Option<&'v Value> {
         match (&ours, theirs) {
             (Some(a), Some(b)) if *a != b => {
                 let chosen = a.iter().zip(b.iter()).map(|(&a, &b)| self.choose(condition, a, b)).collect();
@@ -150,7 +155,8 @@ impl Encoder<'_> {
     pub fn choose(&mut self, condition: TermId, then: Scalar, otherwise: Scalar) -> Scalar {
         let origin = (then.origin.is_some() || otherwise.origin.is_some()).then(|| {
             let plain = self.start_of(ObjectId::INTEGER);
-            self.build.deferred(Op::Select, &[condition, then.origin.unwrap_or(plain), otherwise.origin.unwrap_or(plain)])
+            self.build
+                .deferred(Op::Select, &[condition, then.origin.unwrap_or(plain), otherwise.origin.unwrap_or(plain)])
         });
         Scalar {
             term: self.build.select(condition, then.term, otherwise.term),

@@ -75,7 +75,8 @@ impl Plan {
     }
 
     pub fn name(&self, function: &Function, register: RegisterId) -> String {
-        self.source_name(register).map_or_else(|| format!("%{}", function.registers[register.index()].name), str::to_owned)
+        self.source_name(register)
+            .map_or_else(|| format!("%{}", function.registers[register.index()].name), str::to_owned)
     }
 
     pub fn source_name(&self, register: RegisterId) -> Option<&str> {
@@ -90,7 +91,9 @@ impl Plan {
             for successor in module.instructions[function.blocks[block].terminator()].operation.successors() {
                 live.union_with(&self.live_in[successor.index()]);
                 let incoming = phis(module, function, successor).flat_map(|(_, incoming)| incoming);
-                live.extend(incoming.filter(|(_, from)| *from == block).filter_map(|&(value, _)| self.slot_read(value)));
+                live.extend(
+                    incoming.filter(|(_, from)| *from == block).filter_map(|&(value, _)| self.slot_read(value)),
+                );
             }
             for id in function.blocks[block].instructions().rev() {
                 for touch in self.touches(module, analysis, id) {
@@ -145,7 +148,8 @@ impl Plan {
             }
             _ => {}
         }
-        touches.extend(instruction.operation.operands().into_iter().filter_map(|it| self.slot_read(it)).map(Touch::Read));
+        touches
+            .extend(instruction.operation.operands().into_iter().filter_map(|it| self.slot_read(it)).map(Touch::Read));
         touches
     }
 }
@@ -166,7 +170,8 @@ fn used_after_their_loops(module: &Module, function: &Function, loops: &Loops) -
     let mut note = |operand, user: BlockId| {
         if let Operand::Register(register) = operand
             && let Some(definition) = function.registers[register].definition
-            && loops.innermost[module.instructions[definition].block.index()].is_some_and(|id| !loops.contains(id, user))
+            && loops.innermost[module.instructions[definition].block.index()]
+                .is_some_and(|id| !loops.contains(id, user))
         {
             escaping.insert(register);
         }
@@ -196,7 +201,8 @@ fn assertions_by_branch(program: &Program, id: FunctionId) -> FxHashMap<BlockId,
         return by_branch;
     }
     let loops = &program.analysis(id).loops;
-    let successors = |place: usize| module.instructions[function.blocks[loops.order[place]].terminator()].operation.successors();
+    let successors =
+        |place: usize| module.instructions[function.blocks[loops.order[place]].terminator()].operation.successors();
     // By place in the order, ignoring back edges.
     let mut dominator: Vec<Option<usize>> = vec![None; loops.order.len()];
     for source in 0..loops.order.len() {
@@ -210,7 +216,9 @@ fn assertions_by_branch(program: &Program, id: FunctionId) -> FxHashMap<BlockId,
     }
     for call in calls {
         let first = dominator.get(loops.position[module.instructions[call].block.index()]).copied().flatten();
-        if let Some(place) = std::iter::successors(first, |&place| dominator[place]).find(|&it| successors(it).len() > 1) {
+        if let Some(place) =
+            std::iter::successors(first, |&place| dominator[place]).find(|&it| successors(it).len() > 1)
+        {
             by_branch.entry(loops.order[place]).or_default().push(call);
         }
     }

@@ -4,6 +4,7 @@ mod text;
 
 use crate::id::id_type;
 use crate::ir::{FunctionId, GlobalId, InstructionId};
+use crate::options::CheckKind;
 use crate::passes::LoopId;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
@@ -75,4 +76,6 @@ pub(crate) enum InputKey {
 pub(crate) struct Inputs {
     pub scopes: Scopes,
     pub values: FxHashMap<InputKey, BigUint>,
+    /// Under `--keep-going`, the one check that ends the run; the others are passed over as if they were off.
+    pub focus: Option<(InstructionId, CheckKind)>,
 }

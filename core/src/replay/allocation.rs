@@ -158,11 +158,14 @@ impl Machine<'_> {
 
     /// Checks for leaks and ends the run.
     pub fn exit<T>(&mut self) -> Flow<T> {
+        let counts =
+            |made: Position| self.inputs.focus.is_none_or(|it| it == (made.instruction, CheckKind::MemoryLeak));
         let leak = self.state.memory.iter().find_map(|(id, object)| match object.kind {
-            Kind::Heap { made, .. } if object.life == Life::Alive => Some((id, object, made)),
+            Kind::Heap { made, .. } if object.life == Life::Alive && counts(made) => Some((id, object, made)),
             _ => None,
         });
-        let Some((id, object, Position { scope, instruction })) = leak.filter(|_| self.is_on(CheckKind::MemoryLeak))
+        let Some((id, object, Position { scope, instruction })) =
+            leak.filter(|_| self.options.checks.contains(CheckKind::MemoryLeak))
         else {
             return end("the program ends");
         };

@@ -48,7 +48,9 @@ impl Machine<'_> {
             Assert if !self.is_true(call, scalar(0)) => {
                 let detail = text(self, 1).map_or("the condition is false".into(), |text| format!("`{text}` is false"));
                 self.check(CheckKind::Assertion, || detail)?;
-                return end("an assertion fails, but that check is off");
+                if !self.options.checks.contains(CheckKind::Assertion) {
+                    return end("an assertion fails, but that check is off");
+                }
             }
             Fail(kind) => {
                 let detail = self.complaint(kind, callee, text(self, 0));

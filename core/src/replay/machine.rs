@@ -296,7 +296,13 @@ impl<'a> Machine<'a> {
     }
 
     pub fn is_on(&self, kind: CheckKind) -> bool {
-        self.options.checks.contains(kind)
+        self.options.checks.contains(kind) && self.is_in_focus(kind)
+    }
+
+    fn is_in_focus(&self, kind: CheckKind) -> bool {
+        let frame = &self.state.frame;
+        let here = if self.in_library() { frame.user_call.map(|call| call.instruction) } else { Some(frame.at) };
+        self.inputs.focus.is_none_or(|(instruction, wanted)| wanted == kind && here.is_none_or(|it| it == instruction))
     }
 
     pub fn fail<T>(&mut self, kind: CheckKind, detail: String) -> Flow<T> {
@@ -314,7 +320,7 @@ impl<'a> Machine<'a> {
         if self.program.poison == PoisonMode::Eager {
             return self.check(kind, detail);
         }
-        if self.is_on(kind) && result.poison.is_none() {
+        if self.options.checks.contains(kind) && result.poison.is_none() {
             result.poison = Some(Rc::new(Poison { kind, made_by: self.blame().instruction, detail: detail() }));
         }
         Ok(())
@@ -323,6 +329,9 @@ impl<'a> Machine<'a> {
     /// Fails if a value is poison. `role` goes on from "the result", as in "decides a branch".
     pub fn require_defined(&mut self, value: &[Scalar], role: &str) -> Flow {
         let Some(poison) = value.iter().find_map(|leaf| leaf.poison.as_ref()) else { return Ok(()) };
+        if !self.is_in_focus(CheckKind::Poison) {
+            return Ok(());
+        }
         let detail = format!("at {}, {}, and the result {role}", self.names.line(poison.made_by), poison.detail);
         self.fail(poison.kind, detail)
     }

@@ -123,11 +123,11 @@ impl Machine<'_> {
         kind: CheckKind,
         detail: &str,
     ) -> Flow<Scalar> {
-        if !faulty || !self.is_on(kind) {
-            return Ok(self.input(key, ty, Provenance::Nowhere));
+        let is_fatal = faulty && self.is_on(kind) && !self.options.keep_going;
+        let mut scalar = if is_fatal { self.zero(ty)?.remove(0) } else { self.input(key, ty, Provenance::Nowhere) };
+        if faulty {
+            self.spoil(&mut scalar, kind, || detail.into())?;
         }
-        let mut scalar = self.zero(ty)?.remove(0);
-        self.spoil(&mut scalar, kind, || detail.into())?;
         Ok(scalar)
     }
 

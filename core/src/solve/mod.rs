@@ -83,6 +83,19 @@ impl Solver {
         certificate
     }
 
+    /// Like `satisfy`, for a question on the side: its size is left out of the statistics.
+    pub fn satisfy_aside(
+        &mut self,
+        terms: &Terms,
+        conditions: &[TermId],
+        host: &dyn Host,
+    ) -> Result<Option<Model>, Interrupt> {
+        let size = (self.stats.variables, self.stats.clauses);
+        let answer = self.satisfy(terms, conditions, host);
+        (self.stats.variables, self.stats.clauses) = size;
+        answer
+    }
+
     pub fn stats(&self) -> SolverStats {
         SolverStats { gates: self.blaster.gates.count() - 1, ..self.stats }
     }

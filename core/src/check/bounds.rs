@@ -1,0 +1,66 @@
+//! `--unwind auto`, and the names in `--unwindset`.
+
+use super::run::Attempt;
+use super::{BoundResult, Error, Timings, Verdict};
+use crate::host::Host;
+use crate::ir::FunctionId;
+use crate::library::Program;
+use crate::options::Options;
+
+/// Doubles the bound until it decides, then halves the gap to find the smallest that does. If time or a limit ends
+/// the search, the best answer so far stands.
+pub(super) fn search(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dyn Host) -> Result<Attempt, Error> {
+    let (mut tried, mut ms) = (Vec::new(), Timings::default());
+    let mut attempt = |unwind| {
+        let attempt = at_bound(unwind)?;
+        let (stats, verdict) = (&attempt.report.stats, attempt.report.verdict);
+        tried.push(BoundResult { unwind, verdict, terms: stats.terms, clauses: stats.clauses });
+        (ms.encode, ms.blast) = (ms.encode + stats.ms.encode, ms.blast + stats.ms.blast);
+        (ms.solve, ms.replay) = (ms.solve + stats.ms.solve, ms.replay + stats.ms.replay);
+        Ok::<_, Error>(attempt)
+    };
+    let (mut best, mut too_small) = (attempt(0)?, 0);
+    while best.report.verdict == Verdict::Bounded && best.encoding.obligations.is_cut_by_unwind(best.report.unwind) {
+        too_small = best.report.unwind;
+        let Some(unwind) = too_small.checked_mul(2) else { break };
+        let next = attempt(unwind.max(1))?;
+        // An `unknown` with no place in the program is a limit.
+        if next.report.verdict == Verdict::Unknown && next.report.location.is_none() {
+            break;
+        }
+        best = next;
+    }
+    while matches!(best.report.verdict, Verdict::Safe | Verdict::Unsafe)
+        && best.report.unwind > too_small + 1
+        && !host.should_stop()
+    {
+        let middle = too_small.midpoint(best.report.unwind);
+        let next = attempt(middle)?;
+        if next.report.verdict == best.report.verdict { best = next } else { too_small = middle }
+    }
+    tried.sort_by_key(|result| result.unwind);
+    (best.report.bounds, best.report.stats.ms) = (tried, ms);
+    Ok(best)
+}
+
+pub(super) fn validate_names(program: &Program, options: &Options) -> Result<(), String> {
+    let own = |name: &str| program.module.function_named(name).filter(|&id| program.module.functions[id].has_body());
+    let loop_count = |function: FunctionId| program.analysis(function).loops.loops.len();
+    for name in options.unwindset.names().filter(|name| own(name).is_none()) {
+        let (function, number) = name.rsplit_once('.').unwrap_or((name, ""));
+        match own(function).map(loop_count) {
+            Some(count) if (0..count).any(|known| known.to_string() == number) => {}
+            Some(0) => return Err(format!("--unwindset names `{name}`, but `{function}` has no loop")),
+            Some(count) => {
+                return Err(format!(
+                    "--unwindset names `{name}`, but the loops of `{function}` go from 0 to {}",
+                    count - 1
+                ));
+            }
+            None => {
+                return Err(format!("--unwindset names `{name}`, but there is no function `{function}` with a body"));
+            }
+        }
+    }
+    Ok(())
+}

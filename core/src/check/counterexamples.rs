@@ -1,0 +1,98 @@
+//! From a model to a counterexample: smaller inputs where that is cheap, then the replay.
+
+use super::questions::{Answer, Questions};
+use super::{Input, Verdict, Violation, locate};
+use crate::host::Host;
+use crate::ilr::{Op, TermId};
+use crate::inputs::Inputs;
+use crate::ir::InstructionId;
+use crate::options::CheckKind;
+use crate::replay::{Outcome, replay};
+use crate::solve::Model;
+use rustc_hash::FxHashSet;
+
+/// Past this, another call of the solver is not cheap.
+const MOST_CLAUSES_TO_SHRINK: usize = 20_000;
+const WORK_TO_SHRINK: u64 = 60;
+const MOST_INPUTS_SHRUNK_SINGLY: usize = 4;
+/// The ranges to try in turn, as the least value and the number of values.
+const SMALL_RANGES: [(i64, u64); 2] = [(0, 16), (-128, 384)];
+
+impl Questions<'_> {
+    /// Replays a model of `question` and reports the failure; if there is none, the verdict is `unknown`.
+    pub fn confirm(
+        &mut self,
+        model: Model,
+        question: &[TermId],
+        focus: Option<(InstructionId, CheckKind)>,
+    ) -> Answer<Option<(InstructionId, CheckKind)>> {
+        let host = self.host;
+        let model = host.within(WORK_TO_SHRINK, || self.shrink(model, question.to_vec()));
+        let values = self.encoding.inputs.values(&model, self.program.module.types.big_endian());
+        let mut inputs = Inputs { scopes: self.encoding.scopes.clone(), values, focus };
+        let start = host.now_ms();
+        let run = replay(self.program, &mut inputs, self.options, host);
+        self.report.stats.ms.replay += host.now_ms() - start;
+        let failure = match run.outcome {
+            Outcome::Failed(failure) => failure,
+            Outcome::Interrupted(interrupt) => return Err(interrupt),
+            Outcome::Ended(how) | Outcome::Unsupported(how) => {
+                self.give_up(
+                    format!("the solver found a counterexample, but no check fails when it is replayed ({how})"),
+                    None,
+                );
+                return Ok(None);
+            }
+        };
+        let report = &mut *self.report;
+        if report.violations.is_empty() {
+            (report.verdict, report.reason, report.location) = (Verdict::Unsafe, None, None);
+            report.stats.steps = run.steps;
+        }
+        report.violations.push(Violation {
+            kind: failure.kind,
+            location: locate(&self.program.module, failure.instruction),
+            detail: failure.detail,
+            replayed: true,
+            inputs: run.inputs.into_iter().map(|input| Input { name: input.name, value: input.value }).collect(),
+        });
+        self.counterexamples.push(inputs);
+        Ok(Some((failure.instruction, failure.kind)))
+    }
+
+    /// All integer inputs together if that can be done, and else as many as can.
+    fn shrink(&mut self, mut model: Model, mut question: Vec<TermId>) -> Model {
+        if self.solver.stats().clauses > MOST_CLAUSES_TO_SHRINK {
+            return model;
+        }
+        let relevant: FxHashSet<TermId> = self.terms().cone(question.iter().copied()).into_iter().collect();
+        let is_wanted = |input: &&TermId| relevant.contains(input) && self.encoding.rewriter.terms.width(**input) >= 16;
+        let inputs: Vec<TermId> = self.encoding.inputs.integers.iter().filter(is_wanted).copied().collect();
+        let singly = (2..=MOST_INPUTS_SHRUNK_SINGLY).contains(&inputs.len());
+        if !self.keep_small(&inputs, &mut question, &mut model) && singly {
+            for input in inputs {
+                self.keep_small(&[input], &mut question, &mut model);
+            }
+        }
+        model
+    }
+
+    fn keep_small(&mut self, inputs: &[TermId], question: &mut Vec<TermId>, model: &mut Model) -> bool {
+        let length = question.len();
+        for (least, count) in SMALL_RANGES.into_iter().filter(|_| !inputs.is_empty()) {
+            let terms = self.terms();
+            question.extend(inputs.iter().map(|&input| {
+                let [shift, count] =
+                    [least.unsigned_abs(), count].map(|number| terms.number(terms.width(input), number));
+                let shifted = terms.make(Op::Add, &[input, shift]);
+                terms.make(Op::Ult, &[shifted, count])
+            }));
+            if let Ok(Some(smaller)) = self.solver.satisfy_aside(&self.encoding.rewriter.terms, question, self.host) {
+                *model = smaller;
+                return true;
+            }
+            question.truncate(length);
+        }
+        false
+    }
+}

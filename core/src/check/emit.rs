@@ -1,0 +1,110 @@
+//! `--emit`: one stage as text.
+
+use super::{Error, Extent, Run};
+use crate::encode::Record;
+use crate::host::Host;
+use crate::ilr::{Notation, TermId, Terms, print};
+use crate::ir::Module;
+use crate::options::Options;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+/// How deeply a line of the formula nests before a part gets a line of its own.
+const DEEPEST_LINE: usize = 8;
+
+/// What can be printed instead of a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Emit {
+    Ir,
+    Callgraph,
+    Formula,
+    Smt2,
+    Dimacs,
+    Test,
+}
+
+/// Takes a module as far as needed to print one stage.
+pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<String, Error> {
+    if what == Emit::Ir {
+        return Ok(crate::ir::parse(ir, host).map(|_| ir.to_owned())?);
+    }
+    let solve = what == Emit::Test || options.unwind == crate::options::Unwind::Auto;
+    let run = Run::new(ir, options, Extent { record: what == Emit::Callgraph, solve }, host)?;
+    let nothing = |why: &str| Error::Options(format!("there is nothing to print: {why}"));
+    let terms = &run.encoding.rewriter.terms;
+    match (what, &run.encoding.record, run.counterexamples.first()) {
+        _ if run.formula.is_empty() => Err(nothing(run.report.reason.as_deref().unwrap_or_default())),
+        (Emit::Callgraph, Some(record), _) => Ok(call_graph(&run.program.module, record)),
+        (Emit::Test, _, Some(inputs)) => Ok(crate::replay::native_test(&run.program, inputs, options, host)),
+        (Emit::Test, ..) => {
+            Err(nothing(&format!("a test needs a counterexample, and the verdict is `{}`", run.report.verdict)))
+        }
+        (Emit::Smt2, ..) => Ok(crate::solve::smt_lib(terms, &run.formula)),
+        (Emit::Dimacs, ..) => crate::solve::dimacs(terms, &run.formula, host).map_err(|why| nothing(&why.to_string())),
+        _ => Ok(formula(terms, &run.formula)),
+    }
+}
+
+/// In Graphviz's language, one node for each context of the user's functions.
+fn call_graph(module: &Module, record: &Record) -> String {
+    let mut text = String::from("digraph calls {\n");
+    // By context, the nearest one at or above it that is the user's.
+    let mut shown: Vec<Option<usize>> = Vec::new();
+    for (index, context) in record.contexts.iter().enumerate() {
+        let (function, above) =
+            (&module.functions[context.function], context.caller.and_then(|(caller, _)| shown[caller]));
+        shown.push(if function.library { above } else { Some(index) });
+        if function.library {
+            continue;
+        }
+        let name = function.name.replace('\\', "\\\\").replace('"', "\\\"");
+        let style = if context.cut { ", style=dashed, xlabel=\"cut by the bound\"" } else { "" };
+        text += &format!("  n{index} [label=\"{name}\"{style}];\n");
+        if let (Some(above), Some((caller, call))) = (above, context.caller) {
+            let line = (above == caller).then(|| format!(" [label=\"line {}\"]", super::locate(module, call).line));
+            text += &format!("  n{above} -> n{index}{};\n", line.unwrap_or_default());
+        }
+    }
+    text + "}\n"
+}
+
+/// Shared terms are named once.
+fn formula(terms: &Terms, conditions: &[TermId]) -> String {
+    let cone = terms.cone(conditions.iter().copied());
+    let uses = cone.iter().flat_map(|&term| terms[term].operands()).counts();
+    let (mut names, mut depths) = (FxHashMap::<TermId, String>::default(), FxHashMap::<TermId, usize>::default());
+    let (mut text, mut variables) = (String::new(), FxHashMap::<&str, usize>::default());
+    let spell = |term, names: &FxHashMap<TermId, String>| {
+        print(terms, term, Notation::Ilr, |it, _| names.get(&it).cloned()).text
+    };
+    for &term in &cone {
+        let depth = terms[term].operands().iter().map(|operand| depths.get(operand).map_or(1, |depth| depth + 1)).max();
+        match depth {
+            None if terms.value(term).is_some() => {}
+            None => {
+                let number = variables.entry(terms.variable_name(term)).and_modify(|number| *number += 1).or_default();
+                let name = format!("{}#{number}", terms.variable_name(term));
+                let sort = Some(terms.width(term))
+                    .filter(|&width| width > 0)
+                    .map_or("bytes".into(), |width| format!("i{width}"));
+                text += &format!("input {name} : {sort}\n");
+                names.insert(term, name);
+            }
+            Some(depth) if depth >= DEEPEST_LINE || uses.get(&term).is_some_and(|&uses| uses > 1) => {
+                let name = format!("t{}", names.len());
+                text += &format!("{name} = {}\n", spell(term, &names));
+                names.insert(term, name);
+            }
+            Some(depth) => depths.extend([(term, depth)]),
+        }
+    }
+    let lines = conditions.iter().enumerate().map(|(position, &condition)| {
+        let spelled = names.get(&condition).cloned().unwrap_or_else(|| spell(condition, &names));
+        format!("{} {spelled}\n", if position == 0 { "a check fails if" } else { "given" })
+    });
+    text + &lines.collect::<String>()
+}

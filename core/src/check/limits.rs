@@ -1,0 +1,70 @@
+//! Hosts that stop a check, or one question in it, sooner than the real host would.
+
+use crate::host::{Host, Interrupt, Progress, Stage};
+use std::cell::Cell;
+
+/// The time limit of `--unwind auto` when none is given.
+pub(super) const AUTO_SECONDS: f64 = 60.0;
+
+pub(super) struct Deadline<'a> {
+    host: &'a dyn Host,
+    end_ms: Option<f64>,
+    /// A measure of work done that is the same on every machine.
+    polls: Cell<u64>,
+    /// When the question being asked has to give way.
+    last_poll: Cell<u64>,
+}
+
+impl<'a> Deadline<'a> {
+    pub fn new(host: &'a dyn Host, seconds: Option<f64>) -> Self {
+        let end_ms = seconds.map(|seconds| host.now_ms() + seconds * 1000.0);
+        Self { host, end_ms, polls: Cell::new(0), last_poll: Cell::new(u64::MAX) }
+    }
+
+    fn has_passed(&self) -> bool {
+        self.end_ms.is_some_and(|end| self.now_ms() >= end)
+    }
+
+    pub fn work_done(&self) -> u64 {
+        self.polls.get()
+    }
+
+    /// Runs something that the verdict does not need, stopping it after this much work.
+    pub fn within<T>(&self, work: u64, optional: impl FnOnce() -> T) -> T {
+        let before = self.last_poll.replace(self.polls.get() + work);
+        let result = optional();
+        self.last_poll.set(before);
+        result
+    }
+
+    pub fn explain(&self, interrupt: Interrupt) -> String {
+        let activity = match interrupt {
+            Interrupt::Stopped(Stage::Parse) => "reading the IR",
+            Interrupt::Stopped(Stage::Encode) => "encoding",
+            Interrupt::Stopped(Stage::BitBlast) => "making clauses",
+            Interrupt::Stopped(Stage::Solve) => "solving",
+            Interrupt::Stopped(Stage::Replay) => "replaying a counterexample",
+            Interrupt::Limit(limit) => return limit,
+        };
+        // The command line starts its clock before it compiles, so it may be the first to stop.
+        match self.end_ms {
+            Some(_) => format!("the time limit was reached while {activity}; raise it or lower the bound"),
+            None => format!("the check was stopped while {activity}"),
+        }
+    }
+}
+
+impl Host for Deadline<'_> {
+    fn now_ms(&self) -> f64 {
+        self.host.now_ms()
+    }
+
+    fn should_stop(&self) -> bool {
+        self.polls.set(self.polls.get() + 1);
+        self.polls.get() > self.last_poll.get() || self.has_passed() || self.host.should_stop()
+    }
+
+    fn progress(&self, progress: Progress) {
+        self.host.progress(progress);
+    }
+}

@@ -1,0 +1,132 @@
+//! Asking the solver about an encoding.
+
+use super::limits::Deadline;
+use super::{Location, Report, Verdict};
+use crate::encode::Encoding;
+use crate::host::Interrupt;
+use crate::ilr::{Op, TermId, Terms, Word, apply};
+use crate::inputs::Inputs;
+use crate::library::Program;
+use crate::options::Options;
+use crate::solve::{Model, Solver};
+use itertools::Itertools;
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+pub(super) type Answer<T> = Result<T, Interrupt>;
+
+pub(super) struct Questions<'a> {
+    pub program: &'a Program,
+    pub options: &'a Options,
+    pub encoding: &'a mut Encoding,
+    pub report: &'a mut Report,
+    pub host: &'a Deadline<'a>,
+    pub solver: Solver,
+    pub counterexamples: Vec<Inputs>,
+}
+
+impl<'a> Questions<'a> {
+    pub fn new(
+        program: &'a Program,
+        options: &'a Options,
+        encoding: &'a mut Encoding,
+        report: &'a mut Report,
+        host: &'a Deadline<'a>,
+    ) -> Self {
+        Self { program, options, encoding, report, host, solver: Solver::default(), counterexamples: Vec::new() }
+    }
+
+    pub fn finish(self) -> Vec<Inputs> {
+        let (stats, solver) = (&mut self.report.stats, self.solver.stats());
+        (stats.gates, stats.variables, stats.clauses) = (solver.gates, solver.variables, solver.clauses);
+        (stats.ms.blast, stats.ms.solve) = (solver.blast_ms, solver.solve_ms);
+        self.counterexamples
+    }
+
+    /// A bug that has been found stands whatever happens afterwards.
+    pub fn give_up(&mut self, reason: String, location: Option<Location>) {
+        if self.report.violations.is_empty() {
+            (self.report.verdict, self.report.reason, self.report.location) =
+                (Verdict::Unknown, Some(reason), location);
+        }
+    }
+
+    pub fn terms(&mut self) -> &mut Terms {
+        &mut self.encoding.rewriter.terms
+    }
+
+    pub fn normal(&mut self, term: TermId) -> Answer<TermId> {
+        self.encoding.rewriter.normalise(term, self.host)
+    }
+
+    /// The disjunction of the conditions' normal forms. It is not rewritten itself, so each stays recognisable.
+    pub fn any(&mut self, conditions: impl IntoIterator<Item = TermId>) -> Answer<TermId> {
+        let normal: Vec<TermId> = conditions.into_iter().map(|condition| self.normal(condition)).try_collect()?;
+        let terms = self.terms();
+        let possible: Vec<TermId> = normal.into_iter().filter(|&it| terms.known(it) != Some(0)).unique().collect();
+        if possible.contains(&TermId::TRUE) {
+            return Ok(TermId::TRUE);
+        }
+        Ok(possible.into_iter().tree_reduce(|a, b| terms.make(Op::Or, &[a, b])).unwrap_or(TermId::FALSE))
+    }
+
+    /// A lowered condition, with what the layout of memory adds to it.
+    pub fn in_layout(&mut self, condition: TermId) -> Answer<Vec<TermId>> {
+        let layout = self.normal(self.encoding.layout)?;
+        Ok([condition].into_iter().chain((layout != TermId::TRUE).then_some(layout)).collect())
+    }
+
+    /// Like `in_layout`, for a run that can be replayed: one in which every object has an address.
+    pub fn in_address_space(&mut self, condition: TermId) -> Answer<Vec<TermId>> {
+        let (mut conditions, exhausted) = (self.in_layout(condition)?, self.normal(self.encoding.exhausted)?);
+        conditions.extend((exhausted != TermId::FALSE).then(|| self.terms().make(Op::Not, &[exhausted])));
+        Ok(conditions)
+    }
+
+    /// Can a check fail?
+    pub fn formula(&mut self) -> Answer<Vec<TermId>> {
+        self.encoding.interrupt.clone().map_or(Ok(()), Err)?;
+        let failures: Vec<TermId> = self.encoding.obligations.checks.iter().map(|check| check.failure).collect();
+        let any_failure = self.any(failures)?;
+        self.in_address_space(any_failure)
+    }
+
+    pub fn satisfy(&mut self, conditions: &[TermId]) -> Answer<Option<Model>> {
+        if conditions.contains(&TermId::FALSE) {
+            return Ok(None);
+        }
+        self.solver.satisfy(&self.encoding.rewriter.terms, conditions, self.host)
+    }
+
+    /// Which of these conditions are true in one run, if any can be.
+    pub fn find_true(&mut self, conditions: &[TermId]) -> Answer<Option<Vec<bool>>> {
+        let any = self.any(conditions.iter().copied())?;
+        let question = self.in_layout(any)?;
+        let Some(model) = self.satisfy(&question)? else { return Ok(None) };
+        self.truth_in(&model, conditions).map(Some)
+    }
+
+    pub fn truth_in(&mut self, model: &Model, conditions: &[TermId]) -> Answer<Vec<bool>> {
+        let roots: Vec<TermId> = conditions.iter().map(|&condition| self.normal(condition)).try_collect()?;
+        let terms = &self.encoding.rewriter.terms;
+        let bytes: FxHashMap<_, _> = model.bytes.iter().map(|&(contents, at, byte)| ((contents, at), byte)).collect();
+        let mut values: FxHashMap<TermId, Word> = model.variables.iter().cloned().collect();
+        for term in terms.cone(roots.iter().copied()) {
+            let node = &terms[term];
+            let value = match node.op {
+                Op::Variable if node.width() == 0 || values.contains_key(&term) => continue,
+                Op::Variable => Word::from_u64(node.width(), 0),
+                Op::Constant => terms.value(term).expect("it is a constant"),
+                Op::Read => {
+                    let start = values[&node[1]].to_u64().expect("an offset has at most 64 bits");
+                    let byte = |index| bytes.get(&(node[0], start.wrapping_add(index))).copied().unwrap_or(0);
+                    let read: Vec<u8> = (0..node.parameter.into()).map(byte).collect();
+                    Word::new(node.width(), BigUint::from_bytes_le(&read))
+                }
+                _ => apply(node, &node.operands().iter().map(|operand| values[operand].clone()).collect::<Vec<_>>()),
+            };
+            values.insert(term, value);
+        }
+        Ok(roots.iter().map(|root| !values[root].is_zero()).collect())
+    }
+}

@@ -1,0 +1,112 @@
+//! A check from text to report, with all that it made on the way.
+
+use super::limits::{AUTO_SECONDS, Deadline};
+use super::questions::Questions;
+use super::{Error, Report, Stats, Timings, Verdict, bounds, wording};
+use crate::encode::{Encoding, encode};
+use crate::host::Host;
+use crate::ilr::TermId;
+use crate::inputs::Inputs;
+use crate::library::{NoEntry, Program};
+use crate::memory::MemoryTheory;
+use crate::options::{Options, Unwind};
+
+pub(crate) struct Run {
+    pub program: Program,
+    pub encoding: Encoding,
+    /// Rewritten and lowered: all can be true exactly when a check can fail. Empty if rewriting was interrupted.
+    pub formula: Vec<TermId>,
+    /// One for each of the report's violations.
+    pub counterexamples: Vec<Inputs>,
+    pub report: Report,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    /// Keep raw terms, their origins and the log of rewriting.
+    pub record: bool,
+    /// If not, the verdict is `unknown`.
+    pub solve: bool,
+}
+
+/// A check at one bound.
+pub(super) struct Attempt {
+    pub encoding: Encoding,
+    pub formula: Vec<TermId>,
+    pub counterexamples: Vec<Inputs>,
+    pub report: Report,
+}
+
+impl Run {
+    pub fn new(ir: &str, options: &Options, extent: Extent, host: &dyn Host) -> Result<Self, Error> {
+        let is_auto = options.unwind == Unwind::Auto;
+        let host = &Deadline::new(host, options.timeout.or(is_auto.then_some(AUTO_SECONDS)));
+        let start = host.now_ms();
+        let program = Program::link(crate::ir::parse(ir, host)?, options)
+            .map_err(|NoEntry { message, candidates }| Error::NoEntry { message, candidates })?;
+        bounds::validate_names(&program, options).map_err(Error::Options)?;
+        let parse_ms = host.now_ms() - start;
+
+        let at_bound = |unwind| Attempt::new(&program, options, unwind, extent, host);
+        let attempt = match options.unwind {
+            Unwind::Times(unwind) => at_bound(unwind)?,
+            Unwind::Auto if extent.solve => bounds::search(at_bound, host)?,
+            Unwind::Auto => return Err(Error::Options("give a bound: `--unwind auto` finds one by solving".into())),
+        };
+        let Attempt { encoding, formula, counterexamples, mut report } = attempt;
+        report.stats.ms.parse = parse_ms;
+        Ok(Self { program, encoding, formula, counterexamples, report })
+    }
+}
+
+impl Attempt {
+    fn new(program: &Program, options: &Options, unwind: u32, extent: Extent, host: &Deadline) -> Result<Self, Error> {
+        let start = host.now_ms();
+        let rules = crate::prove::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
+        let mut encoding = encode(program, options, unwind, rules, extent.record, host);
+        let mut report = blank_report(program, options, unwind);
+        report.stats.contexts = encoding.context_count;
+
+        let mut questions = Questions::new(program, options, &mut encoding, &mut report, host);
+        let formula = questions.formula();
+        questions.report.stats.ms.encode = host.now_ms() - start;
+        let outcome = match &formula {
+            Ok(formula) if extent.solve => questions.decide(formula),
+            other => other.clone().map(|_| questions.give_up("the formula was not solved".into(), None)),
+        };
+        if let Err(interrupt) = outcome {
+            questions.give_up(host.explain(interrupt), None);
+        }
+        let counterexamples = questions.finish();
+
+        let formula = formula.unwrap_or_default();
+        report.stats.terms = encoding.rewriter.terms.cone(formula.iter().copied()).len();
+        report.assumed = wording::assumptions(program, options, &encoding);
+        report.summary = wording::summary(&report);
+        Ok(Self { encoding, formula, counterexamples, report })
+    }
+}
+
+fn blank_report(program: &Program, options: &Options, unwind: u32) -> Report {
+    let module = &program.module;
+    let instructions = module.instructions.iter().filter(|it| !module.functions[it.function].library).count();
+    Report {
+        version: 1,
+        verdict: Verdict::Unknown,
+        summary: String::new(),
+        reason: None,
+        location: None,
+        violations: Vec::new(),
+        warnings: Vec::new(),
+        certified: false,
+        certificate: None,
+        checks: Vec::new(),
+        bounds: Vec::new(),
+        entry: module.functions[program.entry].name.clone(),
+        unwind,
+        poison: program.poison,
+        checked: options.checks.iter().collect(),
+        assumed: Vec::new(),
+        stats: Stats { instructions, ms: Timings::default(), ..Stats::default() },
+    }
+}

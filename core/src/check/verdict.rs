@@ -1,0 +1,85 @@
+//! The questions that make a verdict, in order: can a check fail, can a path reach something that is not modelled, and
+//! can a path exceed the bound?
+
+use super::questions::{Answer, Questions};
+use super::{Verdict, locate, wording};
+use crate::encode::{Cut, CutReason};
+use crate::ilr::TermId;
+use crate::solve::Certificate;
+
+impl Questions<'_> {
+    pub fn decide(&mut self, formula: &[TermId]) -> Answer<()> {
+        let can_fail = match self.options.decides_every_check() {
+            true => self.decide_every_check()?,
+            false => match self.satisfy(formula)? {
+                Some(model) => self.confirm(model, formula, None).map(|_| true)?,
+                None => false,
+            },
+        };
+        if can_fail {
+            return Ok(());
+        }
+        // From here on no check can fail, so execution conditions are exact.
+        if self.find_true(&[self.encoding.exhausted])?.is_some() {
+            let reason = "the program looks at addresses, and its objects may not all fit in the address space";
+            self.give_up(format!("{reason}; limit the sizes that it allocates"), None);
+            return Ok(());
+        }
+        let cuts = self.encoding.obligations.cuts.iter().cloned();
+        let (unsupported, bounds): (Vec<Cut>, _) =
+            cuts.partition(|cut| matches!(cut.reason, CutReason::Unsupported(_)));
+        let (verdict, cut) = match self.reachable(&unsupported)? {
+            Some(cut) => (Verdict::Unknown, Some(cut)),
+            None => self.reachable(&bounds)?.map_or((Verdict::Safe, None), |cut| (Verdict::Bounded, Some(cut))),
+        };
+        if let Some(cut) = cut {
+            self.report.reason = Some(wording::cut(self.program, &cut));
+            self.report.location = Some(locate(&self.program.module, wording::cut_instruction(self.program, &cut)));
+        }
+        if verdict == Verdict::Unknown {
+            return Ok(());
+        }
+        if self.options.certify {
+            let ruled_out = unsupported.iter().chain(bounds.iter().filter(|_| verdict == Verdict::Safe));
+            if !self.certify(formula, ruled_out.map(|cut| cut.guard).collect())? {
+                return Ok(());
+            }
+        }
+        self.report.verdict = verdict;
+        self.warn_if_vacuous();
+        Ok(())
+    }
+
+    fn reachable(&mut self, cuts: &[Cut]) -> Answer<Option<Cut>> {
+        let guards: Vec<TermId> = cuts.iter().map(|cut| cut.guard).collect();
+        let reached = self.find_true(&guards)?;
+        Ok(reached.map(|reached| cuts[reached.iter().position(|&is_reached| is_reached).unwrap_or(0)].clone()))
+    }
+
+    /// Solves afresh all that the verdict says cannot happen. False if the proof is refused.
+    fn certify(&mut self, formula: &[TermId], mut cuts: Vec<TermId>) -> Answer<bool> {
+        cuts.push(self.encoding.exhausted);
+        let any_cut = self.any(cuts)?;
+        let mut checked = 0;
+        for question in [formula.to_vec(), self.in_layout(any_cut)?] {
+            match self.solver.certify(&self.encoding.rewriter.terms, &question, self.host)? {
+                Certificate::Checked { clauses, .. } => checked += clauses,
+                Certificate::NothingToSolve => {}
+                Certificate::Refused(why) => {
+                    self.give_up(format!("the solver's proof was refused, which is a fault in Unspool: {why}"), None);
+                    return Ok(false);
+                }
+            }
+        }
+        self.report.certified = checked > 0;
+        self.report.certificate = Some(match checked {
+            0 => "Simplification left nothing to solve, so there is no proof to check. `--rules none` leaves more."
+                .into(),
+            _ => format!(
+                "An independent checker accepted the proof that {checked} clauses cannot be satisfied. That covers the \
+                 SAT solver, but not the encoding and rewriting that made the clauses."
+            ),
+        });
+        Ok(true)
+    }
+}

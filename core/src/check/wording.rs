@@ -1,0 +1,140 @@
+//! The report's sentences and places.
+
+use super::{Location, Report, Verdict};
+use crate::encode::{Cut, CutReason, Encoding};
+use crate::ir::{FunctionId, InstructionId, Module};
+use crate::library::Program;
+use crate::memory::ObjectKind;
+use crate::options::{Addresses, Options};
+use itertools::Itertools;
+
+const INPUTS_IN_A_SENTENCE: usize = 4;
+
+fn function_name(module: &Module, id: FunctionId) -> &str {
+    let function = &module.functions[id];
+    function.subprogram.map_or(&function.name, |subprogram| &module.debug.subprograms[subprogram].name)
+}
+
+/// An instruction that the compiler gave no line takes the line of the next in its block that has one.
+pub(crate) fn locate(module: &Module, id: InstructionId) -> Location {
+    let (instruction, debug) = (&module.instructions[id], &module.debug);
+    let block = &module.functions[instruction.function].blocks[instruction.block];
+    let nearby = (id.0..block.range.end).chain((block.range.start..id.0).rev());
+    let places = nearby.filter_map(|id| module.instructions[InstructionId(id)].location).map(|id| &debug.locations[id]);
+    let ir_line = instruction.span.line;
+    match places.into_iter().find(|place| place.line > 0) {
+        Some(place) => {
+            let scope = &debug.scopes[place.scope];
+            let function = debug.subprograms[scope.subprogram].name.clone();
+            Location {
+                function,
+                file: debug.files.get(scope.file).cloned(),
+                line: place.line,
+                column: place.column,
+                ir_line,
+            }
+        }
+        None => Location {
+            function: function_name(module, instruction.function).into(),
+            file: None,
+            line: ir_line,
+            column: 0,
+            ir_line,
+        },
+    }
+}
+
+/// For a loop of the user's, the branch that tests it.
+pub(super) fn cut_instruction(program: &Program, cut: &Cut) -> InstructionId {
+    match cut.reason {
+        CutReason::Loop { function, id, .. } if !program.module.functions[function].library => {
+            program.module.functions[function].blocks[program.analysis(function).loops.loops[id].head].terminator()
+        }
+        _ => cut.instruction,
+    }
+}
+
+pub(super) fn cut(program: &Program, cut: &Cut) -> String {
+    let module = &program.module;
+    let Location { function: around, line, .. } = locate(module, cut_instruction(program, cut));
+    let times = |count: u32| if count == 1 { "once".into() } else { format!("{count} times") };
+    match cut.reason {
+        CutReason::Loop { function, bound, .. } if module.functions[function].library => {
+            let name = function_name(module, function);
+            format!(
+                "the loop inside `{name}`, called in `{around}` at line {line}, can go round more than {}",
+                times(bound)
+            )
+        }
+        CutReason::Loop { function, id, bound } => {
+            let name = &module.functions[function].name;
+            format!("the loop `{name}.{}` at line {line} can go round more than {}", id.0, times(bound))
+        }
+        CutReason::Recursion { function, bound } => {
+            format!(
+                "`{}` can re-enter itself more than {}, at line {line}",
+                function_name(module, function),
+                times(bound)
+            )
+        }
+        CutReason::Depth { function, bound } => {
+            format!("the call of `{}` at line {line} can be more than {bound} deep", function_name(module, function))
+        }
+        CutReason::Unsupported(ref construct) => {
+            let (construct, advice) =
+                construct.split_once("; ").map_or((&construct[..], String::new()), |it| (it.0, format!("; {}", it.1)));
+            format!("line {line} in `{around}` reaches what Unspool cannot check: {construct}{advice}")
+        }
+    }
+}
+
+pub(super) fn summary(report: &Report) -> String {
+    let reason = report.reason.as_deref().unwrap_or_default();
+    match (report.verdict, &report.violations[..]) {
+        (_, [first, others @ ..]) => {
+            let mut inputs =
+                first.inputs.iter().take(INPUTS_IN_A_SENTENCE).map(|it| format!("{} = {}", it.name, it.value));
+            let when = match first.inputs.len() {
+                0 => String::new(),
+                1..=INPUTS_IN_A_SENTENCE => format!(" when {}", inputs.join(", ")),
+                count => format!(" when {} and {} more", inputs.join(", "), count - INPUTS_IN_A_SENTENCE),
+            };
+            let more = match others.len() {
+                0 => String::new(),
+                1 => " One more check fails.".into(),
+                count => format!(" {count} more checks fail."),
+            };
+            format!(
+                "{} in `{}` at line {}{when}.{more}",
+                first.kind.title(),
+                first.location.function,
+                first.location.line
+            )
+        }
+        (Verdict::Safe, _) => "No check can fail, whatever the inputs.".into(),
+        (Verdict::Bounded, _) => format!("No bug within the bound, but {reason}."),
+        _ => format!("No verdict: {reason}."),
+    }
+}
+
+pub(super) fn assumptions(program: &Program, options: &Options, encoding: &Encoding) -> Vec<String> {
+    let (module, objects) = (&program.module, &encoding.rewriter.theory.objects);
+    let mut assumed = program.assumed.clone();
+    let lines = encoding.obligations.assumptions.iter().map(|it| locate(module, it.instruction).line).sorted().dedup();
+    assumed.extend(match &lines.collect::<Vec<_>>()[..] {
+        [] => None,
+        [line] => Some(format!("The assumption at line {line} holds.")),
+        lines => Some(format!("The assumptions at lines {} hold.", lines.iter().join(", "))),
+    });
+    assumed.extend(encoding.assumed_functions.iter().map(|&function| {
+        format!("`{}` has no body: it returns anything and changes no memory.", module.functions[function].name)
+    }));
+    if !options.malloc_may_fail && objects.iter().any(|(_, object)| object.kind == ObjectKind::Block) {
+        assumed.push("Allocation never fails.".into());
+    }
+    if options.addresses == Addresses::Fixed && (objects.constant_address_used || !objects.address_variables.is_empty())
+    {
+        assumed.push("Objects lie one after another in memory, in the order in which they are made.".into());
+    }
+    assumed
+}
