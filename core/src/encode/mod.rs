@@ -27,7 +27,7 @@ pub(crate) use builder::Builder;
 pub(crate) use inputs::InputVariables;
 pub(crate) use obligations::{Cut, CutReason, Obligations};
 pub(crate) use plan::reachable_assertions;
-pub(crate) use record::Record;
+pub(crate) use record::{BlockCopy, Context, Record};
 
 use crate::host::{Host, Interrupt};
 use crate::ilr::TermId;

@@ -12,7 +12,7 @@ mod word;
 pub(crate) use evaluate::{apply, apply_small, evaluate};
 pub(crate) use op::{Lane, Op, Sort};
 pub use print::Notation;
-pub(crate) use print::{Printed, print, print_replaced};
+pub(crate) use print::{Occurrence, Printed, print, print_replaced};
 pub(crate) use range::Range;
 pub(crate) use terms::{Node, TermId, Terms};
 pub(crate) use word::Word;

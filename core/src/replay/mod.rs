@@ -19,10 +19,12 @@ mod operands;
 mod reads;
 mod source_types;
 mod value;
+mod visits;
 
 pub(crate) use debugger::Debugger;
 pub use debugger::view::*;
 pub(crate) use native::native_test;
+pub(crate) use visits::{Visits, visits};
 
 use crate::host::{Host, Interrupt};
 use crate::inputs::{InputKey, Inputs, ScopeId};

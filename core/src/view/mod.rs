@@ -2,20 +2,27 @@
 //!
 //! The page and the core are built together, so nothing here is promised to stay the same.
 
+mod circuit;
 mod dot;
-mod excerpt;
 mod export;
 mod focus;
+mod formula;
+mod graphs;
 mod ir;
 mod ir_text;
 mod listing;
+mod sat;
 mod session;
 
+pub use circuit::*;
 pub use dot::{Graph, GraphNode};
 pub use export::Export;
 pub use focus::{Focus, Position, Selection};
+pub use formula::*;
+pub use graphs::*;
 pub use ir::*;
 pub use listing::{Rows, Style, Token};
+pub use sat::*;
 pub use session::*;
 
 use crate::host::Host;
@@ -41,4 +48,13 @@ pub fn each_request(visitor: &mut impl Visitor) {
 
     visitor.visit::<IrRows>();
     visitor.visit::<FindIrRow>();
+    visitor.visit::<CallGraph>();
+    visitor.visit::<Flow>();
+    visitor.visit::<FormulaRows>();
+    visitor.visit::<FindFormulaRow>();
+    visitor.visit::<CostRows>();
+    visitor.visit::<FindCostRow>();
+    visitor.visit::<ClausesByLine>();
+    visitor.visit::<CircuitOf>();
+    visitor.visit::<ClauseRows>();
 }

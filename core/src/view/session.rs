@@ -1,13 +1,21 @@
 //! A check, kept so that its stages can be looked at.
 
 use super::Request;
+use super::focus::{ir_line, position};
+use super::formula::{Form, Listing, Outline};
 use super::ir::Lines;
-use crate::check::{Error, Report};
+use crate::check::{Error, Extent, Report, Run};
+use crate::encode::{Encoding, Record};
 use crate::host::Host;
-use crate::ir::Module;
+use crate::ilr::{TermId, Terms};
+use crate::ir::{InstructionId, Module};
+use crate::library::Program;
 use crate::options::Options;
+use crate::replay::{Visits, visits};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 /// All that one worker knows.
 #[derive(Default)]
@@ -26,7 +34,7 @@ impl Session {
 }
 
 pub(crate) struct Checked {
-    module: Module,
+    pub run: Run,
     pub options: Options,
     pub(super) ir: Lines,
     /// The C that the IR was compiled from.
@@ -34,15 +42,65 @@ pub(crate) struct Checked {
 
     // What the views work out when they are first asked.
     tidy_lines: OnceCell<Vec<u32>>,
+    instructions_by_line: OnceCell<FxHashMap<u32, InstructionId>>,
+    visits: OnceCell<Visits>,
+    outlines: [OnceCell<Outline>; 2],
+    pub(super) listing: RefCell<Option<Rc<Listing>>>,
+    pub(super) costs: OnceCell<Vec<(TermId, usize)>>,
 }
 
 impl Checked {
+    pub fn program(&self) -> &Program {
+        &self.run.program
+    }
+
     pub fn module(&self) -> &Module {
-        &self.module
+        &self.run.program.module
+    }
+
+    pub fn encoding(&self) -> &Encoding {
+        &self.run.encoding
+    }
+
+    pub fn terms(&self) -> &Terms {
+        &self.run.encoding.rewriter.terms
+    }
+
+    pub fn record(&self) -> &Record {
+        self.run.encoding.record.as_ref().expect("a session's run is recorded")
     }
 
     pub fn tidy_lines(&self) -> &[u32] {
         self.tidy_lines.get_or_init(|| self.ir.tidy())
+    }
+
+    pub(super) fn outline(&self, form: Form) -> &Outline {
+        self.outlines[form as usize].get_or_init(|| Outline::of(self, form))
+    }
+
+    /// Of the first counterexample; empty if there is none.
+    pub(super) fn visits(&self, host: &dyn Host) -> &Visits {
+        let of = |inputs: &crate::inputs::Inputs| visits(self.program(), &mut inputs.clone(), &self.options, host);
+        self.visits.get_or_init(|| self.run.counterexamples.first().map(of).unwrap_or_default())
+    }
+
+    pub(super) fn instruction_on(&self, line: u32) -> Option<InstructionId> {
+        let instructions = (0..self.module().instructions.len()).rev().map(InstructionId::new);
+        let by_line = || instructions.filter_map(|id| Some((ir_line(self.module(), id)?, id))).collect();
+        self.instructions_by_line.get_or_init(by_line).get(&line).copied()
+    }
+
+    /// The line in the editor that a line of the IR belongs to.
+    pub(super) fn editor_line(&self, ir_line: u32) -> Option<u32> {
+        match self.source {
+            Some(_) => Some(position(self.module(), self.instruction_on(ir_line)?)?.line),
+            None => Some(ir_line),
+        }
+    }
+
+    /// As in "line 7".
+    pub(super) fn place_of(&self, ir_line: u32) -> String {
+        self.editor_line(ir_line).map_or_else(|| format!("IR line {ir_line}"), |line| format!("line {line}"))
     }
 }
 
@@ -61,6 +119,8 @@ pub struct Summary {
     pub report: Report,
     /// The program's own functions that have a body.
     pub functions: Vec<String>,
+    /// In the formula before it is rewritten.
+    pub encoded_terms: usize,
 }
 
 impl Request for Check {
@@ -76,16 +136,25 @@ impl Request for Check {
 
 impl Check {
     fn run(self, host: &dyn Host) -> Result<(Checked, Summary), Error> {
-        let module = crate::ir::parse(&self.ir, host)?;
-        let report = crate::check(&self.ir, &self.options, host)?;
-        let own = module.functions.iter().filter(|function| function.has_body() && !function.library);
-        let summary = Summary { report, functions: own.map(|function| function.name.clone()).collect() };
+        let run = Run::new(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
+        let own = run.program.module.functions.iter().filter(|function| function.has_body() && !function.library);
+        let failures = run.encoding.obligations.checks.iter().map(|check| check.failure);
+        let summary = Summary {
+            report: run.report.clone(),
+            functions: own.map(|function| function.name.clone()).collect(),
+            encoded_terms: run.encoding.rewriter.terms.cone(failures).len(),
+        };
         let checked = Checked {
-            module,
+            run,
             options: self.options,
             ir: Lines::new(self.ir),
             source: self.source.map(Lines::new),
             tidy_lines: OnceCell::new(),
+            instructions_by_line: OnceCell::new(),
+            visits: OnceCell::new(),
+            outlines: Default::default(),
+            listing: RefCell::default(),
+            costs: OnceCell::new(),
         };
         Ok((checked, summary))
     }

@@ -9,7 +9,7 @@ use crate::tabs::Tab;
 use crate::words::{compact, counted};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use unspool_core::view::{Focus, Position, Selection};
+use unspool_core::view::{ClausesByLine, Focus, Position, Selection};
 use unspool_core::{Diagnostic, Error, Location, Severity};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
@@ -126,6 +126,26 @@ fn problems(job: &Job, pipeline: &Pipeline) -> Vec<Problem> {
     }
 }
 
+/// `Heat` in `web/glue/marks.ts`.
+#[derive(PartialEq, Serialize)]
+struct Heat {
+    line: u32,
+    share: f64,
+    label: String,
+    title: String,
+}
+
+fn heat(clauses_by_line: &[(u32, usize)]) -> Vec<Heat> {
+    let most = clauses_by_line.iter().map(|&(_, clauses)| clauses).max().unwrap_or(1) as f64;
+    let bar = |&(line, clauses): &(u32, usize)| Heat {
+        line,
+        share: clauses as f64 / most,
+        label: compact(clauses),
+        title: counted(clauses, "clause"),
+    };
+    clauses_by_line.iter().map(bar).collect()
+}
+
 fn handle(event: EditorEvent, store: &Store, pipeline: &Pipeline, focus: &Focused) {
     let language = store.job.language;
     match event {
@@ -178,6 +198,9 @@ pub fn SourceEditor() -> Html {
     use_told(&editor, job.language, |editor, language| editor.set_language(language.extension()));
     use_told(&editor, store.exercise.is_some(), |editor, &locked| editor.set_locked(locked));
     use_told(&editor, problems(job, &pipeline), |editor, problems| editor.set_problems(&glue::json(problems)));
+    let clauses = use_answer((store.tab == Tab::Sat).then_some(ClausesByLine));
+    let bars = clauses.map(|clauses| heat(&clauses)).unwrap_or_default();
+    use_told(&editor, bars, |editor, bars| editor.set_heat(&glue::json(bars)));
     let marks = marks(job, &pipeline, &focus);
     let first = |kind| marks.iter().find(|mark| mark.kind == kind).map(|mark| mark.line);
     let reveal = |editor: &Editor, line: &Option<u32>| line.iter().for_each(|&line| editor.reveal(line));

@@ -1,6 +1,9 @@
 //! The pipeline as a strip of tabs. Each tab is a file here, with a `SPEC` and, if it has choices, a field in `Views`.
 
+mod formula;
+mod graphs;
 mod ir;
+mod sat;
 
 use crate::components::empty;
 use crate::focus::use_focus;
@@ -28,7 +31,10 @@ pub enum Tab {
 const TABS: &[Spec] = &[
     // From the program to the formula.
     ir::SPEC,
+    graphs::SPEC,
+    formula::SPEC,
     // From the formula to the verdict.
+    sat::SPEC,
 ];
 
 struct Spec {
@@ -46,11 +52,18 @@ struct Spec {
 #[serde(default, rename_all = "kebab-case")]
 pub struct Views {
     pub ir: ir::View,
+    pub graphs: graphs::View,
+    pub formula: formula::View,
+    pub sat: sat::View,
 }
 
 impl Views {
     /// Drops what only means something in one run, and keeps preferences.
-    pub fn forget_run(&mut self) {}
+    pub fn forget_run(&mut self) {
+        self.graphs.context = None;
+        self.formula.forget_run();
+        self.sat.term = None;
+    }
 }
 
 fn id_of(spec: &Spec) -> String {
