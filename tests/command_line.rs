@@ -189,7 +189,7 @@ fn what_cannot_be_checked_is_refused_with_the_cause() {
     desk.check(&["photo.c"]).is_refusal("photo.c is not a text file");
     desk.check(&["module.ll"]).is_refusal("bitcode");
     desk.check(&["wide.ll"]).is_refusal("UTF-16");
-    desk.check(&["empty.ll"]).is_refusal("no function");
+    desk.check(&["empty.ll"]).is_refusal("is empty");
     desk.check(&["absent.ll"]).is_refusal("cannot read absent.ll");
     finish(desk.command(&["main.c"]).env_remove("CLANG").env("PATH", ""), "").is_refusal("$CLANG");
     check_ir(SAFE, &["--entry", "previous"]).is_refusal("`next`");

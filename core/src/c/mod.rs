@@ -45,7 +45,16 @@ impl CompileOptions {
 
     /// Turns what clang printed into the IR that is checked.
     pub fn finish(&self, printed: String) -> String {
-        if self.optimise == 0 && !self.is_instrumented() { plain::simplify(&printed) } else { printed }
+        match (self.optimise, self.is_instrumented()) {
+            (0, false) => plain::simplify(&printed),
+            // This attribute kept the optimiser from dropping accesses through null, which are faults all the same.
+            (1.., true) => {
+                let mended =
+                    |line: &str| line.replacen(" null_pointer_is_valid", "", line.starts_with("attributes #").into());
+                printed.split_inclusive('\n').map(mended).collect()
+            }
+            _ => printed,
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::accepts::literal;
 use super::uses::direct_call;
 use super::{ERROR_FUNCTIONS, NoEntry};
-use crate::ir::{ConstantId, ConstantKind, FunctionId, Module, Operand};
+use crate::ir::{ConstantId, ConstantKind, FunctionId, Module, Operand, Operation, Place, RegisterId, Shape};
 use rustc_hash::FxHashSet;
 
 /// On wasm32, clang renames `main` after its parameters.
@@ -86,4 +86,20 @@ pub(super) fn by_priority(module: &Module, table: &str) -> Vec<FunctionId> {
         .collect();
     rows.sort_by_key(|&(priority, _)| priority);
     rows.into_iter().map(|(_, function)| function).collect()
+}
+
+/// The bytes behind a parameter that is a Rust reference. Without optimisation, only the debug info tells.
+pub(super) fn referent_size(module: &Module, function: FunctionId, parameter: usize) -> Option<u64> {
+    let (function, given) = (&module.functions[function], Operand::Register(RegisterId::new(parameter)));
+    let spill = function.blocks[0].instructions().find_map(|id| match module.instructions[id].operation {
+        Operation::Store { value, pointer, .. } if value == given => Some(pointer),
+        _ => None,
+    })?;
+    let binding =
+        function.bindings.iter().find(|binding| matches!(binding.place, Place::Address(at) if at == spill))?;
+    let ty = &module.debug.types[module.debug.variables[binding.variable].ty?];
+    match ty.shape {
+        Shape::Pointer(referent) if ty.name.starts_with('&') => Some(module.debug.types[referent?].bits / 8),
+        _ => None,
+    }
 }

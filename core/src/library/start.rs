@@ -53,6 +53,8 @@ impl Linker<'_> {
                     let end = if needs_argv { ARGUMENT_LIMIT + 1 } else { 1 << (self.target.int - 1) };
                     attributes.ranges = vec![(BigUint::from(1u8), BigUint::from(end))];
                 }
+                attributes.dereferenceable =
+                    attributes.dereferenceable.or_else(|| entry::referent_size(module, entry, index));
                 let name = self.parameter_name(entry, index);
                 let byval = attributes.byval.map(|ty| format!(" byval({})", module.types.spell(ty)));
                 arguments.push(format!("{}{} %{name}", module.types.spell(ty), byval.unwrap_or_default()));
