@@ -7,13 +7,15 @@
 //! | `here`, at the end of a line | That function's violation, bound or unsupported construct is on this line |
 //! | `with: [OPTION...]` | The whole file is run with these options, once for each such comment |
 //!
-//! Options that tune must not change a verdict, so each expectation is also run with each of `TUNINGS`.
+//! Options that tune must not change a verdict, so each expectation is also run with each of `TUNINGS`, and with
+//! subsets of the rewrite rules that are drawn from `UNSPOOL_SEED` and the file's name.
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use unspool_core::rules::{Catalogue, Form};
 
 const TUNINGS: [&str; 3] = ["", "--rules none", "--no-promote"];
 
@@ -94,9 +96,14 @@ fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), F
         _ => ir = file.into(),
     }
 
+    let seed = std::env::var("UNSPOOL_SEED").map_or(Ok(0), |seed| seed.parse())?;
+    let name = file.file_name().unwrap().as_encoded_bytes().iter().chain(options.as_bytes());
+    let mut random =
+        fastrand::Rng::with_seed(name.fold(seed, |seed: u64, &byte| seed.rotate_left(7) ^ u64::from(byte)));
     let mut complaints = Vec::new();
     for expected in expectations {
-        let complaint = TUNINGS.iter().find_map(|tuning| {
+        let subsets = [0.1, 0.5].map(|share| without_some_rules(&mut random, share));
+        let complaint = TUNINGS.into_iter().chain(subsets.iter().map(String::as_str)).find_map(|tuning| {
             let options = format!("{options} --entry {} {tuning} {}", expected.function, expected.options);
             let output = unspool(&ir, &format!("--json --timeout 120 {options}"));
             compare(expected, &output).err().map(|problem| format!("{}: {problem}", options.trim()))
@@ -104,6 +111,12 @@ fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), F
         complaints.extend(complaint);
     }
     if complaints.is_empty() { Ok(()) } else { Err(complaints.join("\n").into()) }
+}
+
+fn without_some_rules(random: &mut fastrand::Rng, share: f64) -> String {
+    let rules = Catalogue::built_in();
+    let left_out = rules.entries().filter(|rule| rule.form != Form::Lowering && random.f64() < share);
+    left_out.fold("--rules all".into(), |list, rule| list + ",-" + &rule.name)
 }
 
 fn succeeded(output: Output) -> Result<Vec<u8>, Failed> {

@@ -5,6 +5,7 @@ mod counterexamples;
 mod emit;
 mod every_check;
 mod limits;
+mod own_rules;
 mod questions;
 mod report;
 mod run;

@@ -16,6 +16,8 @@ pub struct Report {
     pub location: Option<Location>,
     pub violations: Vec<Violation>,
     pub warnings: Vec<Warning>,
+    /// A rule was forced on without a proof, so the verdict may be wrong.
+    pub unsound: bool,
     pub certified: bool,
     /// Under `--certify`, what the proof covers.
     pub certificate: Option<String>,

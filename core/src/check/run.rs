@@ -2,7 +2,7 @@
 
 use super::limits::{AUTO_SECONDS, Deadline};
 use super::questions::Questions;
-use super::{Error, Report, Stats, Timings, Verdict, bounds, wording};
+use super::{Error, Report, Stats, Timings, Verdict, bounds, own_rules, wording};
 use crate::encode::{Encoding, encode};
 use crate::host::Host;
 use crate::ilr::TermId;
@@ -83,6 +83,7 @@ impl Attempt {
         report.stats.terms = encoding.rewriter.terms.cone(formula.iter().copied()).len();
         report.assumed = wording::assumptions(program, options, &encoding);
         report.summary = wording::summary(&report);
+        own_rules::account_for(&encoding.rewriter.rules, &mut report);
         Ok(Self { encoding, formula, counterexamples, report })
     }
 }
@@ -98,6 +99,7 @@ fn blank_report(program: &Program, options: &Options, unwind: u32) -> Report {
         location: None,
         violations: Vec::new(),
         warnings: Vec::new(),
+        unsound: false,
         certified: false,
         certificate: None,
         checks: Vec::new(),
