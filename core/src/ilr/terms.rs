@@ -85,6 +85,8 @@ pub(crate) struct Terms {
     wide: Vec<Word>,
     wide_numbers: FxHashMap<Word, u64>,
     variable_names: Vec<String>,
+    /// Set when the rule that orders operands is off, so that no later stage quietly does its work.
+    pub keeps_factor_order: bool,
 }
 
 impl Default for Terms {
@@ -96,6 +98,7 @@ impl Default for Terms {
             wide: Vec::new(),
             wide_numbers: FxHashMap::default(),
             variable_names: Vec::new(),
+            keeps_factor_order: false,
         };
         terms.number(1, 0);
         terms.number(1, 1);

@@ -67,8 +67,10 @@ pub(crate) struct Rewriter<T> {
 
 impl<T: Theory> Rewriter<T> {
     pub fn new(rules: RuleSet, theory: T, record: bool) -> Self {
+        let mut terms = Terms::default();
+        terms.keeps_factor_order = !rules.orders_operands();
         Self {
-            terms: Terms::default(),
+            terms,
             counts: vec![0; rules.count()],
             rules,
             theory,

@@ -163,6 +163,10 @@ impl RuleSet {
         self.on[rule.index()]
     }
 
+    pub fn orders_operands(&self) -> bool {
+        self.is_on(self.order_operands)
+    }
+
     /// Switches one rule that is no lowering.
     pub fn set(&mut self, rule: RuleId, on: bool) {
         self.on[rule.index()] = on;
@@ -217,7 +221,7 @@ impl RuleSet {
                     declared.match_variant(terms, term, candidate.variant)?.build(terms, &declared.right)
                 }
                 None => {
-                    let commute = self.is_on(self.order_operands);
+                    let commute = self.orders_operands();
                     (library.coded[candidate.rule].apply)(&mut Context { terms, facts: &self.facts, commute }, term)?
                 }
             };

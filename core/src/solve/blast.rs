@@ -132,6 +132,9 @@ impl Blaster {
             Op::Or => gates.bitwise(a, b, Gates::or),
             Op::Xor => gates.bitwise(a, b, Gates::xor),
             Op::Add | Op::Sub => gates.add(&a[..low], &b[..low], node.op == Op::Sub),
+            Op::Mul if terms.keeps_factor_order && terms.known(node[1]).is_none() => {
+                gates.multiply_in_order(&a[..low], &b[..low], host)?
+            }
             Op::Mul => gates.multiply(&a[..low], &b[..low], host)?,
             Op::UDiv | Op::URem => std::mem::take(&mut gates.divide(a, b, host)?[usize::from(node.op == Op::URem)]),
             Op::SDiv | Op::SRem => {

@@ -113,10 +113,15 @@ impl Gates {
     pub fn multiply(&mut self, a: &[Signal], b: &[Signal], host: &dyn Host) -> Result<Bits, Interrupt> {
         // The order depends on the low bits, so a product shares gates with its mirror image and with a wider copy.
         let (rows, row) = if (!is_constant(a), a) <= (!is_constant(b), b) { (a, b) } else { (b, a) };
-        let mut product = vec![Signal::FALSE; a.len()];
+        self.multiply_in_order(rows, row, host)
+    }
+
+    /// Adds up a shifted copy of `row` for each digit of `rows`.
+    pub fn multiply_in_order(&mut self, rows: &[Signal], row: &[Signal], host: &dyn Host) -> Result<Bits, Interrupt> {
+        let mut product = vec![Signal::FALSE; row.len()];
         for (place, digit, subtract) in digits(rows) {
             self.poll(host)?;
-            let partial: Bits = row[..a.len() - place].iter().map(|&bit| self.and(digit, bit)).collect();
+            let partial: Bits = row[..row.len() - place].iter().map(|&bit| self.and(digit, bit)).collect();
             self.accumulate(&mut product[place..], &partial, subtract);
         }
         Ok(product)
