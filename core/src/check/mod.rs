@@ -9,6 +9,8 @@ mod own_rules;
 mod questions;
 mod report;
 mod run;
+#[cfg(test)]
+mod tests;
 mod vacuity;
 mod verdict;
 mod wording;
