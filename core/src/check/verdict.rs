@@ -5,6 +5,7 @@ use super::questions::{Answer, Questions};
 use super::{Verdict, locate, wording};
 use crate::encode::{Cut, CutReason};
 use crate::ilr::TermId;
+use crate::memory::MemoryTheory;
 use crate::solve::Certificate;
 
 impl Questions<'_> {
@@ -71,10 +72,19 @@ impl Questions<'_> {
                 }
             }
         }
-        self.report.certified = checked > 0;
+        let rules = &self.encoding.rewriter.rules;
+        let has_rules = rules.ids().skip(MemoryTheory::lowerings().count()).any(|rule| rules.is_on(rule));
+        let rewritten_away = has_rules && formula[0] == TermId::FALSE;
+        self.report.certified = checked > 0 || !rewritten_away;
         self.report.certificate = Some(match checked {
-            0 => "Simplification left nothing to solve, so there is no proof to check. `--rules none` leaves more."
-                .into(),
+            0 if rewritten_away => {
+                "Rewriting left nothing to solve, so there is no proof to check. `--rules none` leaves more.".into()
+            }
+            0 => {
+                "The formula comes down to the empty clause, which needs no further proof. That says nothing about the \
+                  encoding that made it."
+                    .into()
+            }
             _ => format!(
                 "An independent checker accepted the proof that {checked} clauses cannot be satisfied. That covers the \
                  SAT solver, but not the encoding and rewriting that made the clauses."

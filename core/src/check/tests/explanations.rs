@@ -27,9 +27,15 @@ end:
 #[test]
 fn the_search_finds_the_smallest_bound_that_decides() {
     for (bug, verdict) in [("true", Verdict::Unsafe), ("false", Verdict::Safe)] {
-        let report = expect(verdict, &TWO_LOOPS.replace("BUG", bug), &Options { unwind: Unwind::Auto, ..Options::default() });
+        let report =
+            expect(verdict, &TWO_LOOPS.replace("BUG", bug), &Options { unwind: Unwind::Auto, ..Options::default() });
         assert_eq!(report.unwind, 12);
-        assert!(report.bounds.iter().all(|tried| tried.verdict == if tried.unwind < 12 { Verdict::Bounded } else { verdict }));
+        assert!(
+            report
+                .bounds
+                .iter()
+                .all(|tried| tried.verdict == if tried.unwind < 12 { Verdict::Bounded } else { verdict })
+        );
         assert!(report.bounds.iter().any(|tried| tried.unwind == 11));
     }
 }
@@ -66,8 +72,10 @@ fn every_check_gets_a_status() {
     end:
       ret void
     }";
-    let statuses = |options| -> Vec<_> { report(ir, &options).checks.iter().map(|it| (it.location.line, it.status)).collect() };
-    let (all, keep_going) = (Options { all: true, ..Options::default() }, Options { keep_going: true, ..Options::default() });
+    let statuses =
+        |options| -> Vec<_> { report(ir, &options).checks.iter().map(|it| (it.location.line, it.status)).collect() };
+    let (all, keep_going) =
+        (Options { all: true, ..Options::default() }, Options { keep_going: true, ..Options::default() });
     assert_eq!(statuses(all), [(2, CheckStatus::Fails), (3, CheckStatus::Holds), (7, CheckStatus::Unreachable)]);
     assert_eq!(statuses(keep_going), [(2, CheckStatus::Fails), (3, CheckStatus::Fails), (7, CheckStatus::Holds)]);
 }
@@ -102,7 +110,8 @@ fn a_certificate_says_whether_there_was_anything_to_prove() {
     let ir = "define void @main(i4 %x, i4 %y) {
       %xy = mul i4 %x, %y\n%yx = mul i4 %y, %x\n%ok = icmp eq i4 %xy, %yx\ncall void @demand(i1 %ok)\nret void
     }";
-    let with = |rules: &str| expect(Verdict::Safe, ir, &Options { certify: true, rules: rules.into(), ..Options::default() });
+    let with =
+        |rules: &str| expect(Verdict::Safe, ir, &Options { certify: true, rules: rules.into(), ..Options::default() });
     assert!(with("none").certified);
     assert!(with("all").certificate.unwrap().contains("nothing to solve"));
 }

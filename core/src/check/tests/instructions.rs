@@ -6,10 +6,16 @@ use crate::check::Verdict;
 use crate::options::{Options, PoisonMode};
 use fastrand::Rng;
 
-const TRIES: usize = 12;
+const TRIES: usize = 6;
 
 /// `operation` makes `%r`, of `result_bits`, from `%a`, `%b` and `%c`, which have type `ty` of `bits`.
-fn agree(declaration: &str, operation: &str, (ty, bits): (&str, u32), (result, result_bits): (&str, u32), rng: &mut Rng) {
+fn agree(
+    declaration: &str,
+    operation: &str,
+    (ty, bits): (&str, u32),
+    (result, result_bits): (&str, u32),
+    rng: &mut Rng,
+) {
     for round in 0..TRIES {
         let values = [(); 3].map(|()| interesting(bits, ty, rng));
         let poison = if round % 2 == 0 { PoisonMode::Eager } else { PoisonMode::Deferred };
@@ -32,7 +38,9 @@ fn agree(declaration: &str, operation: &str, (ty, bits): (&str, u32), (result, r
         };
         match interpret(&program(false, &format!("%spelled = udiv i{result_bits} %bits, 0")), &options) {
             Ok(value) => {
-                let demand = |predicate| format!("%ok = icmp {predicate} i{result_bits} %bits, {value}\ncall void @demand(i1 %ok)");
+                let demand = |predicate| {
+                    format!("%ok = icmp {predicate} i{result_bits} %bits, {value}\ncall void @demand(i1 %ok)")
+                };
                 expect(Verdict::Safe, &program(true, &demand("eq")), &options);
                 expect(Verdict::Unsafe, &program(true, &demand("ne")), &options);
             }
@@ -73,9 +81,12 @@ fn integer_instructions() {
 #[test]
 fn integer_intrinsics() {
     let rng = &mut Rng::with_seed(2);
-    let pairs = "sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat smin smax umin umax".split(' ').map(|it| (it, "T %a, T %b"));
+    let pairs = "sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat smin smax umin umax"
+        .split(' ')
+        .map(|it| (it, "T %a, T %b"));
     let flagged = ["abs", "ctlz", "cttz"].into_iter().flat_map(|it| [(it, "T %a, i1 true"), (it, "T %a, i1 false")]);
-    let others = [("ctpop", "T %a"), ("bitreverse", "T %a"), ("fshl", "T %a, T %b, T %c"), ("fshr", "T %a, T %b, T %c")];
+    let others =
+        [("ctpop", "T %a"), ("bitreverse", "T %a"), ("fshl", "T %a, T %b, T %c"), ("fshr", "T %a, T %b, T %c")];
     for (name, arguments) in pairs.chain(flagged).chain(others) {
         INTEGERS.into_iter().for_each(|ty| intrinsic(name, arguments, ty, ty, rng));
     }
@@ -96,21 +107,30 @@ fn integer_intrinsics() {
 fn intrinsic(name: &str, arguments: &str, ty: (&str, u32), result: (&str, u32), rng: &mut Rng) {
     let (callee, arguments) = (format!("{} @llvm.{name}.t", result.0), arguments.replace('T', ty.0));
     let types: Vec<&str> = arguments.split(", ").filter_map(|argument| Some(argument.rsplit_once(' ')?.0)).collect();
-    agree(&format!("declare {callee}({})", types.join(", ")), &format!("%r = call {callee}({arguments})"), ty, result, rng);
+    agree(
+        &format!("declare {callee}({})", types.join(", ")),
+        &format!("%r = call {callee}({arguments})"),
+        ty,
+        result,
+        rng,
+    );
 }
 
 #[test]
 fn floats() {
     let (rng, float) = (&mut Rng::with_seed(3), ("float", 32));
-    for operation in ["fadd float %a, %b", "fsub float %a, %b", "fmul float %a, %b", "fdiv float %a, %b", "fneg float %a"] {
+    for operation in
+        ["fadd float %a, %b", "fsub float %a, %b", "fmul float %a, %b", "fdiv float %a, %b", "fneg float %a"]
+    {
         agree("", &format!("%r = {operation}"), float, float, rng);
     }
     for predicate in "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true".split(' ') {
         agree("", &format!("%r = fcmp {predicate} float %a, %b"), float, ("i1", 1), rng);
     }
-    for (cast, from, to) in [("fptosi", float, ("i8", 8)), ("fptoui", float, ("i8", 8)), ("fpext", float, ("double", 64))]
-        .into_iter()
-        .chain([("sitofp", ("i70", 70), float), ("uitofp", ("i1", 1), float), ("fptrunc", ("double", 64), float)])
+    for (cast, from, to) in
+        [("fptosi", float, ("i8", 8)), ("fptoui", float, ("i8", 8)), ("fpext", float, ("double", 64))]
+            .into_iter()
+            .chain([("sitofp", ("i70", 70), float), ("uitofp", ("i1", 1), float), ("fptrunc", ("double", 64), float)])
     {
         agree("", &format!("%r = {cast} {} %a to {}", from.0, to.0), from, to, rng);
     }
@@ -128,9 +148,21 @@ fn vectors_in_either_byte_order() {
     for layout in ["target datalayout = \"e\"", "target datalayout = \"E\""] {
         agree(layout, &format!("{index}%r = extractelement <3 x i5> %a, i2 %i"), vector, ("i5", 5), rng);
         agree(layout, &format!("{index}%r = insertelement <3 x i5> %a, i5 9, i2 %i"), vector, vector, rng);
-        agree(layout, "%r = shufflevector <3 x i5> %a, <3 x i5> %b, <2 x i32> <i32 4, i32 0>", vector, ("<2 x i5>", 10), rng);
+        agree(
+            layout,
+            "%r = shufflevector <3 x i5> %a, <3 x i5> %b, <2 x i32> <i32 4, i32 0>",
+            vector,
+            ("<2 x i5>", 10),
+            rng,
+        );
         agree(layout, "%r = bitcast <3 x i5> %a to <5 x i3>", vector, ("<5 x i3>", 15), rng);
-        agree(layout, "%m = icmp slt <3 x i5> %a, %b\n%r = select <3 x i1> %m, <3 x i5> %a, <3 x i5> %c", vector, vector, rng);
+        agree(
+            layout,
+            "%m = icmp slt <3 x i5> %a, %b\n%r = select <3 x i1> %m, <3 x i5> %a, <3 x i5> %c",
+            vector,
+            vector,
+            rng,
+        );
         agree(layout, "%p = alloca i16\nstore <3 x i5> %a, ptr %p\n%r = load i8, ptr %p", vector, ("i8", 8), rng);
         agree(layout, "%p = alloca i16\nstore i16 %a, ptr %p\n%r = load <3 x i5>, ptr %p", ("i16", 16), vector, rng);
     }

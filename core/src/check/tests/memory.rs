@@ -116,7 +116,9 @@ impl Generator {
             7 => {
                 let (from, length) = (self.pointer(), self.number(7));
                 let copy = if self.rng.u8(..5) == 0 { "memcpy" } else { "memmove" };
-                self.line(format_args!("call void @llvm.{copy}.p0.p0.i64(ptr {pointer}, ptr {from}, i64 {length}, i1 0)"));
+                self.line(format_args!(
+                    "call void @llvm.{copy}.p0.p0.i64(ptr {pointer}, ptr {from}, i64 {length}, i1 0)"
+                ));
             }
             8 => {
                 let (base, entry) = (self.base(), self.table_entry());
@@ -147,7 +149,9 @@ impl Generator {
                 self.line(format_args!("br label %{label}.before\n{label}.before:\nbr label %{label}\n{label}:"));
                 self.line(format_args!("%{label}.i = phi i64 [0, %{label}.before], [%{label}.next, %{label}.latch]"));
                 self.statements(2, depth - 1);
-                self.line(format_args!("br label %{label}.latch\n{label}.latch:\n%{label}.next = add i64 %{label}.i, 1"));
+                self.line(format_args!(
+                    "br label %{label}.latch\n{label}.latch:\n%{label}.next = add i64 %{label}.i, 1"
+                ));
                 let again = self.value(format_args!("icmp ult i64 %{label}.i, {rounds}"));
                 self.line(format_args!("br i1 {again}, label %{label}, label %{label}.end\n{label}.end:"));
             }
@@ -195,7 +199,9 @@ fn program(seed: u64) -> (String, String) {
 fn agree(seed: u64) {
     let rules = if seed.is_multiple_of(4) { "none" } else { "all" };
     let (options, (head, body)) = (Options { rules: rules.into(), ..Options::default() }, program(seed));
-    let run = |x| interpret(&format!("{head}%x = add i64 {x}, 0\n{body}%spelled = udiv i64 %result, 0\nret void\n}}"), &options);
+    let run = |x| {
+        interpret(&format!("{head}%x = add i64 {x}, 0\n{body}%spelled = udiv i64 %result, 0\nret void\n}}"), &options)
+    };
     let outcomes: Vec<_> = (0..16).map(run).collect();
     let among = |inputs: u16, end: &str| {
         format!(
@@ -207,9 +213,15 @@ fn agree(seed: u64) {
     for (x, outcome) in outcomes.iter().enumerate() {
         harmless |= u16::from(outcome.is_ok()) << x;
         let (value, next) = (outcome.as_deref().unwrap_or("0"), x + 1);
-        table += &format!("%is{x} = icmp eq i64 %x, {x}\n%expected{next} = select i1 %is{x}, i64 {value}, i64 %expected{x}\n");
+        table += &format!(
+            "%is{x} = icmp eq i64 %x, {x}\n%expected{next} = select i1 %is{x}, i64 {value}, i64 %expected{x}\n"
+        );
     }
-    expect(Verdict::Safe, &among(harmless, &format!("{table}%ok = icmp eq i64 %result, %expected16\ncall void @demand(i1 %ok)\n")), &options);
+    expect(
+        Verdict::Safe,
+        &among(harmless, &format!("{table}%ok = icmp eq i64 %result, %expected16\ncall void @demand(i1 %ok)\n")),
+        &options,
+    );
     if let Some((x, kind)) = outcomes.iter().enumerate().find_map(|(x, outcome)| Some((x, *outcome.as_ref().err()?))) {
         assert_eq!(expect(Verdict::Unsafe, &among(1 << x, ""), &options).violations[0].kind, kind);
     }
@@ -217,11 +229,11 @@ fn agree(seed: u64) {
 
 #[test]
 fn formulas_agree_with_the_interpreter() {
-    (0..40).for_each(agree);
+    (0..24).for_each(agree);
 }
 
 #[test]
 #[ignore = "takes minutes; `cargo xtask soak` runs it"]
 fn many_more_formulas_agree_with_the_interpreter() {
-    (40..2000).for_each(agree);
+    (24..2000).for_each(agree);
 }
