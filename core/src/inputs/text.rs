@@ -9,7 +9,7 @@
 //! ```
 //!
 //! An instruction is `callee(n)` for the nth call of that callee in the function, else its register, else `block+n`.
-//! Names are percent-encoded.
+//! Names are percent-encoded, and the nth symbol of one name ends in `~n`: a model is named after what it stands for.
 
 use super::{InputKey, Inputs, ScopeId, Site, Step};
 use crate::ir::{FunctionId, GlobalId, InstructionId, Module, Operation};
@@ -27,15 +27,15 @@ fn escape(name: &str) -> String {
 }
 
 /// The names of a function's instructions and loops.
-fn steps_of(program: &Program, id: FunctionId) -> (Vec<(InstructionId, String)>, Vec<String>) {
+fn steps_of(program: &Program, id: FunctionId, owner: &str) -> (Vec<(InstructionId, String)>, Vec<String>) {
     let (module, function) = (&program.module, &program.module.functions[id]);
-    let mut calls = FxHashMap::<FunctionId, u32>::default();
+    let mut calls = FxHashMap::<&str, u32>::default();
     let mut name = |id: InstructionId| {
         let instruction = &module.instructions[id];
         if let Operation::Call(call) = &instruction.operation
             && let Some(callee) = module.direct_callee(call.callee)
         {
-            let count = calls.entry(callee).and_modify(|count| *count += 1).or_insert(1);
+            let count = calls.entry(&module.functions[callee].name).and_modify(|count| *count += 1).or_insert(1);
             return format!("{}({count})", escape(&module.functions[callee].name));
         }
         let block = &function.blocks[instruction.block];
@@ -44,7 +44,6 @@ fn steps_of(program: &Program, id: FunctionId) -> (Vec<(InstructionId, String)>,
             None => format!("{}+{}", escape(&block.name), id.0 - block.range.start),
         }
     };
-    let owner = escape(&function.name);
     let instructions = function.instructions().map(|id| (id, format!("{owner}:{}", name(id)))).collect();
     let heads = program.analysis(id).loops.loops.iter().map(|it| &function.blocks[it.head].name);
     (instructions, heads.map(|head| format!("{owner}:{}", escape(head))).collect())
@@ -53,7 +52,11 @@ fn steps_of(program: &Program, id: FunctionId) -> (Vec<(InstructionId, String)>,
 fn symbols(module: &Module) -> impl Iterator<Item = (Site, String)> {
     let globals = module.globals.iter().zip(0..).map(|(it, id)| (Site::Global(GlobalId(id)), &it.name));
     let functions = module.functions.iter().zip(0..).map(|(it, id)| (Site::Function(FunctionId(id)), &it.name));
-    globals.chain(functions).map(|(site, name)| (site, format!("@{}", escape(name))))
+    let mut counts = FxHashMap::<&str, u32>::default();
+    functions.chain(globals).map(move |(site, name)| match counts.entry(name).and_modify(|it| *it += 1).or_insert(1) {
+        1 => (site, format!("@{}", escape(name))),
+        count => (site, format!("@{}~{count}", escape(name))),
+    })
 }
 
 fn split(key: InputKey) -> (Site, String) {
@@ -94,7 +97,7 @@ impl Inputs {
                     instruction = call;
                 }
                 let function = module.instructions[instruction].function;
-                let (instructions, loops) = tables.entry(function).or_insert_with(|| steps_of(program, function));
+                let (instructions, loops) = tables.entry(function).or_insert_with(|| steps_of(program, function, &symbols[&Site::Function(function)][1..]));
                 match step {
                     Step::Call(call) => instructions[instructions.partition_point(|it| it.0 < call)].1.clone(),
                     Step::Iteration(id, count) => format!("{}*{count}", loops[id.index()]),
@@ -160,7 +163,7 @@ impl Reader<'_> {
             return None;
         }
         let steps = self.steps.entry(function).or_insert_with(|| {
-            let (instructions, loops) = steps_of(self.program, function);
+            let (instructions, loops) = steps_of(self.program, function, &owner[1..]);
             let loops = loops.into_iter().zip(0..).map(|(name, id)| (name + "*", Step::Iteration(LoopId(id), 0)));
             instructions.into_iter().map(|(id, name)| (name, Step::Call(id))).chain(loops).collect()
         });

@@ -39,6 +39,8 @@ pub(super) struct Machine<'a> {
     pub constants: Vec<Option<Value>>,
     /// The access or free that failed.
     pub offence: Option<Offence>,
+    /// How many instructions outside the library `run` has run.
+    pub user_steps: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -146,11 +148,12 @@ impl<'a> Machine<'a> {
         let module = &program.module;
         let constants = vec![None; module.constants.len()];
         let names = Names::new(module);
-        Self { program, module, options, inputs, names, state, reads: Reads::default(), constants, offence: None }
+        Self { program, module, options, inputs, names, state, reads: Reads::default(), constants, offence: None, user_steps: 0 }
     }
 
     pub fn run(&mut self, host: &dyn Host) -> Outcome {
         loop {
+            self.user_steps += usize::from(!self.in_library());
             if let Err(outcome) = self.may_go_on(host).and_then(|()| self.step()) {
                 return *outcome;
             }

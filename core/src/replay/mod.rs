@@ -22,7 +22,7 @@ mod value;
 mod visits;
 
 pub(crate) use debugger::Debugger;
-pub use debugger::view::*;
+pub(crate) use debugger::view;
 pub(crate) use native::native_test;
 pub(crate) use visits::{Visits, visits};
 
@@ -36,6 +36,7 @@ pub(crate) struct Replay {
     pub outcome: Outcome,
     /// The inputs that the run read, in order.
     pub inputs: Vec<ReadInput>,
+    /// In the user's code.
     pub steps: usize,
 }
 
@@ -72,5 +73,5 @@ pub(crate) fn replay(program: &Program, inputs: &mut Inputs, options: &Options, 
     let mut machine = machine::Machine::new(program, inputs, options);
     let outcome = machine.run(host);
     let inputs = machine.listed_inputs().into_iter().map(|listed| listed.input).collect();
-    Replay { outcome, inputs, steps: machine.state.steps }
+    Replay { outcome, inputs, steps: machine.user_steps }
 }

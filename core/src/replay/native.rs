@@ -9,7 +9,7 @@ use super::source_types::Notation;
 use crate::host::Host;
 use crate::inputs::{InputKey, Inputs, Site};
 use crate::ir::{FloatKind, Function, FunctionId, GlobalId, Type, TypeId};
-use crate::library::{Builtin, Program};
+use crate::library::{Builtin, Program, is_harness_function};
 use crate::options::{CheckKind, Options};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -130,6 +130,8 @@ impl<'m> Writer<'m, '_> {
                 (format!("{condition} holds"), format!("if (!holds) {}", stop("An assertion fails", true)))
             }
             Builtin::Fail(_) => ("void".into(), stop(&format!("{name} is called"), true)),
+            Builtin::Abort if is_harness_function(name) => ("void".into(), "exit(0);".into()),
+            Builtin::Nothing if is_harness_function(name) => return Some(format!("void {name}(void) {{}}\n")),
             _ => return None,
         };
         Some(format!("void {name}({parameters}) {{\n    {body}\n}}\n"))

@@ -25,7 +25,8 @@ pub(crate) struct Debugger {
     options: Options,
     /// The solver's.
     original: Inputs,
-    original_link: String,
+    /// `inputs` as text, unless they are the solver's.
+    link: Option<String>,
     inputs: Inputs,
     recording: Recording,
 }
@@ -33,32 +34,29 @@ pub(crate) struct Debugger {
 impl Debugger {
     pub fn new(program: &Program, original: Inputs, options: Options, host: &dyn Host) -> Self {
         let mut inputs = original.clone();
-        let recording = Recording::of(Machine::new(program, &mut inputs, &options), host);
-        let original_link = inputs.to_text(program);
-        Self { options, original, original_link, inputs, recording }
+        let recording = record(program, &mut inputs, &options, host);
+        Self { options, original, link: None, inputs, recording }
     }
 
-    fn run(&mut self, program: &Program, inputs: Inputs, host: &dyn Host) {
-        self.inputs = inputs;
-        self.recording = Recording::of(Machine::new(program, &mut self.inputs, &self.options), host);
+    fn run(&mut self, program: &Program, inputs: Inputs, link: Option<String>, host: &dyn Host) {
+        (self.inputs, self.link) = (inputs, link);
+        self.recording = record(program, &mut self.inputs, &self.options, host);
     }
 
-    /// Goes back to the solver's inputs.
-    pub fn reset(&mut self, program: &Program, host: &dyn Host) {
-        self.run(program, self.original.clone(), host);
-    }
-
-    /// Runs with the inputs of an `Overview::link`.
-    pub fn load(&mut self, program: &Program, link: &str, host: &dyn Host) -> Result<(), String> {
-        self.run(program, Inputs::from_text(program, link)?, host);
+    /// Makes the run the one with the inputs in a link, or with none the solver's.
+    pub fn select(&mut self, program: &Program, link: Option<&str>, host: &dyn Host) -> Result<(), String> {
+        if self.link.as_deref() != link {
+            let inputs = link.map_or_else(|| Ok(self.original.clone()), |link| Inputs::from_text(program, link))?;
+            self.run(program, inputs, link.map(String::from), host);
+        }
         Ok(())
     }
 
-    /// Runs with one input changed. On an error nothing changes.
-    pub fn set_input(&mut self, program: &Program, index: usize, text: &str, host: &dyn Host) -> Result<(), String> {
+    /// The link to the run that has one input changed.
+    pub fn link_with(&self, program: &Program, index: usize, text: &str) -> Result<String, String> {
         let read = &self.recording.inputs.get(index).ok_or("the run has no such input")?.read;
         let bits = read.notation.parse(&program.module.debug, text, read.width)?;
-        let mut inputs = std::mem::take(&mut self.inputs);
+        let mut inputs = self.inputs.clone();
         let mut set = |key, bits: Number| inputs.values.insert(key, bits.big().into_parts().1);
         if let InputKey::Byte { site, offset } = read.key {
             let size = read.width / 8;
@@ -69,8 +67,7 @@ impl Debugger {
         } else {
             set(read.key, bits);
         }
-        self.run(program, inputs, host);
-        Ok(())
+        Ok(inputs.to_text(program))
     }
 
     pub fn overview(&self, program: &Program) -> Overview {
@@ -86,14 +83,11 @@ impl Debugger {
             Outcome::Unsupported(construct) => format!("The run stops at {construct}, which is not modelled."),
             Outcome::Interrupted(why) => format!("The trace is cut short: {why}."),
         };
-        let link = self.inputs.to_text(program);
         Overview {
             steps: recording.steps.len() as u32,
             failed: matches!(recording.outcome, Outcome::Failed(_)),
             ending,
             input_count: recording.inputs.len() as u32,
-            edited: link != self.original_link,
-            link,
             has_source: recording.steps.iter().any(|step| module.instructions[step.instruction].location.is_some()),
         }
     }
@@ -108,6 +102,11 @@ impl Debugger {
             step: self.recording.step_at(listed.read.step) as u32,
         })
         .collect()
+    }
+
+    /// Where a motion leads.
+    pub fn go(&self, from: usize, motion: Motion, stride: Stride) -> usize {
+        if self.recording.steps.is_empty() { 0 } else { self.recording.go(from, motion, stride) }
     }
 
     /// The state after a motion, with the parts of long arrays around `opened`. `None` if the run has no steps.
@@ -173,6 +172,15 @@ impl Debugger {
     pub fn native_test(&self, program: &Program, host: &dyn Host) -> String {
         native_test(program, &self.inputs, &self.options, host)
     }
+}
+
+/// Gives the bytes that the run reads a value, so that the picture can tell them from those that it never looks at.
+fn record(program: &Program, inputs: &mut Inputs, options: &Options, host: &dyn Host) -> Recording {
+    let recording = Recording::of(Machine::new(program, inputs, options), host);
+    for listed in recording.inputs.iter().filter(|listed| matches!(listed.read.key, InputKey::Byte { .. })) {
+        inputs.values.entry(listed.read.key).or_default();
+    }
+    recording
 }
 
 fn origin(program: &Program, read: &Read) -> String {

@@ -12,10 +12,6 @@ pub struct Overview {
     /// How the run ends, as a sentence.
     pub ending: String,
     pub input_count: u32,
-    /// Whether the inputs differ from the solver's.
-    pub edited: bool,
-    /// The inputs as text, for a link.
-    pub link: String,
     /// Whether any step has a line in a source file.
     pub has_source: bool,
 }
