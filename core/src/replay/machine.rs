@@ -148,7 +148,18 @@ impl<'a> Machine<'a> {
         let module = &program.module;
         let constants = vec![None; module.constants.len()];
         let names = Names::new(module);
-        Self { program, module, options, inputs, names, state, reads: Reads::default(), constants, offence: None, user_steps: 0 }
+        Self {
+            program,
+            module,
+            options,
+            inputs,
+            names,
+            state,
+            reads: Reads::default(),
+            constants,
+            offence: None,
+            user_steps: 0,
+        }
     }
 
     pub fn run(&mut self, host: &dyn Host) -> Outcome {
