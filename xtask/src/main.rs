@@ -4,6 +4,7 @@ mod notices;
 mod release;
 mod serve;
 mod site;
+mod soak;
 mod tools;
 
 use anyhow::{Context, Result, bail};
@@ -19,6 +20,7 @@ usage: cargo xtask TASK [--debug]
   test               run the Rust tests, then the browser tests
   browser [ARG...]   run only the browser tests; arguments go to Playwright
   bench              measure the page in Chromium
+  soak [PART [A..B]] compare verdicts with native runs and other solvers; see docs/trust.md
 
 --debug builds the site without optimisation: quick to build, large and slow to run.";
 
@@ -42,6 +44,7 @@ fn main() -> Result<()> {
         }
         ["browser", ref rest @ ..] => playwright(&sh, profile, &[&["--project=tests"], rest].concat()),
         ["bench"] => playwright(&sh, profile, &["--project=bench", "--workers=1"]),
+        ["soak", ref rest @ ..] if rest.len() <= 2 => soak::run(&sh, rest.first().copied(), rest.get(1).copied()),
         _ => bail!(USAGE),
     }
 }

@@ -78,6 +78,6 @@ pub fn chromium(sh: &Shell) -> Result<Option<PathBuf>> {
     Ok(find())
 }
 
-fn on_path(program: &str) -> Option<PathBuf> {
+pub fn on_path(program: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
 }

@@ -97,7 +97,9 @@ impl Inputs {
                     instruction = call;
                 }
                 let function = module.instructions[instruction].function;
-                let (instructions, loops) = tables.entry(function).or_insert_with(|| steps_of(program, function, &symbols[&Site::Function(function)][1..]));
+                let (instructions, loops) = tables
+                    .entry(function)
+                    .or_insert_with(|| steps_of(program, function, &symbols[&Site::Function(function)][1..]));
                 match step {
                     Step::Call(call) => instructions[instructions.partition_point(|it| it.0 < call)].1.clone(),
                     Step::Iteration(id, count) => format!("{}*{count}", loops[id.index()]),

@@ -55,18 +55,16 @@ struct Writer<'m, 'a> {
 impl<'m> Writer<'m, '_> {
     fn heading(&self, outcome: &Outcome) -> String {
         let names = &self.machine.names;
-        let (mut lines, sanitizers) = match outcome {
+        let (mut lines, compiler) = match outcome {
             Outcome::Failed(failure) => {
                 let (function, line) = (names.function_at(failure.instruction), names.line(failure.instruction));
                 let what = format!("{} in `{function}` at {line}: {}.", failure.kind.title(), failure.detail);
-                (vec![what], sanitizers(failure.kind))
+                (vec![what], compiler(failure.kind))
             }
-            _ => (vec!["With these inputs no check fails.".into()], "address,undefined"),
+            _ => (vec!["With these inputs no check fails.".into()], compiler(CheckKind::InvalidAccess)),
         };
         lines.push(String::new());
-        lines.push(format!(
-            "    clang -g -w -std=gnu11 -fsanitize={sanitizers} -fno-sanitize-recover=all program.c test.c"
-        ));
+        lines.push(format!("    {compiler} -g -w -std=gnu11 -fno-sanitize-recover=all program.c test.c"));
         lines.push("    ./a.out".into());
         let missing = self.machine.listed_inputs().into_iter().map(|listed| listed.input);
         let missing: Vec<_> = missing.filter(|input| !self.supplied.contains(&input.key)).collect();
@@ -252,14 +250,14 @@ impl<'m> Writer<'m, '_> {
     }
 }
 
-/// Those that make a failure of this kind visible.
-fn sanitizers(kind: CheckKind) -> &'static str {
+/// With the sanitizers that make a failure of this kind visible.
+fn compiler(kind: CheckKind) -> &'static str {
+    use CheckKind::*;
     match kind {
-        CheckKind::InvalidAccess | CheckKind::InvalidFree | CheckKind::Overlap | CheckKind::MemoryLeak => {
-            "address,undefined"
-        }
-        CheckKind::UnsignedOverflow => "undefined,unsigned-integer-overflow",
-        _ => "undefined",
+        InvalidAccess | InvalidFree | Overlap | MemoryLeak => "cc -fsanitize=address,undefined",
+        FloatConversion => "cc -fsanitize=undefined,float-cast-overflow",
+        UnsignedOverflow => "clang -fsanitize=undefined,unsigned-integer-overflow",
+        _ => "cc -fsanitize=undefined",
     }
 }
 

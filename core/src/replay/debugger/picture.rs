@@ -91,7 +91,8 @@ impl<'m, 'a> Picture<'m, 'a> {
         let source = places.into_iter().find(|place| place.line > 0 && debug.scopes[place.scope].file == 0);
         let (frames, globals) = (self.frames(), self.globals());
         let (blocks, hidden_blocks) = self.blocks();
-        let registers = if stride == Stride::Instruction { self.registers() } else { vec![] };
+        let registers =
+            if stride == Stride::Instruction || debug.locations.is_empty() { self.registers() } else { vec![] };
         let source = source.map(|place| (place.line, place.column));
         Snapshot { step, ir_line: instruction.span.line, source, frames, globals, blocks, hidden_blocks, registers }
     }

@@ -68,7 +68,7 @@ pub struct Snapshot {
     /// Heap blocks, and whatever else is pointed to but has no place in a frame.
     pub blocks: Vec<BlockView>,
     pub hidden_blocks: u32,
-    /// The innermost frame's latest registers, when stepping by instruction.
+    /// The innermost frame's latest registers, when stepping by instruction or with no debug info.
     pub registers: Vec<Cell>,
 }
 

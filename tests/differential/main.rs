@@ -1,0 +1,51 @@
+//! The checker against native runs and other solvers. docs/trust.md describes the method.
+//!
+//! The ignored tests take long or need more tools: `cargo xtask soak` runs them.
+
+mod csmith;
+mod exhaustive;
+mod generate;
+mod solvers;
+mod tools;
+
+use exhaustive::SETTINGS;
+use tools::{Finding, compare, folder, seeds};
+
+/// On a disagreement, leaves a shrunken program to be mended and then moved to `kept/`.
+fn judge_generated(name: &str, seed: u64) -> Vec<Finding> {
+    let (folder, setting) = (folder(&format!("{name}-{seed}")), SETTINGS[seed as usize % SETTINGS.len()]);
+    let judge = |program: &str| exhaustive::judge(&folder, program, setting, seed);
+    let program = generate::program(seed);
+    let findings = judge(&program).unwrap_or_else(|error| vec![Finding::Disagrees(error)]);
+    if findings.iter().any(Finding::disagrees) {
+        let disagrees = |program: &str| judge(program).is_ok_and(|findings| findings.iter().any(Finding::disagrees));
+        let shrunk = exhaustive::shrink(&program, disagrees);
+        eprintln!("{} with {setting:?}: {:?}", folder.join("program.c").display(), judge(&shrunk));
+    } else {
+        std::fs::remove_dir_all(&folder).unwrap();
+    }
+    findings
+}
+
+#[test]
+fn a_few_generated_programs_agree_with_native_runs() {
+    compare(0..16, |&seed| judge_generated("quick", seed));
+}
+
+#[test]
+#[ignore = "takes long"]
+fn soak_generated_programs() {
+    compare(seeds(0..2000), |&seed| judge_generated("generated", seed));
+}
+
+#[test]
+#[ignore = "needs csmith"]
+fn soak_csmith_programs() {
+    compare(seeds(0..330), |&seed| csmith::judge(seed));
+}
+
+#[test]
+#[ignore = "needs z3 and cadical"]
+fn soak_exported_formulas() {
+    compare(seeds(0..200), |&seed| solvers::judge(seed));
+}

@@ -1,0 +1,169 @@
+//! The Trace tab: a debugger for the counterexample.
+
+mod arrows;
+mod inputs;
+mod memory;
+mod stepper;
+
+use super::{Spec, Tab};
+use crate::components::controls::select;
+use crate::components::{coloured, empty};
+use crate::focus::{use_current_line, use_focus};
+use crate::pipeline::{use_answer, use_pipeline};
+use crate::state::{adjust, use_store};
+use crate::words::{counted, grouped};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use unspool_core::Verdict;
+use unspool_core::view::{Motion, Overview, Route, Sample, Spot, Stop, Stride, Trace, TraceStep, TraceValues};
+use yew::prelude::*;
+
+pub(super) const SPEC: Spec = Spec {
+    tab: Tab::Trace,
+    name: "Trace",
+    about: "An interpreter runs the program on the solver's inputs, to confirm the bug. \
+            Step through the run with the arrow keys, or change an input and see what happens.",
+    size: |summary| match summary.report.verdict {
+        Verdict::Unsafe => counted(summary.report.stats.steps, "step"),
+        _ => "none".into(),
+    },
+    view: || html! { <Counterexamples /> },
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct View {
+    pub run: Trace,
+    pub route: Route,
+    pub opened: Vec<Spot>,
+}
+
+impl View {
+    /// Starts at the end of another run.
+    pub fn show(&mut self, run: Trace) {
+        *self = Self { run, route: Route { stride: self.route.stride, ..Route::default() }, opened: vec![] };
+    }
+
+    /// `stop` is what is on screen, which may be some motions behind.
+    fn go(&mut self, motion: Motion, stop: &Stop) {
+        if stop.route == self.route || matches!(motion, Motion::To(_) | Motion::End) {
+            self.route = Route { from: stop.snapshot.step, motions: vec![], stride: self.route.stride };
+        }
+        self.route.motions.push(motion);
+    }
+}
+
+#[component]
+fn Counterexamples() -> Html {
+    let (store, run) = (use_store(), use_pipeline().run);
+    let trace = &store.views.trace.run;
+    let overview = use_answer(Some(trace.clone()));
+    let Some(report) = run.as_ref().map(|run| &run.summary.report) else { return html! {} };
+    let show = adjust(&store, |views, run| views.trace.show(run));
+    let titles = report.violations.iter().map(|it| format!("{} at line {}", it.kind.title(), it.location.line));
+    let choose = show.reform(|violation| Trace { violation, inputs: None });
+    html! {
+        <>
+            if report.violations.len() > 1 {
+                <div class="toolbar">{select("Counterexample", titles.enumerate(), &trace.violation, choose)}</div>
+            }
+            {match (report.verdict, overview.as_deref()) {
+                (Verdict::Safe, _) => empty("No check can fail, so there is no counterexample to step through."),
+                (Verdict::Bounded, _) => empty("No check fails within the bound, so there is no counterexample."),
+                (Verdict::Unknown, _) => empty("No counterexample was found."),
+                (_, Some(Ok(overview))) => html! { <Debugger overview={Rc::new(overview.clone())} /> },
+                (_, Some(Err(problem))) => html! {
+                    <p class="empty">
+                        {format!("The saved run cannot be shown: {problem}. ")}
+                        <button class="link" onclick={show.reform(|_| Trace::default())}>{"Use the solver's inputs"}</button>
+                    </p>
+                },
+                (_, None) => html! {},
+            }}
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    overview: Rc<Overview>,
+}
+
+#[component]
+fn Debugger(Props { overview }: &Props) -> Html {
+    let (store, selected) = (use_store(), use_focus().selected);
+    let View { run: trace, route, opened } = store.views.trace.clone();
+    let stride = route.stride;
+    let stop = use_answer(Some(TraceStep { trace: trace.clone(), route, opened }));
+    let ir_lines = Some(selected.ir_lines.clone()).filter(|lines| !lines.is_empty());
+    let values = use_answer(ir_lines.map(|ir_lines| TraceValues { trace: trace.clone(), ir_lines }));
+    use_current_line(stop.as_ref().map(|stop| stop.snapshot.ir_line));
+
+    let go = adjust(&store, {
+        let stop = stop.clone();
+        move |views, motion| stop.iter().for_each(|stop| views.trace.go(motion, stop))
+    });
+    let step = stop.as_ref().map_or(0, |stop| stop.snapshot.step);
+    let set_stride = adjust(&store, move |views, stride| views.trace.route = Route { from: step, motions: vec![], stride });
+    let open = adjust(&store, |views, spot| views.trace.opened.push(spot));
+    let at_end = step + 1 >= overview.steps;
+    html! {
+        <div class="down debugger" tabindex="-1" onkeydown={go.filter_reform(stepper::motion_of_key)}>
+            <inputs::Inputs {trace} count={overview.input_count as usize} go={go.clone()} />
+            if let Some(stop) = &stop {
+                {stepper::controls(overview, step, stride, &go, set_stride)}
+                {position(stop, stride)}
+            }
+            if at_end && (stop.is_some() || overview.steps == 0) {
+                <p class={classes!("ending", overview.failed.then_some("failed"))}>{with_code(&overview.ending)}</p>
+            }
+            if let Some(values) = values { {selected_values(&values.0, values.1, step, &go)} }
+            if let Some(stop) = stop { <memory::Memory {stop} {open} /> }
+        </div>
+    }
+}
+
+/// What runs next.
+fn position(stop: &Stop, stride: Stride) -> Html {
+    let frame = stop.snapshot.frames.last();
+    html! {
+        <div class="position" aria-live="polite">
+            if let Some(source) = &stop.source {
+                <span class="faint">{for frame.map(|frame| format!("{}, {}", frame.function, frame.line))}</span>
+                <code>{source}</code>
+            }
+            if stop.source.is_none() || stride == Stride::Instruction {
+                <span class="faint">{format!("IR line {}", stop.snapshot.ir_line)}</span>
+                <code>{coloured(&stop.instruction)}</code>
+            }
+        </div>
+    }
+}
+
+fn selected_values(samples: &[Sample], more: bool, step: u32, go: &Callback<Motion>) -> Html {
+    let sample = |sample: &Sample| {
+        let to = sample.step;
+        html! {
+            <button
+                aria-current={(to == step).then_some("step")} onclick={go.reform(move |_| Motion::To(to))}
+                title={format!("Go to step {}", grouped(to as usize + 1))}
+            >
+                <span class="faint">{&sample.name}{" = "}</span>{&sample.value}
+            </button>
+        }
+    };
+    html! {
+        <div class="samples" role="group" aria-label="Values of the selection">
+            <h2>{"Selection"}</h2>
+            {for samples.iter().map(sample)}
+            if samples.is_empty() { <span class="faint">{"It gives no value in this run."}</span> }
+            if more { <span class="faint">{"and more"}</span> }
+        </div>
+    }
+}
+
+/// Sets what stands between backticks as code.
+fn with_code(text: &str) -> Html {
+    let part = |(index, part): (usize, &str)| if index % 2 == 1 { html! { <code>{part}</code> } } else { part.into() };
+    text.split('`').enumerate().map(part).collect()
+}

@@ -1,0 +1,26 @@
+//! The differential tests that take too long, or need too many tools, for every run.
+
+use crate::tools;
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+/// Each by a word of its test's name, with the programs that it runs.
+const PARTS: [(&str, &[&str]); 3] =
+    [("generated", &["cc"]), ("csmith", &["cc", "csmith", "timeout"]), ("exported", &["cc", "z3", "cadical"])];
+
+/// Runs one part, or all. `seeds` is a range such as `100..200`.
+pub fn run(sh: &Shell, part: Option<&str>, seeds: Option<&str>) -> Result<()> {
+    let parts: Vec<_> = PARTS.iter().filter(|(name, _)| part.is_none_or(|part| part == *name)).collect();
+    ensure!(!parts.is_empty(), "the parts are {}", PARTS.map(|(name, _)| name).join(", "));
+    for program in parts.iter().flat_map(|(_, programs)| *programs) {
+        ensure!(
+            tools::on_path(program).is_some(),
+            "`{program}` is missing; on Debian: apt-get install clang gcc csmith libcsmith-dev z3 cadical"
+        );
+    }
+    let filter = format!("soak_{}", part.unwrap_or_default());
+    cmd!(sh, "cargo test --release --test differential -- --ignored --nocapture --test-threads=1 {filter}")
+        .envs(seeds.map(|seeds| ("SEEDS", seeds)))
+        .run()?;
+    Ok(())
+}
