@@ -74,7 +74,7 @@ impl Generator {
     }
 
     fn program(&mut self) {
-        (self.daring, self.floats) = (self.pick(&[0, 3, 8, 15]), self.chance(10));
+        (self.daring, self.floats) = (self.pick(&[0, 8, 15, 25]), self.chance(10));
         let (x, y, ty) = (self.pick(&FIRST_INPUTS), self.pick(&FIRST_INPUTS), self.pick(&TYPES));
         self.line("#include \"operations.h\"");
         self.line(format!("const u32 first_x = {x}u, first_y = {y}u;"));
@@ -247,7 +247,7 @@ impl Generator {
     }
 
     fn element(&mut self, depth: u32) -> String {
-        let (base, length) = match self.random.u32(0..8) {
+        let (base, length) = match self.random.u32(0..if self.scope.pointers.is_empty() { 4 } else { 8 }) {
             0..=3 => (self.pick(&self.scope.arrays.clone()).0, ARRAY_LENGTH),
             4..=6 => (self.pointer_variable(), ARRAY_LENGTH),
             _ => (format!("(u8 *){}", self.pointer_variable()), 4 * ARRAY_LENGTH),

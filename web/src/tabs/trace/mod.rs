@@ -35,6 +35,7 @@ pub(super) const SPEC: Spec = Spec {
 pub struct View {
     pub run: Trace,
     pub route: Route,
+    #[serde(skip)]
     pub opened: Vec<Spot>,
 }
 
