@@ -121,8 +121,9 @@ impl Generator {
         });
     }
 
+    /// Of full length: clang fills the rest of a shorter list with a loop, which would count against the bound.
     fn list(&mut self, mut item: impl FnMut(&mut Self) -> String) -> String {
-        (0..self.random.u32(1..=ARRAY_LENGTH)).map(|_| item(self)).collect::<Vec<_>>().join(", ")
+        (0..ARRAY_LENGTH).map(|_| item(self)).collect::<Vec<_>>().join(", ")
     }
 
     fn statements(&mut self, most: u32) {

@@ -9,20 +9,24 @@ mod solvers;
 mod tools;
 
 use exhaustive::SETTINGS;
+use std::sync::atomic::{AtomicBool, Ordering};
 use tools::{Finding, compare, folder, seeds};
 
-/// On a disagreement, leaves a shrunken program to be mended and then moved to `kept/`.
+/// Shrinking is slow, and one fault tends to show in many programs.
+static HAS_SHRUNK: AtomicBool = AtomicBool::new(false);
+
+/// On the first disagreement, leaves a shrunken program to be mended and then moved to `kept/`.
 fn judge_generated(name: &str, seed: u64) -> Vec<Finding> {
     let (folder, setting) = (folder(&format!("{name}-{seed}")), SETTINGS[seed as usize % SETTINGS.len()]);
     let judge = |program: &str| exhaustive::judge(&folder, program, setting, seed);
     let program = generate::program(seed);
     let findings = judge(&program).unwrap_or_else(|error| vec![Finding::Disagrees(error)]);
-    if findings.iter().any(Finding::disagrees) {
+    if !findings.iter().any(Finding::disagrees) {
+        std::fs::remove_dir_all(&folder).unwrap();
+    } else if !HAS_SHRUNK.swap(true, Ordering::Relaxed) {
         let disagrees = |program: &str| judge(program).is_ok_and(|findings| findings.iter().any(Finding::disagrees));
         let shrunk = exhaustive::shrink(&program, disagrees);
         eprintln!("{} with {setting:?}: {:?}", folder.join("program.c").display(), judge(&shrunk));
-    } else {
-        std::fs::remove_dir_all(&folder).unwrap();
     }
     findings
 }

@@ -47,7 +47,7 @@ impl Debugger {
     pub fn select(&mut self, program: &Program, link: Option<&str>, host: &dyn Host) -> Result<(), String> {
         if self.link.as_deref() != link {
             let inputs = link.map_or_else(|| Ok(self.original.clone()), |link| Inputs::from_text(program, link))?;
-            self.run(program, inputs, link.map(String::from), host);
+            self.run(program, Inputs { focus: self.original.focus, ..inputs }, link.map(String::from), host);
         }
         Ok(())
     }
