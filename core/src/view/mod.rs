@@ -13,6 +13,7 @@ mod ir_text;
 mod listing;
 mod sat;
 mod session;
+mod trace;
 
 pub use circuit::*;
 pub use dot::{Graph, GraphNode};
@@ -24,6 +25,7 @@ pub use ir::*;
 pub use listing::{Rows, Style, Token};
 pub use sat::*;
 pub use session::*;
+pub use trace::*;
 
 use crate::host::Host;
 use serde::Serialize;
@@ -57,4 +59,11 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<ClausesByLine>();
     visitor.visit::<CircuitOf>();
     visitor.visit::<ClauseRows>();
+
+    visitor.visit::<Trace>();
+    visitor.visit::<TraceInputs>();
+    visitor.visit::<ChangeInput>();
+    visitor.visit::<TraceStep>();
+    visitor.visit::<TraceValues>();
+    visitor.visit::<NativeTest>();
 }

@@ -47,6 +47,8 @@ pub(crate) struct Checked {
     outlines: [OnceCell<Outline>; 2],
     pub(super) listing: RefCell<Option<Rc<Listing>>>,
     pub(super) costs: OnceCell<Vec<(TermId, usize)>>,
+    /// With the place of its violation in the report.
+    pub(super) debugger: Option<(usize, crate::replay::Debugger)>,
 }
 
 impl Checked {
@@ -155,6 +157,7 @@ impl Check {
             outlines: Default::default(),
             listing: RefCell::default(),
             costs: OnceCell::new(),
+            debugger: None,
         };
         Ok((checked, summary))
     }

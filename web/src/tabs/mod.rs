@@ -4,6 +4,7 @@ mod formula;
 mod graphs;
 mod ir;
 mod sat;
+mod trace;
 
 use crate::components::empty;
 use crate::focus::use_focus;
@@ -35,6 +36,7 @@ const TABS: &[Spec] = &[
     formula::SPEC,
     // From the formula to the verdict.
     sat::SPEC,
+    trace::SPEC,
 ];
 
 struct Spec {
@@ -55,6 +57,7 @@ pub struct Views {
     pub graphs: graphs::View,
     pub formula: formula::View,
     pub sat: sat::View,
+    pub trace: trace::View,
 }
 
 impl Views {
@@ -63,6 +66,7 @@ impl Views {
         self.graphs.context = None;
         self.formula.forget_run();
         self.sat.term = None;
+        self.trace.show(Default::default());
     }
 }
 

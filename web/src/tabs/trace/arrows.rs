@@ -55,7 +55,8 @@ fn measure(canvas: &Element) -> Option<Vec<Arrow>> {
     let pointers = canvas.query_selector_all("[data-target]").ok()?;
     let arrow = |index| {
         let pointer: Element = pointers.item(index)?.unchecked_into();
-        let target = canvas.query_selector(&format!("[data-cell='{}']", pointer.get_attribute("data-target")?)).ok()??;
+        let target =
+            canvas.query_selector(&format!("[data-cell='{}']", pointer.get_attribute("data-target")?)).ok()??;
         let (from, to) = (bounds(&pointer.parent_element()?), bounds(&target));
         let path = route(from, to, target.matches(".element").ok()?);
         Some(Arrow { path, dangling: pointer.matches(".dangling").ok()? })

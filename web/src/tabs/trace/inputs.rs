@@ -120,7 +120,7 @@ fn Field(FieldProps { row, trace, go, report }: &FieldProps) -> Html {
             <input
                 type="text" spellcheck="false" autocomplete="off" aria-label={format!("Value of {}", row.name)}
                 aria-invalid={refused.to_string()} size={(text.chars().count() + 1).clamp(3, 24).to_string()}
-                value={text} oninput={move |event| typed.set(Some(text_of(event)))} {onchange}
+                value={text.clone()} oninput={move |event| typed.set(Some(text_of(event)))} {onchange}
             />
         </span>
     }

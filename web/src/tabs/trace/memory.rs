@@ -102,7 +102,9 @@ fn rows(cells: &[Cell], open: &Callback<Spot>) -> Html {
         let is_narrow = |part: &Cell| part.parts().is_empty() && !matches!(part.content, Content::Pointer { .. });
         let parts = match &cell.content {
             Content::Elements(elements) if elements.iter().all(is_narrow) => strip(elements, open),
-            Content::Elements(parts) | Content::Members(parts) => html! { <div class="parts">{rows(parts, open)}</div> },
+            Content::Elements(parts) | Content::Members(parts) => {
+                html! { <div class="parts">{rows(parts, open)}</div> }
+            }
             _ => html! {},
         };
         let is_index = cell.name.starts_with(|first: char| first.is_ascii_digit() || first == '-');

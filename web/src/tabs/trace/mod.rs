@@ -105,11 +105,12 @@ fn Debugger(Props { overview }: &Props) -> Html {
         move |views, motion| stop.iter().for_each(|stop| views.trace.go(motion, stop))
     });
     let step = stop.as_ref().map_or(0, |stop| stop.snapshot.step);
-    let set_stride = adjust(&store, move |views, stride| views.trace.route = Route { from: step, motions: vec![], stride });
+    let set_stride =
+        adjust(&store, move |views, stride| views.trace.route = Route { from: step, motions: vec![], stride });
     let open = adjust(&store, |views, spot| views.trace.opened.push(spot));
     let at_end = step + 1 >= overview.steps;
     html! {
-        <div class="down debugger" tabindex="-1" onkeydown={go.filter_reform(stepper::motion_of_key)}>
+        <div class="down debugger" tabindex="-1" onkeydown={stepper::keys(go.clone())}>
             <inputs::Inputs {trace} count={overview.input_count as usize} go={go.clone()} />
             if let Some(stop) = &stop {
                 {stepper::controls(overview, step, stride, &go, set_stride)}
@@ -165,6 +166,12 @@ fn selected_values(samples: &[Sample], more: bool, step: u32, go: &Callback<Moti
 
 /// Sets what stands between backticks as code.
 fn with_code(text: &str) -> Html {
-    let part = |(index, part): (usize, &str)| if index % 2 == 1 { html! { <code>{part}</code> } } else { part.into() };
+    let part = |(index, part): (usize, &str)| {
+        if index % 2 == 1 {
+            html! { <code>{part}</code> }
+        } else {
+            part.into()
+        }
+    };
     text.split('`').enumerate().map(part).collect()
 }

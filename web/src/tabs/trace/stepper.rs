@@ -6,7 +6,11 @@ use unspool_core::view::{Motion, Overview, Stride};
 use web_sys::Element;
 use yew::prelude::*;
 
-pub fn motion_of_key(event: KeyboardEvent) -> Option<Motion> {
+pub fn keys(go: Callback<Motion>) -> Callback<KeyboardEvent> {
+    Callback::from(move |event| motion_of_key(event).into_iter().for_each(|motion| go.emit(motion)))
+}
+
+fn motion_of_key(event: KeyboardEvent) -> Option<Motion> {
     let typing = event.target_dyn_into::<Element>()?.matches("input[type=text], select").unwrap_or(false);
     let motion = match (event.key().as_str(), event.shift_key()) {
         _ if typing || event.ctrl_key() || event.alt_key() || event.meta_key() => return None,
@@ -50,7 +54,7 @@ pub fn controls(
             <input
                 type="range" aria-label="Step of the trace" aria-valuetext={place.clone()}
                 min="0" max={overview.steps.saturating_sub(1).to_string()} value={step.to_string()}
-                oninput={go.filter_reform(|event| text_of(event).parse().ok().map(Motion::To))}
+                oninput={go.reform(|event| Motion::To(text_of(event).parse().unwrap_or(0)))}
             />
             <span class="faint count">{place}</span>
         </div>
