@@ -154,7 +154,7 @@ test("the bound and the checks change the verdict, and the old one leaves at onc
   await unspool.options((options) => options.getByLabel("Signed overflow", { exact: true }).uncheck());
   await unspool.expectVerdict("safe");
   await page.getByText("kinds of check").click();
-  await expect(page.locator(".verdict details")).toContainText("assertion, division by zero");
+  await expect(page.locator(".coverage")).toContainText("assertion, division by zero");
 });
 
 test("arrow keys move along the tabs", async ({ unspool, page }) => {

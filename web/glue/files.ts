@@ -19,6 +19,7 @@ export async function fetchOk(url: string | URL): Promise<Response> {
   return response;
 }
 
-export async function fetchText(url: string): Promise<string> {
-  return (await fetchOk(url)).text();
+/** A text file from the folder that holds this script. */
+export async function fetchAsset(path: string): Promise<string> {
+  return (await fetchOk(new URL(path, import.meta.url))).text();
 }

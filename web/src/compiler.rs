@@ -71,7 +71,7 @@ pub async fn compile(job: &Job, on_activity: Callback<Activity>) -> Result<Rc<Co
 async fn shipped(job: &Job, arguments: &[String]) -> Option<String> {
     let usual = CompileOptions::default().arguments(&Options::default(), &job.file_name(), HEADER_FOLDER);
     let address = examples::shipped_ir(job).filter(|_| arguments == usual)?;
-    glue::settle_text(glue::fetch_text(&address)).await.ok()
+    glue::settle_text(glue::fetch_asset(&address)).await.ok()
 }
 
 async fn run_clang(job: &Job, args: &[String], on_activity: Callback<Activity>) -> Result<Rc<Compiled>, Failure> {

@@ -1,4 +1,4 @@
-//! The programs under `static/examples`. The build puts the IR of each C file beside it.
+//! The programs under `static/examples`. The build ships the IR of each C file.
 
 use crate::state::{Job, State};
 use crate::tabs::Tab;
@@ -49,7 +49,7 @@ impl Example {
     }
 }
 
-/// The address of what clang makes of this source with the default options, if the site ships that.
+/// The asset that holds what clang makes of this source with the default options, if the site ships that.
 pub fn shipped_ir(job: &Job) -> Option<String> {
     let example = Example::holding(&job.source).filter(|example| example.file == job.file_name())?;
     Some(format!("examples/{}.ll", example.file.strip_suffix(".c")?))

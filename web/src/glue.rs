@@ -15,8 +15,8 @@ extern "C" {
 
     pub fn download(name: &str, media_type: &str, text: &str);
     pub fn copy(text: &str) -> Promise;
-    #[wasm_bindgen(js_name = fetchText)]
-    pub fn fetch_text(url: &str) -> Promise;
+    #[wasm_bindgen(js_name = fetchAsset)]
+    pub fn fetch_asset(path: &str) -> Promise;
 
     pub type Editor;
     #[wasm_bindgen(constructor)]

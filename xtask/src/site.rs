@@ -19,19 +19,20 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     tools::npm_packages(sh)?;
     let staging = tools::target_directory(sh).join("web");
     let bindings = wasm(sh, profile, &staging)?;
-    compile_examples(sh, &staging.join("ir"))?;
+    compile_examples(sh, &staging.join("examples"))?;
     pack_clang(sh, &staging.join("clang"))?;
 
     let dist = sh.current_dir().join("dist");
     sh.remove_path(&dist)?;
     copy_folder(sh, &sh.current_dir().join("static"), &dist)?;
-    copy_folder(sh, &staging.join("ir"), &dist)?;
+    copy_folder(sh, &staging.join("examples"), &dist.join("assets/examples"))?;
     copy_folder(sh, &staging.join("clang"), &dist.join("clang"))?;
     sh.copy_file("index.html", &dist)?;
     bundle(sh, &bindings, &staging.join("clang/manifest.json"))?;
     // The styles are served as one bundle.
     sh.remove_path(dist.join("styles"))?;
-    // The lessons are part of the page.
+    // The examples and lessons are part of the page.
+    sh.remove_path(dist.join("examples"))?;
     sh.remove_path(dist.join("lessons"))?;
     for name in ["page", "checker"] {
         sh.copy_file(bindings.join(format!("{name}_bg.wasm")), dist.join(format!("assets/{name}.wasm")))?;
@@ -60,13 +61,13 @@ fn wasm(sh: &Shell, profile: Profile, staging: &Path) -> Result<std::path::PathB
     Ok(bindings)
 }
 
-/// Every C file under `static/` ships with its IR, so that it opens without the compiler.
+/// Every example in C ships with its IR, so that it opens without the compiler.
 fn compile_examples(sh: &Shell, output: &Path) -> Result<()> {
     let root = sh.current_dir();
     let mut programs = None;
-    for source in files_under(&root.join("static")) {
+    for source in files_under(&root.join("static/examples")) {
         let (Some(folder), Some(name)) = (source.parent(), source.file_name()) else { continue };
-        let ir = output.join(source.strip_prefix(root.join("static"))?).with_extension("ll");
+        let ir = output.join(name).with_extension("ll");
         let inputs = [source.clone(), root.join("core/src/c"), root.join("package-lock.json")];
         if source.extension().is_some_and(|extension| extension == "c") && is_stale(&ir, &inputs) {
             let (unspool, clang) = match &programs {

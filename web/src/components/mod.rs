@@ -2,6 +2,7 @@
 
 pub mod controls;
 mod editor;
+mod findings;
 mod graph;
 mod masthead;
 mod options;

@@ -3,7 +3,8 @@
 use super::controls::{ParsedField, checkbox, select};
 use crate::pipeline::{Failure, Status, use_pipeline};
 use crate::state::{Language, Store, configure, use_store};
-use unspool_core::{Addresses, CheckKind, Error, PoisonMode, Target};
+use std::str::FromStr;
+use unspool_core::{Addresses, CheckKind, Error, PoisonMode, Target, UnwindSet};
 use yew::prelude::*;
 
 #[component]
@@ -18,7 +19,10 @@ pub fn OptionsPanel() -> Html {
         <div class="options">
             {checks(&store)}
             {checker(&store, functions)}
-            if store.job.language == Language::C { {compiler(&store)} }
+            <div class="stacked">
+                if store.job.language == Language::C { {compiler(&store)} }
+                {limits(&store)}
+            </div>
         </div>
     }
 }
@@ -50,7 +54,45 @@ fn checker(store: &Store, functions: &[String]) -> Html {
             {select("Addresses", addresses, &options.addresses, configure(store, |job, it| job.options.addresses = it))}
             {checkbox("Allocation may fail", options.malloc_may_fail, configure(store, |job, on| job.options.malloc_may_fail = on))}
             {checkbox("Keep every local in memory", options.no_promote, configure(store, |job, on| job.options.no_promote = on))}
+            {checkbox("Decide every check", options.all, configure(store, |job, on| job.options.all = on))}
+            {checkbox("Go on after a failed check", options.keep_going, configure(store, |job, on| job.options.keep_going = on))}
+            {checkbox("Certify: check the solver's proof", options.certify, configure(store, |job, on| job.options.certify = on))}
         </fieldset>
+    }
+}
+
+fn limits(store: &Store) -> Html {
+    let options = &store.job.options;
+    html! {
+        <fieldset>
+            <legend>{"Limits"}</legend>
+            <ParsedField<UnwindSet>
+                label="Per loop" placeholder="main.0:5, fib:3" value={options.unwindset.clone()}
+                show={|set: UnwindSet| set.to_string()} parse={|text: String| text.parse()}
+                on_change={configure(store, |job, set| job.options.unwindset = set)}
+            />
+            <ParsedField<Option<u32>>
+                label="Call depth" placeholder="any" value={options.depth}
+                show={shown::<u32>} parse={|text: String| optional(&text, "a whole number", |_| true)}
+                on_change={configure(store, |job, depth| job.options.depth = depth)}
+            />
+            <ParsedField<Option<f64>>
+                label="Seconds" placeholder="no limit" value={options.timeout} show={shown::<f64>}
+                parse={|text: String| optional(&text, "a number above zero", |&it: &f64| it > 0.0 && it.is_finite())}
+                on_change={configure(store, |job, seconds| job.options.timeout = seconds)}
+            />
+        </fieldset>
+    }
+}
+
+fn shown<T: ToString>(value: Option<T>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+fn optional<T: FromStr>(text: &str, kind: &str, valid: impl Fn(&T) -> bool) -> Result<Option<T>, String> {
+    match text.trim() {
+        "" => Ok(None),
+        text => text.parse().ok().filter(valid).map(Some).ok_or_else(|| format!("`{text}` is not {kind}")),
     }
 }
 

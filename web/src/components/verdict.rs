@@ -1,9 +1,11 @@
 //! Under the editor: the verdict as a sentence, what it covers, and progress while there is none.
 
+use super::findings::Findings;
 use crate::compiler::Compiled;
 use crate::pipeline::{Activity, Failure, Pipeline, Run, Status, use_pipeline};
 use crate::state::{Job, Store, configure, use_store};
-use crate::words::{counted, duration};
+use crate::words::counted;
+use std::rc::Rc;
 use unspool_core::{Diagnostic, Error, Progress, Stage, Verdict};
 use yew::prelude::*;
 
@@ -101,7 +103,7 @@ fn placed(Diagnostic { file, line, message, .. }: &Diagnostic, job: &Job) -> Str
     }
 }
 
-fn diagnostics(title: &str, compiled: &Compiled, job: &Job) -> Html {
+pub(super) fn diagnostics(title: &str, compiled: &Compiled, job: &Job) -> Html {
     html! {
         <details>
             <summary>{format!("{title} ({})", compiled.diagnostics.len())}</summary>
@@ -112,7 +114,7 @@ fn diagnostics(title: &str, compiled: &Compiled, job: &Job) -> Html {
     }
 }
 
-fn sentence_of(message: &str) -> String {
+pub(super) fn sentence_of(message: &str) -> String {
     let mut characters = message.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
@@ -133,7 +135,7 @@ pub fn with_code(text: &str) -> Html {
     }
 }
 
-fn done(run: &Run) -> Message {
+fn done(run: &Rc<Run>) -> Message {
     let report = &run.summary.report;
     let badge = match report.verdict {
         Verdict::Safe => "✓ Safe",
@@ -141,35 +143,6 @@ fn done(run: &Run) -> Message {
         Verdict::Bounded => "≤ Bounded",
         Verdict::Unknown => "? Unknown",
     };
-    let ms = &report.stats.ms;
-    let checked: Vec<String> = report.checked.iter().map(|kind| kind.to_string().replace('-', " ")).collect();
-    let more = html! {
-        <>
-            for violation in &report.violations { <p>{with_code(&sentence_of(&violation.detail))}</p> }
-            for warning in &report.warnings { <p class="warning">{with_code(&warning.message)}</p> }
-            <details>
-                <summary>
-                    {format!(
-                        "{} and {}, in {}",
-                        counted(checked.len(), "kind") + " of check",
-                        counted(report.assumed.len(), "assumption"),
-                        duration(ms.parse + ms.encode + ms.blast + ms.solve + ms.replay),
-                    )}
-                </summary>
-                <p>
-                    <b>{"Checked"}</b>{" from "}<code>{&report.entry}</code>
-                    {format!(" with bound {} and {} poison: ", report.unwind, report.poison)}
-                    {if checked.is_empty() { "nothing".into() } else { checked.join(", ") }}{"."}
-                </p>
-                if !report.assumed.is_empty() {
-                    <p><b>{"Assumed"}</b></p>
-                    <ul>for assumed in &report.assumed { <li>{with_code(assumed)}</li> }</ul>
-                }
-            </details>
-            if let Some(compiled) = run.compiled.as_ref().filter(|compiled| !compiled.diagnostics.is_empty()) {
-                {diagnostics("Warnings from clang", compiled, &run.job)}
-            }
-        </>
-    };
+    let more = html! { <Findings run={run} /> };
     Message { verdict: report.verdict.to_string(), badge, sentence: report.summary.clone(), more }
 }

@@ -1,0 +1,153 @@
+//! What goes with a verdict: particulars, warnings, each check's fate, the bounds tried, and what was assumed.
+
+use super::verdict::{diagnostics, sentence_of, with_code};
+use crate::focus::{Focused, use_focus};
+use crate::pipeline::Run;
+use crate::state::{Language, configure, use_store};
+use crate::words::{compact, counted, duration};
+use std::rc::Rc;
+use unspool_core::{BoundResult, CheckResult, CheckStatus, Location, Report, Unwind, Verdict};
+use yew::prelude::*;
+
+const MOST_CHECKS: usize = 300;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub run: Rc<Run>,
+}
+
+#[component]
+pub fn Findings(Props { run }: &Props) -> Html {
+    let (store, focus) = (use_store(), use_focus());
+    let (report, options) = (&run.summary.report, &run.job.options);
+    let places = Places { focus, language: run.job.language };
+    let find_bound = configure(&store, |job, _| job.options.unwind = Unwind::Auto);
+    let check_all = configure(&store, |job, _| job.options.all = true);
+    let certify = configure(&store, |job, _| job.options.certify = true);
+    let proved = matches!(report.verdict, Verdict::Safe | Verdict::Bounded);
+    html! {
+        <>
+            if let Some(violation) = report.violations.first() { <p>{with_code(&sentence_of(&violation.detail))}</p> }
+            for warning in &report.warnings {
+                <p class="warning">
+                    {with_code(&warning.message)}
+                    for location in warning.locations.iter().take(10) { {" "}{places.link(location)} }
+                </p>
+            }
+            if let Some(certificate) = &report.certificate { <p class="certificate">{sentence_of(certificate)}</p> }
+            if !report.bounds.is_empty() { {bounds(&report.bounds, report.unwind)} }
+            if !report.checks.is_empty() { {checks(&report.checks, &places)} }
+            {coverage(report)}
+            if let Some(compiled) = run.compiled.as_ref().filter(|compiled| !compiled.diagnostics.is_empty()) {
+                {diagnostics("Warnings from clang", compiled, &run.job)}
+            }
+            <div class="choices next">
+                if report.verdict == Verdict::Bounded && options.unwind != Unwind::Auto {
+                    <button title="Raise the bound until it decides" onclick={find_bound}>{"Find the bound"}</button>
+                }
+                if report.verdict != Verdict::Unknown && !options.all && !options.keep_going {
+                    <button class="link" onclick={check_all}>{"List every check"}</button>
+                }
+                if proved && !options.certify {
+                    <button class="link" title="Have the solver's proof checked" onclick={certify}>{"Certify"}</button>
+                }
+            </div>
+        </>
+    }
+}
+
+struct Places {
+    focus: Focused,
+    language: Language,
+}
+
+impl Places {
+    fn link(&self, location: &Location) -> Html {
+        let line = if self.language == Language::C { location.line } else { location.ir_line };
+        let (focus, ir_line) = (self.focus.clone(), location.ir_line);
+        html! { <button class="link" onclick={move |_| focus.select_lines(&[ir_line])}>{format!("line {line}")}</button> }
+    }
+}
+
+fn checks(checks: &[CheckResult], places: &Places) -> Html {
+    let fates = [
+        (CheckStatus::Fails, "✕", "fails", "fail"),
+        (CheckStatus::Undecided, "?", "undecided", "undecided"),
+        (CheckStatus::Unreachable, "–", "unreachable", "unreachable"),
+        (CheckStatus::Holds, "✓", "holds", "hold"),
+    ];
+    let with = |status| checks.iter().filter(move |check| check.status == status);
+    let tally = fates.iter().filter_map(|&(status, _, one, many)| match with(status).count() {
+        0 => None,
+        count => Some(format!("{count} {}", if count == 1 { one } else { many })),
+    });
+    let rows =
+        fates.iter().flat_map(|&(status, sign, word, _)| {
+            with(status).map(move |check| html! {
+            <tr>
+                <td class={word}>{format!("{sign} {word}")}</td>
+                <td>{check.kind.to_string().replace('-', " ")}{" in "}<code>{&check.location.function}</code></td>
+                <td>{places.link(&check.location)}</td>
+            </tr>
+        })
+        });
+    html! {
+        <details open=true>
+            <summary>{format!("{} within the bound: {}", counted(checks.len(), "check"), tally.collect::<Vec<_>>().join(", "))}</summary>
+            <table class="facts checks" aria-label="Checks">{for rows.take(MOST_CHECKS)}</table>
+            if checks.len() > MOST_CHECKS { <p class="faint">{format!("and {} more", checks.len() - MOST_CHECKS)}</p> }
+        </details>
+    }
+}
+
+fn bounds(tried: &[BoundResult], chosen: u32) -> Html {
+    let most = tried.iter().map(|result| result.terms).max().unwrap_or(0).max(1);
+    let column = |result: &BoundResult| {
+        let (bound, verdict) = (result.unwind, result.verdict);
+        let title = format!(
+            "Bound {bound}: {verdict}, {}, {}",
+            counted(result.terms, "term"),
+            counted(result.clauses, "clause")
+        );
+        html! {
+            <li class={classes!((bound == chosen).then_some("chosen"))} {title}>
+                <span class="faint">{compact(result.terms)}</span>
+                <span class="bar" style={format!("height: {}px", 2 + 30 * result.terms as u64 / most as u64)} />
+                <b>{bound}</b>
+                <span class={verdict.to_string()}>{verdict.to_string()}</span>
+            </li>
+        }
+    };
+    html! {
+        <details open=true>
+            <summary>{"The bounds tried, and the terms at each"}</summary>
+            <ol class="bounds" aria-label="Bounds tried">{for tried.iter().map(column)}</ol>
+        </details>
+    }
+}
+
+fn coverage(report: &Report) -> Html {
+    let ms = &report.stats.ms;
+    let checked: Vec<String> = report.checked.iter().map(|kind| kind.to_string().replace('-', " ")).collect();
+    html! {
+        <details class="coverage">
+            <summary>
+                {format!(
+                    "{} of check and {}, in {}",
+                    counted(checked.len(), "kind"),
+                    counted(report.assumed.len(), "assumption"),
+                    duration(ms.parse + ms.encode + ms.blast + ms.solve + ms.replay),
+                )}
+            </summary>
+            <p>
+                <b>{"Checked"}</b>{" from "}<code>{&report.entry}</code>
+                {format!(" with bound {} and {} poison: ", report.unwind, report.poison)}
+                {if checked.is_empty() { "nothing".into() } else { checked.join(", ") }}{"."}
+            </p>
+            if !report.assumed.is_empty() {
+                <p><b>{"Assumed"}</b></p>
+                <ul>for assumed in &report.assumed { <li>{with_code(assumed)}</li> }</ul>
+            }
+        </details>
+    }
+}
