@@ -57,6 +57,7 @@ pub static COURSE: LazyLock<Vec<Week>> = LazyLock::new(|| {
                 "rewrites"."c",
                 "adder"."ll",
                 "products"."c",
+                "wrong-rule"."c",
                 "optimiser"."c" + exercise,
             ],
         ),
