@@ -149,8 +149,8 @@ fn every_lesson_file_is_in_the_course() {
 fn vacuous_narrow_and_bounded_answers_do_not_pass() {
     for (name, lines, why) in [
         ("vacuous", "assume(0);", "vacuous."),
-        ("vacuous", "return 0;", "vacuous."),
-        ("vacuous", "assume(n == 2);", "No check fails"),
+        ("leap-year", "return 0;", "still reached"),
+        ("vacuous", "assume(n == 2);", "may still be 46340"),
         ("absolute", "assume(0);", "vacuous."),
         ("leap-year", "while (day > 365) if (day > length(year)) day -= length(year++);", "not a proof"),
         ("inputs", "assert(0);", "Failed assertion"),

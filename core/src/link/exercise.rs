@@ -72,6 +72,15 @@ fn locked(stretches: &[String]) -> impl Iterator<Item = &String> {
     stretches.iter().step_by(2)
 }
 
+/// Clang drops an assertion that follows a `return`, and then no warning of vacuity comes. Made false, it must fail.
+fn falsify_assertions(text: &str) -> String {
+    let falsify = |line: &str| match line.trim_start().strip_prefix("assert(") {
+        Some(condition) => format!("assert(1 ? 0 : {condition}"),
+        None => line.into(),
+    };
+    text.split_inclusive('\n').map(falsify).collect()
+}
+
 impl Exercise {
     pub const MAX_VARIANTS: usize = 20;
 
@@ -95,7 +104,10 @@ impl Exercise {
 
     /// The checklist, in the order of the trials.
     pub fn goals(&self) -> impl Iterator<Item = &str> {
-        std::iter::once("The program is safe, and not vacuously").chain(self.variants.iter().map(|it| &*it.goal))
+        let reached = locked(&stretches(&self.starter)).any(|text| falsify_assertions(text) != *text);
+        std::iter::once("The program is safe, and not vacuously")
+            .chain(reached.then_some("The locked assertions are still reached"))
+            .chain(self.variants.iter().map(|variant| &*variant.goal))
     }
 
     /// The programs to check, or why the answer is not admitted.
@@ -106,19 +118,16 @@ impl Exercise {
             return Err("The locked lines have changed. Start the exercise again.".into());
         }
         answer.iter().skip(1).step_by(2).try_for_each(|text| self.admit(text))?;
-        let planted = self.variants.iter().map(|Variant { find, replace, .. }| {
-            let plant = |(place, text): (usize, &String)| match place % 2 {
-                0 => text.replace(find, replace),
-                _ => text.clone(),
-            };
-            (answer.iter().enumerate().map(plant).collect(), Verdict::Unsafe)
-        });
-        let programs = std::iter::once((answer.concat(), Verdict::Safe)).chain(planted);
-        Ok(self
-            .goals()
-            .zip(programs)
-            .map(|(goal, (source, wanted))| Trial { goal: goal.into(), source, wanted })
-            .collect())
+        let with_locked = |change: &dyn Fn(&str) -> String| -> String {
+            let stretch = |(place, text): (usize, &String)| if place % 2 == 0 { change(text) } else { text.clone() };
+            answer.iter().enumerate().map(stretch).collect()
+        };
+        let probe = Some(with_locked(&falsify_assertions)).filter(|probe| *probe != answer.concat());
+        let planted = self.variants.iter().map(|it| with_locked(&|text| text.replace(&it.find, &it.replace)));
+        let faulty = probe.into_iter().chain(planted).map(|source| (source, Verdict::Unsafe));
+        let programs = std::iter::once((answer.concat(), Verdict::Safe)).chain(faulty);
+        let trial = |(goal, (source, wanted)): (&str, _)| Trial { goal: goal.into(), source, wanted };
+        Ok(self.goals().zip(programs).map(trial).collect())
     }
 
     fn admit(&self, text: &str) -> Result<(), String> {
@@ -146,7 +155,7 @@ impl Trial {
         match (self.wanted, report.verdict, vacuous) {
             (Verdict::Safe, Verdict::Safe, Some(warning)) => Err(format!("The proof is vacuous. {}", warning.message)),
             (wanted, verdict, _) if wanted == verdict => Ok(()),
-            (Verdict::Unsafe, Verdict::Safe | Verdict::Bounded, _) => Err("No check fails on this variant.".into()),
+            (Verdict::Unsafe, Verdict::Safe | Verdict::Bounded, _) => Err("To test this, the judge planted a fault. No check failed.".into()),
             (_, Verdict::Bounded, _) => Err(format!("`bounded` is not a proof. {}", report.summary)),
             _ => Err(report.summary.clone()),
         }

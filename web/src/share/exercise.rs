@@ -131,7 +131,7 @@ pub fn ExercisePane(Props { exercise }: &Props) -> Html {
                 {with_code(&format!("Write between `{BEGIN_ANSWER}` and `{END_ANSWER}`. The other lines are locked."))}
                 if !exercise.forbid.is_empty() { {with_code(&format!(" Not allowed: `{}`.", exercise.forbid.join("`, `")))} }
             </p>
-            <ul class="goals" aria-label="Goals">{for exercise.goals().take(Exercise::MAX_VARIANTS + 1).enumerate().map(goal)}</ul>
+            <ul class="goals" aria-label="Goals">{for exercise.goals().take(Exercise::MAX_VARIANTS + 2).enumerate().map(goal)}</ul>
             <div class="choices">
                 <button class="primary" onclick={ask}>{"Judge my answer"}</button>
                 <button onclick={restart}>{"Start again"}</button>
