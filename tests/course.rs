@@ -85,7 +85,9 @@ fn answered(exercise: &Exercise, lines: &str) -> String {
 
 fn judge(link: &Link, answer: &str) -> Result<(), String> {
     let trials = link.exercise.as_ref().unwrap().trials(answer)?;
-    trials.iter().try_for_each(|trial| trial.judge(&check(link, &trial.source)).map_err(|why| format!("{}: {why}", trial.goal)))
+    trials
+        .iter()
+        .try_for_each(|trial| trial.judge(&check(link, &trial.source)).map_err(|why| format!("{}: {why}", trial.goal)))
 }
 
 fn exercise_faults(lesson: &Lesson) -> Vec<String> {
@@ -97,7 +99,8 @@ fn exercise_faults(lesson: &Lesson) -> Vec<String> {
 
 fn check_part(place: usize) {
     let lessons = COURSE[place].lessons.iter();
-    let faults: Vec<String> = lessons.flat_map(|lesson| [false_claims(lesson), exercise_faults(lesson)].concat()).collect();
+    let faults: Vec<String> =
+        lessons.flat_map(|lesson| [false_claims(lesson), exercise_faults(lesson)].concat()).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

@@ -155,7 +155,9 @@ impl Trial {
         match (self.wanted, report.verdict, vacuous) {
             (Verdict::Safe, Verdict::Safe, Some(warning)) => Err(format!("The proof is vacuous. {}", warning.message)),
             (wanted, verdict, _) if wanted == verdict => Ok(()),
-            (Verdict::Unsafe, Verdict::Safe | Verdict::Bounded, _) => Err("To test this, the judge planted a fault. No check failed.".into()),
+            (Verdict::Unsafe, Verdict::Safe | Verdict::Bounded, _) => {
+                Err("To test this, the judge planted a fault. No check failed.".into())
+            }
             (_, Verdict::Bounded, _) => Err(format!("`bounded` is not a proof. {}", report.summary)),
             _ => Err(report.summary.clone()),
         }
