@@ -60,7 +60,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Ok(Outcome::Text(text))) => output::print(&text).map(|()| ExitCode::SUCCESS),
         Some(Ok(Outcome::Report(mut report))) => {
             report.stats.ms.compile = compile_ms;
-            if report.violations.is_empty() {
+            if report.violations.is_empty() || clang.options.optimise > 0 {
                 anstream::eprint!("{warnings}");
             }
             if json {

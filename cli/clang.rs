@@ -11,8 +11,8 @@ use unspool_core::{C_HEADERS, CompileOptions, Diagnostic, Options, Severity};
 
 /// Distributions name clang after its version.
 const VERSIONS: std::ops::RangeInclusive<u32> = 14..=30;
-/// In a static initialiser, such a warning is all that is left of the fault.
-const CONSTANT_FAULTS: [&str; 3] = ["[-Winteger-overflow]", "[-Wshift-", "[-Wdivision-by-zero]"];
+/// Warnings of what may not reach the IR: a fault in a static initialiser, or an input that the optimiser removes.
+const TELLING_WARNINGS: [&str; 4] = ["[-Winteger-overflow]", "[-Wshift-", "[-Wdivision-by-zero]", "uninitialized]"];
 const MESSAGES_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub struct Arguments {
 
 pub struct Compiled {
     pub ir: String,
-    /// Of faults in constant expressions, laid out for reading.
+    /// Those that bear on the verdict, laid out for reading.
     pub warnings: String,
 }
 
@@ -65,8 +65,8 @@ pub fn compile(file: &str, arguments: &Arguments, options: &Options, watch: &Wat
         }
     }
     let ir = arguments.options.finish(printed.context("cannot read the compiler's output")?);
-    let is_fault = |diagnostic: &Diagnostic| CONSTANT_FAULTS.iter().any(|flag| diagnostic.message.contains(flag));
-    Ok(Some(Compiled { ir, warnings: render(&diagnostics, is_fault) }))
+    let is_telling = |diagnostic: &Diagnostic| TELLING_WARNINGS.iter().any(|flag| diagnostic.message.contains(flag));
+    Ok(Some(Compiled { ir, warnings: render(&diagnostics, is_telling) }))
 }
 
 fn find() -> Result<PathBuf> {

@@ -148,3 +148,30 @@ void copy_too_long(unsigned length) {
   char from[16] = {0}, to[8];
   if (length < 10) memmove(to, from, length); // here
 }
+
+// expect: unsafe invalid-access
+// says: element 2
+void struct_assigned_past_a_member_array(unsigned index) {
+  struct { struct record rows[2], spare; } table;
+  if (index < 3) table.rows[index] = shared; // here
+}
+
+struct big nondet_big(void);
+struct view { char *bytes; long bounds[4]; } nondet_view(void);
+
+// expect: unsafe assertion
+void large_result_is_an_input(void) {
+  struct big *cell = &(struct big){{0}};
+  long first = 0;
+  for (int round = 0; round < 2; round++) {
+    *cell = nondet_big();
+    assert(round == 0 || cell->parts[1] == first); // here
+    first = cell->parts[1];
+  }
+}
+
+// expect: unknown
+char pointer_in_a_large_result(void) {
+  struct view view = nondet_view();
+  return view.bytes ? *view.bytes : 0; // here
+}

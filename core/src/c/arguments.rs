@@ -53,7 +53,12 @@ impl CompileOptions {
             // The entry may be a static function that nothing calls.
             arguments.extend(words("-Xclang -femit-all-decls"));
         }
+        if file.ends_with(".i") {
+            arguments.extend(["-include".into(), format!("{header_folder}/unspool/preprocessed.h")]);
+        }
         if self.optimise > 0 {
+            // The optimiser picks a value for such a variable, so it is no input.
+            arguments.push("-Wuninitialized".into());
             arguments.extend(["-include".into(), format!("{header_folder}/unspool/optimised.h")]);
             arguments.extend(words(CAUTION).filter(|_| self.is_instrumented()));
         }

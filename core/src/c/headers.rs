@@ -31,4 +31,5 @@ pub const C_HEADERS: &[(&str, &str)] = headers![
     "unistd.h",
     "unspool/inputs.h",
     "unspool/optimised.h",
+    "unspool/preprocessed.h",
 ];

@@ -185,6 +185,7 @@ impl Encoder<'_> {
         if self.build.known(length) == Some(0) {
             return Ok(());
         }
+        self.check_subscripts()?;
         let (readable, writable) = (self.validate(from, length, false)?, self.validate(to, length, true)?);
         if !may_overlap && self.is_on(CheckKind::Overlap) {
             let (overlap, both_valid) = (self.overlap(to, from, length), self.build.and(readable, writable));
@@ -222,6 +223,13 @@ impl Encoder<'_> {
 
     /// Like `validate`, for the current load or store, which must also keep within the arrays that it subscripts.
     fn validate_subscripted(&mut self, pointer: TermId, ty: TypeId, write: bool) -> Flow<TermId> {
+        let within = self.check_subscripts()?;
+        let size = self.offset(self.module.types.store_size(ty));
+        let valid = self.validate(pointer, size, write)?;
+        Ok(self.build.and(within, valid))
+    }
+
+    fn check_subscripts(&mut self) -> Flow<TermId> {
         let mut within = TermId::TRUE;
         for subscript in self.analysis().subscripts.get(&self.frame.at).into_iter().flatten() {
             let index = self.scalar(subscript.index, 0)?.term;
@@ -231,12 +239,7 @@ impl Encoder<'_> {
             let in_range = self.build.against(Op::Ult, index, subscript.length);
             within = self.build.and(within, in_range);
         }
-        if within != TermId::TRUE {
-            within = self.check_access(within)?;
-        }
-        let size = self.offset(self.module.types.store_size(ty));
-        let valid = self.validate(pointer, size, write)?;
-        Ok(self.build.and(within, valid))
+        if within == TermId::TRUE { Ok(within) } else { self.check_access(within) }
     }
 
     /// Checks an access, and gives the condition under which it takes effect.

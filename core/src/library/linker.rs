@@ -136,6 +136,7 @@ impl<'a> Linker<'a> {
         let argument = |position: usize| call.arguments.get(position).map(|&(value, _)| value);
         let type_of = |value: Operand| &module.types[module.type_of(instruction.function, value)];
         let edit = match meaning {
+            Meaning::Builtin(Builtin::Input { .. }) => return self.resolve_input(id, call),
             Meaning::Builtin(_) | Meaning::InputIn(_) => return,
             Meaning::Failure { message } => Edit::Arguments(
                 message.and_then(argument).filter(|&text| *type_of(text) == Type::Pointer).into_iter().collect(),

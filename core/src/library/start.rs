@@ -1,9 +1,9 @@
-//! The code around the entry function: its arguments, constructors, and what `exit` does.
+//! The code around the entry function: its arguments and other inputs in memory, constructors, and what `exit` does.
 
 use super::Builtin;
 use super::entry::{self, MAIN};
-use super::linker::{Linker, START};
-use crate::ir::{Attributes, FunctionId, Operand, Operation, Type, TypeId};
+use super::linker::{Edit, Linker, START};
+use crate::ir::{Attributes, Call, FunctionId, InstructionId, Operand, Operation, Type, TypeId};
 use num_bigint::BigUint;
 
 /// The most entries that `argv` has; a power of two.
@@ -78,6 +78,40 @@ impl Linker<'_> {
         assumed
     }
 
+    /// A large result comes back through a hidden parameter, and is an input all the same.
+    pub(super) fn resolve_input(&mut self, id: InstructionId, call: &Call) {
+        let module = self.module;
+        let Some(callee) = module.direct_callee(call.callee) else { return };
+        let declared = module.functions[callee].parameters.first().and_then(|first| first.sret);
+        let Some((result, ty)) =
+            call.arguments.first().and_then(|(first, given)| Some((*first, given.sret.or(declared)?)))
+        else {
+            return;
+        };
+        let name = &module.functions[callee].name;
+        let name = if is_plain(name) { name } else { "function" };
+        let (size, contents) = (module.types.allocation_size(ty), module.types.spell(ty));
+        let pointers = match self.holds_pointer(ty) {
+            false => String::new(),
+            true if size > POINTER_FILL_LIMIT => {
+                let construct = format!("the large result of `{name}`, which holds pointers");
+                format!("  call void @{}()\n", self.unsupported(name, construct))
+            }
+            true => {
+                let input = self.declare(name, &contents, Builtin::Input { assumed: false });
+                format!("  %value = call {contents} @{input}()\n  store {contents} %value, ptr %result\n")
+            }
+        };
+        let text = format!(
+            "define void @?(ptr %result) {{\n  call void @{}()
+  call void @input.bytes(ptr %result, $size {size})\n{pointers}  ret void\n}}",
+            self.stand_in(callee)
+        );
+        let symbol = self.generate(name, text);
+        self.edit(id, Edit::Callee(symbol));
+        self.edit(id, Edit::Arguments(vec![result]));
+    }
+
     fn stand_in(&mut self, function: FunctionId) -> String {
         let symbol = self.declare(&format!("function{}", function.index()), "void", Builtin::Nothing);
         self.plan.stand_ins.push((symbol.clone(), function));
@@ -88,9 +122,7 @@ impl Linker<'_> {
     fn parameter_name(&self, entry: FunctionId, index: usize) -> String {
         let function = &self.module.functions[entry];
         let name = &function.registers[index].name;
-        let is_plain = name.starts_with(|first: char| !first.is_ascii_digit())
-            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-        if is_plain { name.clone() } else { format!("argument.{}", index + 1) }
+        if is_plain(name) { name.clone() } else { format!("argument.{}", index + 1) }
     }
 
     fn argument(&mut self, index: usize, name: &str, ty: TypeId, attributes: Attributes) -> String {
@@ -206,4 +238,10 @@ impl Linker<'_> {
   store ptr null, ptr %argv.end\n"
         )
     }
+}
+
+/// Whether library text can use the name as it is.
+fn is_plain(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }

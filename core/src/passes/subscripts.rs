@@ -1,7 +1,7 @@
 //! Which array subscripts an access relies on, so that it can be held to a member array's own bounds.
 
 use super::literal;
-use crate::ir::{CastOp, ConstantKind, Function, InstructionId, Module, Operand, Operation, Type, TypeId};
+use crate::ir::{Call, CastOp, ConstantKind, Function, InstructionId, Module, Operand, Operation, Type, TypeId};
 use rustc_hash::FxHashMap;
 
 /// The access is invalid unless `index`, read as signed, is at least 0 and below `length`.
@@ -17,14 +17,25 @@ const LONGEST_PATH: usize = 256;
 /// Literal subscripts that are in range are left out.
 pub(super) fn of(module: &Module, function: &Function) -> FxHashMap<InstructionId, Vec<Subscript>> {
     let optimised = module.compiler.is_some() && !module.functions.iter().any(|function| function.optnone);
-    let accesses = function.instructions().filter_map(|id| match module.instructions[id].operation {
-        Operation::Load { pointer, .. } | Operation::Store { pointer, .. } => Some((id, pointer)),
-        _ => None,
-    });
-    accesses
-        .map(|(id, pointer)| (id, along(module, &path_to(module, function, pointer), optimised)))
-        .filter(|(_, subscripts)| !subscripts.is_empty())
-        .collect()
+    let subscripts = |id: InstructionId| match &module.instructions[id].operation {
+        &Operation::Load { pointer, .. } | &Operation::Store { pointer, .. } => {
+            along(module, &path_to(module, function, pointer), optimised).0
+        }
+        Operation::Call(call) if function.optnone => of_assignment(module, function, call).unwrap_or_default(),
+        _ => Vec::new(),
+    };
+    function.instructions().map(|id| (id, subscripts(id))).filter(|(_, subscripts)| !subscripts.is_empty()).collect()
+}
+
+/// Clang assigns a struct by copying exactly its bytes.
+fn of_assignment(module: &Module, function: &Function, call: &Call) -> Option<Vec<Subscript>> {
+    let callee = &module.functions[module.direct_callee(call.callee)?];
+    let [(to, _), (from, _), (length, _), ..] = call.arguments[..] else { return None };
+    let length = literal(module, length).filter(|_| callee.name.starts_with("llvm.memcpy."))?;
+    let is_whole =
+        |ty: TypeId| matches!(module.types[ty], Type::Struct { .. }) && module.types.allocation_size(ty) == length;
+    let sides = [from, to].map(|pointer| along(module, &path_to(module, function, pointer), false));
+    Some(sides.into_iter().filter(|side| side.1.is_some_and(is_whole)).flat_map(|side| side.0).collect())
 }
 
 /// The selections of fields and elements that lead to an address, the last one first. A `getelementptr`'s first index
@@ -56,15 +67,16 @@ fn path_to<'a>(module: &'a Module, function: &Function, mut pointer: Operand) ->
     path
 }
 
-fn along(module: &Module, path: &[(TypeId, &[Operand])], optimised: bool) -> Vec<Subscript> {
-    let mut subscripts = vec![];
+/// Also gives the type that the path selects.
+fn along(module: &Module, path: &[(TypeId, &[Operand])], optimised: bool) -> (Vec<Subscript>, Option<TypeId>) {
+    let (mut subscripts, mut selected) = (vec![], None);
     // The type selected so far, if it is known not to be a last member.
     let mut enclosed = None;
     for &(mut ty, indices) in path.iter().rev() {
         for &index in indices {
             match &module.types[ty] {
                 Type::Struct { fields, .. } => {
-                    let Some(field) = literal(module, index) else { return subscripts };
+                    let Some(field) = literal(module, index) else { return (subscripts, None) };
                     ty = fields[field as usize];
                     enclosed = (field as usize + 1 < fields.len()).then_some(ty);
                 }
@@ -81,8 +93,9 @@ fn along(module: &Module, path: &[(TypeId, &[Operand])], optimised: bool) -> Vec
                 _ => break,
             }
         }
+        selected = Some(ty);
     }
-    subscripts
+    (subscripts, selected)
 }
 
 fn may_exceed(module: &Module, index: Operand, length: u64) -> bool {

@@ -4,6 +4,7 @@ use super::contents::{Arbitrary, Cause, Contents, Source};
 use super::machine::{Flow, Machine, Offence, unsupported};
 use super::memory::{Kind, Life, ObjectId};
 use super::names::bytes;
+use super::number::Number;
 use super::value::{Provenance, Scalar, Value, fields, repack};
 use crate::ir::{Attributes, Operand, Type, TypeId, Types};
 use crate::options::CheckKind;
@@ -139,6 +140,10 @@ impl Machine<'_> {
     }
 
     pub fn copy(&mut self, to: &Scalar, from: &Scalar, length: u64, may_overlap: bool) -> Flow {
+        if let Some((index, elements)) = self.stray_subscript()? {
+            let detail = || format!("an assignment uses element {index} of an array that has {elements} elements");
+            self.check(CheckKind::InvalidAccess, detail)?;
+        }
         if to.provenance != Provenance::Outside && from.provenance == Provenance::Outside {
             self.locate(to, length, Access::Writes)?;
         }
@@ -164,19 +169,24 @@ impl Machine<'_> {
             self.leaves(ty)?;
         }
         let size = self.module.types.store_size(ty);
+        let Some((index, length)) = self.stray_subscript()? else { return self.locate(pointer, size, access) };
+        let inside = pointer.object().map(|id| format!(" in {}", self.names.object(&self.state.memory[id])));
+        let detail = self.fault(pointer, size, access).unwrap_or_else(|| {
+            format!("{access} element {index} of an array{} that has {length} elements", inside.unwrap_or_default())
+        });
+        self.refuse(pointer, size, detail)
+    }
+
+    /// An index of the current instruction that is outside its array, and that array's length.
+    fn stray_subscript(&mut self) -> Flow<Option<(Number, u64)>> {
         let subscripts = self.program.analysis(self.state.frame.function).subscripts.get(&self.state.frame.at);
         for subscript in subscripts.into_iter().flatten() {
             let index = self.scalar(subscript.index, 0)?.bits.read(self.width(self.type_of(subscript.index)), true);
             if index.is_negative() || index >= subscript.length.into() {
-                let inside = pointer.object().map(|id| format!(" in {}", self.names.object(&self.state.memory[id])));
-                let detail = self.fault(pointer, size, access).unwrap_or_else(|| {
-                    let inside = inside.unwrap_or_default();
-                    format!("{access} element {index} of an array{inside} that has {} elements", subscript.length)
-                });
-                return self.refuse(pointer, size, detail);
+                return Ok(Some((index, subscript.length)));
             }
         }
-        self.locate(pointer, size, access)
+        Ok(None)
     }
 
     /// `None` if there are no bytes to touch, or if the access is invalid and that check is off.
