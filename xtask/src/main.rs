@@ -1,5 +1,6 @@
 //! The project's tasks. Each fetches what it needs; only rustup and Node must be installed.
 
+mod bench;
 mod notices;
 mod release;
 mod serve;
@@ -19,8 +20,10 @@ usage: cargo xtask TASK [--debug]
   dist               write the site to dist/
   test               run the Rust tests, then the browser tests
   browser [ARG...]   run only the browser tests; arguments go to Playwright
-  bench              measure the page in Chromium
   soak [PART [A..B]] compare verdicts with native runs and other solvers; see docs/trust.md
+  bench [CBMC]       measure the command line, beside the CBMC at this path, and then the page in Chromium
+  bench-only NAME [CBMC]
+                     measure the command line on the programs whose names start so
 
 --debug builds the site without optimisation: quick to build, large and slow to run.";
 
@@ -43,8 +46,13 @@ fn main() -> Result<()> {
             playwright(&sh, profile, &["--project=tests"])
         }
         ["browser", ref rest @ ..] => playwright(&sh, profile, &[&["--project=tests"], rest].concat()),
-        ["bench"] => playwright(&sh, profile, &["--project=bench", "--workers=1"]),
         ["soak", ref rest @ ..] if rest.len() <= 2 => soak::run(&sh, rest.first().copied(), rest.get(1).copied()),
+        ["bench", ref cbmc @ ..] => {
+            bench::native(&sh, cbmc.first().copied(), "")?;
+            sh.set_var("BENCH_TASKS", tools::target_directory(&sh).join("bench.json"));
+            playwright(&sh, profile, &["--project=bench", "--workers=1"])
+        }
+        ["bench-only", name, ref cbmc @ ..] => bench::native(&sh, cbmc.first().copied(), name),
         _ => bail!(USAGE),
     }
 }

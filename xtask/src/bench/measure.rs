@@ -1,0 +1,45 @@
+//! The CPU time and peak memory of a command and its children.
+
+use anyhow::Result;
+use std::process::{Command, Stdio};
+use wait4::Wait4;
+
+/// In CPU seconds.
+const TIME_LIMIT: u32 = 60;
+
+pub struct Measurement {
+    /// `None` past the time limit.
+    pub status: Option<i32>,
+    pub seconds: f64,
+    pub megabytes: f64,
+    output: Vec<u8>,
+}
+
+pub fn measure(command: xshell::Cmd) -> Result<Measurement> {
+    let command = Command::from(command);
+    let mut limited = Command::new("sh");
+    limited.args(["-c", &format!("ulimit -t {TIME_LIMIT}; exec \"$@\""), "sh"]);
+    limited.arg(command.get_program()).args(command.get_args()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let (mut child, mut output) = (limited.spawn()?, Vec::new());
+    std::io::copy(child.stdout.as_mut().expect("it is piped"), &mut output)?;
+    let used = child.wait4()?;
+    let (seconds, megabytes) = ((used.rusage.utime + used.rusage.stime).as_secs_f64(), used.rusage.maxrss as f64 / 1e6);
+    Ok(Measurement { status: used.status.code(), seconds, megabytes, output })
+}
+
+impl Measurement {
+    /// From Unspool's report.
+    pub fn stage_ms(&self, stage: &str) -> Option<f64> {
+        serde_json::from_slice::<serde_json::Value>(&self.output).ok()?["stats"]["ms"][stage].as_f64()
+    }
+}
+
+/// Two cells of a table.
+impl std::fmt::Display for Measurement {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.status {
+            Some(_) => write!(f, "{:.2} | {:.0}", self.seconds, self.megabytes),
+            None => write!(f, "over {TIME_LIMIT} | {:.0}", self.megabytes),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Measures the command line on the programs in bench/, beside CBMC if one is given.
+
+mod measure;
+mod scaling;
+
+use crate::tools;
+use anyhow::{Context, Result, ensure};
+use measure::{Measurement, measure};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+use xshell::{Shell, cmd};
+
+/// Below this, the time to start a process and read the headers is most of what is measured.
+const HEAVY_SECONDS: f64 = 0.3;
+
+/// One `// run: N=8 bound=8 safe` line of a program.
+struct Task {
+    name: String,
+    file: PathBuf,
+    define: String,
+    bound: u32,
+    verdict: String,
+}
+
+fn tasks(sh: &Shell) -> Result<Vec<Task>> {
+    let mut tasks = Vec::new();
+    for file in sh.read_dir("bench")? {
+        for run in sh.read_file(&file)?.lines().filter_map(|line| line.strip_prefix("// run: ")) {
+            let malformed = || format!("{}: `{run}` should read like `N=8 bound=8 safe`", file.display());
+            let [define, bound, verdict] =
+                run.split(' ').collect::<Vec<_>>().try_into().ok().with_context(malformed)?;
+            tasks.push(Task {
+                name: format!("{} {define}", file.file_stem().unwrap_or_default().display()),
+                file: file.clone(),
+                define: define.into(),
+                bound: bound.strip_prefix("bound=").and_then(|it| it.parse().ok()).with_context(malformed)?,
+                verdict: verdict.into(),
+            });
+        }
+    }
+    Ok(tasks)
+}
+
+fn run_cbmc(sh: &Shell, cbmc: &str, Task { file, define, bound, verdict, .. }: &Task) -> Result<Measurement> {
+    // CBMC counts one more, and is faster at finding a bug if it stops at the first.
+    let (unwind, stop) = ((bound + 1).to_string(), (verdict == "unsafe").then_some("--stop-on-fail"));
+    let flags = ["--unwinding-assertions", "--no-malloc-may-fail", "--no-pointer-primitive-check", "--verbosity", "4"];
+    measure(cmd!(sh, "{cbmc} {file} -D{define} --unwind {unwind} {flags...} {stop...}"))
+}
+
+/// Leaves the tasks and their times in target/bench.json, for the same measurement in the page.
+pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
+    cmd!(sh, "cargo build --release --package unspool").run()?;
+    let unspool = tools::target_directory(sh).join("release/unspool");
+    println!(
+        "| Task | Compile | Parse | Encode and rewrite | Bit-blast | Solve (ms) | CPU s | MB | CBMC s | CBMC MB | Ratio |"
+    );
+    println!("|---|{}", "--:|".repeat(10));
+    let (mut ratios, mut for_the_page) = (Vec::new(), Vec::new());
+    for task in tasks(sh)?.iter().filter(|task| task.name.starts_with(only)) {
+        let Task { name, file, define, verdict, .. } = task;
+        let bound = task.bound.to_string();
+        let ours = measure(cmd!(sh, "{unspool} check {file} -D{define} --unwind {bound} --json"))?;
+        let theirs = cbmc.map(|cbmc| run_cbmc(sh, cbmc, task)).transpose()?;
+        for (tool, run) in [("Unspool", Some(&ours)), ("CBMC", theirs.as_ref())] {
+            let status = run.and_then(|run| run.status);
+            let expected = if verdict == "safe" { 0 } else { 10 };
+            ensure!(
+                status.is_none_or(|status| status == expected),
+                "{name} is {verdict}, but {tool} exits with {status:?}"
+            );
+        }
+        let stages = ["compile", "parse", "encode", "blast", "solve"].map(|stage| ours.stage_ms(stage));
+        let ratio = theirs.as_ref().map(|theirs| theirs.seconds / ours.seconds);
+        println!(
+            "| {name} | {} | {ours} | {} | {} |",
+            stages.map(|ms| ms.map_or(String::new(), |ms| format!("{ms:.0}"))).join(" | "),
+            theirs.as_ref().map_or("|".into(), Measurement::to_string),
+            ratio.map_or(String::new(), |ratio| format!("{ratio:.1}")),
+        );
+        let counts =
+            |it: &Measurement| it.seconds.max(ours.seconds) >= HEAVY_SECONDS && it.status.or(ours.status).is_some();
+        ratios.extend(ratio.filter(|_| theirs.as_ref().is_some_and(counts)).map(|ratio| (ratio, name.clone())));
+        if ours.status.is_some() && ours.seconds >= HEAVY_SECONDS {
+            let native_ms: f64 = stages[1..].iter().flatten().sum();
+            for_the_page.push(
+                json!({ "name": name, "source": standalone(sh, file, define)?, "bound": bound, "nativeMs": native_ms }),
+            );
+        }
+    }
+    if let Some((worst, name)) = ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
+        let mean = (ratios.iter().map(|(ratio, _)| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+        println!(
+            "\nGeometric mean on {} heavy tasks: {mean:.1} times as fast as CBMC. Worst: {worst:.2} on {name}.",
+            ratios.len()
+        );
+    }
+    sh.write_file(tools::target_directory(sh).join("bench.json"), json!(for_the_page).to_string())?;
+    if only.is_empty() { scaling::measure_all(sh, &unspool) } else { Ok(()) }
+}
+
+fn standalone(sh: &Shell, file: &Path, define: &str) -> Result<String> {
+    let program = sh.read_file(file)?.replace("#include \"harness.h\"", &sh.read_file("bench/harness.h")?);
+    Ok(format!("#define {}\n{program}", define.replace('=', " ")))
+}
