@@ -5,7 +5,7 @@ use crate::input::{Input, Language};
 use crate::output::{self, Level, Place, Rendered};
 use crate::rules::RuleFile;
 use crate::watch::Watch;
-use crate::{clang, report};
+use crate::{clang, formula, report};
 use anyhow::{Result, anyhow};
 use serde_json::json;
 use std::path::PathBuf;
@@ -14,9 +14,9 @@ use unspool_core::{Emit, Error, Options, Report, Stats, Verdict};
 
 #[derive(clap::Args)]
 #[group(skip)]
-#[command(after_help = "Exit status: 0 safe, 10 unsafe, 11 bounded, 12 unknown, 2 bad input or usage.")]
+#[command(after_help = "Exit status: 0 safe or unsat, 10 unsafe or sat, 11 bounded, 12 unknown, 2 bad input or usage.")]
 pub struct Arguments {
-    /// A .c, .i or .ll file, or - for IR on standard input. C is compiled with $CLANG, or else a clang on PATH
+    /// A .c, .i, .ll or .smt2 file, or - for IR on standard input. C is compiled with $CLANG, or else a clang on PATH
     file: PathBuf,
 
     #[command(flatten)]
@@ -44,15 +44,22 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let watch = Watch::start(options.timeout)?;
     let out_of_time = || out_of_time(&watch, json);
     let (Compiled { ir, warnings }, compile_ms) = match input.language {
-        Language::Ir => (Compiled { ir: input.text(), warnings: String::new() }, 0.0),
+        Language::Ir | Language::Smt => (Compiled { ir: input.text(), warnings: String::new() }, 0.0),
         Language::C => match clang::compile(&input.name, &clang, &options, &watch)? {
-            Some(compiled) if emit == Some(Emit::Ir) => return output::print(&compiled.ir).map(|()| ExitCode::SUCCESS),
+            Some(compiled) if emit == Some(Emit::Ir) && !options.abstract_arrays => {
+                return output::print(&compiled.ir).map(|()| ExitCode::SUCCESS);
+            }
             Some(compiled) => (compiled, watch.elapsed_ms()),
             None => return out_of_time(),
         },
     };
 
+    let is_formula = input.language == Language::Smt;
     let outcome = watch.run(move |host| match emit {
+        Some(stage) if is_formula => unspool_core::emit_formula(&ir, stage, &options, host).map(Outcome::Text),
+        None if is_formula => {
+            unspool_core::check_formula(&ir, &options, host).map(|report| Outcome::Report(Box::new(report)))
+        }
         Some(stage) => unspool_core::emit(&ir, stage, &options, host).map(Outcome::Text),
         None => unspool_core::check(&ir, &options, host).map(|report| Outcome::Report(Box::new(report))),
     });
@@ -65,6 +72,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             }
             if json {
                 output::print(&(serde_json::to_string(&report)? + "\n"))?;
+            } else if is_formula {
+                output::print(&formula::render(&report))?;
+                anstream::eprint!("{}", formula::remarks(&report));
             } else {
                 output::print_styled(&report::render(&report, &input))?;
             }

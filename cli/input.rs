@@ -12,6 +12,7 @@ const LIMIT_MB: u64 = 256;
 pub enum Language {
     C,
     Ir,
+    Smt,
 }
 
 pub struct Input {
@@ -46,6 +47,7 @@ impl Input {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let language = match &*extension {
             "c" | "i" | "h" => Language::C,
+            "smt2" => Language::Smt,
             "cc" | "cpp" | "cxx" => bail!("{name} is C++; check the IR from `clang++ -S -emit-llvm -g` instead"),
             "rs" => bail!("{name} is Rust; check the IR from `rustc --emit=llvm-ir -g` instead"),
             _ => Language::Ir,

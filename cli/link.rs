@@ -46,6 +46,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let extension = match input.language {
         Language::C => "c",
         Language::Ir => "ll",
+        Language::Smt => "smt2",
     };
     let mut link = Link::new(format!("{name}.{extension}"), text_of(&input));
     (link.compile, link.options) = (Settings::of(&compile), Settings::of(&options));

@@ -2,6 +2,7 @@
 
 mod check;
 mod clang;
+mod formula;
 mod input;
 mod link;
 mod output;

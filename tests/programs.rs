@@ -84,7 +84,10 @@ fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), F
     let scratch = tempfile::tempdir()?;
     let mut ir = scratch.path().join("program.ll");
     match file.extension().and_then(|extension| extension.to_str()) {
-        Some("c" | "i") => fs::write(&ir, succeeded(unspool(file, &format!("{options} --emit ir")))?)?,
+        Some("c" | "i") => {
+            let options = options.replace("--abstract-arrays", "");
+            fs::write(&ir, succeeded(unspool(file, &format!("{options} --emit ir")))?)?;
+        }
         Some("rs") => {
             let flags = "--edition=2021 --crate-type=lib --emit=llvm-ir -g -Cpanic=abort -Coverflow-checks -o -";
             let optimise = options.split_whitespace().filter(|option| *option == "-O2").map(|_| "-O");

@@ -34,6 +34,8 @@ pub mod rules;
 
 mod encode;
 
+mod smt;
+
 mod replay;
 
 mod check;

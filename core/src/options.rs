@@ -74,6 +74,33 @@ pub struct Options {
     /// Place objects one after another, or wherever they could be
     #[cfg_attr(feature = "clap", arg(long, value_name = "fixed|symbolic", default_value_t))]
     pub addresses: Addresses,
+
+    /// Resolve reads by a list of stores, by lists of maps, or by a store map for each object
+    #[cfg_attr(feature = "clap", arg(long, value_name = "list|fas|seam", default_value_t, help_heading = "Arrays"))]
+    pub memory: Memory,
+
+    /// With `fas` or `seam`, compare a read with one store at a time
+    #[cfg_attr(feature = "clap", arg(long, help_heading = "Arrays"))]
+    pub no_store_maps: bool,
+
+    /// With `list` or `fas`, compare indices whole, not as a base and a constant
+    #[cfg_attr(feature = "clap", arg(long, help_heading = "Arrays"))]
+    pub no_base_normalisation: bool,
+
+    /// With `fas` or `seam`, do not tell indices apart by the intervals that they lie in
+    #[cfg_attr(feature = "clap", arg(long, help_heading = "Arrays"))]
+    pub no_intervals: bool,
+
+    /// Encode sets and copies as selects at each read, as instances of their axioms, or as loops under the bound
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "eager|instantiate|loops", default_value_t, help_heading = "Arrays")
+    )]
+    pub ranges: Ranges,
+
+    /// Run loops over arrays for one arbitrary index only, which can prove them safe at any size
+    #[cfg_attr(feature = "clap", arg(long, help_heading = "Arrays"))]
+    pub abstract_arrays: bool,
 }
 
 impl Default for Options {
@@ -95,6 +122,12 @@ impl Default for Options {
             force_rules: Vec::new(),
             no_promote: false,
             addresses: Addresses::default(),
+            memory: Memory::default(),
+            no_store_maps: false,
+            no_base_normalisation: false,
+            no_intervals: false,
+            ranges: Ranges::default(),
+            abstract_arrays: false,
         }
     }
 }
@@ -210,6 +243,28 @@ pub enum Addresses {
     #[default]
     Fixed,
     Symbolic,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Memory {
+    List,
+    Fas,
+    #[default]
+    Seam,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Ranges {
+    #[default]
+    Eager,
+    Instantiate,
+    Loops,
 }
 
 #[derive(

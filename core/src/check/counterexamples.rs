@@ -28,11 +28,18 @@ impl Questions<'_> {
     ) -> Answer<Option<(InstructionId, CheckKind)>> {
         let host = self.host;
         let model = host.within(WORK_TO_SHRINK, || self.shrink(model, question.to_vec()));
-        let values = self.encoding.inputs.values(&model, self.program.module.types.big_endian());
-        let mut inputs = Inputs { scopes: self.encoding.scopes.clone(), values, focus };
         let start = host.now_ms();
-        let run = replay(self.program, &mut inputs, self.options, host);
+        let replayed = match self.original {
+            Some(original) => self.replay_alarm(original, &model)?,
+            None => {
+                let values = self.encoding.inputs.values(&model, self.program.module.types.big_endian());
+                let mut inputs = Inputs { scopes: self.encoding.scopes.clone(), values, focus, usual: None };
+                let run = replay(self.program, &mut inputs, self.options, host);
+                Some((inputs, run))
+            }
+        };
         self.report.stats.ms.replay += host.now_ms() - start;
+        let Some((inputs, run)) = replayed else { return Ok(None) };
         let failure = match run.outcome {
             Outcome::Failed(failure) => failure,
             Outcome::Interrupted(interrupt) => return Err(interrupt),
@@ -51,7 +58,7 @@ impl Questions<'_> {
         }
         report.violations.push(Violation {
             kind: failure.kind,
-            location: locate(&self.program.module, failure.instruction),
+            location: locate(&self.original.map_or(self.program, |it| &it.program).module, failure.instruction),
             detail: failure.detail,
             replayed: true,
             inputs: run.inputs.into_iter().map(|input| Input { name: input.name, value: input.value }).collect(),

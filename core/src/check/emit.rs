@@ -29,24 +29,31 @@ pub enum Emit {
 
 /// Takes a module as far as needed to print one stage.
 pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<String, Error> {
+    if what == Emit::Ir && options.abstract_arrays {
+        let abstraction = super::abstraction::plan(ir, &super::run::link(ir, options, host)?, options, host);
+        return abstraction.map(|it| it.apply(ir)).ok_or_else(|| Error::Options("the check was stopped".into()));
+    }
     if what == Emit::Ir {
         return Ok(crate::ir::parse(ir, host).map(|_| ir.to_owned())?);
     }
     let solve = what == Emit::Test || options.unwind == crate::options::Unwind::Auto;
     let run = Run::new(ir, options, Extent { record: what == Emit::Callgraph, solve }, host)?;
-    let nothing = |why: &str| Error::Options(format!("there is nothing to print: {why}"));
     let terms = &run.encoding.rewriter.terms;
     match (what, &run.encoding.record, run.counterexamples.first()) {
         _ if run.formula.is_empty() => Err(nothing(run.report.reason.as_deref().unwrap_or_default())),
         (Emit::Callgraph, Some(record), _) => Ok(call_graph(&run.program.module, record)),
-        (Emit::Test, _, Some(inputs)) => Ok(crate::replay::native_test(&run.program, inputs, options, host)),
+        (Emit::Test, _, Some(inputs)) => Ok(crate::replay::native_test(run.replayed_program(), inputs, options, host)),
         (Emit::Test, ..) => {
             Err(nothing(&format!("a test needs a counterexample, and the verdict is `{}`", run.report.verdict)))
         }
         (Emit::Smt2, ..) => Ok(crate::solve::smt_lib(terms, &run.formula)),
         (Emit::Dimacs, ..) => crate::solve::dimacs(terms, &run.formula, host).map_err(|why| nothing(&why.to_string())),
-        _ => Ok(formula(terms, &run.formula)),
+        _ => Ok(formula(terms, &run.formula, "a check fails if")),
     }
+}
+
+pub(super) fn nothing(why: &str) -> Error {
+    Error::Options(format!("there is nothing to print: {why}"))
 }
 
 /// In Graphviz's language, one node for each context of the user's functions.
@@ -73,7 +80,7 @@ fn call_graph(module: &Module, record: &Record) -> String {
 }
 
 /// Shared terms are named once.
-fn formula(terms: &Terms, conditions: &[TermId]) -> String {
+pub(super) fn formula(terms: &Terms, conditions: &[TermId], heading: &str) -> String {
     let cone = terms.cone(conditions.iter().copied());
     let uses = cone.iter().flat_map(|&term| terms[term].operands()).counts();
     let (mut names, mut depths) = (FxHashMap::<TermId, String>::default(), FxHashMap::<TermId, usize>::default());
@@ -104,7 +111,7 @@ fn formula(terms: &Terms, conditions: &[TermId]) -> String {
     }
     let lines = conditions.iter().enumerate().map(|(position, &condition)| {
         let spelled = names.get(&condition).cloned().unwrap_or_else(|| spell(condition, &names));
-        format!("{} {spelled}\n", if position == 0 { "a check fails if" } else { "given" })
+        format!("{} {spelled}\n", if position == 0 { heading } else { "given" })
     });
     text + &lines.collect::<String>()
 }

@@ -1,11 +1,14 @@
 //! The driver and its report: the crate's public face.
 
+mod abstraction;
 mod bounds;
 mod counterexamples;
 mod emit;
 mod every_check;
+mod formula;
 mod limits;
 mod own_rules;
+mod products;
 mod questions;
 mod report;
 mod run;
@@ -16,6 +19,7 @@ mod verdict;
 mod wording;
 
 pub use emit::{Emit, emit};
+pub use formula::{check_formula, emit_formula};
 pub use report::*;
 pub(crate) use run::{Extent, Run};
 pub(crate) use wording::locate;

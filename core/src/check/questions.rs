@@ -1,5 +1,6 @@
 //! Asking the solver about an encoding.
 
+use super::abstraction::Original;
 use super::limits::Deadline;
 use super::{Location, Report, Verdict};
 use crate::encode::Encoding;
@@ -17,6 +18,8 @@ pub(super) type Answer<T> = Result<T, Interrupt>;
 
 pub(super) struct Questions<'a> {
     pub program: &'a Program,
+    /// If `program` is what the witness index made of it.
+    pub original: Option<&'a Original>,
     pub options: &'a Options,
     pub encoding: &'a mut Encoding,
     pub report: &'a mut Report,
@@ -33,7 +36,16 @@ impl<'a> Questions<'a> {
         report: &'a mut Report,
         host: &'a Deadline<'a>,
     ) -> Self {
-        Self { program, options, encoding, report, host, solver: Solver::default(), counterexamples: Vec::new() }
+        Self {
+            program,
+            original: None,
+            options,
+            encoding,
+            report,
+            host,
+            solver: Solver::default(),
+            counterexamples: Vec::new(),
+        }
     }
 
     pub fn finish(self) -> Vec<Inputs> {
@@ -70,10 +82,12 @@ impl<'a> Questions<'a> {
         Ok(possible.into_iter().tree_reduce(|a, b| terms.make(Op::Or, &[a, b])).unwrap_or(TermId::FALSE))
     }
 
-    /// A lowered condition, with what the layout of memory adds to it.
+    /// A lowered condition, with what the layout of memory and the axioms of ranges add to it.
     pub fn in_layout(&mut self, condition: TermId) -> Answer<Vec<TermId>> {
         let layout = self.normal(self.encoding.layout)?;
-        Ok([condition].into_iter().chain((layout != TermId::TRUE).then_some(layout)).collect())
+        let exhausted = self.normal(self.encoding.exhausted)?;
+        let axioms = self.encoding.rewriter.range_axioms(&[condition, layout, exhausted], self.host)?;
+        Ok([condition].into_iter().chain((layout != TermId::TRUE).then_some(layout)).chain(axioms).collect())
     }
 
     /// Like `in_layout`, for a run that can be replayed: one in which every object has an address.

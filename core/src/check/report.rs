@@ -15,6 +15,9 @@ pub struct Report {
     /// What the reason points at.
     pub location: Option<Location>,
     pub violations: Vec<Violation>,
+    /// For an SMT-LIB script only: if it is satisfiable, a `define-fun` for each constant.
+    #[serde(default)]
+    pub model: Option<Vec<String>>,
     pub warnings: Vec<Warning>,
     /// A rule was forced on without a proof, so the verdict may be wrong.
     pub unsound: bool,

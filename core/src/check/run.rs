@@ -1,5 +1,6 @@
 //! A check from text to report, with all that it made on the way.
 
+use super::abstraction::{self, Original};
 use super::limits::{AUTO_SECONDS, Deadline};
 use super::questions::Questions;
 use super::{Error, Report, Stats, Timings, Verdict, bounds, own_rules, wording};
@@ -8,11 +9,15 @@ use crate::host::Host;
 use crate::ilr::TermId;
 use crate::inputs::Inputs;
 use crate::library::{NoEntry, Program};
-use crate::memory::MemoryTheory;
+use crate::memory::{MemoryTheory, Strategy};
 use crate::options::{Options, Unwind};
+use crate::passes::witness::Abstraction;
 
 pub(crate) struct Run {
+    /// What was encoded. Under `--abstract-arrays` it has more instructions than the text, but the same lines.
     pub program: Program,
+    pub original: Option<Original>,
+    pub abstraction: Option<Abstraction>,
     pub encoding: Encoding,
     /// Rewritten and lowered: all can be true exactly when a check can fail. Empty if rewriting was interrupted.
     pub formula: Vec<TermId>,
@@ -42,12 +47,20 @@ impl Run {
         let is_auto = options.unwind == Unwind::Auto;
         let host = &Deadline::new(host, options.timeout.or(is_auto.then_some(AUTO_SECONDS)));
         let start = host.now_ms();
-        let program = Program::link(crate::ir::parse(ir, host)?, options)
-            .map_err(|NoEntry { message, candidates }| Error::NoEntry { message, candidates })?;
+        Strategy::validate(options).map_err(Error::Options)?;
+        abstraction::validate(options)?;
+        let (mut program, mut original) = (link(ir, options, host)?, None);
         bounds::validate_names(&program, options).map_err(Error::Options)?;
+        let abstraction = abstraction::plan(ir, &program, options, host);
+        let warnings: Vec<_> = abstraction.iter().flat_map(|it| abstraction::warnings(it, &program.module)).collect();
+        if let Some(abstraction) = abstraction.as_ref().filter(|it| !it.is_empty()) {
+            let (text, added) = abstraction.apply_within_lines(ir);
+            let given = std::mem::replace(&mut program, link(&text, options, host)?);
+            original = Some(Original::new(given, &program.module, &added));
+        }
         let parse_ms = host.now_ms() - start;
 
-        let at_bound = |unwind| Attempt::new(&program, options, unwind, extent, host);
+        let at_bound = |unwind| Attempt::new(&program, original.as_ref(), options, unwind, extent, host);
         let attempt = match options.unwind {
             Unwind::Times(unwind) => at_bound(unwind)?,
             Unwind::Auto if extent.solve => bounds::search(at_bound, host)?,
@@ -55,12 +68,30 @@ impl Run {
         };
         let Attempt { encoding, formula, counterexamples, mut report } = attempt;
         report.stats.ms.parse = parse_ms;
-        Ok(Self { program, encoding, formula, counterexamples, report })
+        report.warnings.extend(warnings);
+        Ok(Self { program, original, abstraction, encoding, formula, counterexamples, report })
+    }
+
+    /// The program that the counterexamples run.
+    pub fn replayed_program(&self) -> &Program {
+        self.original.as_ref().map_or(&self.program, |original| &original.program)
     }
 }
 
+pub(super) fn link(ir: &str, options: &Options, host: &dyn Host) -> Result<Program, Error> {
+    Program::link(crate::ir::parse(ir, host)?, options)
+        .map_err(|NoEntry { message, candidates }| Error::NoEntry { message, candidates })
+}
+
 impl Attempt {
-    fn new(program: &Program, options: &Options, unwind: u32, extent: Extent, host: &Deadline) -> Result<Self, Error> {
+    fn new(
+        program: &Program,
+        original: Option<&Original>,
+        options: &Options,
+        unwind: u32,
+        extent: Extent,
+        host: &Deadline,
+    ) -> Result<Self, Error> {
         let start = host.now_ms();
         let rules = crate::prove::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
         let mut encoding = encode(program, options, unwind, rules, extent.record, host);
@@ -68,6 +99,7 @@ impl Attempt {
         report.stats.contexts = encoding.context_count;
 
         let mut questions = Questions::new(program, options, &mut encoding, &mut report, host);
+        questions.original = original;
         let formula = questions.formula();
         questions.report.stats.ms.encode = host.now_ms() - start;
         let outcome = match &formula {
@@ -88,7 +120,7 @@ impl Attempt {
     }
 }
 
-fn blank_report(program: &Program, options: &Options, unwind: u32) -> Report {
+pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) -> Report {
     let module = &program.module;
     let instructions = module.instructions.iter().filter(|it| !module.functions[it.function].library).count();
     Report {
@@ -98,6 +130,7 @@ fn blank_report(program: &Program, options: &Options, unwind: u32) -> Report {
         reason: None,
         location: None,
         violations: Vec::new(),
+        model: None,
         warnings: Vec::new(),
         unsound: false,
         certified: false,

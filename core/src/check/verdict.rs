@@ -12,6 +12,7 @@ impl Questions<'_> {
     pub fn decide(&mut self, formula: &[TermId]) -> Answer<()> {
         let can_fail = match self.options.decides_every_check() {
             true => self.decide_every_check()?,
+            false if self.is_refuted_without_products(formula)? => false,
             false => match self.satisfy(formula)? {
                 Some(model) => self.confirm(model, formula, None).map(|_| true)?,
                 None => false,

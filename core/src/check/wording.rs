@@ -80,6 +80,9 @@ pub(super) fn cut(program: &Program, cut: &Cut) -> String {
         CutReason::Depth { function, bound } => {
             format!("the call of `{}` at line {line} can be more than {bound} deep", function_name(module, function))
         }
+        CutReason::Range { bound } => {
+            format!("the loop over the bytes that line {line} sets or copies can go round more than {}", times(bound))
+        }
         CutReason::Unsupported(ref construct) => {
             let (construct, advice) =
                 construct.split_once("; ").map_or((&construct[..], String::new()), |it| (it.0, format!("; {}", it.1)));

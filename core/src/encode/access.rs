@@ -7,7 +7,7 @@ use super::{Encoder, Flow};
 use crate::ilr::{Lane, Node, Op, Sort, TermId};
 use crate::ir::{Attributes, Operand, Type, TypeId};
 use crate::memory::ObjectId;
-use crate::options::CheckKind;
+use crate::options::{CheckKind, Ranges};
 use smallvec::SmallVec;
 
 /// What is loaded or stored in one go: its offset, its size in bytes, and the value.
@@ -116,7 +116,7 @@ impl Encoder<'_> {
         }
     }
 
-    fn cell(&mut self, scalar: Scalar, size: u16) -> TermId {
+    pub fn cell(&mut self, scalar: Scalar, size: u16) -> TermId {
         let mut cell = scalar.term;
         if self.build.width(cell) == 0 {
             self.pointer_stored = true;
@@ -154,8 +154,9 @@ impl Encoder<'_> {
         leaves.into_iter().collect()
     }
 
-    fn read_cell(&mut self, pointer: TermId, offset: u64, size: u16, is_pointer: bool) -> Scalar {
-        let operands = [self.path.memory, self.advance(pointer, offset)];
+    pub fn read_cell(&mut self, pointer: TermId, offset: u64, size: u16, is_pointer: bool) -> Scalar {
+        let pointer = self.advance(pointer, offset);
+        let operands = [self.memory_with_facts(pointer), pointer];
         let load = |lane: Lane| Node::new(lane.load(), lane.sort(size), size, &operands);
         let poison = if self.poison_stored { self.build.node(load(Lane::Poison)) } else { TermId::FALSE };
         if is_pointer {
@@ -164,6 +165,19 @@ impl Encoder<'_> {
         }
         let origin = self.pointer_stored.then(|| self.build.terms().intern(load(Lane::Provenance)));
         Scalar { term: self.build.node(load(Lane::Bits)), poison, origin }
+    }
+
+    /// The memory for a load, with whatever of the execution condition could help to resolve it.
+    fn memory_with_facts(&mut self, pointer: TermId) -> TermId {
+        let pointer = self.build.normal(pointer);
+        if !self.build.rewriter.theory.wants_facts(&self.build.rewriter.terms, pointer) {
+            return self.path.memory;
+        }
+        let guard = self.build.normal(self.guard());
+        match self.build.rewriter.theory.facts_for(&self.build.rewriter.terms, pointer, guard) {
+            TermId::TRUE => self.path.memory,
+            facts => self.build.op(Op::Given, &[self.path.memory, facts]),
+        }
     }
 
     pub fn make_symbolic(&mut self, to: TermId, length: TermId) -> Flow {
@@ -175,7 +189,10 @@ impl Encoder<'_> {
     pub fn fill(&mut self, op: Op, to: TermId, source: TermId, length: TermId) -> Flow {
         let (valid, before) = (self.validate(to, length, true)?, self.path.memory);
         if self.build.known(length) != Some(0) {
-            self.path.memory = self.build.op(op, &[before, to, source, length]);
+            match self.options.ranges {
+                Ranges::Loops if op == Op::Set => self.set_by_loop(to, source, length, valid)?,
+                _ => self.path.memory = self.build.op(op, &[before, to, source, length]),
+            }
             self.keep_write_if(valid, before);
         }
         Ok(())
@@ -193,7 +210,10 @@ impl Encoder<'_> {
             self.check(CheckKind::Overlap, fails)?;
         }
         let before = self.path.memory;
-        self.path.memory = self.build.op(Op::Copy, &[before, to, from, length]);
+        match self.options.ranges {
+            Ranges::Loops => self.copy_by_loop(to, from, length, writable)?,
+            _ => self.path.memory = self.build.op(Op::Copy, &[before, to, from, length]),
+        }
         if readable != TermId::TRUE {
             let bytes = self.variable(Meaning::Bytes(self.site()), Sort::Contents, "arbitrary");
             let scrambled = self.build.op(Op::Paste, &[before, to, bytes, length]);

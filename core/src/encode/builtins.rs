@@ -62,6 +62,7 @@ impl Encoder<'_> {
                 let length = self.size(term(2))?;
                 self.fill(Op::Set, term(0), term(1), length)?;
             }
+            Witness(call) => self.witness_call(call, arguments)?,
             StackSave => return Ok(Some(self.stack_save().into())),
             StackRestore => self.stack_restore(term(0))?,
             VariadicArguments => {

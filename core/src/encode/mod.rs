@@ -8,6 +8,7 @@ mod addresses;
 mod allocation;
 mod builder;
 mod builtins;
+mod byte_loops;
 mod calls;
 mod compute;
 mod control;
@@ -22,19 +23,20 @@ mod paths;
 mod plan;
 mod record;
 mod value;
+mod witness;
 
 pub(crate) use builder::Builder;
 pub(crate) use inputs::InputVariables;
-pub(crate) use obligations::{Cut, CutReason, Obligations};
+pub(crate) use obligations::{Check, Cut, CutReason, Obligations};
 pub(crate) use plan::reachable_assertions;
-pub(crate) use record::{BlockCopy, Context, Record};
+pub(crate) use record::{BlockCopy, Context, Origin, Record};
 
 use crate::host::{Host, Interrupt};
 use crate::ilr::TermId;
 use crate::inputs::{ScopeId, Scopes};
 use crate::ir::{FunctionId, Module};
 use crate::library::Program;
-use crate::memory::MemoryTheory;
+use crate::memory::{MemoryTheory, Strategy};
 use crate::options::Options;
 use crate::rewrite::{Rewriter, RuleSet};
 use control::Frame;
@@ -106,6 +108,7 @@ pub(crate) fn encode(
     let module = &program.module;
     let mut theory = MemoryTheory::new(module.types.pointer_width(), module.types.big_endian());
     theory.objects.symbolic_addresses = options.addresses == crate::options::Addresses::Symbolic;
+    theory.strategy = Strategy::of(options, record);
     let mut build = Builder::new(Rewriter::new(rules, theory, record), record.then(Record::default), host);
     let plan = Rc::new(Plan::of(program, program.start, options));
     let mut encoder = Encoder {

@@ -40,9 +40,23 @@ pub(crate) struct Cut {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum CutReason {
-    Loop { function: FunctionId, id: LoopId, bound: u32 },
-    Recursion { function: FunctionId, bound: u32 },
-    Depth { function: FunctionId, bound: u32 },
+    Loop {
+        function: FunctionId,
+        id: LoopId,
+        bound: u32,
+    },
+    Recursion {
+        function: FunctionId,
+        bound: u32,
+    },
+    Depth {
+        function: FunctionId,
+        bound: u32,
+    },
+    /// A set or copy, under `--ranges loops`.
+    Range {
+        bound: u32,
+    },
     Unsupported(String),
 }
 
@@ -70,7 +84,7 @@ impl Obligations {
 
     /// Whether a greater `--unwind` would change anything.
     pub fn is_cut_by_unwind(&self, unwind: u32) -> bool {
-        let is_its = |cut: &Cut| matches!(cut.reason, CutReason::Loop { bound, .. } | CutReason::Recursion { bound, .. } if bound >= unwind);
+        let is_its = |cut: &Cut| matches!(cut.reason, CutReason::Loop { bound, .. } | CutReason::Recursion { bound, .. } | CutReason::Range { bound } if bound >= unwind);
         self.cuts.iter().any(is_its)
     }
 }
@@ -96,7 +110,7 @@ impl Encoder<'_> {
     }
 
     pub fn oblige(&mut self, kind: CheckKind, instruction: InstructionId, fails: TermId) -> Flow {
-        let (decided, guard) = (self.decide(fails), self.guard());
+        let (decided, guard) = (self.decide(fails), self.guard_in_focus());
         if decided != Some(false) || self.options.decides_every_check() || self.build.record.is_some() {
             let failure = self.build.deferred(Op::And, &[guard, fails]);
             self.obligations.checks.push(Check { kind, instruction, guard, failure });
@@ -162,7 +176,8 @@ impl Encoder<'_> {
 
     /// The path is not followed any further.
     pub fn cut(&mut self, reason: CutReason) {
-        self.obligations.cuts.push(Cut { reason, instruction: self.blame(), guard: self.guard() });
+        let guard = self.guard_in_focus();
+        self.obligations.cuts.push(Cut { reason, instruction: self.blame(), guard });
     }
 
     pub fn unsupported<T>(&mut self, construct: impl Into<String>) -> Flow<T> {

@@ -5,6 +5,7 @@ use super::value::{Scalar, Value};
 use super::{Builder, Encoder, Ended, Flow};
 use crate::ilr::{Op, TermId};
 use crate::memory::{FIRST_ADDRESS, ObjectId, Placement};
+use crate::passes::witness;
 use std::collections::BTreeMap;
 
 #[derive(Clone)]
@@ -19,6 +20,8 @@ pub(super) struct Path {
     pub slots: Vec<Option<Value>>,
     /// On the way out of a function.
     pub result: Option<Value>,
+    /// By level, whether the witness index is one for which checks count here.
+    pub focus: [TermId; witness::MOST_LEVELS],
 }
 
 impl Path {
@@ -30,6 +33,7 @@ impl Path {
             free_address: Placement::at(FIRST_ADDRESS.into()),
             slots: Vec::new(),
             result: None,
+            focus: [TermId::TRUE; witness::MOST_LEVELS],
         }
     }
 }
@@ -124,6 +128,9 @@ impl Encoder<'_> {
         then.heap = self.build.select(condition, then.heap, otherwise.heap);
         self.build.name(then.memory, || "mem".into());
         self.build.name(then.heap, || "heap".into());
+        for (ours, theirs) in then.focus.iter_mut().zip(otherwise.focus) {
+            *ours = self.build.deferred(Op::Select, &[condition, *ours, theirs]);
+        }
         then.free_address = self.choose_address(condition, then.free_address, otherwise.free_address);
         for (slot, (ours, theirs)) in then.slots.iter_mut().zip(otherwise.slots).enumerate() {
             if let Some(chosen) = self.choose_value(condition, ours, theirs) {

@@ -187,6 +187,14 @@ operators! {
     ReadProvenance "readprovenance" 2,
     ReadPoison "readpoison" 2,
 
+    /// `(memory or contents, condition)`: the same, for a read whose value matters only where the condition holds.
+    Given "given" 2,
+
+    /// `(array, index, element)`. The arrays of a formula are contents with a whole element at each offset.
+    Put "put" 3,
+    /// `(array, index)`
+    Get "get" 2,
+
     EmptyHeap "empty" 0,
     /// `(heap, object, size)`
     Malloc "malloc" 3,

@@ -115,6 +115,23 @@ impl Range {
         Some(Self::between(self.width(), (first, last), stride))
     }
 
+    /// Its values between the ends of the other, in up to two pieces.
+    pub fn clipped_to(self, other: Self) -> impl Iterator<Item = Self> {
+        let origin = Self::exactly(self.width(), other.start);
+        let moved = self.minus(origin);
+        let (low, stride) = (i128::from(moved.start), moved.stride);
+        [low, low - (1 << self.width)].into_iter().filter_map(move |low| {
+            let first = if low < 0 { low.rem_euclid(stride.max(1).into()) } else { low };
+            let last = (low + i128::from(moved.span)).min(other.span.into());
+            (first <= last).then(|| Self::between(self.width(), (first, last), stride).plus(origin))
+        })
+    }
+
+    /// Everything with the low bits that all its values share.
+    pub fn alignment(self) -> Self {
+        Self::congruent(self.width(), self.start, self.stride.trailing_zeros())
+    }
+
     pub fn join(self, other: Self) -> Self {
         if self == other {
             return self;

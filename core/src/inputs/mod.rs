@@ -1,6 +1,9 @@
 //! How inputs are named, so that the encoder and the replay mean the same one.
 
 mod text;
+mod usual;
+
+pub(crate) use usual::{Unrolled, Usual};
 
 use crate::id::id_type;
 use crate::ir::{FunctionId, GlobalId, InstructionId};
@@ -78,4 +81,6 @@ pub(crate) struct Inputs {
     pub values: FxHashMap<InputKey, BigUint>,
     /// Under `--keep-going`, the one check that ends the run; the others are passed over as if they were off.
     pub focus: Option<(InstructionId, CheckKind)>,
+    /// What a missing input is instead, while an alarm of the witness index is tried.
+    pub usual: Option<Usual>,
 }

@@ -117,6 +117,8 @@ pub(crate) struct Function {
     pub registers: Vec<Register>,
     /// Empty in a declaration.
     pub blocks: Vec<Block>,
+    /// Every label that a terminator names: the block it is in, the block it names, and where.
+    pub edges: Vec<(BlockId, BlockId, Span)>,
     /// In program order.
     pub bindings: Vec<DebugBinding>,
     pub optnone: bool,
@@ -153,6 +155,8 @@ pub(crate) struct Block {
     pub name: String,
     /// Of `Module::instructions`: phis first, the terminator last.
     pub range: Range<u32>,
+    /// The byte of the text at which it starts.
+    pub start: u32,
 }
 
 impl Block {

@@ -1,6 +1,6 @@
 //! Whether a call has the operands that its builtin describes, so that the encoder and the replay need not look.
 
-use super::{Builtin, FloatIntrinsic, IntegerIntrinsic};
+use super::{Builtin, FloatIntrinsic, IntegerIntrinsic, WitnessCall};
 use crate::ir::{Call, ConstantKind, FloatKind, FunctionId, Module, Operand, Type, TypeId, Types};
 use smallvec::SmallVec;
 
@@ -24,6 +24,9 @@ impl Builtin {
             Self::Assume => matches!(kinds[..], [Int(_) | Float(_) | Pointer, ..]),
             Self::Assert => matches!(kinds[..], [Int(_) | Float(_) | Pointer] | [Int(_) | Float(_) | Pointer, Pointer]),
             Self::Fail(_) => matches!(kinds[..], [] | [Pointer, ..]),
+            Self::Witness(WitnessCall::Assume) => matches!(kinds[..], [Int(1)]),
+            Self::Witness(WitnessCall::Focus) => matches!(kinds[..], [Int(32), Int(1)]),
+            Self::Witness(WitnessCall::Forget) => kinds[..] == [&Pointer, &Int(types.pointer_width()), &Int(1)],
             Self::Identity => ids.first() == Some(&result),
             Self::Allocate => {
                 matches!(kinds[..], [Int(_), Int(_)])

@@ -57,11 +57,24 @@ pub(crate) enum Builtin {
     /// Returns a pointer to a local of the innermost variadic function on the stack that holds its extra arguments.
     VariadicArguments,
 
+    /// Only the encoder knows these: a program that the witness index has transformed is never replayed.
+    Witness(WitnessCall),
+
     /// These work lane by lane on vectors.
     Integer(IntegerIntrinsic),
     Float(FloatIntrinsic),
     /// `llvm.vector.reduce.*` on integers.
     Reduce(Reduction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WitnessCall {
+    /// `(condition)`: an assumption that is not the user's.
+    Assume,
+    /// `(level, condition)`: checks count only while the latest condition of every level holds.
+    Focus,
+    /// `(pointer, length, exact)`: makes the range arbitrary if it is exact and valid, and otherwise the whole object.
+    Forget,
 }
 
 /// With the operands of the LLVM intrinsic.

@@ -3,7 +3,7 @@
 use super::catalogue::Catalogue;
 use super::formats::Family;
 use super::target::Target;
-use super::{Builtin, intrinsics};
+use super::{Builtin, WitnessCall, intrinsics};
 use crate::ir::Function;
 use crate::options::CheckKind;
 use std::ops::Range;
@@ -90,6 +90,13 @@ fn harness(name: &str) -> Option<Meaning> {
         | "sassert"
         | "verifier.assert" => Builtin::Assert,
         "klee_make_symbolic" | "__CPROVER_havoc_slice" => Builtin::MakeSymbolic,
+        "witness-assume" => Builtin::Witness(WitnessCall::Assume),
+        "witness-focus" => Builtin::Witness(WitnessCall::Focus),
+        "witness-forget" => Builtin::Witness(WitnessCall::Forget),
+        "witness-counter-wraps" => {
+            Builtin::Unsupported("a loop counter that may wrap around, which the witness index cannot follow".into())
+        }
+        _ if name.starts_with("witness-any.") => Builtin::Input { assumed: false },
         "klee_silent_exit" => Builtin::Abort,
         "__CPROVER_input"
         | "__CPROVER_output"

@@ -27,6 +27,7 @@ pub(super) fn unwrap_poison(terms: &Terms, value: TermId) -> (TermId, TermId) {
 
 impl Step<'_> {
     pub fn read(&mut self, access: Access, contents: TermId, offset: TermId) -> TermId {
+        let contents = self.with_facts(contents);
         self.terms.intern(Node::new(
             access.lane.read(),
             access.lane.sort(access.size),

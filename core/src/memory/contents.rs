@@ -5,7 +5,7 @@ use super::{Lowered, Lowering, ObjectId, Step};
 use crate::ilr::{Node, Op, Sort, TermId};
 
 impl Step<'_> {
-    fn contents(&mut self, memory: TermId, object: ObjectId) -> TermId {
+    pub fn contents(&mut self, memory: TermId, object: ObjectId) -> TermId {
         let object = object.term(self.terms);
         self.make(Op::ContentsOf, &[memory, object])
     }
@@ -19,7 +19,7 @@ impl Step<'_> {
         targets.iter().filter(possible).map(|(object, _)| object).collect()
     }
 
-    fn zeroes(&mut self) -> TermId {
+    pub fn zeroes(&mut self) -> TermId {
         let zero = self.terms.number(8, 0);
         self.make(Op::Repeat, &[zero])
     }
@@ -51,7 +51,7 @@ impl Step<'_> {
         }
     }
 
-    fn contents_after_write(&mut self, write: Node, object: ObjectId) -> Lowered {
+    pub fn contents_after_write(&mut self, write: Node, object: ObjectId) -> Lowered {
         let (memory, pointer) = (write[0], write[1]);
         let (before, offset) = (self.contents(memory, object), self.offset_in(pointer, object));
         let (lowering, after) = if write.op == Op::Store {

@@ -67,6 +67,22 @@ lowerings! {
             "A copied byte is the source's byte at the same distance from the start.",
         ReadArbitrary "read-arbitrary" "readpointer(uninitialised, x) => pointer(nowhere, read(uninitialised, x))"
             "Arbitrary bytes belong to no object.",
+        OtherObject "pass-other-object" "read(contents(store(m, p, v), o), x) => read(contents(m, o), x) if p names another object"
+            "The store goes to another object.",
+        OtherOffset "pass-other-offset" "read(write(c, add(b, k), v), add(b, l)) => read(c, add(b, l)) if k and l are apart"
+            "The two indices have one base, and their constants differ.",
+        OtherInterval "pass-other-interval" "read(write(c, y, v), x) => read(c, x) if the intervals of x and y do not meet"
+            "The two indices lie in intervals that do not meet.",
+        MapLeap "map-list-leap" "read(c, x) => read(the newest store of c that may touch x, x)"
+            "A list of maps passes a whole pack of stores without comparing each.",
+        Undecided "read-over-write-undecided" "read(write(c, y, v), x) => select(eq(x, y), v, read(c, x))"
+            "The indices may or may not be equal, so the solver gets both cases.",
+        Instantiate "instantiate-range" "read(overlay(c, y, n, s), x) => a new variable, equal to what read-over-range gives"
+            "The axiom of a set or copy is stated once for each index that is read.",
+        ElementBytes "element-as-bytes" "get(a, i) => read(a, mul(i, size of an element))"
+            "A read of an array that nothing is known about is left to the solver.",
+        ReadLeft "read-left-to-solver" "read(given(uninitialised, g), x) => read(uninitialised, x)"
+            "No store is left to pass, so the read has no more use for its execution condition.",
         ReadPlain "read-plain" "readpoison(c, x) => false if no poison was written to c"
             "Contents that never took in a pointer or poison give none back.",
     }

@@ -3,43 +3,66 @@
 //! A load or store that is not valid means nothing here: the encoder either reports it or guards it. That lets every
 //! lowering assume that an access lies inside a live object.
 
+mod arrays;
 mod build;
 mod cells;
 mod contents;
+mod domains;
+mod facts;
 mod heap;
 mod history;
 mod lowerings;
+mod map_lists;
 mod objects;
+mod places;
 mod pointers;
 mod reads;
 mod store_map;
+mod strategy;
 mod targets;
+mod walk;
 
+pub(crate) use arrays::Bytes;
 pub(crate) use objects::{FIRST_ADDRESS, GAP, Object, ObjectId, ObjectKind, Objects, Placement};
+pub(crate) use strategy::Strategy;
 pub(crate) use targets::Targets;
 
 use crate::float;
 use crate::ilr::{Op, TermId, Terms};
 use crate::rewrite::{CodedRule, RuleId, Theory};
+use domains::Domains;
 use history::Histories;
 use lowerings::Lowering;
+use map_lists::MapLists;
+use std::collections::BTreeMap;
 use store_map::StoreMaps;
 use targets::TargetCache;
 
 /// The objects of a program, and what has been worked out about the terms that mention them.
 pub(crate) struct MemoryTheory {
     pub objects: Objects,
+    pub strategy: Strategy,
+    /// For a formula, the assertions that read no array, which bind every question. Set before any read is lowered.
+    pub asserted: TermId,
+    /// The arrays of a formula that reach the solver.
+    pub arrays: BTreeMap<TermId, Bytes>,
+    /// The variables that stand for reads over sets and copies, and what each must equal.
+    instances: BTreeMap<TermId, TermId>,
     pointer_width: u32,
     big_endian: bool,
     targets: TargetCache,
     histories: Histories,
     store_maps: StoreMaps,
+    map_lists: MapLists,
+    domains: Domains,
 }
 
 /// One lowering step in progress.
 struct Step<'a> {
     terms: &'a mut Terms,
     theory: &'a mut MemoryTheory,
+    /// The condition under which the read in hand matters.
+    facts: TermId,
 }
 
 type Lowered = (Lowering, TermId);
@@ -48,11 +71,17 @@ impl MemoryTheory {
     pub fn new(pointer_width: u32, big_endian: bool) -> Self {
         Self {
             objects: Objects::default(),
+            strategy: Strategy::default(),
+            asserted: TermId::TRUE,
+            arrays: BTreeMap::new(),
+            instances: BTreeMap::new(),
             pointer_width,
             big_endian,
             targets: TargetCache::default(),
             histories: Histories::default(),
             store_maps: StoreMaps::default(),
+            map_lists: MapLists::default(),
+            domains: Domains::default(),
         }
     }
 
@@ -76,7 +105,8 @@ impl Theory for MemoryTheory {
         if node.op.is_float() {
             return float::lower(terms, term).map(|(rule, result)| (RuleId::new(Lowering::RULES.len() + rule), result));
         }
-        let mut step = Step { terms, theory: self };
+        let mut step = Step { terms, theory: self, facts: TermId::TRUE };
+        let node = step.take_facts(node);
         let (lowering, result) = match node.op {
             Op::Advance => step.lower_advance(node[0], node[1])?,
             Op::PointsTo => step.lower_points_to(node[0], node[1]),
@@ -88,6 +118,8 @@ impl Theory for MemoryTheory {
             Op::SamePlace => step.lower_same_place(node[0], node[1]),
             Op::Below => step.lower_below(node[0], node[1], node.parameter == 1),
             Op::Load | Op::LoadPointer | Op::LoadProvenance | Op::LoadPoison => step.lower_load(node),
+            Op::Get => step.lower_get(node),
+            Op::ContentsOf if step.theory.strategy.flat => return None,
             Op::ContentsOf => step.lower_contents(node[0], node[1]),
             Op::Read | Op::ReadPointer | Op::ReadProvenance | Op::ReadPoison => step.lower_read(node)?,
             Op::Alive => step.lower_alive(node[0], node[1]),

@@ -25,6 +25,14 @@ enum Case {
 impl Step<'_> {
     pub fn lower_read(&mut self, node: Node) -> Option<Lowered> {
         let read = Read { access: Access::of(&node), contents: node[0], offset: node[1] };
+        match self.terms[read.contents].op {
+            Op::ContentsOf => return Some(self.read_memory(read.access, read.contents, read.offset)),
+            Op::Write if self.theory.strategy.flat => {
+                return Some(self.read_over_write(read.access, read.contents, read.offset));
+            }
+            _ if self.theory.strategy.flat => return self.read_unmapped(read),
+            _ => {}
+        }
         let (top, at) = (self.terms[read.contents], Position::of(self.terms, read.offset));
         let end = at.distance + i64::from(read.access.size);
         if top.op == Op::Write {
@@ -75,6 +83,10 @@ impl Step<'_> {
                 (Lowering::ReadArbitrary, self.lane_of_bits(access, ObjectId::NOWHERE, bits))
             }
             Op::Variable if self.theory.big_endian && access.size > 1 => self.split(read, access.size / 2),
+            Op::Variable if self.facts != TermId::TRUE => {
+                self.facts = TermId::TRUE;
+                (Lowering::ReadLeft, self.read(access, contents, offset))
+            }
             Op::Variable => return None,
             Op::External => {
                 let bits = |step: &mut Self| step.read(access.bits(), top[0], offset);
@@ -97,7 +109,7 @@ impl Step<'_> {
                 }
                 let inside = self.make(Op::Ult, &[distance, top[2]]);
                 let (new, old) = (self.read(access, top[3], offset), self.read(access, top[0], offset));
-                (Lowering::ReadRange, self.select(inside, new, old))
+                self.read_over_range(inside, new, old)
             }
             _ => self.read_inside(read),
         })
@@ -105,11 +117,11 @@ impl Step<'_> {
 
     fn read_by_cases(&mut self, read: Read, map: &StoreMap) -> Lowered {
         let size = i128::from(read.access.size);
-        let mut offsets = self.range(read.offset);
+        let mut offsets = self.interval(read.offset);
         if let Some(valid) = map.extent.and_then(|extent| offsets.up_to(extent.checked_sub(size as u64)?)) {
             offsets = valid;
         }
-        let distances = map.base.map_or(offsets, |base| offsets.minus(self.range(base)));
+        let distances = map.base.map_or(offsets, |base| offsets.minus(self.interval(base)));
         let Some((mut cases, exhaustive)) = self.cases(map, distances, size) else {
             return self.split(read, read.access.size / 2);
         };

@@ -4,6 +4,7 @@ mod lifetimes;
 mod loops;
 mod promote;
 mod subscripts;
+pub(crate) mod witness;
 
 pub(crate) use loops::{Loop, LoopId, Loops};
 pub(crate) use subscripts::Subscript;

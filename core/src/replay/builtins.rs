@@ -62,6 +62,7 @@ impl Machine<'_> {
             Finish => return self.exit(),
             Unsupported(ref construct) => return unsupported(construct),
             Assume | Assert | Sanitizer(_) | Nothing => {}
+            Witness(_) => return end("the program has a witness index, which cannot be replayed"),
             Identity => return Ok(arguments[0].clone()),
 
             Allocate => return Ok(self.allocate(size(0), size(1))?.into_value()),

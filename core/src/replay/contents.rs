@@ -169,7 +169,7 @@ impl Contents {
                     Source::Text(text) => u64::from(text[index as usize]).into(),
                     Source::Arbitrary(arbitrary) => {
                         let key = InputKey::Byte { site: arbitrary.site, offset: index };
-                        inputs.values.get(&key).map_or(Number::ZERO, Number::from)
+                        inputs.value(key).map_or(Number::ZERO, Number::from)
                     }
                     Source::Unsupported(construct) => return Err(construct.clone()),
                 };

@@ -58,7 +58,7 @@ impl Reads {
 
 impl Machine<'_> {
     pub fn input_bits(&self, key: InputKey, width: u32) -> Number {
-        self.inputs.values.get(&key).map_or(Number::ZERO, |bits| Number::from(bits).wrap(width))
+        self.inputs.value(key).map_or(Number::ZERO, |bits| Number::from(bits).wrap(width))
     }
 
     fn note(&mut self, key: InputKey, width: u32, notation: Notation) -> Option<u32> {

@@ -216,6 +216,7 @@ impl<'a> Parser<'a> {
 
     fn block(&mut self, function: FunctionId) -> Result<()> {
         let first = self.token;
+        let text_start = first.span.start;
         let written = self.at(Kind::Label).then(|| self.advance());
         let (key, name) = self.new_name(written)?;
         let label = self.label_named(key, first)?;
@@ -271,7 +272,7 @@ impl<'a> Parser<'a> {
                 self.emit(Instruction { location, span, ..blank(Operation::Jump(target)) });
             }
             if is_terminator(opcode) {
-                self.body.blocks.push(Block { name, range: start..self.next_instruction().0 });
+                self.body.blocks.push(Block { name, range: start..self.next_instruction().0, start: text_start });
                 return Ok(());
             }
         }

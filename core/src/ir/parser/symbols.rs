@@ -137,6 +137,7 @@ impl<'a> Parser<'a> {
             variadic: false,
             registers: Vec::new(),
             blocks: Vec::new(),
+            edges: Vec::new(),
             bindings: Vec::new(),
             optnone: false,
             noreturn: false,
@@ -263,6 +264,7 @@ impl<'a> Parser<'a> {
         }
         function.registers = std::mem::take(&mut self.body.registers);
         function.blocks = std::mem::take(&mut self.body.blocks);
+        function.edges = std::mem::take(&mut self.body.edges);
         function.bindings = std::mem::take(&mut self.body.bindings);
         self.module.functions[id] = function;
         Ok(())

@@ -11,8 +11,7 @@ impl Parser<'_> {
         self.replace_labels(&blocks);
         let mut successors = vec![Vec::new(); blocks.len()];
         let mut predecessors = vec![Vec::new(); blocks.len()];
-        for &(from, label, span) in &self.body.edges {
-            let to = blocks[label.index()];
+        for &(from, to, span) in &self.body.edges {
             if to.index() == 0 {
                 return self.fail(span, "nothing may jump to the entry block");
             }
@@ -31,6 +30,7 @@ impl Parser<'_> {
 
     fn replace_labels(&mut self, blocks: &[BlockId]) {
         let replace = |label: &mut BlockId| *label = blocks[label.index()];
+        self.body.edges.iter_mut().map(|(_, label, _)| label).for_each(replace);
         for instruction in &mut self.module.instructions[self.body.blocks[0].range.start as usize..] {
             match &mut instruction.operation {
                 Operation::Phi(incoming) => incoming.iter_mut().map(|(_, label)| label).for_each(replace),

@@ -124,7 +124,7 @@ fn goals(checked: &Checked) -> impl Iterator<Item = Goal> {
         section: Section::Limits,
         term: cut.guard,
         label: match cut.reason {
-            CutReason::Loop { .. } => "the loop goes on",
+            CutReason::Loop { .. } | CutReason::Range { .. } => "the loop goes on",
             CutReason::Recursion { .. } | CutReason::Depth { .. } => "the calls go deeper",
             CutReason::Unsupported(_) => "not modelled",
         }
