@@ -3,7 +3,7 @@
 use super::emit::{formula as formula_text, nothing};
 use super::limits::Deadline;
 use super::run::{blank_report, link};
-use super::{Emit, Error, Extent, Location, Report, Run, Verdict};
+use super::{Emit, Error, Extent, Location, Report, Run, Verdict, own_rules};
 use crate::encode::{Check, Encoding, InputVariables, Obligations, Origin, Record};
 use crate::host::{Host, Interrupt};
 use crate::ilr::TermId;
@@ -68,6 +68,7 @@ impl Run {
             run.report.reason = Some(reason);
             run.encoding.record = run.encoding.record.or(extent.record.then(Record::default));
         }
+        own_rules::account_for(&run.encoding.rewriter.rules, &mut run.report);
         Ok(run)
     }
 

@@ -83,7 +83,9 @@ impl Checked {
     /// Of the first counterexample; empty if there is none.
     pub(super) fn visits(&self, host: &dyn Host) -> &Visits {
         let of = |inputs: &crate::inputs::Inputs| visits(self.program(), &mut inputs.clone(), &self.options, host);
-        self.visits.get_or_init(|| self.run.counterexamples.first().map(of).unwrap_or_default())
+        // With a witness index, the graphs are of another program than the counterexample.
+        let first = self.run.counterexamples.first().filter(|_| self.run.original.is_none());
+        self.visits.get_or_init(|| first.map(of).unwrap_or_default())
     }
 
     pub(super) fn instruction_on(&self, line: u32) -> Option<InstructionId> {
