@@ -81,8 +81,11 @@ void input_for_every_cell(void) { int i; EACH(i) a[i] = nondet_int(); EACH(i) as
 // expect: unsafe assertion
 void uninitialised_cells(void) { int i, local[N]; EACH(i) assert(local[i] != 77 + i); }
 
-// expect: unsafe assertion --checks assertion
-void counter_wraps(void) { for (unsigned char i = 200; i != 10; i++) { assert(i != 5); a[i] = 1; } }
+// expect: unknown
+// says: may wrap around
+void counter_wraps(void) {
+  for (unsigned char i = 200; i != 10; i++) { assert(i != 5); a[i] = 1; } // here
+}
 
 // expect: unsafe assertion --checks assertion
 void index_wraps(void) {

@@ -53,7 +53,8 @@ pub(super) fn warnings(abstraction: &Abstraction, original: &Module) -> Vec<Warn
 
 impl Original {
     /// `added` is where the transformation wrote in the new text.
-    pub(super) fn new(program: Program, transformed: &Module, added: &[Range<usize>]) -> Self {
+    /// What it added takes the source line of what follows.
+    pub(super) fn new(program: Program, transformed: &mut Module, added: &[Range<usize>]) -> Self {
         let is_added =
             |start: usize| added.get(added.partition_point(|it| it.end <= start)).is_some_and(|it| it.contains(&start));
         let by_name: FxHashMap<_, _> = program.module.functions.iter().map(|it| (&it.name, it)).collect();
@@ -63,6 +64,14 @@ impl Original {
                 .instructions()
                 .filter(|&id| new.library || !is_added(transformed.instructions[id].span.start as usize));
             instructions.extend(kept.zip(old.instructions()));
+        }
+        let mut following = None;
+        for (index, instruction) in transformed.instructions.iter_mut().enumerate().rev() {
+            if instructions.contains_key(&InstructionId::new(index)) {
+                following = instruction.location.or(following);
+            } else if by_name.contains_key(&transformed.functions[instruction.function].name) {
+                instruction.location = following;
+            }
         }
         Self { program, instructions }
     }

@@ -56,7 +56,7 @@ impl Run {
         if let Some(abstraction) = abstraction.as_ref().filter(|it| !it.is_empty()) {
             let (text, added) = abstraction.apply_within_lines(ir);
             let given = std::mem::replace(&mut program, link(&text, options, host)?);
-            original = Some(Original::new(given, &program.module, &added));
+            original = Some(Original::new(given, &mut program.module, &added));
         }
         let parse_ms = host.now_ms() - start;
 
