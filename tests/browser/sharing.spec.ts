@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
+import { deflateSync, inflateSync } from "node:zlib";
 import { Unspool, expect, test } from "./unspool";
 
 const program = (name: string): string => `define void @${name}() {\n  ret void\n}\n`;
@@ -29,14 +29,19 @@ test("a link made at step 5, with a rule off and non-ASCII text, opens the same 
   await unspool.type(`// Größe ≤ 配列 😀\n${source}`);
   await unspool.expectVerdict("unsafe");
   await unspool.tab("Rewrites");
-  //RULE
+  await unspool.button("Rules").click();
+  await unspool.panel.getByLabel("Search the rules").fill("add-zero");
+  await unspool.panel.getByRole("checkbox", { name: "add-zero", exact: true }).uncheck();
   await unspool.expectVerdict("unsafe");
   await unspool.tab("Trace");
-  const slider = unspool.panel.getByRole("slider");
-  //STEP
+  await unspool.panel.getByRole("slider").fill("4");
+  await expect(unspool.panel).toContainText("Step 5 of");
   await unspool.button("Share").click();
   const link = await page.getByLabel("Link", { exact: true }).inputValue();
   expect(page.url()).toBe(link);
+  const { options, view } = JSON.parse(String(inflateSync(Buffer.from(link.split("#v1/")[1]!, "base64url"))));
+  expect(options.rules).toContain("-add-zero");
+  expect(view.trace.run.inputs).toEqual(expect.any(String));
   expect(link.length).toBeLessThan(2000);
 
   const reader = new Unspool(await browser.newPage({ viewport: page.viewportSize() }));

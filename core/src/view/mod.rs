@@ -61,6 +61,7 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<ClauseRows>();
 
     visitor.visit::<Trace>();
+    visitor.visit::<PinTrace>();
     visitor.visit::<TraceInputs>();
     visitor.visit::<ChangeInput>();
     visitor.visit::<TraceStep>();

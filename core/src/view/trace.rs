@@ -45,6 +45,19 @@ impl Request for Trace {
     }
 }
 
+/// The same run with its inputs written out, so that it no longer depends on what the solver finds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PinTrace(pub Trace);
+
+impl Request for PinTrace {
+    type Answer = Trace;
+
+    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Trace> {
+        let (debugger, program) = self.0.open(session, host)?.ok()?;
+        Some(Trace { inputs: Some(debugger.link(program)), ..self.0 })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TraceInputs {
     pub trace: Trace,

@@ -3,8 +3,11 @@
 use super::authoring::Authoring;
 use super::{Address, embed, links, use_navigation};
 use crate::glue;
-use crate::state::use_store;
+use crate::pipeline::{Task, use_pipeline};
+use crate::state::{State, use_store};
+use crate::tabs::Tab;
 use crate::words::counted;
+use unspool_core::view::PinTrace;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -43,14 +46,24 @@ fn Copyable(CopyableProps { label, text }: &CopyableProps) -> Html {
 
 #[component]
 pub fn Share() -> Html {
-    let (store, navigation) = (use_store(), use_navigation());
-    let made = use_state(|| None);
+    let (store, pipeline, navigation) = (use_store(), use_pipeline(), use_navigation());
+    let (made, task) = (use_state(|| None), use_mut_ref(|| None));
     let share = {
-        let (made, navigation) = (made.setter(), navigation.clone());
-        Callback::from(move |state| {
-            let address = links::link_of(&state).pack().map(Address::Link);
-            address.iter().for_each(|address| navigation.rename(address.clone()));
-            made.set(Some(address));
+        let (made, run) = (made.setter(), pipeline.run);
+        Callback::from(move |mut state: State| {
+            let (made, navigation) = (made.clone(), navigation.clone());
+            let run = run.clone().filter(|run| run.job == state.job && state.tab == Tab::Trace);
+            made.set(None);
+            task.replace(Some(Task::spawn(async move {
+                if let Some(run) = run
+                    && let Ok(Some(pinned)) = run.checker.ask(&PinTrace(state.views.trace.run.clone())).await
+                {
+                    state.views.trace.run = pinned;
+                }
+                let address = links::link_of(&state).pack().map(Address::Link);
+                address.iter().for_each(|address| navigation.rename(address.clone()));
+                made.set(Some(address));
+            })));
         })
     };
     html! {
@@ -74,7 +87,7 @@ pub fn Share() -> Html {
                     Some(Err(error)) => html! { <p role="alert">{error.to_string()}</p> },
                     None => html! {},
                 }}
-                if made.is_some() { <Authoring on_made={share} /> }
+                <Authoring on_made={share} />
             </div>
         </>
     }

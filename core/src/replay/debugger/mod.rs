@@ -52,6 +52,11 @@ impl Debugger {
         Ok(())
     }
 
+    /// The link to this run.
+    pub fn link(&self, program: &Program) -> String {
+        self.link.clone().unwrap_or_else(|| self.original.to_text(program))
+    }
+
     /// The link to the run that has one input changed.
     pub fn link_with(&self, program: &Program, index: usize, text: &str) -> Result<String, String> {
         let read = &self.recording.inputs.get(index).ok_or("the run has no such input")?.read;
@@ -88,6 +93,7 @@ impl Debugger {
             failed: matches!(recording.outcome, Outcome::Failed(_)),
             ending,
             input_count: recording.inputs.len() as u32,
+            changed: self.link.as_ref().is_some_and(|link| *link != self.original.to_text(program)),
             has_source: recording.steps.iter().any(|step| module.instructions[step.instruction].location.is_some()),
         }
     }

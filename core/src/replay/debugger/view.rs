@@ -12,6 +12,8 @@ pub struct Overview {
     /// How the run ends, as a sentence.
     pub ending: String,
     pub input_count: u32,
+    /// Whether the inputs are other than the solver's.
+    pub changed: bool,
     /// Whether any step has a line in a source file.
     pub has_source: bool,
 }

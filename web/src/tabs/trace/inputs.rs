@@ -15,11 +15,12 @@ const PAGE: usize = 24;
 pub struct Props {
     pub trace: Trace,
     pub count: usize,
+    pub changed: bool,
     pub go: Callback<Motion>,
 }
 
 #[component]
-pub fn Inputs(Props { trace, count, go }: &Props) -> Html {
+pub fn Inputs(Props { trace, count, changed, go }: &Props) -> Html {
     let (store, run, page) = (use_store(), use_pipeline().run, use_state(|| 0));
     let first = (*page).min(count.saturating_sub(1) / PAGE) * PAGE;
     let rows = use_answer(Some(TraceInputs { trace: trace.clone(), first, count: PAGE }));
@@ -61,7 +62,7 @@ pub fn Inputs(Props { trace, count, go }: &Props) -> Html {
                     {turn("Later", (first + PAGE < *count).then_some(first / PAGE + 1))}
                 }
             </div>
-            if trace.inputs.is_some() {
+            if *changed {
                 <button title="Go back to the solver's inputs" onclick={restore}>{"Restore"}</button>
             }
             <button title="Save a C file that gives the program these inputs" onclick={export}>{"Export test"}</button>

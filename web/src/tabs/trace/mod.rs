@@ -111,7 +111,7 @@ fn Debugger(Props { overview }: &Props) -> Html {
     let at_end = step + 1 >= overview.steps;
     html! {
         <div class="down debugger" tabindex="-1" onkeydown={stepper::keys(go.clone())}>
-            <inputs::Inputs {trace} count={overview.input_count as usize} go={go.clone()} />
+            <inputs::Inputs {trace} count={overview.input_count as usize} changed={overview.changed} go={go.clone()} />
             if let Some(stop) = &stop {
                 {stepper::controls(overview, step, stride, &go, set_stride)}
                 {position(stop, stride)}
