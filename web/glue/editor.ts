@@ -37,6 +37,7 @@ export class Editor {
   constructor(
     parent: HTMLElement,
     private readonly onEvent: (event: string) => void,
+    private readonly label: string,
   ) {
     this.view = new EditorView({ parent, extensions: this.extensions() });
   }
@@ -110,7 +111,7 @@ export class Editor {
         ...historyKeymap,
         ...searchKeymap,
       ]),
-      EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+      EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),
       EditorView.updateListener.of((update) => this.onUpdate(update)),
       EditorView.domEventObservers({
         mousemove: (event) => this.hover(this.under(event)),

@@ -1,4 +1,4 @@
-// Syntax colours for C and LLVM IR.
+// Syntax colours for C, LLVM IR and rewrite rules.
 
 import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
 import { c } from "@codemirror/legacy-modes/mode/clike";
@@ -16,15 +16,27 @@ const IR_TOKENS: [RegExp, string | null][] = [
   [/^\w+/, "keyword"],
 ];
 
-function irToken(stream: StringStream): string | null {
-  for (const [pattern, style] of IR_TOKENS) if (stream.match(pattern)) return style;
-  stream.next();
-  return null;
+const RULE_TOKENS: [RegExp, string | null][] = [
+  [/^\/\/.*/, "comment"],
+  [/^"[^"]*"?/, "comment"],
+  [/^(rule|group|if)(?= |$)/, "keyword"],
+  [/^\w+(?=[(<])/, "typeName"],
+  [/^(#\w+|\d\w*|(true|false|smin|smax)\b)/, "number"],
+  [/^\w[-\w]*/, null],
+];
+
+function tokeniser(tokens: [RegExp, string | null][]): (stream: StringStream) => string | null {
+  return (stream) => {
+    for (const [pattern, style] of tokens) if (stream.match(pattern)) return style;
+    stream.next();
+    return null;
+  };
 }
 
 export const languages: Record<string, Extension> = {
   c: StreamLanguage.define(c),
-  ll: StreamLanguage.define({ name: "llvm", token: irToken, languageData: { commentTokens: { line: ";" } } }),
+  ll: StreamLanguage.define({ token: tokeniser(IR_TOKENS), languageData: { commentTokens: { line: ";" } } }),
+  rules: StreamLanguage.define({ token: tokeniser(RULE_TOKENS), languageData: { commentTokens: { line: "//" } } }),
 };
 
 /** The listings in the tabs use the same classes. */

@@ -20,7 +20,7 @@ extern "C" {
 
     pub type Editor;
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &Element, on_event: &JsValue) -> Editor;
+    pub fn new(parent: &Element, on_event: &JsValue, label: &str) -> Editor;
     #[wasm_bindgen(method, js_name = setText)]
     pub fn set_text(this: &Editor, text: &str);
     #[wasm_bindgen(method, js_name = setLanguage)]

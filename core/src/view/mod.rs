@@ -11,10 +11,12 @@ mod graphs;
 mod ir;
 mod ir_text;
 mod listing;
+mod rewrites;
 mod sat;
 mod session;
 mod trace;
 
+pub use crate::ilr::Notation;
 pub use circuit::*;
 pub use dot::{Graph, GraphNode};
 pub use export::Export;
@@ -23,6 +25,7 @@ pub use formula::*;
 pub use graphs::*;
 pub use ir::*;
 pub use listing::{Rows, Style, Token};
+pub use rewrites::*;
 pub use sat::*;
 pub use session::*;
 pub use trace::*;
@@ -67,4 +70,5 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<TraceStep>();
     visitor.visit::<TraceValues>();
     visitor.visit::<NativeTest>();
+    rewrites::each_request(visitor);
 }

@@ -4,6 +4,7 @@ use super::Request;
 use super::focus::{ir_line, position};
 use super::formula::{Form, Listing, Outline};
 use super::ir::Lines;
+use super::rewrites::History;
 use crate::check::{Error, Extent, Report, Run};
 use crate::encode::{Encoding, Record};
 use crate::host::Host;
@@ -46,6 +47,7 @@ pub(crate) struct Checked {
     visits: OnceCell<Visits>,
     outlines: [OnceCell<Outline>; 2],
     pub(super) listing: RefCell<Option<Rc<Listing>>>,
+    pub(super) history: OnceCell<History>,
     pub(super) costs: OnceCell<Vec<(TermId, usize)>>,
     /// With the place of its violation in the report.
     pub(super) debugger: Option<(usize, crate::replay::Debugger)>,
@@ -158,6 +160,7 @@ impl Check {
             visits: OnceCell::new(),
             outlines: Default::default(),
             listing: RefCell::default(),
+            history: OnceCell::new(),
             costs: OnceCell::new(),
             debugger: None,
         };

@@ -10,7 +10,7 @@ use crate::words::{compact, counted};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use unspool_core::view::{ClausesByLine, Focus, Position, Selection};
-use unspool_core::{Diagnostic, Error, Location, Severity};
+use unspool_core::{Diagnostic, Error, Location, ParseError, Severity};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
@@ -47,7 +47,7 @@ struct Mark {
 }
 
 #[derive(Clone, PartialEq, Serialize)]
-struct Problem {
+pub struct Problem {
     line: u32,
     /// In bytes from 1.
     column: u32,
@@ -55,6 +55,15 @@ struct Problem {
     length: usize,
     severity: &'static str,
     message: String,
+}
+
+impl Problem {
+    pub fn in_text(text: &str, error: &ParseError) -> Self {
+        let (before, rest) = text.split_at_checked(error.span.start).unwrap_or_default();
+        let column = before.len() - before.rfind('\n').map_or(0, |newline| newline + 1) + 1;
+        let length = error.span.len().min(rest.find('\n').unwrap_or(rest.len()));
+        Self { line: error.line, column: column as u32, length, severity: "error", message: error.message.clone() }
+    }
 }
 
 /// Where in the editor's text the report's location lies, if it does.
@@ -110,16 +119,7 @@ fn problems(job: &Job, pipeline: &Pipeline) -> Vec<Problem> {
     match (&pipeline.status, &pipeline.run) {
         (Status::Failed(Failure::Compile(compiled)), _) => diagnosed(job, compiled),
         (Status::Failed(Failure::Rejected(Error::Parse(error))), _) if job.language != Language::C => {
-            let (before, rest) = job.source.split_at_checked(error.span.start).unwrap_or_default();
-            let column = before.len() - before.rfind('\n').map_or(0, |newline| newline + 1) + 1;
-            let length = error.span.len().min(rest.find('\n').unwrap_or(rest.len()));
-            vec![Problem {
-                line: error.line,
-                column: column as u32,
-                length,
-                severity: "error",
-                message: error.message.clone(),
-            }]
+            vec![Problem::in_text(&job.source, error)]
         }
         (Status::Done, Some(run)) => run.compiled.iter().flat_map(|compiled| diagnosed(job, compiled)).collect(),
         _ => Vec::new(),
@@ -187,7 +187,8 @@ pub fn SourceEditor() -> Html {
                 let Some((store, pipeline, focus)) = current.borrow().clone() else { return };
                 handle(serde_json::from_str(&event).expect("the editor sends JSON"), &store, &pipeline, &focus);
             });
-            let made = Rc::new(Editor::new(&element.cast().expect("it is drawn"), &on_event.into_js_value()));
+            let made =
+                Rc::new(Editor::new(&element.cast().expect("it is drawn"), &on_event.into_js_value(), "Program"));
             editor.set(Some(made.clone()));
             move || made.destroy()
         }

@@ -10,11 +10,11 @@ mod toolbar;
 mod verdict;
 mod virtual_list;
 
-pub use editor::SourceEditor;
+pub use editor::{Problem, SourceEditor};
 pub use graph::GraphView;
 pub use masthead::Masthead;
 pub use toolbar::Toolbar;
-pub use verdict::{VerdictPanel, with_code};
+pub use verdict::{VerdictPanel, sentence_of, with_code};
 pub use virtual_list::use_window;
 
 use unspool_core::view::{Style, Token};

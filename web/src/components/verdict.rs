@@ -114,7 +114,7 @@ pub(super) fn diagnostics(title: &str, compiled: &Compiled, job: &Job) -> Html {
     }
 }
 
-pub(super) fn sentence_of(message: &str) -> String {
+pub fn sentence_of(message: &str) -> String {
     let mut characters = message.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
@@ -138,6 +138,7 @@ pub fn with_code(text: &str) -> Html {
 fn done(run: &Rc<Run>) -> Message {
     let report = &run.summary.report;
     let badge = match report.verdict {
+        Verdict::Safe if report.unsound => "? Safe",
         Verdict::Safe => "✓ Safe",
         Verdict::Unsafe => "✕ Unsafe",
         Verdict::Bounded => "≤ Bounded",

@@ -3,6 +3,7 @@
 mod formula;
 mod graphs;
 mod ir;
+mod rewrites;
 mod sat;
 mod trace;
 
@@ -35,6 +36,7 @@ const TABS: &[Spec] = &[
     graphs::SPEC,
     formula::SPEC,
     // From the formula to the verdict.
+    rewrites::SPEC,
     sat::SPEC,
     trace::SPEC,
 ];
@@ -58,6 +60,7 @@ pub struct Views {
     pub formula: formula::View,
     pub sat: sat::View,
     pub trace: trace::View,
+    pub rewrites: rewrites::View,
 }
 
 impl Views {
@@ -67,6 +70,7 @@ impl Views {
         self.formula.forget_run();
         self.sat.term = None;
         self.trace.show(Default::default());
+        self.rewrites.forget_run();
     }
 }
 

@@ -1,0 +1,133 @@
+// The rewrite laboratory.
+
+import type { Locator } from "@playwright/test";
+import { type Unspool, expect, test } from "./unspool";
+
+const CANCELS = `declare void @reach_error()
+define void @f(i32 %x) {
+  %sum = add i32 %x, 0
+  %product = mul i32 %sum, 1
+  %again = add i32 %product, 0
+  %differs = icmp ne i32 %again, %x
+  br i1 %differs, label %bad, label %good
+bad:
+  call void @reach_error()
+  ret void
+good:
+  ret void
+}
+`;
+
+/** Fails if `%left` and `%right`, as the body defines them, can differ. */
+function comparing(body: string): string {
+  return CANCELS.replace("i32 %x)", "i32 %x, i32 %y)")
+    .replace(/ {2}%sum[^]*%differs = .*/, `${body}\n  %differs = icmp ne i32 %left, %right`);
+}
+
+async function openBench(unspool: Unspool, program: string, verdict: string, bench: string): Promise<void> {
+  await unspool.visit();
+  await unspool.open("lab.ll", program);
+  await unspool.expectVerdict(verdict);
+  await unspool.tab("Rewrites");
+  await unspool.button(bench).click();
+}
+
+async function write(unspool: Unspool, field: string, text: string): Promise<void> {
+  await unspool.panel.getByRole("textbox", { name: field }).press("ControlOrMeta+a");
+  await unspool.page.keyboard.insertText(text);
+}
+
+function region(unspool: Unspool, name: string): Locator {
+  return unspool.panel.getByRole("region", { name, exact: true });
+}
+
+test("the rewriting is stepped through, filtered and traced back", async ({ unspool }) => {
+  await openBench(unspool, CANCELS, "safe", "Steps");
+  const step = region(unspool, "Step");
+  await expect(step).toContainText("Step 1: add-zero");
+  await expect(step).toContainText("Line 3%sum = add i32 %x, 0");
+  await expect(step.locator("mark").first()).toHaveText(/^add\(%?x\S*, 0\)$/);
+  await unspool.button("Forward").click();
+  await expect(step).toContainText("Step 2: mul-one");
+  await unspool.button("Back").click();
+  await expect(step).toContainText("Step 1: add-zero");
+  await unspool.panel.getByRole("slider").press("ArrowRight");
+  await expect(step).toContainText("Step 2: mul-one");
+  await unspool.button("Play").click();
+  await expect(step).toContainText("ne-self");
+
+  await unspool.panel.getByLabel("Rule", { exact: true }).selectOption("ne-self (1)");
+  await expect(unspool.panel.getByRole("group", { name: "Firings" }).locator(".row")).toHaveCount(1);
+  await unspool.button("ask of the matched term").click();
+  await region(unspool, "Derivation").getByRole("button", { name: "Step 2: mul-one" }).click();
+  await expect(step).toContainText("Step 2: mul-one");
+  await unspool.panel.getByLabel("Kind").selectOption("heap");
+  await expect(unspool.panel).toContainText("No rule of this kind fired.");
+});
+
+test("a rule's next firing is a click away", async ({ unspool }) => {
+  const program = comparing("  %a = add i32 %x, 0\n  %left = mul i32 %a, 1\n  %right = add i32 %y, 0");
+  await openBench(unspool, program, "unsafe", "Steps");
+  await unspool.button("Next firing").click();
+  await expect(region(unspool, "Step")).toContainText("Step 3: add-zero");
+  await expect(unspool.button("Next firing")).toBeDisabled();
+});
+
+test("without the rule that orders operands the solver struggles, and can be cancelled", async ({ unspool }) => {
+  await openBench(unspool, comparing("  %left = mul i32 %x, %y\n  %right = mul i32 %y, %x"), "safe", "Rules");
+  const row = (name: string): Locator => unspool.panel.getByRole("row", { name: new RegExp(`^${name}`) });
+  await unspool.panel.getByRole("checkbox", { name: "order-operands" }).uncheck();
+  await expect(row("Your choice")).toContainText(/still solving: [1-9]/);
+  await expect(row("All rules").getByRole("cell").nth(2)).toHaveText("0");
+  await unspool.button("Cancel").click();
+  await expect(row("Your choice")).toContainText("cancelled");
+  await unspool.panel.getByRole("checkbox", { name: "order-operands" }).check();
+  await unspool.expectVerdict("safe");
+
+  await unspool.panel.getByLabel("Search the rules").fill("a.8h");
+  await expect(unspool.panel.getByRole("table", { name: "Rules" }).getByRole("rowheader")).toHaveText(["and", "and-resolve"]);
+
+  await unspool.button("Which rules matter?").click();
+  await unspool.button("Rank the rules").click();
+  await unspool.button("Stop ranking").click();
+  await unspool.button("Rank the rules").click();
+  const first = unspool.panel.getByRole("table", { name: "Ranking" }).getByRole("row").first();
+  await expect(first).toHaveText("order-operandsno verdict in time", { timeout: 60_000 });
+});
+
+test("a written rule is proved and then fires", async ({ unspool }) => {
+  const body = "  %a = and i32 %x, %y\n  %o = or i32 %x, %y\n  %left = add i32 %a, %o\n  %right = add i32 %x, %y";
+  await openBench(unspool, comparing(body), "safe", "Write a rule");
+  await write(unspool, "Your rules", "rule parts: plus(x, y) => x");
+  await expect(unspool.panel.getByRole("alert")).toContainText("Line 1, column 13: plus is not an operator");
+  await expect(unspool.panel.locator(".cm-lintRange-error")).toHaveText("plus");
+  await write(unspool, "Your rules", "rule parts: add(and(x, y), or(x, y)) => add(x, y)");
+  await expect(region(unspool, "parts")).toContainText("Proved at widths 1-8, 32, 64.", { timeout: 60_000 });
+  await unspool.button("Switch on").click();
+  await expect(unspool.panel).toContainText("fired 1 time", { timeout: 60_000 });
+  await unspool.expectVerdict("safe");
+
+  await write(unspool, "Your rules", "rule swap: and(x, y) => and(y, x)");
+  await unspool.button("Switch on").click();
+  await expect(unspool.status).toContainText("loop under swap");
+});
+
+test("a refuted rule can be forced, and marks its wrong verdict as unsound", async ({ unspool }) => {
+  await openBench(unspool, comparing("  %left = shl i32 %x, 0\n  %right = add i32 0, 0"), "unsafe", "Write a rule");
+  await unspool.panel.getByLabel("Start from").selectOption("Merz A.22f as printed");
+  await expect(region(unspool, "printed-a22f").getByRole("table")).toContainText(/x = ([1-9]\d*).*shl\(x, 0\) = \1.*0 = 0/);
+  await unspool.button("Force on").click();
+  await unspool.expectVerdict("safe");
+  await expect(unspool.status).toContainText(/unsound/i);
+  await unspool.button("Remove").click();
+  await unspool.expectVerdict("unsafe");
+  await expect(unspool.status).not.toContainText(/unsound/i);
+});
+
+test("the scratchpad takes a term to its normal form", async ({ unspool }) => {
+  await openBench(unspool, CANCELS, "safe", "Scratchpad");
+  await write(unspool, "Term", "sub(mul(x, 1), x)");
+  const rows = unspool.panel.getByRole("table").getByRole("row");
+  await expect(rows).toHaveText([/^sub\(mul\(x, 1\), x\)mul-one/, /^sub\(x, x\)sub-self/, /^0Normal form/]);
+  await expect(rows.locator("mark")).toHaveText(["mul(x, 1)", "sub(x, x)"]);
+});
