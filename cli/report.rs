@@ -4,7 +4,7 @@ use crate::input::{Input, Language};
 use crate::output::{self, Level, Place};
 use std::fs;
 use std::path::Path;
-use unspool_core::{Location, Report, Verdict, Violation};
+use unspool_core::{BoundResult, CheckResult, Location, Report, Verdict, Violation};
 
 /// `--json` has them all.
 const INPUTS_SHOWN: usize = 40;
@@ -20,10 +20,10 @@ pub fn level(verdict: Verdict) -> Level<'static> {
 
 pub fn render(report: &Report, input: &Input) -> String {
     let mut sections = Vec::new();
-    for (index, violation) in report.violations.iter().enumerate() {
+    for violation in &report.violations {
         let Location { function, line, .. } = &violation.location;
-        let heading = match index {
-            0 if report.violations.len() == 1 => report.summary.clone(),
+        let heading = match report.violations.len() {
+            1 => report.summary.clone(),
             _ => format!("{} in `{function}` at line {line}", violation.kind.title()),
         };
         let places = [(place(&violation.location, input), violation.detail.as_str())];
@@ -37,8 +37,22 @@ pub fn render(report: &Report, input: &Input) -> String {
         let places: Vec<_> = warning.locations.iter().map(|location| (place(location, input), "")).collect();
         sections.push(output::render(Level::WARNING, &warning.message, &places, &[]));
     }
+    let checks = report.checks.iter().map(|CheckResult { kind, location, status, .. }| {
+        let Location { function, line, column, .. } = location;
+        format!("{status:<12} {kind:<18} {:<9} {}", format!("{line}:{column}"), function.escape_debug())
+    });
+    sections.extend(table(format!("{:<12} {:<18} {:<9} function", "status", "check", "line"), checks));
+    let bounds = (report.bounds.iter()).map(|BoundResult { unwind, verdict, terms, clauses, .. }| {
+        format!("{unwind:>6}  {verdict:<8} {terms:>9} {clauses:>9}")
+    });
+    sections.extend(table(format!("{:>6}  {:<8} {:>9} {:>9}", "bound", "verdict", "terms", "clauses"), bounds));
     sections.push(terms(report));
     sections.join("\n")
+}
+
+/// Nothing if there are no rows.
+fn table(heading: String, rows: impl ExactSizeIterator<Item = String>) -> Option<String> {
+    (rows.len() > 0).then(|| [heading].into_iter().chain(rows).map(|row| row + "\n").collect())
 }
 
 fn inputs(violation: &Violation) -> Vec<(&'static str, String)> {
@@ -58,7 +72,7 @@ fn terms(report: &Report) -> String {
     let mut rows = vec![("checked", if checked.is_empty() { "nothing".into() } else { checked.join(", ") })];
     rows.push(("from", format!("`{}`, with bound {} and {} poison", report.entry, report.unwind, report.poison)));
     rows.extend(report.assumed.iter().map(|assumption| ("assumed", assumption.clone())));
-    rows.extend(report.certified.then(|| ("certified", "yes".into())));
+    rows.extend(report.certificate.clone().map(|certificate| ("proof", certificate)));
     let sizes = format!("{} instructions, {} terms, {} clauses", stats.instructions, stats.terms, stats.clauses);
     rows.push(("took", format!("{total:.0} ms for {sizes}")));
     rows.iter().map(|(name, text)| output::render(Level::INFO.with_name(*name), text, &[], &[])).collect()

@@ -104,8 +104,8 @@ fn the_mark_is_under_the_operator_however_the_file_was_saved() {
 }
 
 #[test]
-fn ir_may_have_a_byte_order_mark_and_crlf() {
-    let saved = format!("\u{feff}{}", OVERFLOW.replace('\n', "\r\n"));
+fn ir_may_have_a_byte_order_mark_crlf_and_no_break_spaces() {
+    let saved = format!("\u{feff}{}", OVERFLOW.replace('\n', "\r\n").replace(' ', "\u{a0}"));
     assert_eq!(check_ir(&saved, &["--json"]).json()["violations"][0]["line"], 2);
 }
 
@@ -195,4 +195,25 @@ fn what_cannot_be_checked_is_refused_with_the_cause() {
     check_ir(SAFE, &["--entry", "previous"]).is_refusal("`next`");
     check_ir(SAFE, &["--checks", "typo"]).is_refusal("no check `typo`");
     check_ir(SAFE, &["--timeout", "0"]).is_refusal("--timeout");
+}
+
+#[test]
+fn every_check_and_every_bound_can_be_listed() {
+    let two_faults =
+        "define i8 @f(i8 %n) {\n  %half = sdiv i8 %n, 2\n  %a = udiv i8 1, %n\n  %b = shl i8 1, %n\n  ret i8 %b\n}";
+    let listed = check_ir(two_faults, &["--all"]).stdout;
+    let rows = |start: &str| listed.lines().filter(|line| line.starts_with(start)).count();
+    assert_eq!((rows("unsafe: "), rows("fails ")), (2, 2), "{listed}");
+
+    let three_rounds =
+        "define void @f() {\nentry:\n  br label %again\nagain:\n  %i = phi i8 [0, %entry], [%next, %again]
+  %next = add i8 %i, 1\n  %more = icmp ult i8 %i, 3\n  br i1 %more, label %again, label %done\ndone:\n  ret void\n}";
+    let searched = check_ir(three_rounds, &["--unwind", "auto"]).stdout;
+    assert!(searched.contains("2  bounded") && searched.contains("3  safe"), "{searched}");
+}
+
+#[test]
+fn a_fault_that_leaves_no_trace_in_the_ir_is_warned_of() {
+    let outcome = Desk::with(&[("limit.c", b"int limit = 2147483647 + 1;\nint main(void) {}")]).check(&["limit.c"]);
+    assert!(outcome.stderr.starts_with("warning: overflow in expression"), "{}", outcome.stderr);
 }

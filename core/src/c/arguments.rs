@@ -6,8 +6,9 @@ use crate::options::{CheckKind, Checks, Options};
 
 const OUTPUT: &str = "-S -emit-llvm -o - -g -fdebug-compilation-dir=. -fno-discard-value-names";
 
-const MESSAGES: &str = "-fno-caret-diagnostics -fno-color-diagnostics -fdiagnostics-print-source-range-info \
-    -Wno-unknown-warning-option -Wno-unused-command-line-argument -Wno-deprecated-non-prototype";
+const MESSAGES: &str = "-fno-caret-diagnostics -fno-crash-diagnostics -fno-color-diagnostics \
+    -fdiagnostics-print-source-range-info -Wno-unknown-warning-option -Wno-unused-command-line-argument \
+    -Wno-deprecated-non-prototype";
 
 /// Older compilers and other checkers accept all of this, so course files are full of it.
 const LENIENCE: &str = "-Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion \

@@ -1,9 +1,9 @@
 /* No guard: each inclusion looks at NDEBUG afresh. */
 #undef assert
 #ifdef NDEBUG
-#define assert(...) ((void)0)
+#define assert(condition) ((void)0)
 #else
-#define assert(...) __unspool_assert((__VA_ARGS__), #__VA_ARGS__)
+#define assert(condition) __unspool_assert((condition), #condition)
 #endif
 #define static_assert _Static_assert
 

@@ -7,7 +7,8 @@ use std::borrow::Cow;
 use std::str::FromStr;
 
 #[derive(Logos, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[logos(skip r"[ \t\r]+")]
+// Text copied from a web page has no-break spaces.
+#[logos(skip r"[ \t\r\u{a0}]+")]
 pub(super) enum Kind {
     #[token("\n")]
     Newline,
