@@ -27,6 +27,8 @@ pub(super) enum Meaning {
     Formatted {
         family: Family,
         has_stream: bool,
+        /// `_FORTIFY_SOURCE` passes a flag before the format.
+        has_flag: bool,
     },
     Alloca,
     /// By its name after `__ubsan_handle_`.
@@ -176,8 +178,11 @@ fn libc(name: &str, target: &Target, catalogue: &Catalogue) -> Option<Meaning> {
         "rand" | "random" => Meaning::InputIn(0..1 << 31),
         "getchar" | "getc" | "fgetc" => Meaning::InputIn(-1..256),
         "alloca" => Meaning::Alloca,
-        "printf" | "fprintf" => Meaning::Formatted { family: Family::Print, has_stream: name == "fprintf" },
-        "scanf" | "fscanf" => Meaning::Formatted { family: Family::Scan, has_stream: name == "fscanf" },
+        "printf" | "fprintf" | "__printf_chk" | "__fprintf_chk" | "scanf" | "fscanf" => Meaning::Formatted {
+            family: if name.contains("scanf") { Family::Scan } else { Family::Print },
+            has_stream: name.trim_start_matches('_').starts_with('f'),
+            has_flag: name.ends_with("_chk"),
+        },
         _ if catalogue.offers(name) => Meaning::Model(name.into()),
         _ => match name.strip_prefix("__ubsan_handle_") {
             Some(handler) => Meaning::SanitizerHandler(handler.into()),
@@ -192,6 +197,10 @@ fn libc(name: &str, target: &Target, catalogue: &Catalogue) -> Option<Meaning> {
 /// Undoes the renaming that headers do.
 fn usual_name(name: &str) -> &str {
     let name = ["__isoc99_", "__isoc23_", "_IO_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
+    // `_FORTIFY_SOURCE` adds the size of the destination as a last argument, and the models check that anyway.
+    let fortified = ["memcpy", "memmove", "mempcpy", "memset", "strcpy", "stpcpy", "strncpy", "strcat", "strncat"];
+    let plain = name.strip_prefix("__").and_then(|name| name.strip_suffix("_chk"));
+    let name = plain.filter(|plain| fortified.contains(plain)).unwrap_or(name);
     match name.strip_suffix("_unlocked").unwrap_or(name) {
         "__error" | "__errno" | "_errno" => "__errno_location",
         "__strdup" | "_strdup" => "strdup",

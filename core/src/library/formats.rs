@@ -56,13 +56,20 @@ impl Arguments<'_> {
 
 impl Linker<'_> {
     /// The symbol to call instead.
-    pub(super) fn formatted(&mut self, id: InstructionId, call: &Call, family: Family, has_stream: bool) -> String {
+    pub(super) fn formatted(
+        &mut self,
+        id: InstructionId,
+        call: &Call,
+        family: Family,
+        has_stream: bool,
+        has_flag: bool,
+    ) -> String {
         let name = format!(
             "{}{}",
             if has_stream { "f" } else { "" },
             if family == Family::Print { "printf" } else { "scanf" }
         );
-        match self.formatted_model(id, call, family, has_stream) {
+        match self.formatted_model(id, call, family, has_stream, has_flag) {
             Ok(text) => self.generate(&name, text),
             Err(refusal) => self.unsupported(&name, format!("`{name}` with {refusal}")),
         }
@@ -74,6 +81,7 @@ impl Linker<'_> {
         call: &Call,
         family: Family,
         has_stream: bool,
+        has_flag: bool,
     ) -> Result<String, Refusal> {
         let (module, is_used) = (self.module, self.use_of_result(id) != Use::None);
         let instruction = &module.instructions[id];
@@ -81,7 +89,7 @@ impl Linker<'_> {
         if is_used && result != self.target.instantiate("$int") {
             return Err("another result than its header declares".into());
         }
-        let format = (call.arguments.get(usize::from(has_stream)))
+        let format = (call.arguments.get(usize::from(has_stream) + usize::from(has_flag)))
             .and_then(|&(format, _)| uses::constant_bytes(module, format))
             .and_then(|bytes| Some(&bytes[..bytes.iter().position(|&byte| byte == 0)?]))
             .ok_or("a format that is not a string literal")?;
@@ -93,6 +101,9 @@ impl Linker<'_> {
         let mut body = String::new();
         if has_stream {
             body += &format!("  %stream = load i8, ptr {}\n", arguments.take(&["ptr"])?);
+        }
+        if has_flag {
+            arguments.take(&["i"])?;
         }
         arguments.take(&["ptr"])?;
         let count = match family {

@@ -145,7 +145,9 @@ impl<'a> Linker<'a> {
                 argument(0).filter(|&text| uses::constant_bytes(module, text).is_some()).into_iter().collect(),
             ),
             Meaning::Model(model) => Edit::Callee(self.adapt_call(id, call, model)),
-            &Meaning::Formatted { family, has_stream } => Edit::Callee(self.formatted(id, call, family, has_stream)),
+            &Meaning::Formatted { family, has_stream, has_flag } => {
+                Edit::Callee(self.formatted(id, call, family, has_stream, has_flag))
+            }
             Meaning::SanitizerHandler(handler) => return self.resolve_handler(id, handler),
             Meaning::SanitizerTrap => return self.resolve_trap(id, call),
             Meaning::Alloca => match (argument(0), &module.types[instruction.ty]) {

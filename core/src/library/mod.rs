@@ -75,6 +75,7 @@ impl Program {
         })?;
 
         sanitizers::mark_signed_shifts(&mut module);
+        sanitizers::skip_function_signatures(&mut module);
 
         let analyses = module.functions.iter().map(|_| OnceCell::new()).collect();
         Ok(Self { module, start, entry, poison, unsigned_overflow_instrumented, assumed, builtins, analyses })

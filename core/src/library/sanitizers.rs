@@ -6,7 +6,7 @@
 use super::accepts::literal;
 use super::linker::{Edit, Linker};
 use super::{Builtin, VENDOR, target, uses};
-use crate::ir::{BinaryOp, Call, FunctionId, InstructionId, Module, Operand, Operation, Predicate};
+use crate::ir::{BinaryOp, Call, Flags, FunctionId, Instruction, InstructionId, Module, Operand, Operation, Predicate};
 use crate::options::CheckKind::{self, *};
 
 impl<'a> Linker<'a> {
@@ -145,6 +145,23 @@ pub(super) fn mark_signed_shifts(module: &mut Module) {
             && module.functions[instruction.function].optnone
         {
             (flags.nuw, flags.nneg) = (false, true);
+        }
+    }
+}
+
+/// Before an indirect call, `-fsanitize=function` looks for a signature in the code in front of the callee. That is no
+/// access of the program's: it reads as 0, and the sanitizer then lets the call pass.
+pub(super) fn skip_function_signatures(module: &mut Module) {
+    const SIGNATURE: u64 = 0xc105_cafe;
+    for index in 0..module.instructions.len() {
+        let test = &module.instructions[index];
+        if let Operation::Compare { left: Operand::Register(read), right, .. } = test.operation
+            && literal(module, right) == Some(SIGNATURE)
+            && let Some(load) = module.functions[test.function].registers[read].definition
+            && let load @ Instruction { operation: Operation::Load { .. }, instrumentation: true, .. } =
+                &mut module.instructions[load]
+        {
+            load.operation = Operation::Binary { op: BinaryOp::Xor, flags: Flags::default(), left: right, right };
         }
     }
 }
