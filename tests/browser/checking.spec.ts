@@ -164,3 +164,20 @@ test("arrow keys move along the tabs", async ({ unspool, page }) => {
   await expect(page.getByRole("tab", { selected: true })).toContainText("Trace");
   await expect(page.getByRole("tab", { selected: true })).toBeFocused();
 });
+
+test("the bound can be found, the proof certified and every check listed", async ({ unspool, page }) => {
+  await unspool.visit();
+  await unspool.example("A loop and its bound");
+  await unspool.button("Find the bound").click();
+  await unspool.expectVerdict("safe");
+  await expect(page.locator(".bounds .chosen b")).toHaveText("5");
+  await unspool.button("Certify").click();
+  await expect(page.locator(".certificate")).toContainText("proof");
+
+  await unspool.type("define void @f(i8 %a, i8 %b) {\n  %q = udiv i8 %a, %b\n  %s = add nsw i8 %a, 1\n  %r = udiv i8 1, %b\n  ret void\n}\n");
+  await unspool.button("List every check").click();
+  const checks = page.getByRole("table", { name: "Checks" }).getByRole("row");
+  await expect(checks).toHaveText([/fails.*division by zero.*line 2/, /fails.*signed overflow.*line 3/, /holds.*line 4/]);
+  await checks.nth(1).getByRole("button", { name: "trace" }).click();
+  await expect(page.locator(".line-current")).toContainText("add nsw");
+});

@@ -91,7 +91,7 @@ declare void @assert(i1)
   await unspool.expectVerdict("unsafe");
   await unspool.tab("SAT");
   await unspool.clickAt("%sum = ", "add");
-  await expect(figure(unspool, "Gates")).toContainText(/a\S* \+ b\S*, on 3 bits/);
+  await expect(figure(unspool, "Gates")).toContainText("%a + %b, on 3 bits");
   await expect(figure(unspool, "Gates").locator("svg")).toContainText("result[2]");
   await expect(unspool.panel.locator(".row.clause").first()).toContainText("∨");
   await expect(page.locator(".heat")).toHaveCount(2);

@@ -4,9 +4,9 @@ import { download } from "./files";
 import type { Layout } from "./layout-worker";
 
 const MARGIN = 12;
-const LARGEST_FIT = 1.15;
+const LARGEST_FIT = 1.4;
 /** Below this scale labels cannot be read, so a graph opens at its top instead of whole. */
-const SMALLEST_OPENING = 0.6;
+const SMALLEST_OPENING = 0.85;
 const PATIENCE_MS = 1000;
 
 /** Workers with nothing to do, kept because starting Graphviz takes longer than most layouts. */

@@ -64,6 +64,8 @@ impl Record {
     }
 
     pub(super) fn name(&mut self, term: TermId, stem: impl FnOnce() -> String) {
+        // An assignment that only copies a value is one of its origins too.
+        self.made(term);
         self.names.entry(term).or_insert_with(|| {
             let stem = stem();
             let uses = self.uses_of_name.entry(stem.clone()).or_default();

@@ -39,7 +39,7 @@ impl CircuitOf {
         let (all, term) = (checked.terms(), TermId(self.term));
         let node = (term.index() < all.count()).then(|| all[term]).filter(|node| node.op.is_bit_vector())?;
         let resizable = !matches!(node.op, Op::ZExt | Op::SExt | Op::Extract | Op::Concat);
-        let limit = self.width.filter(|_| resizable).unwrap_or(u32::MAX);
+        let limit = self.width.filter(|&width| resizable && width > 0).unwrap_or(u32::MAX);
         let (mut terms, mut operands) = (Terms::default(), Vec::new());
         for (position, &operand) in node.operands().iter().enumerate() {
             let width = all.width(operand).min(limit);

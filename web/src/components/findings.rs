@@ -3,9 +3,11 @@
 use super::verdict::{diagnostics, sentence_of, with_code};
 use crate::focus::{Focused, use_focus};
 use crate::pipeline::Run;
-use crate::state::{Language, configure, use_store};
+use crate::state::{Action, Language, Store, adjust, configure, use_store};
+use crate::tabs::Tab;
 use crate::words::{compact, counted, duration};
 use std::rc::Rc;
+use unspool_core::view::Trace;
 use unspool_core::{BoundResult, CheckResult, CheckStatus, Location, Report, Unwind, Verdict};
 use yew::prelude::*;
 
@@ -36,7 +38,7 @@ pub fn Findings(Props { run }: &Props) -> Html {
             }
             if let Some(certificate) = &report.certificate { <p class="certificate">{sentence_of(certificate)}</p> }
             if !report.bounds.is_empty() { {bounds(&report.bounds, report.unwind)} }
-            if !report.checks.is_empty() { {checks(&report.checks, &places)} }
+            if !report.checks.is_empty() { {checks(report, &places, &store)} }
             {coverage(report)}
             if let Some(compiled) = run.compiled.as_ref().filter(|compiled| !compiled.diagnostics.is_empty()) {
                 {diagnostics("Warnings from clang", compiled, &run.job)}
@@ -69,7 +71,19 @@ impl Places {
     }
 }
 
-fn checks(checks: &[CheckResult], places: &Places) -> Html {
+/// Opens the counterexample of a check in the Trace tab, if it has one.
+fn trace_link(check: &CheckResult, report: &Report, store: &Store) -> Option<Html> {
+    let violation = report.violations.iter().position(|it| it.kind == check.kind && it.location == check.location)?;
+    let (show, store) = (adjust(store, |views, trace| views.trace.show(trace)), store.dispatcher());
+    let onclick = move |_| {
+        show.emit(Trace { violation, inputs: None });
+        store.dispatch(Action::ShowTab(Tab::Trace));
+    };
+    Some(html! { <><button class="link" {onclick}>{"trace"}</button>{" · "}</> })
+}
+
+fn checks(report: &Report, places: &Places, store: &Store) -> Html {
+    let checks = &report.checks;
     let fates = [
         (CheckStatus::Fails, "✕", "fails", "fail"),
         (CheckStatus::Undecided, "?", "undecided", "undecided"),
@@ -87,7 +101,7 @@ fn checks(checks: &[CheckResult], places: &Places) -> Html {
             <tr>
                 <td class={word}>{format!("{sign} {word}")}</td>
                 <td>{check.kind.to_string().replace('-', " ")}{" in "}<code>{&check.location.function}</code></td>
-                <td>{places.link(&check.location)}</td>
+                <td>{trace_link(check, report, store)}{places.link(&check.location)}</td>
             </tr>
         })
         });

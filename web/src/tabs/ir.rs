@@ -4,8 +4,7 @@ use super::{Spec, Tab};
 use crate::components::controls::checkbox;
 use crate::components::{coloured, use_window};
 use crate::focus::use_focus;
-use crate::glue;
-use crate::pipeline::{use_answer, use_pipeline};
+use crate::pipeline::use_answer;
 use crate::state::{adjust, use_store};
 use crate::words::counted;
 use serde::{Deserialize, Serialize};
@@ -29,16 +28,11 @@ pub struct View {
 
 #[component]
 fn Ir() -> Html {
-    let (store, focus, run) = (use_store(), use_focus(), use_pipeline().run);
+    let (store, focus) = (use_store(), use_focus());
     let metadata = store.views.ir.metadata;
     let window = use_window(|rows| IrRows { rows, metadata });
     let first_selected = use_answer(focus.selected.ir_lines.first().map(|&line| FindIrRow { line, metadata }));
 
-    let download = move |_| {
-        let Some(run) = &run else { return };
-        let ir = run.compiled.as_ref().map_or(&*run.job.source, |compiled| &compiled.ir);
-        glue::download(&format!("{}.ll", run.job.name), "text/plain", ir);
-    };
     let row = |number, row: &IrRow| {
         let cells = html! { <><span class="number">{row.line}</span><span>{coloured(&row.tokens)}</span></> };
         focus.row(number, &[row.line], classes!(), Callback::noop(), cells)
@@ -47,8 +41,6 @@ fn Ir() -> Html {
         <>
             <div class="toolbar">
                 {checkbox("Show debug info and attributes", metadata, adjust(&store, |views, on| views.ir.metadata = on))}
-                <span class="spacer" />
-                <button onclick={download}>{"Download"}</button>
             </div>
             {window.view("Instructions", first_selected.map(|row| *row), row)}
         </>

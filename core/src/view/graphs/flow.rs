@@ -182,9 +182,10 @@ impl Drawer<'_> {
         let ir_lines: Vec<u32> = block.instructions().filter_map(|id| ir_line(module, id)).collect();
         let mut lines: Vec<String> = match self.checked.source.as_ref().filter(|_| !self.instructions) {
             Some(source) => {
-                // A plain jump is placed at a brace or at its statement's keyword, and says nothing.
-                let doing =
-                    block.instructions().filter(|&id| !matches!(module.instructions[id].operation, Operation::Jump(_)));
+                // A jump or branch is placed at a brace or at its statement's keyword, and says nothing.
+                let doing = block.instructions().filter(|&id| {
+                    !matches!(module.instructions[id].operation, Operation::Jump(_) | Operation::Branch { .. })
+                });
                 let places = doing.filter(|&id| !self.is_marker(id)).filter_map(|id| position(module, id)).sorted();
                 let by_line = places.chunk_by(|place| place.line);
                 let excerpts = by_line
