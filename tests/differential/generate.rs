@@ -189,7 +189,7 @@ impl Generator {
                 return;
             }
             21..=22 => {
-                let (counter, end) = (self.name("i"), self.expression(1));
+                let (counter, end) = (self.name("k"), self.expression(1));
                 return self.block(
                     format!("for (i32 {counter} = 0; {counter} < (3 & {end}); NEXT({counter}))"),
                     |this| {
