@@ -22,6 +22,14 @@ pub const SETTINGS: [Setting; 8] = [
     Setting { compile: &[], check: &[] },
 ];
 
+pub const STRATEGIES: [Setting; 5] = [
+    Setting { compile: &[], check: &["--memory", "list"] },
+    Setting { compile: &[], check: &["--memory", "fas"] },
+    Setting { compile: &[], check: &["--ranges", "instantiate"] },
+    Setting { compile: &[], check: &["--no-intervals"] },
+    Setting { compile: &[], check: &["--addresses", "symbolic"] },
+];
+
 /// The native run on one input.
 struct Run {
     /// `result`, `excluded` by an assumption, a `memory` fault, or another `fault`.

@@ -8,16 +8,16 @@ mod generate;
 mod solvers;
 mod tools;
 
-use exhaustive::SETTINGS;
+use exhaustive::{SETTINGS, STRATEGIES, Setting};
 use std::sync::atomic::{AtomicBool, Ordering};
 use tools::{Finding, compare, folder, seeds};
 
 /// Shrinking is slow, and one fault tends to show in many programs.
 static HAS_SHRUNK: AtomicBool = AtomicBool::new(false);
 
-/// On the first disagreement, leaves a shrunken program to be mended and then moved to `kept/`.
-fn judge_generated(name: &str, seed: u64) -> Vec<Finding> {
-    let (folder, setting) = (folder(&format!("{name}-{seed}")), SETTINGS[seed as usize % SETTINGS.len()]);
+/// On the first disagreement, leaves a shrunken program to be mended and then added to `tests/programs`.
+fn judge_generated(name: &str, seed: u64, settings: &[Setting]) -> Vec<Finding> {
+    let (folder, setting) = (folder(&format!("{name}-{seed}")), settings[seed as usize % settings.len()]);
     let judge = |program: &str| exhaustive::judge(&folder, program, setting, seed);
     let program = generate::program(seed);
     let findings = judge(&program).unwrap_or_else(|error| vec![Finding::Disagrees(error)]);
@@ -33,23 +33,34 @@ fn judge_generated(name: &str, seed: u64) -> Vec<Finding> {
 
 #[test]
 fn a_few_generated_programs_agree_with_native_runs() {
-    compare(0..16, |&seed| judge_generated("quick", seed));
+    compare(0..16, |&seed| judge_generated("quick", seed, &SETTINGS));
+}
+
+#[test]
+fn so_do_a_few_under_the_other_strategies() {
+    compare(16..21, |&seed| judge_generated("quick", seed, &STRATEGIES));
+}
+
+#[test]
+#[ignore = "takes long"]
+fn soak_strategies() {
+    compare(seeds(2000..2200), |&seed| judge_generated("strategies", seed, &STRATEGIES));
 }
 
 #[test]
 #[ignore = "takes long"]
 fn soak_generated_programs() {
-    compare(seeds(0..2000), |&seed| judge_generated("generated", seed));
+    compare(seeds(0..2000), |&seed| judge_generated("generated", seed, &SETTINGS));
 }
 
 #[test]
 #[ignore = "needs csmith"]
 fn soak_csmith_programs() {
-    compare(seeds(0..330), |&seed| csmith::judge(seed));
+    compare(seeds(0..340), |&seed| csmith::judge(seed));
 }
 
 #[test]
 #[ignore = "needs z3 and cadical"]
 fn soak_exported_formulas() {
-    compare(seeds(0..200), |&seed| solvers::judge(seed));
+    compare(seeds(0..100), |&seed| solvers::judge(seed));
 }

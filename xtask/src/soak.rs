@@ -5,8 +5,12 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 /// Each by a word of its test's name, with the programs that it runs.
-const PARTS: [(&str, &[&str]); 3] =
-    [("generated", &["cc"]), ("csmith", &["cc", "csmith", "timeout"]), ("exported", &["cc", "z3", "cadical"])];
+const PARTS: [(&str, &[&str]); 4] = [
+    ("generated", &["cc"]),
+    ("strategies", &["cc"]),
+    ("csmith", &["cc", "csmith", "timeout"]),
+    ("exported", &["cc", "z3", "cadical"]),
+];
 
 /// Runs one part, or all. `seeds` is a range such as `100..200`.
 pub fn run(sh: &Shell, part: Option<&str>, seeds: Option<&str>) -> Result<()> {

@@ -64,18 +64,19 @@ fn measure(canvas: &Element) -> Option<Vec<Arrow>> {
     Some((0..pointers.length()).filter_map(arrow).collect())
 }
 
-/// Leaves the right end of a row. An element of a strip is met from above or below, anything else from the side.
+/// Leaves the right end of a row. An element of a strip is met from below, so that no value is crossed out.
 fn route(from: Bounds, to: Bounds, in_strip: bool) -> String {
     const HALF_ROW: f64 = 12.0;
+    const UNDER_STRIP: f64 = 10.0;
     let (x, y) = (from.right, (from.top + from.bottom) / 2.0);
     let side_y = to.top + HALF_ROW.min((to.bottom - to.top) / 2.0);
     // Longer arrows swing out further, so that they do not lie on one another.
     let swing = (24.0 + (side_y - y).abs() / 8.0).min(70.0);
-    let (control, end) = if in_strip {
-        let middle = (to.left + to.right) / 2.0;
-        let (edge, away) = if y < to.top { (to.top, -swing) } else { (to.bottom, swing) };
-        ((middle, edge + away), (middle, edge))
-    } else if to.left > x {
+    if in_strip {
+        let (middle, lane) = ((to.left + to.right) / 2.0, to.bottom + UNDER_STRIP);
+        return format!("M{x:.0} {y:.0}H{:.0}V{lane:.0}H{middle:.0}V{:.0}", x + swing / 2.0, to.bottom);
+    }
+    let (control, end) = if to.left > x {
         ((to.left - swing, side_y), (to.left, side_y))
     } else {
         ((to.right + swing + 8.0, side_y), (to.right + 3.0, side_y))

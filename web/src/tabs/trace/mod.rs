@@ -22,7 +22,7 @@ pub(super) const SPEC: Spec = Spec {
     tab: Tab::Trace,
     name: "Trace",
     about: "An interpreter runs the program on the solver's inputs, to confirm the bug. \
-            Step through the run with the arrow keys, or change an input and see what happens.",
+            Step through the run with the buttons and then the arrow keys, or change an input and see what happens.",
     size: |summary| match summary.report.verdict {
         Verdict::Unsafe => counted(summary.report.stats.steps, "step"),
         _ => "none".into(),
