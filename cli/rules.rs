@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use unspool_core::Options;
-use unspool_core::rules::{Catalogue, EFFORT, Entry, Form, Proof, Source, WIDTHS};
+use unspool_core::rules::{Catalogue, EFFORT, Entry, Form, Proof, WIDTHS};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -46,7 +46,7 @@ pub struct RuleFile {
 impl RuleFile {
     pub fn add_to(self, mut options: Options) -> Result<Options> {
         if let Some(path) = self.rule_file {
-            options.own_rules = read(&path)?.0;
+            options.own_rules = read(&path)?.declarations();
         }
         Ok(options)
     }
@@ -57,29 +57,28 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::List => list(),
         Command::Prove { file: None, widths, effort } => prove(&Catalogue::built_in(), &widths, effort),
         Command::Prove { file: Some(path), widths, effort } => {
-            let (_, rules) = read(&path)?;
+            let rules = read(&path)?;
             ensure!(rules.entries().next().is_some(), "{} has no rule", path.display());
             prove(&rules, &widths, effort)
         }
     }
 }
 
-fn read(path: &Path) -> Result<(String, Catalogue)> {
+fn read(path: &Path) -> Result<Catalogue> {
     let input = Input::read(path)?;
     let text = input.text();
     let rules = Catalogue::read(&text).map_err(|error| {
         let place = Place::of_error(&input.name, &text, &error);
         Rendered(output::render(Level::ERROR, &error.message, &[(place, "")], &[]))
     })?;
-    Ok((text, rules))
+    Ok(rules)
 }
 
 fn list() -> Result<ExitCode> {
     let entries: Vec<Entry> = Catalogue::built_in().entries().collect();
-    let rule = |Entry { name, form, text, why, sources, .. }: &Entry| {
+    let rule = |rule @ Entry { name, form, text, why, sources, .. }: &Entry| {
         let mark = if *form == Form::Coded { " (code)" } else { "" };
-        let sources: Vec<String> = sources.iter().map(Source::to_string).collect();
-        let sources = if sources.is_empty() { String::new() } else { format!(" [{}]", sources.join(", ")) };
+        let sources = if sources.is_empty() { String::new() } else { format!(" [{}]", rule.source_list()) };
         format!("  {name}{mark}: {text}\n      {why}{sources}\n")
     };
     let group = |group: &[Entry]| {

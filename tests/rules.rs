@@ -38,7 +38,11 @@ fn report(options: &str, rules: &str, left: &str, right: &str) -> Value {
 fn the_list_names_rules_groups_and_sources() {
     let (status, list) = unspool("rules list", "", "");
     assert_eq!(status, 0);
-    for line in ["group sums\n  add-zero: add(x, 0) => x\n", "A.8h (corrected)", "group heap (lowerings, always on)"] {
+    for line in [
+        "group sums\n  add-zero: add(x, 0) => x\n",
+        "[A.8i-k, A.18h-k, A.8h (corrected)]",
+        "group heap (lowerings, always on)",
+    ] {
         assert!(list.contains(line), "{line}");
     }
 }
@@ -81,6 +85,12 @@ fn a_wrong_rule_is_refused_unless_forced_and_then_marks_the_verdict() {
 fn a_rule_that_holds_only_for_bytes_is_not_applied_to_an_int() {
     let report = report("", "rule mask: and(x, 255) => x", "and i32 %x, 255", "add i32 %x, 0");
     assert!(report["verdict"] == "unsafe" && report["warnings"][0]["kind"] == "rule-not-applied", "{report}");
+}
+
+#[test]
+fn the_groups_of_a_file_can_be_switched() {
+    let rules = "rule idle: sub(x, x) => 0\ngroup wrong\nrule shift: shl(x, 0) // as printed\n => 0";
+    assert_eq!(report("--rules all,-wrong,-own", rules, "shl i32 %x, 0", "add i32 0, 0")["verdict"], "unsafe");
 }
 
 #[test]

@@ -71,6 +71,12 @@ test("a rule's next firing is a click away", async ({ unspool }) => {
   await unspool.button("Next firing").click();
   await expect(region(unspool, "Step")).toContainText("Step 3: add-zero");
   await expect(unspool.button("Next firing")).toBeDisabled();
+
+  await unspool.tab("Formula");
+  await unspool.button("As rewritten").click();
+  await unspool.panel.locator(".row:not(.heading) .aside").last().click();
+  await unspool.button("How it came to be").click();
+  await expect(region(unspool, "Derivation")).toContainText("Step 2: mul-one");
 });
 
 test("without the rule that orders operands the solver struggles, and can be cancelled", async ({ unspool }) => {

@@ -7,7 +7,8 @@ use crate::ilr::{TermId, Terms};
 use crate::ir::ParseError;
 use itertools::Itertools;
 
-const GROUP: &str = "own";
+/// Of the user's rules that name no other.
+pub const OWN_GROUP: &str = "own";
 const MAX_RULES: usize = 500;
 /// For one rule. One that keeps making wider terms would otherwise ask for ever larger proofs.
 const MAX_PROOFS: usize = 256;
@@ -58,7 +59,7 @@ impl OwnRule {
 
 /// Reads rules that are to join `built_in`, so a `--rules` list must be able to tell all names apart.
 pub(crate) fn parse_own_rules(text: &str, built_in: &RuleSet) -> Result<Vec<Declaration>, ParseError> {
-    let own = parse_rules(text, GROUP)?;
+    let own = parse_rules(text, OWN_GROUP)?;
     for (place, Declaration { name, name_span, group, .. }) in own.iter().enumerate() {
         let built_in = || built_in.ids().map(|rule| built_in.definition(rule));
         let is_group =

@@ -223,12 +223,19 @@ fn the_timeline_counts_the_formula_after_each_step() {
         let roots: Vec<TermId> =
             (0..3).map(|at| generator.term(&mut rewriter.terms, generator.widths[at], 4)).collect();
         let normal: Vec<TermId> = roots.iter().map(|&root| rewriter.normalise(root, &()).unwrap()).collect();
-        let (timeline, terms) = (Timeline::new(&rewriter, roots.clone()), &rewriter.terms);
-        let sizes = timeline.sizes(terms);
-        assert_eq!([sizes[0], sizes[sizes.len() - 1]], [roots, normal].map(|roots| terms.cone(roots).len() as u32));
+        let (timeline, terms) = (Timeline::new(&rewriter), &rewriter.terms);
+        let sizes = timeline.sizes(terms, &roots);
+        assert_eq!(
+            [sizes[0], sizes[sizes.len() - 1]],
+            [roots.clone(), normal].map(|roots| terms.cone(roots).len() as u32)
+        );
         for (step, firing) in rewriter.log.iter().flatten().enumerate().take(20) {
-            assert_eq!(timeline.ancestors(terms, step, firing.matched).first(), Some(&firing.matched), "seed {seed}");
-            let in_use = |&term: &usize| !timeline.ancestors(terms, step, TermId::new(term)).is_empty();
+            assert_eq!(
+                timeline.ancestors(terms, &roots, step, firing.matched).first(),
+                Some(&firing.matched),
+                "seed {seed}"
+            );
+            let in_use = |&term: &usize| !timeline.ancestors(terms, &roots, step, TermId::new(term)).is_empty();
             assert!(step % 8 != 7 || (0..terms.count()).filter(in_use).count() == sizes[step] as usize, "seed {seed}");
         }
     }

@@ -18,7 +18,6 @@ struct Hop {
 }
 
 pub(crate) struct Timeline {
-    roots: Vec<TermId>,
     /// By term.
     hops: Vec<Option<Hop>>,
     /// The terms that gave way, in order.
@@ -27,8 +26,7 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
-    /// `roots` are the formula as it was encoded.
-    pub fn new(rewriter: &Rewriter<impl Theory>, roots: Vec<TermId>) -> Self {
+    pub fn new(rewriter: &Rewriter<impl Theory>) -> Self {
         let log = rewriter.log.as_deref().unwrap_or_default();
         let hop = |to, time: usize, by_rule| Hop { to, time: time as u32, by_rule };
         let fired = log.iter().enumerate().map(|(step, firing)| (firing.matched, hop(firing.result, step + 1, true)));
@@ -40,7 +38,7 @@ impl Timeline {
                 order.push(from);
             }
         }
-        Self { roots, hops, order, firings: log.len() }
+        Self { hops, order, firings: log.len() }
     }
 
     fn hop(&self, term: TermId) -> Option<Hop> {
@@ -55,11 +53,11 @@ impl Timeline {
         term
     }
 
-    /// How many terms the formula has before the first firing, and after each.
-    pub fn sizes(&self, terms: &Terms) -> Vec<u32> {
+    /// How many terms the formula with these roots has before the first firing, and after each.
+    pub fn sizes(&self, terms: &Terms, roots: &[TermId]) -> Vec<u32> {
         let successors = (0..terms.count()).map(TermId::new).collect();
         let mut census = Census { terms, successors, uses: vec![0; terms.count()], size: 0 };
-        self.roots.iter().for_each(|&root| census.count(root, 1));
+        roots.iter().for_each(|&root| census.count(root, 1));
         let mut sizes = Vec::with_capacity(self.firings + 1);
         for &from in &self.order {
             let hop = self.hop(from).expect("it gave way");
@@ -71,8 +69,8 @@ impl Timeline {
     }
 
     /// The term and those above it, up to a root, on a shortest way. Empty if the formula does not then contain it.
-    pub fn ancestors(&self, terms: &Terms, time: usize, term: TermId) -> Vec<TermId> {
-        let mut open: VecDeque<TermId> = self.roots.iter().map(|&root| self.at(time, root)).collect();
+    pub fn ancestors(&self, terms: &Terms, roots: &[TermId], time: usize, term: TermId) -> Vec<TermId> {
+        let mut open: VecDeque<TermId> = roots.iter().map(|&root| self.at(time, root)).collect();
         let mut parents: FxHashMap<TermId, Option<TermId>> = open.iter().map(|&root| (root, None)).collect();
         while !parents.contains_key(&term) {
             let Some(parent) = open.pop_front() else { return Vec::new() };

@@ -4,7 +4,7 @@ mod sources;
 mod switches;
 
 pub use crate::prove::{Assignment, Counterexample, EFFORT, Proof, WIDTHS};
-pub use crate::rewrite::Kind;
+pub use crate::rewrite::{Kind, OWN_GROUP};
 pub use sources::Source;
 pub use switches::Switches;
 
@@ -53,6 +53,16 @@ impl Entry {
             sources: sources::of(definition),
         }
     }
+
+    /// As in "A.8a-c, A.8h (corrected)".
+    pub fn source_list(&self) -> String {
+        sources::list(&self.sources)
+    }
+
+    /// A declared rule on one line.
+    pub fn declaration(&self) -> String {
+        format!("rule {}: {} \"{}\"\n", self.name, self.text, self.why)
+    }
 }
 
 /// Some rules, group by group.
@@ -76,6 +86,17 @@ impl Catalogue {
 
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         self.listed.iter().map(|&rule| Entry::of(&self.rules, rule))
+    }
+
+    /// The rules of a user's file with one to a line, which is how the page takes them out of use one by one.
+    pub fn declarations(&self) -> String {
+        let entries: Vec<Entry> = self.entries().collect();
+        let mut group = OWN_GROUP;
+        let declare = |rule: &'_ Entry, opens_group: bool| match opens_group {
+            true => format!("group {}\n{}", rule.group, rule.declaration()),
+            false => rule.declaration(),
+        };
+        entries.iter().map(|rule| declare(rule, std::mem::replace(&mut group, &rule.group) != rule.group)).collect()
     }
 
     /// Proves each rule as the iterator reaches it. A coded rule is proved on its examples; a lowering has no proof.

@@ -2,8 +2,8 @@
 
 use crate::rewrite::Definition;
 use crate::rewrite::language::labels;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Source {
@@ -13,10 +13,18 @@ pub struct Source {
     pub corrected: bool,
 }
 
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", self.label, if self.corrected { " (corrected)" } else { "" })
-    }
+pub(super) fn list(sources: &[Source]) -> String {
+    let follows = |source: &Source, next: &Source| match (source.label.as_bytes(), next.label.as_bytes()) {
+        ([stem @ .., letter], [same @ .., after]) => {
+            stem == same && letter + 1 == *after && source.corrected == next.corrected
+        }
+        _ => false,
+    };
+    let run = |run: &[Source]| {
+        let end = run[1..].last().map_or(String::new(), |last| format!("-{}", &last.label[last.label.len() - 1..]));
+        format!("{}{end}{}", run[0].label, if run[0].corrected { " (corrected)" } else { "" })
+    };
+    sources.chunk_by(follows).map(run).join(", ")
 }
 
 /// A lowering, the rules of Merz that it stands for, and those that it corrects.
@@ -69,7 +77,6 @@ pub(super) fn of(definition: Definition) -> Vec<Source> {
 mod tests {
     use super::*;
     use crate::rules::Catalogue;
-    use itertools::Itertools;
 
     /// The label A.5f stands beside no rule.
     const APPENDIX: &str = "A.1a-n A.2a-g A.3a-z A.4a-g A.5a-e A.6a-t A.7a-m A.8a-s A.9a-s A.10a-g A.11a A.12a-d \

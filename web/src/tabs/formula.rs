@@ -74,6 +74,7 @@ fn Formula() -> Html {
             <div class="toolbar">
                 {segmented("Form", &forms, query.form, change(&store, |query, form| query.form = form))}
                 {segmented("Notation", &syntaxes, query.syntax, change(&store, |query, syntax| query.syntax = syntax))}
+                {super::rewrites::derivation_button(&store, chosen)}
                 <span class="spacer" />
                 <input
                     type="search" aria-label="Search the formula" placeholder="Search" value={query.search.clone()}

@@ -126,6 +126,9 @@ pub fn Stages() -> Html {
                 } else {
                     {empty(if working { "Checking…" } else { "The stages appear here once the program is checked." })}
                 }
+                if pipeline.run.as_ref().is_some_and(|run| run.summary.report.unsound) {
+                    <p class="note warning">{"A rule is forced on without a proof, so what this shows is unsound."}</p>
+                }
                 if pipeline.stale && !working {
                     <p class="note">{"This is from the last program that could be checked, not the one in the editor."}</p>
                 }

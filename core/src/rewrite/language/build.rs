@@ -83,6 +83,14 @@ impl Rule {
 }
 
 impl Pattern {
+    /// How many operators lie on its longest way down.
+    pub fn depth(&self) -> usize {
+        match &self.shape {
+            Shape::Apply { operands, .. } if !self.constant => 1 + operands.iter().map(Self::depth).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+
     /// Whether each number that it uses as a constant fits that constant: otherwise it matches nothing.
     pub fn numbers_fit(&self, widths: &Widths) -> bool {
         match &self.shape {

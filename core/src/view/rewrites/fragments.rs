@@ -23,11 +23,16 @@ pub(super) struct Writer<'w> {
     pub notation: Notation,
     /// How many operators to spell out. What lies below them shows by its name, or as dots.
     pub room: usize,
+    /// From this depth on, a term that has a name shows by it even if there is room.
+    pub reach: usize,
 }
 
 impl Writer<'_> {
     pub fn fragments(self, term: TermId) -> Vec<Fragment> {
-        self.write(term, &|term| term, &[], |_| false)
+        match self.names.get(&term).filter(|_| self.reach == 0 || self.terms[term].op == Op::Variable) {
+            Some(name) => vec![Fragment { text: name.clone(), term: term.0, marked: false }],
+            None => self.write(term, &|term| term, &[], |_| false),
+        }
     }
 
     pub fn text(self, term: TermId) -> String {
@@ -51,7 +56,7 @@ impl Writer<'_> {
         way: &[TermId],
         is_marked: impl Fn(TermId) -> bool,
     ) -> Vec<Fragment> {
-        let mut open = self.nearest(shown(top), shown);
+        let mut open = Self { reach: if way.is_empty() { self.reach } else { 1 }, ..self }.nearest(shown(top), shown);
         open.extend(way.first().into_iter().flat_map(|&focus| self.nearest(focus, shown)));
         // A shared term is spelled out wherever it occurs, which unchecked would take exponential room.
         let mut spelled = 0;
@@ -82,12 +87,13 @@ impl Writer<'_> {
 
     /// The operators nearest to the root that there is room for.
     fn nearest(self, root: TermId, shown: &dyn Fn(TermId) -> TermId) -> Vec<TermId> {
-        let (mut found, mut open) = (Vec::new(), VecDeque::from([root]));
-        while let Some(term) = open.pop_front().filter(|_| found.len() < self.room) {
+        let (mut found, mut open) = (Vec::new(), VecDeque::from([(root, 0)]));
+        while let Some((term, depth)) = open.pop_front().filter(|_| found.len() < self.room) {
             let operands = self.terms[term].operands();
-            if !operands.is_empty() && !found.contains(&term) {
+            let goes_by_name = depth >= self.reach && self.names.contains_key(&term);
+            if !operands.is_empty() && !goes_by_name && !found.contains(&term) {
                 found.push(term);
-                open.extend(operands.iter().map(|&operand| shown(operand)));
+                open.extend(operands.iter().map(|&operand| (shown(operand), depth + 1)));
             }
         }
         found

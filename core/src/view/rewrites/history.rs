@@ -13,6 +13,8 @@ const LONGEST_LINE: usize = 160;
 
 pub(in crate::view) struct History {
     pub(super) timeline: Timeline,
+    /// The formula as it was encoded.
+    pub(super) roots: Vec<TermId>,
     /// Of the formula, before the first firing and after each.
     pub(super) sizes: Vec<u32>,
     names: FxHashMap<TermId, String>,
@@ -29,8 +31,8 @@ impl Checked {
 
     pub(super) fn history(&self) -> &History {
         self.history.get_or_init(|| {
-            let failures = self.encoding().obligations.checks.iter().map(|check| check.failure);
-            let timeline = Timeline::new(self.rewriter(), failures.collect());
+            let roots = self.encoding().obligations.checks.iter().map(|check| check.failure).collect_vec();
+            let timeline = Timeline::new(self.rewriter());
             // A normal form goes by the name of the first term that came to it.
             let mut names = self.record().names.clone();
             for (&raw, name) in self.record().names.iter().sorted() {
@@ -38,12 +40,12 @@ impl Checked {
                     names.entry(normal).or_insert_with(|| name.clone());
                 }
             }
-            History { sizes: timeline.sizes(self.terms()), timeline, names }
+            History { sizes: timeline.sizes(self.terms(), &roots), timeline, roots, names }
         })
     }
 
     pub(super) fn writer(&self, notation: Notation, room: usize) -> Writer<'_> {
-        Writer { terms: self.terms(), names: &self.history().names, notation, room }
+        Writer { terms: self.terms(), names: &self.history().names, notation, room, reach: 1 }
     }
 
     /// The line of the IR at which the encoder first made this very term.

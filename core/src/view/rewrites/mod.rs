@@ -47,6 +47,8 @@ impl Request for RuleCounts {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     pub ir: String,
+    /// `ir` is an SMT-LIB script instead.
+    pub is_formula: bool,
     pub options: Options,
 }
 
@@ -54,6 +56,7 @@ impl Request for Trial {
     type Answer = Result<Report, Error>;
 
     fn answer(self, _: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
-        Some(crate::check(&self.ir, &self.options, host))
+        let check = if self.is_formula { crate::check_formula } else { crate::check };
+        Some(check(&self.ir, &self.options, host))
     }
 }

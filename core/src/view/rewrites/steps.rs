@@ -1,18 +1,23 @@
 //! The firings of a check, one by one.
 
-use super::fragments::Fragment;
+use super::fragments::{Fragment, Writer};
 use crate::host::Host;
 use crate::ilr::{Notation, TermId};
 use crate::rewrite::{Definition, Firing, Kind};
 use crate::rules::Entry;
 use crate::view::{Checked, Request, Rows, Session};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 const ROOM_IN_A_ROW: usize = 3;
-const ROOM: usize = 10;
+const ROOM: usize = 8;
+/// How far down a coded rule is taken to look.
+const REACH_OF_CODE: usize = 2;
 /// How many operators above a change are shown with it.
 const SURROUNDINGS: usize = 4;
+/// Among how many later firings a term is looked for that holds one outside the formula.
+const LOOK_AHEAD: usize = 16;
 const CHART_POINTS: usize = 400;
 const LONGEST_DERIVATION: usize = 40;
 
@@ -106,9 +111,10 @@ pub struct RewriteStep {
     pub ir_line: Option<u32>,
     /// The number and text of the line in the editor.
     pub source: Option<(u32, String)>,
-    /// The formula around the term, before and after. `None` if the term is no part of the formula.
+    /// The formula around the term, before and after. `None` if the step was under way when rewriting was stopped.
     pub surroundings: Option<[Vec<Fragment>; 2]>,
-    pub sizes: [u32; 2],
+    /// Of the formula before and after, if a check's condition holds the term.
+    pub sizes: Option<[u32; 2]>,
     /// The row in which the same rule fires next.
     pub next_firing: Option<usize>,
 }
@@ -121,30 +127,42 @@ impl Request for ShowStep {
         let (steps, log, rewriter) = (checked.steps(&self.filter), checked.log(), checked.rewriter());
         let step = *steps.get(self.row)?;
         let (Firing { rule, matched, result, .. }, writer) = (log[step], checked.writer(self.notation, ROOM));
-        let mut bindings = Vec::new();
+        let (mut bindings, mut reaches) = (Vec::new(), [REACH_OF_CODE; 2]);
         if let Definition::Declared(declaration) = rewriter.rules.definition(rule) {
+            reaches = [&declaration.rule.left, &declaration.rule.right].map(|side| side.depth());
             let bound = declaration.rule.match_term(&rewriter.terms, matched)?;
             let number = |value: u32| vec![Fragment { text: value.to_string(), term: matched.0, marked: false }];
             let variables = declaration.rule.variables.iter().zip(bound.terms);
-            bindings.extend(variables.map(|(variable, term)| (variable.name.clone(), writer.fragments(term))));
+            bindings.extend(
+                variables
+                    .map(|(variable, term)| (variable.name.clone(), Writer { reach: 0, ..writer }.fragments(term))),
+            );
             let numbers = declaration.rule.plan.names.iter();
             bindings.extend(numbers.map(|(name, slot)| (name.clone(), number(bound.widths.of(*slot)))));
         }
         let timeline = &checked.history().timeline;
-        let mut ancestors = timeline.ancestors(&rewriter.terms, step, matched);
+        let ancestors_in = |roots: &[TermId]| {
+            Some(timeline.ancestors(&rewriter.terms, roots, step, matched)).filter(|found| !found.is_empty())
+        };
+        let in_formula = ancestors_in(&checked.history().roots);
+        let sizes = in_formula.is_some().then(|| [step, step + 1].map(|time| checked.history().sizes[time]));
+        let later = log[step..].iter().take(LOOK_AHEAD).rev().map(|firing| firing.root).dedup();
+        let mut ancestors =
+            in_formula.into_iter().chain(later.filter_map(|root| ancestors_in(&[root]))).next().unwrap_or_default();
         ancestors.truncate(SURROUNDINGS + 1);
         let took_effect = !ancestors.is_empty() && timeline.at(step + 1, matched) != matched;
         let ir_line = checked.ir_line_of(log[step]);
         Some(RewriteStep {
             step,
             rule: Entry::of(&rewriter.rules, rule),
-            matched: writer.fragments(matched),
+            matched: Writer { reach: reaches[0].max(1), ..writer }.fragments(matched),
             bindings,
-            result: writer.fragments(result),
+            result: Writer { reach: reaches[1], ..writer }.fragments(result),
             ir_line,
             source: ir_line.and_then(|line| checked.source_line(line)),
-            surroundings: took_effect.then(|| writer.change(timeline, step, &ancestors)),
-            sizes: [step, step + 1].map(|time| checked.history().sizes[time]),
+            surroundings: took_effect
+                .then(|| Writer { reach: reaches[0].max(reaches[1]), ..writer }.change(timeline, step, &ancestors)),
+            sizes,
             next_firing: (self.row + 1..steps.len()).find(|&row| log[steps[row]].rule == rule),
         })
     }

@@ -72,10 +72,16 @@ impl Scratch {
         })?;
         let normal = rewriter.normalise(root, host);
 
-        let (timeline, log) = (Timeline::new(&rewriter, vec![root]), rewriter.log.as_deref().unwrap_or_default());
-        let writer = Writer { terms: &rewriter.terms, names: &Default::default(), notation: self.notation, room: ROOM };
+        let (timeline, log) = (Timeline::new(&rewriter), rewriter.log.as_deref().unwrap_or_default());
+        let writer = Writer {
+            terms: &rewriter.terms,
+            names: &Default::default(),
+            notation: self.notation,
+            room: ROOM,
+            reach: 1,
+        };
         let steps = log.iter().take(MOST_STEPS).enumerate().map(|(step, firing)| {
-            let mut ancestors = timeline.ancestors(&rewriter.terms, step, firing.matched);
+            let mut ancestors = timeline.ancestors(&rewriter.terms, &[root], step, firing.matched);
             ancestors.extend(ancestors.is_empty().then_some(firing.matched));
             let [before, _] = writer.change(&timeline, step, &ancestors);
             (before, Entry::of(&rewriter.rules, firing.rule))

@@ -2,6 +2,7 @@
 
 use crate::checker::{Checker, Died};
 use crate::pipeline::{Run, Task};
+use crate::state::Language;
 use gloo::timers::callback::Timeout;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -54,5 +55,6 @@ pub async fn ask<R: Request>(checker: &Checker, request: &R) -> Result<R::Answer
 pub fn trial(run: &Run, change: impl FnOnce(&mut Options)) -> Trial {
     let mut options = run.job.options.clone();
     change(&mut options);
-    Trial { ir: run.compiled.as_ref().map_or(&*run.job.source, |compiled| &compiled.ir).into(), options }
+    let is_formula = ![Language::C, Language::Ir].contains(&run.job.language);
+    Trial { is_formula, ir: run.compiled.as_ref().map_or(&*run.job.source, |compiled| &compiled.ir).into(), options }
 }

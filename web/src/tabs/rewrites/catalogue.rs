@@ -6,16 +6,15 @@ use crate::components::empty;
 use crate::pipeline::use_answer;
 use crate::state::{Store, configure, use_store};
 use crate::words::{counted, grouped};
-use unspool_core::rules::{Entry, Form, Source, Switches};
+use unspool_core::rules::{Entry, Form, Switches};
 use unspool_core::view::{LogFilter, RuleCounts};
 use yew::prelude::*;
 
 pub fn rule_text(rule: &Entry) -> Html {
-    let sources: Vec<String> = rule.sources.iter().map(Source::to_string).collect();
     html! {
         <div class="rule-text">
             <code>{&rule.text}</code>
-            <p>{&rule.why}{" "}<span class="faint sources">{sources.join(", ")}</span></p>
+            <p>{&rule.why}{" "}<span class="faint sources">{rule.source_list()}</span></p>
         </div>
     }
 }

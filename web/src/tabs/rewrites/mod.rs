@@ -13,7 +13,7 @@ mod writing;
 
 use super::{Spec, Tab};
 use crate::components::controls::segmented;
-use crate::state::{Store, adjust, use_store};
+use crate::state::{Action, Store, adjust, use_store};
 use crate::words::counted;
 use serde::{Deserialize, Serialize};
 use unspool_core::view::{Fragment, LogFilter, Notation};
@@ -65,6 +65,17 @@ impl View {
     fn go_to(&mut self, filter: LogFilter, row: usize) {
         (self.filter, self.row, self.asked) = (filter, row, None);
     }
+}
+
+/// A button for other tabs, which opens the derivation of the chosen term.
+pub(super) fn derivation_button(store: &Store, term: Option<u32>) -> Html {
+    let (ask, store) =
+        (change(store, |view, term| (view.bench, view.asked) = (Bench::Steps, term)), store.dispatcher());
+    let onclick = move |_| {
+        ask.emit(term);
+        store.dispatch(Action::ShowTab(Tab::Rewrites));
+    };
+    html! { <button disabled={term.is_none()} title="The steps that led to the chosen row" {onclick}>{"How it came to be"}</button> }
 }
 
 /// A callback that changes this tab's view with the value it is given.

@@ -40,7 +40,10 @@ pub fn StepPane(StepProps { step, on_row }: &StepProps) -> Html {
         html! { <button class="link" onclick={on_ask.reform(move |_| whole)}>{label}</button> }
     };
     let next = step.next_firing;
-    let [before, after] = step.sizes.map(|size| size as usize);
+    let effect = match step.sizes {
+        Some([before, after]) => format!("{} → {}", grouped(before as usize), counted(after as usize, "term")),
+        None => "in a term that no check holds".into(),
+    };
     html! {
         <section aria-label="Step">
             <header>
@@ -66,10 +69,8 @@ pub fn StepPane(StepProps { step, on_row }: &StepProps) -> Html {
                 {for step.source.iter().map(source_line)}
             </dl>
             if let Some([old, new]) = &step.surroundings {
-                <h3>{"In the formula "}<span class="faint">{format!("{} → {}", grouped(before), counted(after, "term"))}</span></h3>
+                <h3>{"The change "}<span class="faint">{effect}</span></h3>
                 <dl>{fact("Before", old)}{fact("After", new)}</dl>
-            } else {
-                <p class="faint">{"This step does not change the formula: no check depends on its term."}</p>
             }
             <p class="faint">
                 {"Click any part of a term to ask how it came to be, or "}{ask("ask of the matched term", &step.matched)}{"."}

@@ -64,6 +64,7 @@ pub fn Stepper() -> Html {
         event.prevent_default();
         Some(by)
     });
+    let onkeydown = move |event| _ = onkeydown.emit(event);
     let mut fired: Vec<_> = counts.iter().filter(|(_, count)| *count > 0).collect();
     fired.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     let rules = fired.iter().map(|(rule, count)| (Some(rule.name.clone()), format!("{} ({count})", rule.name)));
@@ -86,12 +87,7 @@ pub fn Stepper() -> Html {
     );
     html! {
         <>
-            <div class="toolbar rewrite-headline">
-                <p>{headline}</p>
-                <span class="spacer" />
-                {select("Kind", [(None, "all".into())].into_iter().chain(kinds), &filter.kind, by_kind)}
-                {select("Rule", [(None, "all".into())].into_iter().chain(rules), &filter.rule, by_rule)}
-            </div>
+            <p class="rewrite-headline">{headline}</p>
             <Chart {sizes} step={step.as_ref().map(|step| step.step)} on_pick={&to_step} />
             <div class="toolbar rewrite-controls">
                 <button disabled={row == 0} onclick={advance.reform(|_| -1)}>{"Back"}</button>
@@ -102,11 +98,13 @@ pub fn Stepper() -> Html {
                     oninput={go.reform(|event| text_of(event).parse().map_or(0, |row: usize| row.saturating_sub(1)))}
                 />
                 <span class="faint">{format!("{} of {}", grouped(total.min(row + 1)), grouped(total))}</span>
+                {select("Kind", [(None, "all".into())].into_iter().chain(kinds), &filter.kind, by_kind)}
+                {select("Rule", [(None, "all".into())].into_iter().chain(rules), &filter.rule, by_rule)}
             </div>
             if window.total() == Some(0) {
                 {empty("No rule of this kind fired.")}
             } else {
-                <div class="across" onkeydown={move |event| { onkeydown.emit(event); }}>
+                <div class="across" {onkeydown}>
                     <div class="pane clipped rewrite-log">{window.view("Firings", Some(row), log_row)}</div>
                     <div class="pane scrolls rewrite-detail">
                         if let Some(term) = asked {

@@ -11,7 +11,7 @@ use crate::pipeline::use_answer;
 use crate::state::{Store, configure, use_store};
 use crate::words::counted;
 use unspool_core::Options;
-use unspool_core::rules::{Assignment, Counterexample, Entry, Proof, Switches};
+use unspool_core::rules::{Assignment, Counterexample, Entry, OWN_GROUP, Proof, Switches};
 use unspool_core::view::{ProveRules, RuleCounts};
 use yew::prelude::*;
 
@@ -35,11 +35,7 @@ const EXAMPLES: [(&str, &str); 8] = [
 const REMINDER: &str = "Write `rule name: left => right`, and after it any `if condition`. `x` is any term, `#c` a constant \
     and `x:w` a term of width `w`. Each built-in rule under Rules is an example.";
 
-/// The options hold the rules that were put to use here, one to a line.
-fn declaration(rule: &Entry) -> String {
-    format!("rule {}: {} \"{}\"\n", rule.name, rule.text, rule.why)
-}
-
+/// The options hold the rules that are in use one to a line.
 fn name_in(line: &str) -> Option<&str> {
     Some(line.strip_prefix("rule ")?.split_once(':')?.0)
 }
@@ -47,14 +43,16 @@ fn name_in(line: &str) -> Option<&str> {
 fn remove(options: &mut Options, name: &str) {
     options.own_rules = options.own_rules.split_inclusive('\n').filter(|line| name_in(line) != Some(name)).collect();
     options.force_rules.retain(|forced| forced != name);
-    options.rules = Switches(&options.rules).without(&[name]);
+    let gone = [name, if options.own_rules.is_empty() { OWN_GROUP } else { name }];
+    options.rules = Switches(&options.rules).without(&gone);
 }
 
 fn put_to_use(options: &mut Options, rule: &Entry, forced: bool) {
     remove(options, &rule.name);
-    options.own_rules += &declaration(rule);
+    options.own_rules += &rule.declaration();
     options.force_rules.extend(forced.then(|| rule.name.clone()));
-    options.rules = Switches(&options.rules).with(&rule.name, &[&Entry { group: "own".into(), ..rule.clone() }], true);
+    options.rules =
+        Switches(&options.rules).with(&rule.name, &[&Entry { group: OWN_GROUP.into(), ..rule.clone() }], true);
 }
 
 fn counterexample(Counterexample { variables, left, right, .. }: &Counterexample) -> Html {
@@ -90,7 +88,7 @@ fn card(store: &Store, (rule, proof): &(Entry, Proof)) -> Html {
         ),
         _ => ("open", "? Not decided", "It is neither proved nor refuted, and fires only where a proof succeeds."),
     };
-    let in_use = store.job.options.own_rules.contains(&declaration(rule));
+    let in_use = store.job.options.own_rules.contains(&rule.declaration());
     let (label, kept) = (if refuted { "Force on" } else { "Switch on" }, rule.clone());
     let onclick = configure(store, move |job, _| put_to_use(&mut job.options, &kept, refuted));
     html! {
