@@ -1,4 +1,4 @@
-// Syntax colours for C, LLVM IR and rewrite rules.
+// Syntax colours for C, LLVM IR, SMT-LIB and rewrite rules.
 
 import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
 import { c } from "@codemirror/legacy-modes/mode/clike";
@@ -14,6 +14,15 @@ const IR_TOKENS: [RegExp, string | null][] = [
   [/^(i\d+|ptr|void|half|bfloat|float|double|x86_fp80|fp128|label|metadata)\b/, "typeName"],
   [/^(-?\d[\w.+]*|(true|false|null|undef|poison|zeroinitializer)\b)/, "number"],
   [/^\w+/, "keyword"],
+];
+
+const SMT_TOKENS: [RegExp, string | null][] = [
+  [/^;.*/, "comment"],
+  [/^"[^"]*"?/, "string"],
+  [/^(#[bx]\w+|(bv)?\d+|true|false)\b/, "number"],
+  [/^(Bool|BitVec|Array)\b/, "typeName"],
+  [/^((set|get|declare|define|check)-[-\w]+|assert|let|exit)\b/, "keyword"],
+  [/^(\|[^|]*\||[^\s();"]+)/, "variableName"],
 ];
 
 const RULE_TOKENS: [RegExp, string | null][] = [
@@ -36,6 +45,11 @@ function tokeniser(tokens: [RegExp, string | null][]): (stream: StringStream) =>
 export const languages: Record<string, Extension> = {
   c: StreamLanguage.define(c),
   ll: StreamLanguage.define({ token: tokeniser(IR_TOKENS), languageData: { commentTokens: { line: ";" } } }),
+  smt2: StreamLanguage.define({
+    name: "smt-lib",
+    token: tokeniser(SMT_TOKENS),
+    languageData: { commentTokens: { line: ";" } },
+  }),
   rules: StreamLanguage.define({ token: tokeniser(RULE_TOKENS), languageData: { commentTokens: { line: "//" } } }),
 };
 

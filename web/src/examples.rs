@@ -34,6 +34,8 @@ pub const EXAMPLES: &[Example] = &[
     example!("list.c", "Use after free", 10, Trace),
     example!("bit-count.c", "Two bit counters agree", 16, Sat),
     example!("optimiser.c", "The optimiser erases a bug", 10, Ir),
+    example!("squares.c", "100,000 squares with a witness index", 10, Arrays),
+    example!("read-over-write.smt2", "A formula with an array", 10, Arrays),
     example!("absolute.ll", "Hand-written IR", 10, Trace),
 ];
 
@@ -41,6 +43,7 @@ impl Example {
     pub fn state(&self) -> State {
         let mut job = Job::of_file(self.file, self.source);
         job.options.unwind = Unwind::Times(self.bound);
+        job.options.abstract_arrays = self.file == "squares.c";
         State { job, tab: self.tab, ..State::default() }
     }
 

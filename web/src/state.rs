@@ -39,6 +39,7 @@ pub enum Language {
     #[default]
     C,
     Ir,
+    Smt,
 }
 
 impl Language {
@@ -46,15 +47,18 @@ impl Language {
         match self {
             Self::C => "c",
             Self::Ir => "ll",
+            Self::Smt => "smt2",
         }
     }
 
-    /// By lines that only one of the two can begin with.
+    /// By lines that only one of them can begin with.
     fn guess(source: &str) -> Option<Self> {
         source.lines().find_map(|line| {
             let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
             if starts(&["; ModuleID", "target triple"]) || (starts(&["define ", "declare "]) && line.contains('@')) {
                 Some(Self::Ir)
+            } else if starts(&["(set-logic ", "(set-info ", "(declare-", "(assert "]) {
+                Some(Self::Smt)
             } else {
                 starts(&["#include", "#define", "//", "/*", "int ", "void ", "unsigned "]).then_some(Self::C)
             }
@@ -75,6 +79,7 @@ impl Job {
         let language = match extension {
             "c" | "i" | "h" => Language::C,
             "ll" => Language::Ir,
+            "smt2" => Language::Smt,
             _ => Language::guess(text).unwrap_or_default(),
         };
         // The editor counts each of these as one line break.

@@ -23,7 +23,7 @@ usage: cargo xtask TASK [--debug]
   soak [PART [A..B]] compare verdicts with native runs and other solvers; see docs/trust.md
   bench [CBMC]       measure the command line, beside the CBMC at this path, and then the page in Chromium
   bench-only NAME [CBMC]
-                     measure the command line on the programs whose names start so
+                     measure the command line on the programs whose names start so, or on `arrays`
 
 --debug builds the site without optimisation: quick to build, large and slow to run.";
 

@@ -8,6 +8,7 @@ macro_rules! lowerings {
         pub(super) enum Lowering { $($($variant,)*)* }
 
         impl Lowering {
+            pub const ALL: &[Self] = &[$($(Self::$variant,)*)*];
             pub const RULES: &[CodedRule] = &[
                 $($(CodedRule { name: $name, group: $group, kind: Kind::$kind, shape: $shape, why: $why },)*)*
             ];

@@ -8,6 +8,7 @@ mod build;
 mod cells;
 mod contents;
 mod domains;
+mod effect;
 mod facts;
 mod heap;
 mod history;
@@ -23,6 +24,7 @@ mod targets;
 mod walk;
 
 pub(crate) use arrays::Bytes;
+pub(crate) use effect::Effect;
 pub(crate) use objects::{FIRST_ADDRESS, GAP, Object, ObjectId, ObjectKind, Objects, Placement};
 pub(crate) use strategy::Strategy;
 pub(crate) use targets::Targets;

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Export {
     pub ir: String,
+    /// `ir` is an SMT-LIB script instead.
+    pub is_formula: bool,
     pub options: Options,
     pub what: Emit,
 }
@@ -18,6 +20,7 @@ impl Request for Export {
     type Answer = Result<String, Error>;
 
     fn answer(self, _: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
-        Some(crate::emit(&self.ir, self.what, &self.options, host))
+        let emit = if self.is_formula { crate::emit_formula } else { crate::emit };
+        Some(emit(&self.ir, self.what, &self.options, host))
     }
 }

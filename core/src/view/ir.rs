@@ -22,6 +22,10 @@ impl Lines {
         Self { text, starts }
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn count(&self) -> u32 {
         self.starts.len() as u32
     }

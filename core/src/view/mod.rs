@@ -2,6 +2,7 @@
 //!
 //! The page and the core are built together, so nothing here is promised to stay the same.
 
+mod arrays;
 mod circuit;
 mod dot;
 mod export;
@@ -17,6 +18,7 @@ mod session;
 mod trace;
 
 pub use crate::ilr::Notation;
+pub use arrays::*;
 pub use circuit::*;
 pub use dot::{Graph, GraphNode};
 pub use export::Export;
@@ -62,6 +64,14 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<ClausesByLine>();
     visitor.visit::<CircuitOf>();
     visitor.visit::<ClauseRows>();
+
+    visitor.visit::<ReadRows>();
+    visitor.visit::<FindRead>();
+    visitor.visit::<ReadSteps>();
+    visitor.visit::<Trial>();
+    visitor.visit::<WitnessRows>();
+    visitor.visit::<FindWitnessRow>();
+    visitor.visit::<WitnessLoops>();
 
     visitor.visit::<Trace>();
     visitor.visit::<PinTrace>();

@@ -1,6 +1,7 @@
 //! A check, kept so that its stages can be looked at.
 
 use super::Request;
+use super::arrays::{NewLine, Resolutions, raw_reads};
 use super::focus::{ir_line, position};
 use super::formula::{Form, Listing, Outline};
 use super::ir::Lines;
@@ -48,6 +49,8 @@ pub(crate) struct Checked {
     outlines: [OnceCell<Outline>; 2],
     pub(super) listing: RefCell<Option<Rc<Listing>>>,
     pub(super) history: OnceCell<History>,
+    pub(super) resolutions: OnceCell<Resolutions>,
+    pub(super) transformed: OnceCell<Vec<NewLine>>,
     pub(super) costs: OnceCell<Vec<(TermId, usize)>>,
     /// With the place of its violation in the report.
     pub(super) debugger: Option<(usize, crate::replay::Debugger)>,
@@ -114,6 +117,8 @@ impl Checked {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
     pub ir: String,
+    /// `ir` is an SMT-LIB script instead.
+    pub is_formula: bool,
     pub source: Option<String>,
     pub options: Options,
     /// If not, it stops where the SAT solver would start.
@@ -127,6 +132,7 @@ pub struct Summary {
     pub functions: Vec<String>,
     /// In the formula before it is rewritten.
     pub encoded_terms: usize,
+    pub reads: usize,
 }
 
 impl Request for Check {
@@ -142,12 +148,15 @@ impl Request for Check {
 
 impl Check {
     fn run(self, host: &dyn Host) -> Result<(Checked, Summary), Error> {
-        let run = Run::new(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
-        let own = run.program.module.functions.iter().filter(|function| function.has_body() && !function.library);
+        let start = if self.is_formula { Run::of_formula } else { Run::new };
+        let run = start(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
+        let own =
+            run.replayed_program().module.functions.iter().filter(|function| function.has_body() && !function.library);
         let failures = run.encoding.obligations.checks.iter().map(|check| check.failure);
         let summary = Summary {
             report: run.report.clone(),
             functions: own.map(|function| function.name.clone()).collect(),
+            reads: raw_reads(&run).len(),
             encoded_terms: run.encoding.rewriter.terms.cone(failures).len(),
         };
         let checked = Checked {
@@ -161,6 +170,8 @@ impl Check {
             outlines: Default::default(),
             listing: RefCell::default(),
             history: OnceCell::new(),
+            resolutions: OnceCell::new(),
+            transformed: OnceCell::new(),
             costs: OnceCell::new(),
             debugger: None,
         };

@@ -26,6 +26,7 @@ pub fn Findings(Props { run }: &Props) -> Html {
     let find_bound = configure(&store, |job, _| job.options.unwind = Unwind::Auto);
     let check_all = configure(&store, |job, _| job.options.all = true);
     let certify = configure(&store, |job, _| job.options.certify = true);
+    let can_list = !(options.all || options.keep_going || options.abstract_arrays) && report.model.is_none();
     let proved = matches!(report.verdict, Verdict::Safe | Verdict::Bounded);
     html! {
         <>
@@ -39,7 +40,11 @@ pub fn Findings(Props { run }: &Props) -> Html {
             if let Some(certificate) = &report.certificate { <p class="certificate">{sentence_of(certificate)}</p> }
             if !report.bounds.is_empty() { {bounds(&report.bounds, report.unwind)} }
             if !report.checks.is_empty() { {checks(report, &places, &store)} }
-            {coverage(report)}
+            if let Some(model) = &report.model {
+                if !model.is_empty() { <pre class="model" tabindex="0">{model.join("\n")}</pre> }
+            } else {
+                {coverage(report)}
+            }
             if let Some(compiled) = run.compiled.as_ref().filter(|compiled| !compiled.diagnostics.is_empty()) {
                 {diagnostics("Warnings from clang", compiled, &run.job)}
             }
@@ -47,7 +52,7 @@ pub fn Findings(Props { run }: &Props) -> Html {
                 if report.verdict == Verdict::Bounded && options.unwind != Unwind::Auto {
                     <button title="Raise the bound until it decides" onclick={find_bound}>{"Find the bound"}</button>
                 }
-                if report.verdict != Verdict::Unknown && !options.all && !options.keep_going {
+                if report.verdict != Verdict::Unknown && can_list {
                     <button class="link" onclick={check_all}>{"List every check"}</button>
                 }
                 if proved && !options.certify {

@@ -1,5 +1,6 @@
 //! The options that are not needed at every turn.
 
+use super::array_options::arrays;
 use super::controls::{ParsedField, checkbox, select};
 use crate::pipeline::{Failure, Status, use_pipeline};
 use crate::state::{Language, Store, configure, use_store};
@@ -17,8 +18,11 @@ pub fn OptionsPanel() -> Html {
     };
     html! {
         <div class="options">
-            {checks(&store)}
-            {checker(&store, functions)}
+            if store.job.language != Language::Smt { {checks(&store)} }
+            <div class="stacked">
+                if store.job.language != Language::Smt { {checker(&store, functions)} }
+                {arrays(&store)}
+            </div>
             <div class="stacked">
                 if store.job.language == Language::C { {compiler(&store)} }
                 {limits(&store)}

@@ -10,7 +10,7 @@ use yew::prelude::*;
 #[component]
 pub fn Toolbar() -> Html {
     let (store, pipeline) = (use_store(), use_pipeline());
-    let languages = [(Language::C, "C"), (Language::Ir, "LLVM IR")];
+    let languages = [(Language::C, "C"), (Language::Ir, "LLVM IR"), (Language::Smt, "SMT-LIB")];
     let working = matches!(pipeline.status, Status::Working(_));
     html! {
         <div class="toolbar">

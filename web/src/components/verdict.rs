@@ -138,6 +138,8 @@ pub fn with_code(text: &str) -> Html {
 fn done(run: &Rc<Run>) -> Message {
     let report = &run.summary.report;
     let badge = match report.verdict {
+        Verdict::Safe if report.model.is_some() => "Unsat",
+        Verdict::Unsafe if report.model.is_some() => "Sat",
         Verdict::Safe if report.unsound => "? Safe",
         Verdict::Safe => "✓ Safe",
         Verdict::Unsafe => "✕ Unsafe",

@@ -54,11 +54,12 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
     Checker::warm_up();
     let compiled = match job.language {
         Language::C => Some(compiler::compile(job, on_activity.clone()).await?),
-        Language::Ir => None,
+        Language::Ir | Language::Smt => None,
     };
     let checker = Checker::start(on_activity.reform(Activity::Checking)).await.map_err(Failure::Died)?;
     let request = Check {
         ir: compiled.as_ref().map_or(&*job.source, |compiled| &compiled.ir).to_owned(),
+        is_formula: job.language == Language::Smt,
         source: compiled.is_some().then(|| job.source.to_string()),
         options: job.options.clone(),
         solve: extent == Extent::Whole,

@@ -18,7 +18,15 @@ fn save(name: &str, extension: &str, text: &str) {
 async fn export(run: &Run, what: Emit) -> Result<String, String> {
     let ir = run.compiled.as_ref().map_or(&*run.job.source, |compiled| &compiled.ir).to_owned();
     let checker = Checker::start(Callback::noop()).await.map_err(|died| died.0)?;
-    let answer = checker.ask(&Export { ir, options: run.job.options.clone(), what }).await.map_err(|died| died.0)?;
+    let answer = checker
+        .ask(&Export {
+            ir,
+            is_formula: run.job.language == crate::state::Language::Smt,
+            options: run.job.options.clone(),
+            what,
+        })
+        .await
+        .map_err(|died| died.0)?;
     answer.expect("an export always has an answer").map_err(|error| format!("Nothing was saved: {error}"))
 }
 

@@ -1,5 +1,6 @@
 //! The pipeline as a strip of tabs. Each tab is a file here, with a `SPEC` and, if it has choices, a field in `Views`.
 
+mod arrays;
 mod formula;
 mod graphs;
 mod ir;
@@ -25,6 +26,7 @@ pub enum Tab {
     Graphs,
     Formula,
     Rewrites,
+    Arrays,
     Sat,
     Trace,
 }
@@ -37,6 +39,7 @@ const TABS: &[Spec] = &[
     formula::SPEC,
     // From the formula to the verdict.
     rewrites::SPEC,
+    arrays::SPEC,
     sat::SPEC,
     trace::SPEC,
 ];
@@ -58,6 +61,7 @@ pub struct Views {
     pub ir: ir::View,
     pub graphs: graphs::View,
     pub formula: formula::View,
+    pub arrays: arrays::View,
     pub sat: sat::View,
     pub trace: trace::View,
     pub rewrites: rewrites::View,
@@ -68,9 +72,19 @@ impl Views {
     pub fn forget_run(&mut self) {
         self.graphs.context = None;
         self.formula.forget_run();
+        self.arrays.read = None;
         self.sat.term = None;
         self.trace.show(Default::default());
         self.rewrites.forget_run();
+    }
+}
+
+/// A formula has no program to show, and a program that reads no memory has nothing to say about arrays.
+fn applies(tab: Tab, summary: &Summary, chosen: Tab) -> bool {
+    match tab {
+        Tab::Ir | Tab::Graphs | Tab::Trace => summary.report.model.is_none(),
+        Tab::Arrays => summary.reads > 0 || chosen == Tab::Arrays,
+        _ => true,
     }
 }
 
@@ -81,8 +95,10 @@ fn id_of(spec: &Spec) -> String {
 #[component]
 pub fn Stages() -> Html {
     let (store, pipeline, focus) = (use_store(), use_pipeline(), use_focus());
-    let position = TABS.iter().position(|spec| spec.tab == store.tab).unwrap_or(0);
-    let open = &TABS[position];
+    let is_shown = |spec: &&Spec| pipeline.run.as_ref().is_none_or(|run| applies(spec.tab, &run.summary, store.tab));
+    let tabs: Vec<&'static Spec> = TABS.iter().filter(is_shown).collect();
+    let position = tabs.iter().position(|spec| spec.tab == store.tab).unwrap_or(0);
+    let open = tabs[position];
 
     let tab = |spec: &'static Spec| {
         let (chosen, store) = (spec.tab == open.tab, store.dispatcher());
@@ -97,13 +113,13 @@ pub fn Stages() -> Html {
         }
     };
     let onkeydown = {
-        let store = store.dispatcher();
+        let (store, tabs) = (store.dispatcher(), tabs.clone());
         move |event: KeyboardEvent| {
             let next = match event.key().as_str() {
-                "ArrowRight" => &TABS[(position + 1) % TABS.len()],
-                "ArrowLeft" => &TABS[(position + TABS.len() - 1) % TABS.len()],
-                "Home" => &TABS[0],
-                "End" => &TABS[TABS.len() - 1],
+                "ArrowRight" => tabs[(position + 1) % tabs.len()],
+                "ArrowLeft" => tabs[(position + tabs.len() - 1) % tabs.len()],
+                "Home" => tabs[0],
+                "End" => tabs[tabs.len() - 1],
                 _ => return,
             };
             event.prevent_default();
@@ -115,7 +131,7 @@ pub fn Stages() -> Html {
     let working = matches!(pipeline.status, Status::Working(_));
     html! {
         <section class={classes!("pipeline", pipeline.stale.then_some("stale"))} aria-label="Pipeline">
-            <div role="tablist" aria-label="Stages" {onkeydown}>{for TABS.iter().map(tab)}</div>
+            <div role="tablist" aria-label="Stages" {onkeydown}>{for tabs.into_iter().map(tab)}</div>
             <div
                 class="panel" id="stage" role="tabpanel" aria-labelledby={id_of(open)}
                 onmouseleave={move |_| focus.hover(None)}

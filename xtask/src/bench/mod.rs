@@ -1,5 +1,6 @@
 //! Measures the command line on the programs in bench/, beside CBMC if one is given.
 
+mod arrays;
 mod measure;
 mod scaling;
 
@@ -96,6 +97,9 @@ pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
         );
     }
     sh.write_file(tools::target_directory(sh).join("bench.json"), json!(for_the_page).to_string())?;
+    if only.is_empty() || only == "arrays" {
+        arrays::measure_all(sh, &unspool)?;
+    }
     if only.is_empty() { scaling::measure_all(sh, &unspool) } else { Ok(()) }
 }
 

@@ -77,6 +77,7 @@ impl Abstraction {
             pass.transform(function, host)?;
         }
         let Pass { mut result, needs, .. } = pass;
+        result.loops.sort_by_key(|it| it.head);
         if result.loops.iter().all(|it| it.obstacle.is_some()) {
             result.edits.clear();
             return Ok(result);
@@ -89,7 +90,6 @@ impl Abstraction {
         let ending = needs.into_iter().chain([builtins]).map(|item| format!("\n{item}")).collect::<String>();
         result.edits.push(Edit { replaced: text.len()..text.len(), text: format!("{ending}\n") });
         result.edits.sort_by_key(|edit| edit.replaced.start);
-        result.loops.sort_by_key(|it| it.head);
         Ok(result)
     }
 
@@ -99,7 +99,12 @@ impl Abstraction {
 
     /// The new program, to be read.
     pub fn apply(&self, text: &str) -> String {
-        self.splice(text, |edit| edit.text.clone()).0
+        self.apply_marked(text).0
+    }
+
+    /// The same, and where the edits lie in it.
+    pub fn apply_marked(&self, text: &str) -> (String, Vec<Range<usize>>) {
+        self.splice(text, |edit| edit.text.clone())
     }
 
     /// The new program with each edit on one line, so that lines keep their numbers, and where the edits lie in it.

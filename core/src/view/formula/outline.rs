@@ -114,10 +114,11 @@ impl Outline {
 /// With their raw terms.
 fn goals(checked: &Checked) -> impl Iterator<Item = Goal> {
     let (module, obligations) = (checked.module(), &checked.encoding().obligations);
+    let is_formula = checked.run.report.model.is_some();
     let checks = obligations.checks.iter().map(|check| Goal {
         section: Section::Property,
         term: check.failure,
-        label: check.kind.title().to_lowercase(),
+        label: if is_formula { "all assertions hold".into() } else { check.kind.title().to_lowercase() },
         ir_line: ir_line(module, check.instruction),
     });
     let cuts = obligations.cuts.iter().map(|cut| Goal {

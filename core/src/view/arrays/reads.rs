@@ -1,0 +1,192 @@
+//! The reads of the formula, and for each the steps that the rewriter took to resolve it.
+
+use crate::check::Run;
+use crate::host::Host;
+use crate::ilr::{self, Notation, Op, Sort, TermId};
+use crate::memory::Effect;
+use crate::rewrite::Firing;
+use crate::view::focus::ir_line;
+use crate::view::formula::Form;
+use crate::view::listing::{Rows, shortened};
+use crate::view::{Checked, Request, Session};
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+const LONGEST_TEXT: usize = 120;
+
+pub(in crate::view) struct Resolutions {
+    /// Raw terms with their lines of the IR, in the order of encoding.
+    reads: Vec<(TermId, Option<u32>)>,
+    /// By the term that was matched.
+    firings: FxHashMap<TermId, Firing>,
+    /// For the normal form of a store, or of the write that it became, its line of the IR.
+    stores: FxHashMap<TermId, u32>,
+}
+
+pub(in crate::view) fn raw_reads(run: &Run) -> Vec<(TermId, Option<u32>)> {
+    let origins = run.encoding.record.iter().flat_map(|record| &record.origins);
+    let reads =
+        origins.filter(|it| matches!(run.encoding.rewriter.terms[it.0].op, Op::Load | Op::LoadPointer | Op::Get));
+    reads.unique_by(|it| it.0).map(|(term, origin)| (*term, ir_line(&run.program.module, origin.instruction))).collect()
+}
+
+impl Checked {
+    fn resolutions(&self) -> &Resolutions {
+        self.resolutions.get_or_init(|| {
+            let (rewriter, terms) = (&self.encoding().rewriter, self.terms());
+            let mut stores = FxHashMap::default();
+            for (raw, origin) in self.record().origins.iter().rev().filter(|it| terms[it.0].op != Op::Select) {
+                if matches!(terms[*raw].sort, Sort::Memory | Sort::Contents) {
+                    stores.extend(rewriter.cached(*raw).zip(ir_line(self.module(), origin.instruction)));
+                }
+            }
+            let log = rewriter.log.as_deref().unwrap_or_default();
+            for firing in log.iter().filter(|firing| Effect::of(firing.rule) == Some(Effect::Narrows)) {
+                let write = rewriter.cached(self.chain_of(firing.result));
+                let line = stores.get(&self.chain_of(firing.matched)).copied();
+                stores.extend(write.zip(line));
+            }
+            let firings = log.iter().map(|&firing| (firing.matched, firing)).collect();
+            Resolutions { reads: raw_reads(&self.run), firings, stores }
+        })
+    }
+
+    /// The stores that a read, or the contents of an object, looks at.
+    fn chain_of(&self, mut term: TermId) -> TermId {
+        let terms = self.terms();
+        while terms[term].op.lane().is_some() || matches!(terms[term].op, Op::Get | Op::Given | Op::ContentsOf) {
+            term = terms[term][0];
+        }
+        term
+    }
+
+    fn spell(&self, term: TermId, form: Form) -> String {
+        let (outline, terms) = (self.outline(form), self.terms());
+        let name = |part: TermId, depth| match terms[part].sort {
+            _ if part == term => None,
+            Sort::Memory | Sort::Contents if terms[part].op != Op::Variable => outline.name(part).or(Some("…")),
+            _ => outline.name(part).or((depth > 3).then_some("…")),
+        };
+        shortened(
+            &ilr::print(terms, term, Notation::C, |part, depth| name(part, depth).map(String::from)).text,
+            LONGEST_TEXT,
+        )
+    }
+
+    /// Follows the log from a raw read, through the reads that each step gives back.
+    fn steps(&mut self, read: TermId) -> Vec<(Firing, Effect)> {
+        self.resolutions();
+        let (firings, rewriter) =
+            (&self.resolutions.get().expect("it was just made").firings, &mut self.run.encoding.rewriter);
+        let (mut steps, mut pending, mut seen) = (Vec::new(), vec![read], FxHashSet::default());
+        while let Some(term) = pending.pop() {
+            let node = rewriter.terms[term];
+            if !seen.insert(term) || rewriter.cached(term).is_none_or(|normal| normal == term) {
+                continue;
+            }
+            if node.op.lane().is_none() && node.op != Op::Get {
+                pending.extend(node.operands().iter().rev());
+                continue;
+            }
+            let matched = node.map_operands(|operand| rewriter.cached(operand).unwrap_or(operand));
+            if let Some(&firing) = firings.get(&rewriter.terms.intern(matched)) {
+                steps.extend(Effect::of(firing.rule).map(|effect| (firing, effect)));
+                pending.push(firing.result);
+            }
+        }
+        steps
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReadRows {
+    pub rows: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReadRow {
+    pub text: String,
+    pub place: String,
+    pub ir_line: Option<u32>,
+}
+
+impl Request for ReadRows {
+    type Answer = Rows<ReadRow>;
+
+    fn answer(self, session: &mut Session, _: &dyn Host) -> Option<Rows<ReadRow>> {
+        let checked = session.checked()?;
+        let reads = &checked.resolutions().reads;
+        Some(Rows::of(reads.len(), &self.rows, |number| {
+            let (term, ir_line) = reads[number];
+            let place = ir_line.map(|line| checked.place_of(line)).unwrap_or_default();
+            ReadRow { text: checked.spell(term, Form::Encoded), place, ir_line }
+        }))
+    }
+}
+
+/// The row of `ReadRows` to look at: the one asked for, else the first from these lines, else the last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FindRead {
+    pub read: Option<usize>,
+    /// Sorted.
+    pub ir_lines: Vec<u32>,
+}
+
+impl Request for FindRead {
+    type Answer = usize;
+
+    fn answer(self, session: &mut Session, _: &dyn Host) -> Option<usize> {
+        let reads = &session.checked()?.resolutions().reads;
+        let selected = |&row: &usize| reads[row].1.is_some_and(|line| self.ir_lines.binary_search(&line).is_ok());
+        let asked = self.read.filter(|&row| row < reads.len());
+        asked.filter(selected).or_else(|| (0..reads.len()).find(selected)).or(asked).or(reads.len().checked_sub(1))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReadSteps {
+    pub read: usize,
+    pub rows: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReadStep {
+    /// As in "skipped".
+    pub outcome: String,
+    /// The store that was looked at, or for the last row the read's value.
+    pub subject: String,
+    pub why: String,
+    pub ir_line: Option<u32>,
+}
+
+impl Request for ReadSteps {
+    type Answer = Rows<ReadStep>;
+
+    fn answer(self, session: &mut Session, _: &dyn Host) -> Option<Rows<ReadStep>> {
+        let checked = session.checked_mut()?;
+        let (read, ir_line) = *checked.resolutions().reads.get(self.read)?;
+        let mut steps = checked.steps(read);
+        steps.retain(|&(_, effect)| effect != Effect::Narrows);
+        let rewriter = &checked.encoding().rewriter;
+        Some(Rows::of(steps.len() + 1, &self.rows, |number| {
+            let Some(&(firing, effect)) = steps.get(number) else {
+                let value = rewriter.cached(read).map(|value| checked.spell(value, Form::Rewritten));
+                let subject = value.unwrap_or("none: nothing depends on this read".into());
+                return ReadStep { outcome: "value".into(), subject, why: String::new(), ir_line };
+            };
+            let store = checked.chain_of(firing.matched);
+            let ir_line = checked.resolutions().stores.get(&store).copied();
+            let place = ir_line.map(|line| format!("{}: ", checked.place_of(line))).unwrap_or_default();
+            let subject = place + &checked.spell(store, Form::Rewritten);
+            let subject = if effect == Effect::Leaps { format!("from {subject}") } else { subject };
+            ReadStep {
+                outcome: effect.to_string(),
+                subject,
+                why: rewriter.rules.definition(firing.rule).why().into(),
+                ir_line,
+            }
+        }))
+    }
+}
