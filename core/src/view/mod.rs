@@ -68,7 +68,7 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<ReadRows>();
     visitor.visit::<FindRead>();
     visitor.visit::<ReadSteps>();
-    visitor.visit::<Trial>();
+    visitor.visit::<TryStrategy>();
     visitor.visit::<WitnessRows>();
     visitor.visit::<FindWitnessRow>();
     visitor.visit::<WitnessLoops>();

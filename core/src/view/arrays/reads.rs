@@ -76,7 +76,7 @@ impl Checked {
     }
 
     /// Follows the log from a raw read, through the reads that each step gives back.
-    fn steps(&mut self, read: TermId) -> Vec<(Firing, Effect)> {
+    fn steps_of_read(&mut self, read: TermId) -> Vec<(Firing, Effect)> {
         self.resolutions();
         let (firings, rewriter) =
             (&self.resolutions.get().expect("it was just made").firings, &mut self.run.encoding.rewriter);
@@ -167,7 +167,7 @@ impl Request for ReadSteps {
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<Rows<ReadStep>> {
         let checked = session.checked_mut()?;
         let (read, ir_line) = *checked.resolutions().reads.get(self.read)?;
-        let mut steps = checked.steps(read);
+        let mut steps = checked.steps_of_read(read);
         steps.retain(|&(_, effect)| effect != Effect::Narrows);
         let rewriter = &checked.encoding().rewriter;
         Some(Rows::of(steps.len() + 1, &self.rows, |number| {

@@ -115,7 +115,7 @@ impl Outline {
 fn goals(checked: &Checked) -> impl Iterator<Item = Goal> {
     let (module, obligations) = (checked.module(), &checked.encoding().obligations);
     let is_formula = checked.run.report.model.is_some();
-    let checks = obligations.checks.iter().map(|check| Goal {
+    let checks = obligations.checks.iter().map(move |check| Goal {
         section: Section::Property,
         term: check.failure,
         label: if is_formula { "all assertions hold".into() } else { check.kind.title().to_lowercase() },

@@ -4,7 +4,7 @@ use crate::checker::Checker;
 use crate::pipeline::{Run, Task, use_pipeline};
 use crate::state::Language;
 use crate::words::{duration, grouped};
-use unspool_core::view::{Trial, TrialResult};
+use unspool_core::view::{StrategyResult, TryStrategy};
 use unspool_core::{Memory, Options, Verdict};
 use yew::prelude::*;
 
@@ -26,7 +26,7 @@ const CONTENDERS: [Contender; 4] = [
 
 struct Measure {
     title: &'static str,
-    of: fn(&TrialResult) -> f64,
+    of: fn(&StrategyResult) -> f64,
     write: fn(f64) -> String,
 }
 
@@ -41,7 +41,7 @@ fn count(value: f64) -> String {
     grouped(value as usize)
 }
 
-fn milliseconds(result: &TrialResult) -> f64 {
+fn milliseconds(result: &StrategyResult) -> f64 {
     let ms = &result.report.stats.ms;
     ms.encode + ms.blast + ms.solve + ms.replay
 }
@@ -51,7 +51,7 @@ fn contenders(run: &Run) -> &'static [Contender] {
 }
 
 /// In a worker of its own, so that the tabs go on answering and no trial warms up the next.
-async fn try_out(run: &Run, contender: &Contender) -> Result<TrialResult, String> {
+async fn try_out(run: &Run, contender: &Contender) -> Result<StrategyResult, String> {
     let mut options: Options = run.job.options.clone();
     (options.memory, options.abstract_arrays, options.timeout) =
         (contender.memory, contender.witness, Some(SECONDS_EACH));
@@ -59,7 +59,7 @@ async fn try_out(run: &Run, contender: &Contender) -> Result<TrialResult, String
     (options.all, options.keep_going, options.certify) = (false, false, false);
     let text = run.compiled.as_ref().map_or(&*run.job.source, |compiled| &compiled.ir).to_owned();
     let checker = Checker::start(Callback::noop()).await.map_err(|died| died.0)?;
-    let answer = checker.ask(&Trial { text, is_formula: run.job.language == Language::Smt, options }).await;
+    let answer = checker.ask(&TryStrategy { text, is_formula: run.job.language == Language::Smt, options }).await;
     answer.map_err(|died| died.0)?.expect("a trial always has an answer").map_err(|error| error.to_string())
 }
 
@@ -84,7 +84,7 @@ pub fn Comparison() -> Html {
     });
     let Some(run) = run else { return html! {} };
 
-    let cell = |measure: &Measure, result: &TrialResult| {
+    let cell = |measure: &Measure, result: &StrategyResult| {
         let (value, most) = ((measure.of)(result), results.iter().flatten().map(measure.of).fold(1.0, f64::max));
         let meter = html! { <meter aria-hidden="true" value={value.to_string()} max={most.to_string()} /> };
         html! { <td>{(measure.write)(value)}{meter}</td> }
@@ -120,7 +120,7 @@ pub fn Comparison() -> Html {
     }
 }
 
-fn answer(result: &TrialResult) -> String {
+fn answer(result: &StrategyResult) -> String {
     match (result.report.verdict, &result.report.model) {
         (Verdict::Safe, Some(_)) => "unsat".into(),
         (Verdict::Unsafe, Some(_)) => "sat".into(),
