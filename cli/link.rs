@@ -50,7 +50,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     };
     let mut link = Link::new(format!("{name}.{extension}"), text_of(&input));
     (link.compile, link.options) = (Settings::of(&compile), Settings::of(&options));
-    link.view = tab.map(|tab| Settings::default().with("tab", &tab)).unwrap_or_default();
+    link.view = tab.map(|tab| Settings::default().with("tab", tab)).unwrap_or_default();
     link.exercise = exercise.map(|path| read_exercise(&path, &link)).transpose()?;
     let page = site.split('#').next().unwrap_or_default();
     output::print(&format!("{page}#{}\n", link.pack()?))?;

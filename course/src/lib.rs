@@ -4,6 +4,7 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use unspool_core::link::{Exercise, Link, Settings, Variant};
+use unspool_core::view::{Position, Selection};
 
 macro_rules! text {
     ($($part:literal),*) => {
@@ -66,7 +67,7 @@ pub static COURSE: LazyLock<Vec<Week>> = LazyLock::new(|| {
             lessons![
                 "read-over-write"."c" + exercise,
                 "use-after-free"."c" + exercise,
-                "copy"."c",
+                "copy"."c", "strategies"."c", "witness"."c",
             ],
         ),
         week(
@@ -149,6 +150,13 @@ struct Task {
     solution: String,
 }
 
+/// So that the student sees what a step did.
+fn first_changed_line(before: &str, after: &str) -> Option<Selection> {
+    let line = before.lines().zip(after.lines()).position(|(before, after)| before != after)? as u32 + 1;
+    let whole = Position { line, column: 0 };
+    Some(Selection::Source { from: whole, to: whole })
+}
+
 impl Lesson {
     /// Panics on a faulty lesson: they are part of the build, and the tests read every one.
     fn read(name: &'static str, extension: &str, markdown: &str, source: &str, starter: Option<&str>) -> Self {
@@ -163,10 +171,12 @@ impl Lesson {
                 assert!(source.contains(from), "{file} has no `{from}`");
                 source.replace(from, to)
             });
+            let changed = first_changed_line(source, &edited).filter(|_| extension == "c");
             let mut link = Link::new(&file, edited);
             link.compile = front.start.compile.and(&change.compile);
             link.options = front.start.options.and(&change.options);
             link.view = view(change.tab.as_ref().or(front.start.tab.as_ref()).expect("a lesson names its tab"));
+            link.view = link.view.with("selection", changed);
             Step { link, says: change.says.clone(), warns: change.warns.clone() }
         };
         let mut steps: BTreeMap<_, _> = front.steps.iter().map(|(name, change)| (name.clone(), step(change))).collect();

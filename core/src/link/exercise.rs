@@ -45,7 +45,8 @@ pub struct Variant {
 pub struct Trial {
     pub goal: String,
     pub source: String,
-    wanted: Verdict,
+    /// What was planted, if the program is to be `unsafe`.
+    fault: Option<String>,
 }
 
 /// Locked and open stretches in turn, the first and last locked. The markers are locked.
@@ -105,7 +106,7 @@ impl Exercise {
     /// The checklist, in the order of the trials.
     pub fn goals(&self) -> impl Iterator<Item = &str> {
         let reached = locked(&stretches(&self.starter)).any(|text| falsify_assertions(text) != *text);
-        std::iter::once("The program is safe, and not vacuously")
+        std::iter::once("The program is safe, and not because nothing runs")
             .chain(reached.then_some("The locked assertions are still reached"))
             .chain(self.variants.iter().map(|variant| &*variant.goal))
     }
@@ -123,10 +124,13 @@ impl Exercise {
             answer.iter().enumerate().map(stretch).collect()
         };
         let probe = Some(with_locked(&falsify_assertions)).filter(|probe| *probe != answer.concat());
-        let planted = self.variants.iter().map(|it| with_locked(&|text| text.replace(&it.find, &it.replace)));
-        let faulty = probe.into_iter().chain(planted).map(|source| (source, Verdict::Unsafe));
-        let programs = std::iter::once((answer.concat(), Verdict::Safe)).chain(faulty);
-        let trial = |(goal, (source, wanted)): (&str, _)| Trial { goal: goal.into(), source, wanted };
+        let probe = probe.map(|source| (source, Some("the locked assertions made false".into())));
+        let planted = self.variants.iter().map(|Variant { find, replace, .. }| {
+            let change = if replace.is_empty() { "removed".into() } else { format!("changed to `{replace}`") };
+            (with_locked(&|text| text.replace(find, replace)), Some(format!("`{find}` {change}")))
+        });
+        let programs = std::iter::once((answer.concat(), None)).chain(probe).chain(planted);
+        let trial = |(goal, (source, fault)): (&str, _)| Trial { goal: goal.into(), source, fault };
         Ok(self.goals().zip(programs).map(trial).collect())
     }
 
@@ -152,13 +156,12 @@ impl Trial {
     /// Why the report on `source` does not meet the goal, if it does not.
     pub fn judge(&self, report: &Report) -> Result<(), String> {
         let vacuous = report.warnings.iter().find(|warning| warning.kind == "vacuous");
-        match (self.wanted, report.verdict, vacuous) {
-            (Verdict::Safe, Verdict::Safe, Some(warning)) => Err(format!("The proof is vacuous. {}", warning.message)),
-            (wanted, verdict, _) if wanted == verdict => Ok(()),
-            (Verdict::Unsafe, Verdict::Safe | Verdict::Bounded, _) => {
-                Err("To test this, the judge planted a fault. No check failed.".into())
-            }
-            (_, Verdict::Bounded, _) => Err(format!("`bounded` is not a proof. {}", report.summary)),
+        match (&self.fault, report.verdict, vacuous) {
+            _ if report.unsound => Err("The verdict rests on a rule that is not proved.".into()),
+            (None, Verdict::Safe, None) | (Some(_), Verdict::Unsafe, _) => Ok(()),
+            (None, Verdict::Safe, Some(warning)) => Err(format!("The proof is vacuous. {}", warning.message)),
+            (None, Verdict::Bounded, _) => Err(format!("`bounded` is not a proof. {}", report.summary)),
+            (Some(fault), Verdict::Safe | Verdict::Bounded, _) => Err(format!("Nothing fails with {fault}.")),
             _ => Err(report.summary.clone()),
         }
     }

@@ -27,8 +27,8 @@ impl Settings {
         self.0.is_empty()
     }
 
-    pub fn with(mut self, name: &str, text: &str) -> Self {
-        self.0.insert(name.into(), text.into());
+    pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
+        self.0.insert(name.into(), serde_json::to_value(value).expect("a setting is plain data"));
         self
     }
 

@@ -101,7 +101,8 @@ pub fn ExercisePane(Props { exercise }: &Props) -> Html {
         }
     };
     let (result, sentence) = match judgement {
-        None => ("none", ""),
+        None if exercise.goals().count() == 1 => ("none", ""),
+        None => ("none", "The verdict under the editor covers only the first goal. The judge tries them all."),
         Some(Judgement { finished: false, .. }) => ("running", "Judging…"),
         Some(Judgement { refusal: Some(refusal), .. }) => ("failed", refusal.as_str()),
         Some(Judgement { outcomes, .. }) if outcomes.iter().all(Result::is_ok) => {

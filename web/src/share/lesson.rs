@@ -60,7 +60,9 @@ fn onward(navigation: &Navigation, lesson: &Lesson, in_exercise: bool) -> Html {
                 if lesson.steps.contains_key(EXERCISE) {
                     {link(navigation, lesson, EXERCISE, "button", html! { {"Do the exercise"} })}
                 }
-                {link(navigation, lesson, START, "", html! { {"Back to the first program"} })}
+                if navigation.address() != Address::lesson(lesson.name, START) {
+                    {link(navigation, lesson, START, "", html! { {"Back to the first program"} })}
+                }
             }
             if let Some(next) = next { {link(navigation, next, START, "", html! { <>{"Next: "}{&next.title}</> })} }
         </nav>

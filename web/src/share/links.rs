@@ -18,12 +18,19 @@ struct View {
     views: Views,
 }
 
+/// Terms, calls and rewrite steps are known by numbers that another release would give to others. A trace is not.
+fn lasting(mut views: Views) -> Views {
+    let trace = views.trace.clone();
+    views.forget_run();
+    Views { trace, ..views }
+}
+
 pub fn link_of(state: &State) -> Link {
     let State { job, tab, selection, views, lesson, exercise } = state.clone();
     let mut link = Link::new(format!("{}.{}", job.name, job.language.extension()), &*job.source);
     link.compile = Settings::of(&job.compile);
     link.options = Settings::of(&job.options);
-    link.view = Settings::of(&View { tab, selection, lesson, views });
+    link.view = Settings::of(&View { tab, selection, lesson, views: lasting(views) });
     link.exercise = exercise.as_deref().cloned();
     link
 }
@@ -34,7 +41,7 @@ pub fn state_of(link: &Link) -> (State, Vec<String>) {
     let View { tab, selection, lesson, views } = link.view.read().0;
     let job = Job { compile, options, ..Job::of_file(&link.file, &link.source) };
     let exercise = link.exercise.clone().map(Rc::new);
-    (State { job, tab, selection, views, lesson, exercise }, [unknown, more_unknown].concat())
+    (State { job, tab, selection, views: lasting(views), lesson, exercise }, [unknown, more_unknown].concat())
 }
 
 #[cfg(test)]

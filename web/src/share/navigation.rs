@@ -91,6 +91,8 @@ pub struct Navigation {
     place: Rc<RefCell<Place>>,
     store: UseReducerDispatcher<State>,
     notice: UseStateHandle<Option<String>>,
+    /// A copy of the place's, so that what shows it is drawn again.
+    address: UseStateHandle<Address>,
 }
 
 impl Navigation {
@@ -120,13 +122,14 @@ impl Navigation {
 
     /// Puts another address for the present state in the address bar.
     pub fn rename(&self, address: Address) {
+        self.address.set(address.clone());
         let mut place = self.place.borrow_mut();
         place.address = address;
         place.show(true);
     }
 
     pub fn address(&self) -> Address {
-        self.place.borrow().address.clone()
+        (*self.address).clone()
     }
 
     pub fn say(&self, notice: String) {
@@ -136,6 +139,7 @@ impl Navigation {
     fn arrive(&self, address: Address, new_entry: bool) {
         match address.open() {
             Ok(opened) => {
+                self.address.set(address.clone());
                 self.place.replace(Place::of(address, &opened));
                 self.place.borrow().show(new_entry);
                 self.notice.set(opened.warning);
@@ -152,7 +156,9 @@ impl Navigation {
         let mut place = self.place.borrow_mut();
         let problem = place.keep(state).err();
         let warned = std::mem::replace(&mut place.warned, problem.is_some());
+        let address = place.address.clone();
         drop(place);
+        self.address.set(address);
         if problem.is_some() != warned {
             self.notice.set(problem);
         }
@@ -174,7 +180,8 @@ pub struct Props {
 pub fn NavigationProvider(props: &Props) -> Html {
     let store = use_store();
     let notice = use_state_eq(|| props.start.notice.clone());
-    let context = Navigation { place: props.start.place.clone(), store: store.dispatcher(), notice };
+    let address = use_state_eq(|| props.start.place.borrow().address.clone());
+    let context = Navigation { place: props.start.place.clone(), store: store.dispatcher(), notice, address };
 
     let navigation = context.clone();
     use_effect_with((), move |()| {

@@ -66,9 +66,13 @@ pub fn Share() -> Html {
             })));
         })
     };
+    let onclick = share.reform({
+        let store = store.clone();
+        move |_| (*store).clone()
+    });
     html! {
         <>
-            <button popovertarget="share" popovertargetaction="show" onclick={share.reform(move |_| (*store).clone())}>
+            <button popovertarget="share" popovertargetaction="show" {onclick}>
                 {"Share"}
             </button>
             <div id="share" class="menu" popover="auto">
@@ -87,7 +91,7 @@ pub fn Share() -> Html {
                     Some(Err(error)) => html! { <p role="alert">{error.to_string()}</p> },
                     None => html! {},
                 }}
-                <Authoring on_made={share} />
+                <Authoring key={store.job.name.clone()} on_made={share} />
             </div>
         </>
     }

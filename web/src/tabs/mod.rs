@@ -99,6 +99,16 @@ pub fn Stages() -> Html {
     let tabs: Vec<&'static Spec> = TABS.iter().filter(is_shown).collect();
     let position = tabs.iter().position(|spec| spec.tab == store.tab).unwrap_or(0);
     let open = tabs[position];
+    // On a narrow screen the strip scrolls.
+    use_effect_with(id_of(open), |id| {
+        let button = gloo::utils::document().get_element_by_id(id);
+        if let Some((strip, button)) =
+            button.and_then(|it| Some((it.parent_element()?, it.unchecked_into::<HtmlElement>())))
+        {
+            let left = button.offset_left() - strip.unchecked_ref::<HtmlElement>().offset_left();
+            strip.set_scroll_left(left - (strip.client_width() - button.offset_width()) / 2);
+        }
+    });
 
     let tab = |spec: &'static Spec| {
         let (chosen, store) = (spec.tab == open.tab, store.dispatcher());
