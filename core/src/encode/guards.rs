@@ -2,11 +2,12 @@
 //! literals below the point where they parted.
 
 use super::Builder;
+use super::facts::{Values, consequences, subject};
 use crate::id::id_type;
 use crate::ilr::{Op, TermId};
 
-/// How far up the tree to look for a condition that has been decided before.
-const REMEMBERED_DECISIONS: usize = 32;
+/// How far up the tree to look for what is known of a term.
+const REMEMBERED_LITERALS: usize = 128;
 
 id_type!(
     /// Greater than its parent's.
@@ -25,21 +26,21 @@ pub(crate) struct Guard {
     pub term: TermId,
     /// The other arm of the same branch.
     pub sibling: Option<GuardId>,
-    /// The normal form of a condition that the literal settles, and how.
-    decision: Option<(TermId, bool)>,
+    /// What the literal adds, as a range of `Guards::facts`.
+    facts: (usize, usize),
 }
 
-pub(super) struct Guards(Vec<Guard>);
+pub(super) struct Guards {
+    tree: Vec<Guard>,
+    /// Terms in normal form, each with all that is known of it there.
+    facts: Vec<(TermId, Values)>,
+}
 
 impl Default for Guards {
     fn default() -> Self {
-        Self(vec![Guard {
-            parent: GuardId::ALWAYS,
-            literal: TermId::TRUE,
-            term: TermId::TRUE,
-            sibling: None,
-            decision: None,
-        }])
+        let always =
+            Guard { parent: GuardId::ALWAYS, literal: TermId::TRUE, term: TermId::TRUE, sibling: None, facts: (0, 0) };
+        Self { tree: vec![always], facts: Vec::new() }
     }
 }
 
@@ -47,7 +48,7 @@ impl std::ops::Index<GuardId> for Guards {
     type Output = Guard;
 
     fn index(&self, id: GuardId) -> &Guard {
-        &self.0[id]
+        &self.tree[id]
     }
 }
 
@@ -55,52 +56,58 @@ impl Guards {
     /// What a condition must be wherever the guard holds, if that is plain to see.
     pub fn decide(&self, build: &mut Builder, guard: GuardId, condition: TermId) -> Option<bool> {
         build.decided(condition).or_else(|| {
-            let (wanted, positive) = without_negation(build, condition);
-            let ancestors = std::iter::successors(Some(guard), |&id| (id != GuardId::ALWAYS).then(|| self[id].parent));
-            let mut decisions = ancestors.take(REMEMBERED_DECISIONS).filter_map(|id| self[id].decision);
-            decisions.find(|&(decided, _)| decided == wanted).map(|(_, holds)| holds == positive)
+            let (normal, terms) = (build.normal(condition), &build.rewriter.terms);
+            let is_ruled_out = |(part, holds)| {
+                let (term, needed) = subject(terms, part, holds);
+                self.values(guard, term).is_some_and(|known| known.intersect(&needed).is_empty())
+            };
+            [true, false].into_iter().find(|&holds| consequences(terms, normal, !holds).into_iter().any(is_ruled_out))
         })
     }
 
-    /// The guard with a condition that `decide` has left open.
-    pub fn narrow(&mut self, build: &mut Builder, parent: GuardId, condition: TermId) -> GuardId {
-        let decision = without_negation(build, condition);
-        self.add(build, parent, condition, Some(decision))
+    fn values(&self, guard: GuardId, term: TermId) -> Option<&Values> {
+        let ancestors = std::iter::successors(Some(guard), |&id| (id != GuardId::ALWAYS).then(|| self[id].parent));
+        let facts = ancestors
+            .take(REMEMBERED_LITERALS)
+            .flat_map(|id| self.facts[self[id].facts.0..self[id].facts.1].iter().rev());
+        facts.into_iter().find(|fact| fact.0 == term).map(|fact| &fact.1)
+    }
+
+    /// The guard with one more literal.
+    pub fn narrow(&mut self, build: &mut Builder, parent: GuardId, literal: TermId) -> GuardId {
+        if literal == TermId::TRUE { parent } else { self.add(build, parent, literal, (literal, true)) }
     }
 
     /// The guards of both arms of a branch.
     pub fn split(&mut self, build: &mut Builder, parent: GuardId, condition: TermId) -> [GuardId; 2] {
-        let (decided, holds) = without_negation(build, condition);
         let negation = build.deferred(Op::Not, &[condition]);
-        let otherwise = self.add(build, parent, negation, Some((decided, !holds)));
-        let then = self.add(build, parent, condition, Some((decided, holds)));
-        (self.0[then].sibling, self.0[otherwise].sibling) = (Some(otherwise), Some(then));
+        let otherwise = self.add(build, parent, negation, (condition, false));
+        let then = self.add(build, parent, condition, (condition, true));
+        (self.tree[then].sibling, self.tree[otherwise].sibling) = (Some(otherwise), Some(then));
         [then, otherwise]
     }
 
-    /// The guard of merged paths, which between them cover `literal`.
-    pub fn rejoin(&mut self, build: &mut Builder, parent: GuardId, literal: TermId) -> GuardId {
-        if literal == TermId::TRUE { parent } else { self.add(build, parent, literal, None) }
-    }
-
+    /// The literal says that `condition` comes out as `holds`.
     fn add(
         &mut self,
         build: &mut Builder,
         parent: GuardId,
         literal: TermId,
-        decision: Option<(TermId, bool)>,
+        (condition, holds): (TermId, bool),
     ) -> GuardId {
         let term = build.deferred(Op::And, &[self[parent].term, literal]);
         if build.rewriter.terms[term].op != Op::Not {
             build.name(term, || "g".into());
         }
-        self.0.push(Guard { parent, literal, term, sibling: None, decision });
-        GuardId::new(self.0.len() - 1)
+        let id = GuardId::new(self.tree.len());
+        self.tree.push(Guard { parent, literal, term, sibling: None, facts: (self.facts.len(), self.facts.len()) });
+        let (normal, terms) = (build.normal(condition), &build.rewriter.terms);
+        for (part, holds) in consequences(terms, normal, holds) {
+            let (term, values) = subject(terms, part, holds);
+            let values = self.values(id, term).map(|known| known.intersect(&values)).unwrap_or(values);
+            self.facts.push((term, values));
+            self.tree[id].facts.1 += 1;
+        }
+        id
     }
-}
-
-fn without_negation(build: &mut Builder, condition: TermId) -> (TermId, bool) {
-    let normal = build.normal(condition);
-    let node = build.rewriter.terms[normal];
-    if node.op == Op::Not { (node[0], false) } else { (normal, true) }
 }

@@ -12,6 +12,7 @@ mod byte_loops;
 mod calls;
 mod compute;
 mod control;
+mod facts;
 mod floats;
 mod globals;
 mod guards;

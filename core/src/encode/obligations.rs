@@ -110,7 +110,7 @@ impl Encoder<'_> {
     }
 
     pub fn oblige(&mut self, kind: CheckKind, instruction: InstructionId, fails: TermId) -> Flow {
-        let (decided, guard) = (self.decide(fails), self.guard_in_focus());
+        let (decided, guard) = (self.build.decided(fails), self.guard_in_focus());
         if decided != Some(false) || self.options.decides_every_check() || self.build.record.is_some() {
             let failure = self.build.deferred(Op::And, &[guard, fails]);
             self.obligations.checks.push(Check { kind, instruction, guard, failure });

@@ -95,7 +95,7 @@ impl Encoder<'_> {
         loop {
             let (id, (path, taken)) = climbing.pop_last()?;
             if climbing.is_empty() {
-                return Some(Path { guard: self.guards.rejoin(&mut self.build, id, taken), ..path });
+                return Some(Path { guard: self.guards.narrow(&mut self.build, id, taken), ..path });
             }
             let guard = self.guards[id];
             let (path, taken) = match guard.sibling.and_then(|sibling| Some((sibling, climbing.remove(&sibling)?))) {
