@@ -7,6 +7,7 @@ mod emit;
 mod every_check;
 mod formula;
 mod limits;
+mod order;
 mod own_rules;
 mod products;
 mod questions;

@@ -2,12 +2,13 @@
 
 use super::abstraction::Original;
 use super::limits::Deadline;
-use super::{Location, Report, Verdict};
+use super::{Location, Report, Verdict, order};
 use crate::encode::Encoding;
 use crate::host::Interrupt;
 use crate::ilr::{Op, TermId, Terms, Word, apply};
 use crate::inputs::Inputs;
 use crate::library::Program;
+use crate::memory::MemoryTheory;
 use crate::options::Options;
 use crate::solve::{Model, Solver};
 use itertools::Itertools;
@@ -109,7 +110,19 @@ impl<'a> Questions<'a> {
         if conditions.contains(&TermId::FALSE) {
             return Ok(None);
         }
+        if self.has_rules()
+            && let Some(abstracted) = order::by_order_alone(self.terms(), conditions)
+            && self.solver.satisfy(&self.encoding.rewriter.terms, &abstracted, self.host)?.is_none()
+        {
+            return Ok(None);
+        }
         self.solver.satisfy(&self.encoding.rewriter.terms, conditions, self.host)
+    }
+
+    /// False under `--rules none`, which asks for the formula to go to the solver as it is.
+    pub fn has_rules(&self) -> bool {
+        let rules = &self.encoding.rewriter.rules;
+        rules.ids().skip(MemoryTheory::lowerings().count()).any(|rule| rules.is_on(rule))
     }
 
     /// Which of these conditions are true in one run, if any can be.

@@ -5,7 +5,6 @@ use super::questions::{Answer, Questions};
 use super::{Verdict, locate, wording};
 use crate::encode::{Cut, CutReason};
 use crate::ilr::TermId;
-use crate::memory::MemoryTheory;
 use crate::solve::Certificate;
 
 impl Questions<'_> {
@@ -73,9 +72,7 @@ impl Questions<'_> {
                 }
             }
         }
-        let rules = &self.encoding.rewriter.rules;
-        let has_rules = rules.ids().skip(MemoryTheory::lowerings().count()).any(|rule| rules.is_on(rule));
-        let rewritten_away = has_rules && formula[0] == TermId::FALSE;
+        let rewritten_away = self.has_rules() && formula[0] == TermId::FALSE;
         self.report.certified = checked > 0 || !rewritten_away;
         self.report.certificate = Some(match checked {
             0 if rewritten_away => {
