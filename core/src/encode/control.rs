@@ -13,6 +13,7 @@ use crate::ir::{BlockId, Function, FunctionId, Instruction, InstructionId, Modul
 use crate::memory::ObjectId;
 use crate::options::CheckKind;
 use crate::passes::{Analysis, LoopId};
+use crate::rewrite::MAX_TERMS;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -120,7 +121,7 @@ impl<'a> Encoder<'a> {
         self.begin_function();
         for steps in 1..=MOST_STEPS {
             if steps.is_multiple_of(STEPS_BETWEEN_POLLS) && self.build.interrupt.is_none() {
-                self.build.interrupt = poll(self.build.host, Stage::Encode, self.build.rewriter.terms.count()).err();
+                self.build.interrupt = self.may_go_on().err();
             }
             if self.build.interrupt.is_some() || self.step().is_err() && !self.take_next_path() {
                 return;
@@ -128,6 +129,20 @@ impl<'a> Encoder<'a> {
         }
         let limit = format!("the unrolled program has more than {MOST_STEPS} instructions; lower the bound");
         self.build.interrupt = Some(Interrupt::Limit(limit));
+    }
+
+    /// What else the encoder keeps is weighed in terms, by the memory that it takes.
+    fn may_go_on(&mut self) -> Result<(), Interrupt> {
+        let (terms, obligations) = (self.build.rewriter.terms.count(), &self.obligations);
+        let recorded = self.build.record.as_ref().map_or(0, |record| record.origins.len() / 4 + record.blocks.len());
+        let kept =
+            self.scopes.count() / 2 + self.guards.count() + obligations.checks.len() / 4 + obligations.cuts.len();
+        if terms + recorded + kept + 16 * self.build.objects().count() > MAX_TERMS {
+            return Err(Interrupt::Limit(format!(
+                "the unrolled program takes more than {MAX_TERMS} terms; lower the bound"
+            )));
+        }
+        poll(self.build.host, Stage::Encode, terms)
     }
 
     pub fn begin_function(&mut self) {

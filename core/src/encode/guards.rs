@@ -53,6 +53,10 @@ impl std::ops::Index<GuardId> for Guards {
 }
 
 impl Guards {
+    pub fn count(&self) -> usize {
+        self.tree.len()
+    }
+
     /// What a condition must be wherever the guard holds, if that is plain to see.
     pub fn decide(&self, build: &mut Builder, guard: GuardId, condition: TermId) -> Option<bool> {
         build.decided(condition).or_else(|| {

@@ -4,7 +4,7 @@
 use crate::ir::{BlockId, Function, FunctionId, InstructionId, Module, Operand, Operation, Place, RegisterId};
 use crate::library::{Builtin, Program};
 use crate::options::{CheckKind, Options};
-use crate::passes::{Analysis, Loops, Renewal};
+use crate::passes::{Analysis, Renewal};
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -43,7 +43,7 @@ impl Plan {
     pub fn of(program: &Program, id: FunctionId, options: &Options) -> Self {
         let (module, analysis) = (&program.module, program.analysis(id));
         let function = &module.functions[id];
-        let escaping = used_after_their_loops(module, function, &analysis.loops);
+        let escaping = used_after_their_loops(module, function, analysis);
         let mut registers = Vec::new();
         let home = |register| {
             let home = match () {
@@ -135,7 +135,6 @@ impl Plan {
         match (&instruction.operation, analysis.markers.get(&id).map(|alloca| self.homes[alloca.index()])) {
             (Operation::Phi(_), _) => return touches,
             (_, Some(Home::Promoted(slot))) => touches.push(Touch::Write(slot)),
-            (_, Some(Home::Slot(slot))) => touches.push(Touch::Read(slot)),
             (&Operation::Load { pointer, .. }, _) => {
                 if let Home::Promoted(slot) = self.home(pointer) {
                     touches.push(Touch::Read(slot));
@@ -148,10 +147,16 @@ impl Plan {
             }
             _ => {}
         }
-        touches
-            .extend(instruction.operation.operands().into_iter().filter_map(|it| self.slot_read(it)).map(Touch::Read));
+        touches.extend(uses(module, analysis, id).filter_map(|it| self.slot_read(it)).map(Touch::Read));
         touches
     }
+}
+
+/// An instruction's operands, the subscripts that it checks, and the alloca that it marks.
+fn uses<'a>(module: &Module, analysis: &'a Analysis, id: InstructionId) -> impl Iterator<Item = Operand> + use<'a> {
+    let subscripts = analysis.subscripts.get(&id).into_iter().flatten().map(|subscript| subscript.index);
+    let marked = analysis.markers.get(&id).map(|&alloca| Operand::Register(alloca));
+    module.instructions[id].operation.operands().into_iter().chain(subscripts).chain(marked)
 }
 
 pub(super) fn phis<'a>(
@@ -165,8 +170,8 @@ pub(super) fn phis<'a>(
     })
 }
 
-fn used_after_their_loops(module: &Module, function: &Function, loops: &Loops) -> FxHashSet<RegisterId> {
-    let mut escaping = FxHashSet::default();
+fn used_after_their_loops(module: &Module, function: &Function, analysis: &Analysis) -> FxHashSet<RegisterId> {
+    let (loops, mut escaping) = (&analysis.loops, FxHashSet::default());
     let mut note = |operand, user: BlockId| {
         if let Operand::Register(register) = operand
             && let Some(definition) = function.registers[register].definition
@@ -176,10 +181,10 @@ fn used_after_their_loops(module: &Module, function: &Function, loops: &Loops) -
             escaping.insert(register);
         }
     };
-    for instruction in function.instructions().map(|id| &module.instructions[id]) {
+    for (id, instruction) in function.instructions().map(|id| (id, &module.instructions[id])) {
         match &instruction.operation {
             Operation::Phi(incoming) => incoming.iter().for_each(|&(value, from)| note(value, from)),
-            operation => operation.operands().into_iter().for_each(|value| note(value, instruction.block)),
+            _ => uses(module, analysis, id).for_each(|value| note(value, instruction.block)),
         }
     }
     escaping

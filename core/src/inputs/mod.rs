@@ -44,6 +44,10 @@ impl Scopes {
         })
     }
 
+    pub fn count(&self) -> usize {
+        self.steps.len()
+    }
+
     /// `None` for the root.
     pub fn last_step(&self, scope: ScopeId) -> Option<(ScopeId, Step)> {
         scope.index().checked_sub(1).map(|index| self.steps[index])

@@ -107,6 +107,10 @@ impl Objects {
         ObjectId::nth(self.table.len() - 1)
     }
 
+    pub fn count(&self) -> usize {
+        self.table.len()
+    }
+
     /// `None` unless it is real.
     pub fn get(&self, id: ObjectId) -> Option<&Object> {
         self.table.get(id.0.checked_sub(ObjectId::FIRST_REAL)? as usize)

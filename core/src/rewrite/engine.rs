@@ -5,8 +5,8 @@ use crate::host::{Host, Interrupt, Stage, poll};
 use crate::ilr::{Node, TermId, Terms};
 use itertools::Itertools;
 
-/// About 1.3 GB with their tables.
-const MAX_TERMS: usize = 1 << 24;
+/// With their tables they stay under 2 GB, in a browser too.
+pub(crate) const MAX_TERMS: usize = 8_000_000;
 const STEPS_BETWEEN_POLLS: u32 = 1 << 12;
 /// How often the user's rules may fire on the way to one normal form, beyond once for each term that there was.
 const MAX_OWN_FIRINGS: usize = 10_000;
