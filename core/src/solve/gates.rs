@@ -71,6 +71,16 @@ pub(super) enum Gate {
 }
 
 impl Gate {
+    pub fn map(self, replace: impl Fn(Signal) -> Signal) -> Self {
+        match self {
+            Self::False | Self::Input => self,
+            Self::And(operands) => Self::And(operands.map(replace)),
+            Self::Xor(operands) => Self::Xor(operands.map(replace)),
+            Self::Select(operands) => Self::Select(operands.map(replace)),
+            Self::Majority(operands) => Self::Majority(operands.map(replace)),
+        }
+    }
+
     pub fn operands(&self) -> &[Signal] {
         match self {
             Self::False | Self::Input => &[],

@@ -4,10 +4,12 @@ mod blast;
 mod certify;
 mod circuits;
 mod clauses;
+mod decide;
 mod gates;
 mod inspect;
 mod reads;
 mod sat;
+mod search;
 mod smt_lib;
 #[cfg(test)]
 mod tests;
@@ -18,6 +20,7 @@ use blast::Blaster;
 use clauses::{Clauses, Cnf};
 use gates::{Signal, Values};
 use reads::Reads;
+use search::{Finding, Search};
 use std::fmt::Write;
 
 pub(crate) use certify::Certificate;
@@ -111,7 +114,7 @@ impl Solver {
         let mut to_bind = reads.first_to_bind();
         loop {
             reads.bind(&to_bind, &mut self.blaster, terms, &mut required, host)?;
-            let Some(values) = self.solve(&required, host)? else {
+            let Some(values) = self.solve(terms, &required, host)? else {
                 self.refuted = Some((conditions.to_vec(), required));
                 return Ok(None);
             };
@@ -128,18 +131,19 @@ impl Solver {
     }
 
     /// Values of all gates that satisfy these clauses over them.
-    fn solve(&mut self, required: &Clauses, host: &dyn Host) -> Result<Option<Values>, Interrupt> {
+    fn solve(&mut self, terms: &Terms, required: &Clauses, host: &dyn Host) -> Result<Option<Values>, Interrupt> {
         let gates = &self.blaster.gates;
         let cnf = Cnf::new(gates, required, host)?;
         if cnf.clauses.count() > self.stats.clauses {
             (self.stats.variables, self.stats.clauses) = (cnf.gates.len(), cnf.clauses.count());
         }
         let start = host.now_ms();
-        let answer = sat::solve(&cnf.clauses, cnf.gates.len(), host);
+        let words = self.blaster.variables.iter().chain(&self.blaster.reads);
+        let search = || Search::new(gates, required, words.map(|&word| self.blaster.blasted(terms, word)));
+        let finding = decide::decide(&cnf, search, host);
         self.stats.solve_ms += host.now_ms() - start;
-        let Some(model) = answer? else { return Ok(None) };
-        let input = |gate: usize| cnf.gates.binary_search(&(gate as u32)).is_ok_and(|variable| model[variable]);
-        let values = gates.simulate(|gate, _| input(gate).into());
+        let Finding::Model(true_inputs) = finding? else { return Ok(None) };
+        let values = gates.simulate(|gate, _| true_inputs.binary_search(&(gate as u32)).is_ok().into());
         let satisfied = |clause: &[Signal]| clause.iter().any(|&literal| values.holds(literal));
         assert!(required.iter().all(satisfied), "a model of the clauses does not satisfy the circuit");
         Ok(Some(values))

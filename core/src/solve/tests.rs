@@ -319,3 +319,50 @@ fn a_certificate_says_what_was_checked() {
     assert!(matches!(solver.certify(&terms, &[TermId::TRUE], &()), Ok(Certificate::Refused(_))));
     assert_eq!(solver.certify(&terms, &[hard], &Impatient::default()), Err(Interrupt::Stopped(Stage::Solve)));
 }
+
+/// What simulation finds on its own, in the turns that go with this many learned clauses. A model is checked.
+fn simulation_finds(terms: &Terms, conditions: &[TermId], learned: usize) -> Option<bool> {
+    let mut blaster = Blaster::default();
+    let required = require(&mut blaster, terms, conditions, &()).unwrap();
+    let words = blaster.variables.iter().map(|&word| blaster.blasted(terms, word));
+    let finding = Search::new(&blaster.gates, &required, words).unwrap().catch_up(learned, &()).unwrap()?;
+    let Finding::Model(true_inputs) = finding else { return Some(false) };
+    let value = |leaf| circuits::word(blaster.blasted(terms, leaf), |bit| true_inputs.contains(&(bit.index() as u32)));
+    let value = |leaf| blaster.bits(terms, leaf).map_or(Word::from_u64(terms.width(leaf), 0), |_| value(leaf));
+    assert!(conditions.iter().all(|&condition| !evaluate(terms, condition, value).is_zero()));
+    Some(true)
+}
+
+#[test]
+fn simulation_agrees_with_varisat_and_misses_no_single_model() {
+    let mut random = Rng::with_seed(4);
+    for _ in 0..150 {
+        let (mut terms, width) = (Terms::default(), random.u32(2..=7));
+        let variables = ["x", "y", "z"].map(|name| terms.variable(Sort::bits(width), name));
+        let made = random_terms(&mut random, &mut terms, &variables, 12);
+        let values = variables.map(|_| Word::from_u64(width, random.u64(..)));
+        let point = |leaf| values[variables.iter().position(|&variable| variable == leaf).unwrap()].clone();
+        let mut fix = |&term: &TermId| {
+            let value = terms.constant(&evaluate(&terms, term, point));
+            terms.make(Op::Eq, &[term, value])
+        };
+        let mut question: Vec<TermId> = made.iter().rev().map(&mut fix).collect();
+        assert_eq!(simulation_finds(&terms, &question, 100_000), Some(true));
+        question[0] = terms.make(Op::Not, &[question[0]]);
+        for part in [&question[..4], &question] {
+            assert_eq!(simulation_finds(&terms, part, 100_000), Some(dimacs_is_satisfiable(&terms, part)));
+        }
+    }
+}
+
+#[test]
+fn simulation_settles_wide_inputs_only_if_they_are_confined() {
+    let mut terms = Terms::default();
+    let mut question = vec![not_distributive(&mut terms, 16)];
+    assert_eq!(simulation_finds(&terms, &question, 1000), None);
+    let limit = terms.number(16, 11);
+    for term in terms.cone([question[0]]) {
+        question.extend((terms[term].op == Op::Variable).then(|| terms.make(Op::Ult, &[term, limit])));
+    }
+    assert_eq!(simulation_finds(&terms, &question, 1000), Some(false));
+}
