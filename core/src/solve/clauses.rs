@@ -26,6 +26,11 @@ impl Clauses {
         }
     }
 
+    pub fn clear(&mut self) {
+        self.literals.clear();
+        self.ends.clear();
+    }
+
     pub fn count(&self) -> usize {
         self.ends.len()
     }

@@ -1,8 +1,9 @@
 //! The solver and simulation take turns. Work is counted in learned clauses, never in time, so answers are repeatable.
 
 use super::clauses::Cnf;
-use super::sat::{self, Outcome};
+use super::sat::{self, Learned, Outcome};
 use super::search::{Finding, Search};
+use super::simplify::Simplified;
 use crate::host::{Host, Interrupt, Stage, poll};
 use std::cell::LazyCell;
 
@@ -10,6 +11,9 @@ use std::cell::LazyCell;
 const MANY_CLAUSES: usize = 5000;
 /// Until it has learned this many, it goes on alone.
 const MANY_LEARNED: usize = 200;
+/// After this many it starts again on simplified clauses, unless those would take too much memory.
+const LEARNED_BEFORE_SIMPLIFYING: usize = 4000;
+const MAX_CLAUSES_TO_SIMPLIFY: usize = 4_000_000;
 
 /// `search` is only called if the question is large or hard.
 pub(super) fn decide(
@@ -27,11 +31,25 @@ pub(super) fn decide(
     if let Some(finding) = take_turn(0)? {
         return Ok(finding);
     }
-    match sat::solve(&cnf.clauses, cnf.gates.len(), host, |learned| take_turn(learned).transpose())? {
+    let (variables, mut learned) = (cnf.gates.len(), Learned::default());
+    let mut outcome = sat::solve(&cnf.clauses, variables, &mut learned, host, |count| {
+        let restarts = count > LEARNED_BEFORE_SIMPLIFYING && cnf.clauses.count() <= MAX_CLAUSES_TO_SIMPLIFY;
+        Some(take_turn(count)).filter(|turn| restarts || !matches!(turn, Ok(None)))
+    })?;
+    if matches!(outcome, Outcome::Left(Ok(None))) {
+        let simplified = Simplified::new(cnf.clauses.iter().chain(learned.short.iter()), variables, host)?;
+        outcome = sat::solve(&simplified.clauses, variables, &mut learned, host, |count| {
+            Some(take_turn(count)).filter(|turn| !matches!(turn, Ok(None)))
+        })?;
+        if let Outcome::Model(values) = &mut outcome {
+            simplified.extend(values);
+        }
+    }
+    match outcome {
         Outcome::Model(values) => Ok(Finding::Model(
             cnf.gates.iter().zip(values).filter_map(|(&gate, value)| value.then_some(gate)).collect(),
         )),
         Outcome::NoModel => Ok(Finding::NoModel),
-        Outcome::Left(finding) => finding,
+        Outcome::Left(turn) => Ok(turn?.expect("the second attempt is only left with a finding")),
     }
 }

@@ -10,6 +10,7 @@ mod inspect;
 mod reads;
 mod sat;
 mod search;
+mod simplify;
 mod smt_lib;
 #[cfg(test)]
 mod tests;

@@ -1,28 +1,61 @@
 //! Runs varisat so that it can be stopped.
 
 use super::clauses::Clauses;
+use super::gates::Signal;
 use crate::host::{Host, Interrupt, Stage, poll};
 use std::io;
 use varisat::{ExtendFormula, Lit, ProofFormat};
 
 const CLAUSES_BETWEEN_POLLS: usize = 1 << 15;
 
-/// varisat has no interrupt, but it gives up when its proof cannot be written. This sink keeps none of the proof.
-struct Watchdog<F> {
-    /// Told how many clauses have been learned, it says whether to go on.
-    watch: F,
-    learned: usize,
-    /// A step of a DRAT proof is a line, which begins with `d` if it deletes a clause.
-    between_steps: bool,
+/// What is kept of the proofs that varisat writes.
+#[derive(Default)]
+pub(super) struct Learned {
+    /// Of the clauses with several literals that came from conflicts.
+    pub count: usize,
+    /// Consequences with one or two literals.
+    pub short: Clauses,
 }
 
-impl<F: FnMut(usize) -> bool> io::Write for Watchdog<F> {
-    fn write(&mut self, proof: &[u8]) -> io::Result<usize> {
-        for &byte in proof {
-            self.learned += usize::from(self.between_steps && byte != b'd');
-            self.between_steps = byte == b'\n';
+/// varisat has no interrupt, but it gives up when its proof cannot be written.
+struct Watchdog<'a, F> {
+    /// Told how many clauses have been learned, it says whether to go on.
+    watch: F,
+    learned: &'a mut Learned,
+    /// A step of a DRAT proof is a line with a space after each literal. It begins with `d` if it deletes a clause.
+    line: Vec<u8>,
+    /// Whether the last step added a clause of several literals. If a deletion follows, that only shortened a clause.
+    added: bool,
+}
+
+impl<F> Watchdog<'_, F> {
+    fn read_line(&mut self) {
+        let (deletes, length) = (self.line[0] == b'd', self.line.iter().filter(|&&byte| byte == b' ').count());
+        self.learned.count += usize::from(self.added && !deletes);
+        self.added = !deletes && length > 1;
+        if !deletes && length <= 2 {
+            self.learned.short.push(String::from_utf8_lossy(&self.line).split(' ').take(length).map(|number| {
+                let literal = Lit::from_dimacs(number.parse().expect("a literal is a number"));
+                Signal::new(literal.index()).negate_if(literal.is_negative())
+            }));
         }
-        if (self.watch)(self.learned) { Ok(proof.len()) } else { Err(io::ErrorKind::Other.into()) }
+        self.line.clear();
+    }
+}
+
+impl<F: FnMut(usize) -> bool> io::Write for Watchdog<'_, F> {
+    fn write(&mut self, proof: &[u8]) -> io::Result<usize> {
+        // After a failure the same bytes are offered again, so it has to come before they are read.
+        if !(self.watch)(self.learned.count) {
+            return Err(io::ErrorKind::Other.into());
+        }
+        for piece in proof.split_inclusive(|&byte| byte == b'\n') {
+            self.line.extend(piece);
+            if piece.ends_with(b"\n") {
+                self.read_line();
+            }
+        }
+        Ok(proof.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -55,17 +88,18 @@ pub(super) enum Outcome<T> {
 pub(super) fn solve<T>(
     clauses: &Clauses,
     variables: usize,
+    learned: &mut Learned,
     host: &dyn Host,
     mut watch: impl FnMut(usize) -> Option<T>,
 ) -> Result<Outcome<T>, Interrupt> {
     let mut left = None;
-    let watch = |learned| {
-        left = left.take().or_else(|| watch(learned));
+    let watch = |count| {
+        left = left.take().or_else(|| watch(count));
         left.is_none()
     };
     let mut solver = varisat::Solver::new();
     // Text fills varisat's buffer sooner than binary does, so the watchdog wakes more often.
-    solver.write_proof(Watchdog { watch, learned: 0, between_steps: true }, ProofFormat::Drat);
+    solver.write_proof(Watchdog { watch, learned, line: Vec::new(), added: false }, ProofFormat::Drat);
     load(clauses, host, |clause| solver.add_clause(clause))?;
     let answer = solver.solve().map(|_| solver.model());
     drop(solver);

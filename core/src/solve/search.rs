@@ -1,4 +1,4 @@
-//! Looks for an answer by running the circuit, 256 assignments at a time, in turns with the SAT solver.
+//! Looks for an answer by running the circuit, 128 assignments at a time, in turns with the SAT solver.
 //!
 //! Sampling finds what many inputs trigger behind heavy arithmetic. Enumeration settles questions with few inputs, or
 //! with inputs that assumptions confine: it sets bits from the top and leaves a branch once the conditions are false.
@@ -8,18 +8,17 @@ use super::gates::{Gate, Gates, Signal};
 use crate::host::{Host, Interrupt, Stage, poll};
 use fastrand::Rng;
 
-const BITS_AT_ONCE: usize = 8;
-const WORDS: usize = (1 << BITS_AT_ONCE) / 64;
+const BITS_AT_ONCE: usize = Lanes::BITS.ilog2() as usize;
 /// Of each kind, before the solver has done anything.
-const FIRST_RUNS: usize = 8;
-const LEARNED_PER_RUN: usize = 8;
-/// 64 MB of values.
+const FIRST_RUNS: usize = 24;
+const LEARNED_PER_RUN: usize = 4;
+/// 32 MB of values.
 const MAX_GATES: usize = 1 << 20;
 /// Enumeration ends when it looks like needing more evaluations of gates than this.
 const MAX_EVALUATIONS: f64 = 1e10;
 
 /// A bit for each assignment.
-type Lanes = [u64; WORDS];
+type Lanes = u128;
 
 pub(super) enum Finding {
     /// Ascending indices of gates, among them exactly those inputs that are true.
@@ -33,9 +32,9 @@ pub(super) struct Search {
     words: Vec<(usize, Vec<(usize, usize)>)>,
     /// The inputs, most significant first.
     order: Vec<usize>,
-    /// For each group of inputs in `order` that is set, the values still to try, the current one last, and how many
-    /// there were. `None` once enumeration has been given up.
-    branches: Option<Vec<(Vec<u8>, usize)>>,
+    /// For each group of inputs in `order` that is set, the lanes still to try, of which the lowest is the current one,
+    /// and how many there were. `None` once enumeration has been given up.
+    branches: Option<Vec<(Lanes, u32)>>,
     random: Rng,
     samples: usize,
     steps: usize,
@@ -70,7 +69,7 @@ impl Search {
     pub fn catch_up(&mut self, learned: usize, host: &dyn Host) -> Result<Option<Finding>, Interrupt> {
         let runs = learned / LEARNED_PER_RUN;
         loop {
-            let finding = if self.samples < FIRST_RUNS + runs.min(2 * learned.isqrt()) {
+            let finding = if self.samples < FIRST_RUNS + runs.min(4 * learned.isqrt()) {
                 self.sample()
             } else if self.branches.is_some() && self.steps < FIRST_RUNS + runs {
                 self.enumerate()
@@ -86,16 +85,14 @@ impl Search {
 
     fn sample(&mut self) -> Option<Finding> {
         self.samples += 1;
-        for column in 0..WORDS {
-            // Assumptions tend to ask the same of all inputs, so those often share a shape.
-            let common = Some(Shape::pick(&mut self.random)).filter(|_| self.random.bool());
-            for (width, bits) in &self.words {
-                let shape = common.unwrap_or_else(|| Shape::pick(&mut self.random));
-                let sign = if shape.signed { self.random.u64(..) } else { 0 };
-                for &(place, bit) in bits {
-                    let lanes = shape.bit(*width, place, sign).unwrap_or_else(|| self.random.u64(..));
-                    (self.circuit.known[2 * bit][column], self.circuit.known[2 * bit + 1][column]) = (lanes, !lanes);
-                }
+        // Assumptions tend to ask the same of all inputs, so those often share a shape.
+        let common = Some(Shape::pick(&mut self.random)).filter(|_| self.random.bool());
+        for (width, bits) in &self.words {
+            let shape = common.unwrap_or_else(|| Shape::pick(&mut self.random));
+            let sign = if shape.signed { self.random.u128(..) } else { 0 };
+            for &(place, bit) in bits {
+                let lanes = shape.bit(*width, place, sign).unwrap_or_else(|| self.random.u128(..));
+                self.circuit.known[bit] = [lanes, !lanes];
             }
         }
         self.circuit.run().err()
@@ -108,42 +105,32 @@ impl Search {
         for (position, &input) in self.order.iter().enumerate() {
             let (group, place) = (position / BITS_AT_ONCE, BITS_AT_ONCE - 1 - position % BITS_AT_ONCE);
             let lanes = match branches.get(group) {
-                Some((values, _)) => [u64::from(values[values.len() - 1] >> place & 1).wrapping_neg(); WORDS],
-                None => counting(place),
+                Some((values, _)) => everywhere(values.trailing_zeros() >> place & 1 == 1),
+                // This bit of each lane's own number.
+                None => !(Lanes::MAX / ((1 << (1 << place)) + 1)),
             };
-            let known = if group <= depth { [lanes, lanes.map(|lanes| !lanes)] } else { [[0; WORDS]; 2] };
-            self.circuit.known[2 * input..][..2].copy_from_slice(&known);
+            self.circuit.known[input] = if group <= depth { [lanes, !lanes] } else { [0, 0] };
         }
         let open = match self.circuit.run() {
             Ok(open) => open,
             Err(model) => return Some(model),
         };
-        let values: Vec<u8> = (0..=u8::MAX).rev().filter(|&lane| is_set(&open, lane.into())).collect();
-        let count = values.len();
-        branches.push((values, count));
-        while branches.pop_if(|(values, _)| values.is_empty()).is_some() {
+        branches.push((open, open.count_ones()));
+        while branches.pop_if(|(values, _)| *values == 0).is_some() {
             let Some((above, _)) = branches.last_mut() else { return Some(Finding::NoModel) };
-            above.pop();
+            *above &= *above - 1;
         }
         // Knuth's estimate: every branch is like this one.
-        let runs: f64 = branches.iter().map(|&(_, count)| count as f64).product();
-        if runs * self.circuit.gates.len() as f64 > MAX_EVALUATIONS {
+        let runs: f64 = branches.iter().map(|&(_, count)| f64::from(count)).product();
+        if runs.max((self.order.len() / BITS_AT_ONCE) as f64) * self.circuit.gates.len() as f64 > MAX_EVALUATIONS {
             self.branches = None;
         }
         None
     }
 }
 
-fn is_set(lanes: &Lanes, lane: usize) -> bool {
-    lanes[lane / 64] >> (lane % 64) & 1 == 1
-}
-
-/// One bit of each lane's own number.
-fn counting(place: usize) -> Lanes {
-    std::array::from_fn(|column| match place {
-        ..6 => !(u64::MAX / ((1 << (1 << place)) + 1)),
-        _ => (column as u64 >> (place - 6) & 1).wrapping_neg(),
-    })
+fn everywhere(value: bool) -> Lanes {
+    if value { Lanes::MAX } else { 0 }
 }
 
 /// What the samples of a word are like. Its type is not known here.
@@ -164,14 +151,14 @@ impl Shape {
     }
 
     /// `None` for a random bit.
-    fn bit(self, width: usize, place: usize, sign: u64) -> Option<u64> {
+    fn bit(self, width: usize, place: usize, sign: Lanes) -> Option<Lanes> {
         let (fraction, biased) = match (self.exponent, width) {
             (Some(exponent), 32) => (23, 127 + exponent),
             (Some(exponent), 64) => (52, 1023 + exponent),
             _ => return (place >= self.length.min(width - 1)).then_some(sign),
         };
         let place_in_exponent = place.checked_sub(fraction)?;
-        Some(if place == width - 1 { sign } else { (biased as u64 >> place_in_exponent & 1).wrapping_neg() })
+        Some(if place == width - 1 { sign } else { everywhere(biased >> place_in_exponent & 1 == 1) })
     }
 }
 
@@ -181,8 +168,8 @@ struct Circuit {
     /// By number, the index among all gates, ascending.
     indices: Vec<u32>,
     required: Clauses,
-    /// By signal, where it is known to be true.
-    known: Vec<Lanes>,
+    /// By gate, where it is known to be true and where to be false.
+    known: Vec<[Lanes; 2]>,
 }
 
 impl Circuit {
@@ -204,7 +191,7 @@ impl Circuit {
         let gates = indices.iter().map(|&index| all.all()[index as usize].map(renumber)).collect();
         let mut clauses = Clauses::default();
         required.iter().for_each(|clause| clauses.push(clause.iter().copied().map(renumber)));
-        Some(Self { gates, known: vec![[0; WORDS]; 2 * indices.len()], indices, required: clauses })
+        Some(Self { gates, known: vec![[0; 2]; indices.len()], indices, required: clauses })
     }
 
     fn number(&self, signal: Signal) -> Option<usize> {
@@ -213,42 +200,39 @@ impl Circuit {
 
     /// The assignments that leave the question open, or else a model.
     fn run(&mut self) -> Result<Lanes, Finding> {
-        let known = &mut self.known[..];
+        let known = self.known.as_flattened_mut();
         for (number, &gate) in self.gates.iter().enumerate() {
-            let (mut high, mut low) = ([0; WORDS], [0; WORDS]);
-            let both = |signal: Signal| (known[signal.code()], known[(!signal).code()]);
-            macro_rules! compute {
-                ($operands:ident, $($yes:ident $no:ident),* => $high:expr, $low:expr) => {{
-                    let [$(($yes, $no)),*] = $operands.map(both);
-                    for column in 0..WORDS {
-                        $(let ($yes, $no) = ($yes[column], $no[column]);)*
-                        (high[column], low[column]) = ($high, $low);
-                    }
-                }};
-            }
-            match gate {
+            let both = |signal: Signal| (known[signal.code()], known[signal.code() ^ 1]);
+            (known[2 * number], known[2 * number + 1]) = match gate {
                 Gate::Input => continue,
-                Gate::False => low = [u64::MAX; WORDS],
-                Gate::And(operands) => compute!(operands, a not_a, b not_b => a & b, not_a | not_b),
-                Gate::Xor(operands) => {
-                    compute!(operands, a not_a, b not_b => a & not_b | not_a & b, a & b | not_a & not_b)
+                Gate::False => (0, Lanes::MAX),
+                Gate::And([a, b]) => {
+                    let ((a, not_a), (b, not_b)) = (both(a), both(b));
+                    (a & b, not_a | not_b)
                 }
-                Gate::Select(operands) => compute!(operands, a not_a, b not_b, c not_c =>
-                    (a | c) & b | not_a & c, (a | not_c) & not_b | not_a & not_c),
-                Gate::Majority(operands) => compute!(operands, a not_a, b not_b, c not_c =>
-                    (a | c) & b | a & c, (not_a | not_c) & not_b | not_a & not_c),
-            }
-            (known[2 * number], known[2 * number + 1]) = (high, low);
+                Gate::Xor([a, b]) => {
+                    let ((a, not_a), (b, not_b)) = (both(a), both(b));
+                    (a & not_b | not_a & b, a & b | not_a & not_b)
+                }
+                Gate::Select([a, b, c]) => {
+                    let ((a, not_a), (b, not_b), (c, not_c)) = (both(a), both(b), both(c));
+                    ((a | c) & b | not_a & c, (a | not_c) & not_b | not_a & not_c)
+                }
+                Gate::Majority([a, b, c]) => {
+                    let ((a, not_a), (b, not_b), (c, not_c)) = (both(a), both(b), both(c));
+                    ((a | c) & b | a & c, (not_a | not_c) & not_b | not_a & not_c)
+                }
+            };
         }
-        let (mut satisfied, mut open) = ([u64::MAX; WORDS], [u64::MAX; WORDS]);
+        let (mut satisfied, mut open) = (Lanes::MAX, Lanes::MAX);
         for clause in self.required.iter() {
-            for column in 0..WORDS {
-                satisfied[column] &= clause.iter().fold(0, |any, literal| any | known[literal.code()][column]);
-                open[column] &= clause.iter().fold(0, |any, &literal| any | !known[(!literal).code()][column]);
-            }
+            satisfied &= clause.iter().fold(0, |any, literal| any | known[literal.code()]);
+            open &= clause.iter().fold(0, |any, &literal| any | !known[(!literal).code()]);
         }
-        let Some(lane) = (0..64 * WORDS).find(|&lane| is_set(&satisfied, lane)) else { return Ok(open) };
-        let is_true = |&number: &usize| self.gates[number] == Gate::Input && is_set(&known[2 * number], lane);
+        if satisfied == 0 {
+            return Ok(open);
+        }
+        let is_true = |&number: &usize| known[2 * number] >> satisfied.trailing_zeros() & 1 == 1;
         Err(Finding::Model((0..self.gates.len()).filter(is_true).map(|number| self.indices[number]).collect()))
     }
 }

@@ -347,10 +347,10 @@ fn simulation_agrees_with_varisat_and_misses_no_single_model() {
             terms.make(Op::Eq, &[term, value])
         };
         let mut question: Vec<TermId> = made.iter().rev().map(&mut fix).collect();
-        assert_eq!(simulation_finds(&terms, &question, 100_000), Some(true));
+        assert_eq!(simulation_finds(&terms, &question, 200_000), Some(true));
         question[0] = terms.make(Op::Not, &[question[0]]);
         for part in [&question[..4], &question] {
-            assert_eq!(simulation_finds(&terms, part, 100_000), Some(dimacs_is_satisfiable(&terms, part)));
+            assert_eq!(simulation_finds(&terms, part, 200_000), Some(dimacs_is_satisfiable(&terms, part)));
         }
     }
 }
@@ -365,4 +365,22 @@ fn simulation_settles_wide_inputs_only_if_they_are_confined() {
         question.extend((terms[term].op == Op::Variable).then(|| terms.make(Op::Ult, &[term, limit])));
     }
     assert_eq!(simulation_finds(&terms, &question, 1000), Some(false));
+}
+
+#[test]
+fn what_varisat_learned_before_it_was_stopped_holds_in_a_model() {
+    let mut terms = Terms::default();
+    let [x, y] = ["x", "y"].map(|name| terms.variable(Sort::Bits(20), name));
+    let [wide_x, wide_y] = [x, y].map(|factor| terms.convert(Op::ZExt, 40, factor));
+    let (product, square) = (terms.make(Op::Mul, &[wide_x, wide_y]), terms.number(40, 1_000_003 * 1_000_003));
+    let mut blaster = Blaster::default();
+    let question = [terms.make(Op::Eq, &[product, square])];
+    let cnf = complete_cnf(&mut blaster, &terms, &question, &()).unwrap();
+    let values = blaster.gates.simulate(|gate, _| 1_000_003 >> ((gate - 1) % 20) & 1);
+    let mut learned = sat::Learned::default();
+    let outcome = sat::solve(&cnf.clauses, cnf.gates.len(), &mut learned, &(), |count| (count > 500).then_some(()));
+    assert!(matches!(outcome, Ok(sat::Outcome::Left(()))) && learned.short.count() > 100);
+    let holds =
+        |literal: &Signal| values.holds(Signal::new(cnf.gates[literal.index()] as usize)) != literal.is_negated();
+    assert!(learned.short.iter().all(|clause| clause.iter().any(holds)));
 }
