@@ -12,8 +12,8 @@ mod tests;
 mod timeline;
 
 pub(crate) use coded::Coded;
-pub use own::OWN_GROUP;
 pub(crate) use engine::{Firing, MAX_TERMS, Rebuild, Rewriter, Theory};
+pub use own::OWN_GROUP;
 pub(crate) use own::{Soundness, parse_own_rules};
 pub use registry::Kind;
 pub(crate) use registry::{CodedRule, Definition, RuleId, RuleSet};
