@@ -127,7 +127,7 @@ fn the_example_of_farinier_et_al_loses_its_store() {
     let script = include_str!("../../static/examples/read-over-write.smt2");
     let comparisons = |change: fn(&mut Options)| {
         let mut options = Options::default();
-        options.memory = unspool_core::Memory::Fas;
+        (options.memory, options.rules) = (unspool_core::Memory::Fas, "none".into());
         change(&mut options);
         assert_eq!(check_formula(script, &options, &()).unwrap().verdict, SAT);
         emit_formula(script, Emit::Smt2, &options, &()).unwrap().matches("(bvcomp ").count()
