@@ -1,7 +1,6 @@
 //! The checker: LLVM text in, a verdict out. It does no I/O and has no clock of its own; a [`Host`] supplies those.
 //!
 //! The modules are listed in pipeline order, and each uses only those above it.
-#![allow(dead_code, unused_imports)]
 
 mod host;
 mod id;

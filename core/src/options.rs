@@ -101,6 +101,11 @@ pub struct Options {
     /// Run loops over arrays for one arbitrary index only, which can prove them safe at any size
     #[cfg_attr(feature = "clap", arg(long, help_heading = "Arrays"))]
     pub abstract_arrays: bool,
+
+    /// Set for `--emit smt2-quantified`, whose formula is never solved here.
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub(crate) quantify_ranges: bool,
 }
 
 impl Default for Options {
@@ -128,6 +133,7 @@ impl Default for Options {
             no_intervals: false,
             ranges: Ranges::default(),
             abstract_arrays: false,
+            quantify_ranges: false,
         }
     }
 }

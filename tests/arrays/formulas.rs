@@ -240,3 +240,14 @@ fn the_command_answers_as_a_solver_does() {
         assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stdout)), (Some(status), printed));
     }
 }
+
+#[test]
+fn a_set_and_a_copy_are_exported_with_one_axiom_each() {
+    let two_reads = "(define-fun c () A (copy a p (set b q #x07 s) o s))
+        (assert (distinct (select c #x01) (select c #x02)))";
+    let export = |what| emit_formula(&format!("{ARRAYS}{two_reads}"), what, &Options::default(), &()).unwrap();
+    let quantified = export(Emit::Smt2Quantified);
+    assert!(quantified.starts_with("(set-logic ABV)"), "{quantified}");
+    assert_eq!(quantified.matches("(assert (forall").count(), 2, "{quantified}");
+    assert!(!export(Emit::Smt2).contains("forall"));
+}

@@ -5,8 +5,9 @@ use crate::generate;
 use crate::tools::{Finding, emit, folder, run};
 
 /// With the format that it reads, and what it prints for a satisfiable and an unsatisfiable formula.
-const SOLVERS: [(&str, &[&str], &str, [&str; 2]); 2] = [
+const SOLVERS: [(&str, &[&str], &str, [&str; 2]); 3] = [
     ("z3", &["-T:20", "-smt2"], "smt2", ["sat", "unsat"]),
+    ("z3", &["-T:20", "-smt2"], "smt2-quantified", ["sat", "unsat"]),
     ("cadical", &["-t", "20", "-q", "-n"], "dimacs", ["s SATISFIABLE", "s UNSATISFIABLE"]),
 ];
 const GIVING_UP: [&str; 3] = ["timeout", "unknown", "c UNKNOWN"];
@@ -22,8 +23,8 @@ pub fn judge(seed: u64) -> Vec<Finding> {
             let printed = String::from_utf8(run(&folder, solver, &[flags, &[&file]].concat()).stdout).unwrap();
             let expected = answers[usize::from(verdict != "unsafe")];
             findings.push(match printed.lines().next().unwrap_or_default() {
-                answer if answer == expected => Finding::Agrees(format!("{solver} {expected}")),
-                answer if GIVING_UP.contains(&answer) => Finding::Undecided(solver.into()),
+                answer if answer == expected => Finding::Agrees(format!("{format} {expected}")),
+                answer if GIVING_UP.contains(&answer) => Finding::Undecided(format.into()),
                 answer => Finding::Disagrees(format!("{solver} says `{answer}` of {file}, not `{expected}`")),
             });
         }

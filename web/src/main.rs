@@ -1,5 +1,4 @@
 //! The page. It holds no checker logic: it asks a worker for the slices that are on screen.
-#![allow(dead_code, unused_imports)]
 
 mod app;
 mod checker;

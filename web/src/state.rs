@@ -92,7 +92,7 @@ pub enum Action {
     /// Replaces everything.
     Load(Box<State>),
     /// Takes up another program, in the same tab.
-    Open(Job),
+    Open(Box<Job>),
     Edit(String),
     /// Changes anything about the job but its text.
     Configure(Box<dyn FnOnce(&mut Job)>),
@@ -107,7 +107,7 @@ impl State {
         match action {
             Action::Load(state) => *self = *state,
             Action::Open(job) => {
-                (self.job, self.selection, self.lesson, self.exercise) = (job, None, None, None);
+                (self.job, self.selection, self.lesson, self.exercise) = (*job, None, None, None);
                 self.views.forget_run();
             }
             Action::Edit(text) => {

@@ -1,6 +1,7 @@
 //! The project's tasks. Each fetches what it needs; only rustup and Node must be installed.
 
 mod bench;
+mod fuzz;
 mod notices;
 mod release;
 mod serve;
@@ -21,6 +22,7 @@ usage: cargo xtask TASK [--debug]
   test               run the Rust tests, then the browser tests
   browser [ARG...]   run only the browser tests; arguments go to Playwright
   soak [PART [A..B]] compare verdicts with native runs and other solvers; see docs/trust.md
+  fuzz [SECONDS]     fuzz each of our parsers, for a minute by default
   bench [CBMC]       measure the command line, beside the CBMC at this path, and then the page in Chromium
   bench-only NAME [CBMC]
                      measure the command line on the programs whose names start so, or on `arrays`
@@ -47,6 +49,8 @@ fn main() -> Result<()> {
         }
         ["browser", ref rest @ ..] => playwright(&sh, profile, &[&["--project=tests"], rest].concat()),
         ["soak", ref rest @ ..] if rest.len() <= 2 => soak::run(&sh, rest.first().copied(), rest.get(1).copied()),
+        ["fuzz"] => fuzz::run(&sh, 60),
+        ["fuzz", seconds] => fuzz::run(&sh, seconds.parse().context("the time must be a number of seconds")?),
         ["bench", ref cbmc @ ..] => {
             bench::native(&sh, cbmc.first().copied(), "")?;
             sh.set_var("BENCH_TASKS", tools::target_directory(&sh).join("bench.json"));

@@ -5,11 +5,12 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 /// Each by a word of its test's name, with the programs that it runs.
-const PARTS: [(&str, &[&str]); 4] = [
+const PARTS: [(&str, &[&str]); 5] = [
     ("generated", &["cc"]),
     ("strategies", &["cc"]),
     ("csmith", &["cc", "csmith", "timeout"]),
     ("exported", &["cc", "z3", "cadical"]),
+    ("core", &["z3"]),
 ];
 
 /// Runs one part, or all. `seeds` is a range such as `100..200`.
@@ -23,7 +24,9 @@ pub fn run(sh: &Shell, part: Option<&str>, seeds: Option<&str>) -> Result<()> {
         );
     }
     let filter = format!("soak_{}", part.unwrap_or_default());
-    cmd!(sh, "cargo test --release --test differential -- --ignored --nocapture --test-threads=1 {filter}")
+    let targets = if part == Some("core") { &[][..] } else { &["--package=unspool", "--test=differential"] };
+    let unit_tests = if matches!(part, None | Some("core")) { &["--package=unspool-core", "--lib"][..] } else { &[] };
+    cmd!(sh, "cargo test --release {targets...} {unit_tests...} -- --ignored --nocapture --test-threads=1 {filter}")
         .envs(seeds.map(|seeds| ("SEEDS", seeds)))
         .run()?;
     Ok(())

@@ -5,7 +5,7 @@ use crate::encode::Record;
 use crate::host::Host;
 use crate::ilr::{Notation, TermId, Terms, print};
 use crate::ir::Module;
-use crate::options::Options;
+use crate::options::{Options, Unwind};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,13 @@ pub enum Emit {
     Smt2,
     Dimacs,
     Test,
+    Smt2Quantified,
+}
+
+impl Emit {
+    pub(super) fn adapt(self, options: &Options) -> Options {
+        Options { quantify_ranges: self == Self::Smt2Quantified, ..options.clone() }
+    }
 }
 
 /// Takes a module as far as needed to print one stage.
@@ -36,9 +43,9 @@ pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<
     if what == Emit::Ir {
         return Ok(crate::ir::parse(ir, host).map(|_| ir.to_owned())?);
     }
-    let solve = what == Emit::Test || options.unwind == crate::options::Unwind::Auto;
-    let run = Run::new(ir, options, Extent { record: what == Emit::Callgraph, solve }, host)?;
-    let terms = &run.encoding.rewriter.terms;
+    // A formula with quantifiers cannot be solved here, so it cannot find its own bound either.
+    let solve = what == Emit::Test || options.unwind == Unwind::Auto && what != Emit::Smt2Quantified;
+    let run = Run::new(ir, &what.adapt(options), Extent { record: what == Emit::Callgraph, solve }, host)?;
     match (what, &run.encoding.record, run.counterexamples.first()) {
         _ if run.formula.is_empty() => Err(nothing(run.report.reason.as_deref().unwrap_or_default())),
         (Emit::Callgraph, Some(record), _) => Ok(call_graph(&run.program.module, record)),
@@ -46,10 +53,21 @@ pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<
         (Emit::Test, ..) => {
             Err(nothing(&format!("a test needs a counterexample, and the verdict is `{}`", run.report.verdict)))
         }
-        (Emit::Smt2, ..) => Ok(crate::solve::smt_lib(terms, &run.formula)),
-        (Emit::Dimacs, ..) => crate::solve::dimacs(terms, &run.formula, host).map_err(|why| nothing(&why.to_string())),
-        _ => Ok(formula(terms, &run.formula, "a check fails if")),
+        _ => question(run, what, "a check fails if", host),
     }
+}
+
+/// What would go to the solver, in one of the notations.
+pub(super) fn question(run: Run, what: Emit, heading: &str, host: &dyn Host) -> Result<String, Error> {
+    let (mut rewriter, conditions) = (run.encoding.rewriter, run.formula);
+    let text = match what {
+        Emit::Smt2 | Emit::Smt2Quantified => rewriter
+            .quantified_axioms(&conditions, host)
+            .map(|axioms| crate::solve::smt_lib(&rewriter.terms, &conditions, &axioms)),
+        Emit::Dimacs => crate::solve::dimacs(&rewriter.terms, &conditions, host),
+        _ => Ok(formula(&rewriter.terms, &conditions, heading)),
+    };
+    text.map_err(|why| nothing(&why.to_string()))
 }
 
 pub(super) fn nothing(why: &str) -> Error {
@@ -80,7 +98,7 @@ fn call_graph(module: &Module, record: &Record) -> String {
 }
 
 /// Shared terms are named once.
-pub(super) fn formula(terms: &Terms, conditions: &[TermId], heading: &str) -> String {
+fn formula(terms: &Terms, conditions: &[TermId], heading: &str) -> String {
     let cone = terms.cone(conditions.iter().copied());
     let uses = cone.iter().flat_map(|&term| terms[term].operands()).counts();
     let (mut names, mut depths) = (FxHashMap::<TermId, String>::default(), FxHashMap::<TermId, usize>::default());

@@ -1,6 +1,6 @@
 //! An SMT-LIB script from text to report. A satisfiable one is `unsafe`, as a program whose failure it describes is.
 
-use super::emit::{formula as formula_text, nothing};
+use super::emit::{nothing, question};
 use super::limits::Deadline;
 use super::run::{blank_report, link};
 use super::{Emit, Error, Extent, Location, Report, Run, Verdict, own_rules};
@@ -26,14 +26,11 @@ pub fn check_formula(script: &str, options: &Options, host: &dyn Host) -> Result
 
 /// Prints an SMT-LIB script as it is after rewriting.
 pub fn emit_formula(script: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<String, Error> {
-    let run = Run::of_formula(script, options, Extent { record: false, solve: false }, host)?;
-    let terms = &run.encoding.rewriter.terms;
+    let run = Run::of_formula(script, &what.adapt(options), Extent { record: false, solve: false }, host)?;
     match what {
         _ if run.formula.is_empty() => Err(nothing(run.report.reason.as_deref().unwrap_or_default())),
-        Emit::Smt2 => Ok(crate::solve::smt_lib(terms, &run.formula)),
-        Emit::Dimacs => crate::solve::dimacs(terms, &run.formula, host).map_err(|why| nothing(&why.to_string())),
-        Emit::Formula => Ok(formula_text(terms, &run.formula, "satisfied if")),
-        _ => Err(nothing("a formula has only the stages `formula`, `smt2` and `dimacs`")),
+        Emit::Formula | Emit::Smt2 | Emit::Smt2Quantified | Emit::Dimacs => question(run, what, "satisfied if", host),
+        _ => Err(nothing("a formula has only the stages `formula`, `smt2`, `smt2-quantified` and `dimacs`")),
     }
 }
 

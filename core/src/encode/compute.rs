@@ -3,7 +3,7 @@
 use super::value::{Scalar, Value, lane_count, leaf_types};
 use super::{Encoder, Flow};
 use crate::ilr::{Op, TermId};
-use crate::ir::{CastOp, Flags, Operand, Operation, Predicate, Type, TypeId};
+use crate::ir::{CastOp, Flags, Operation, Predicate, Type, TypeId};
 use crate::memory::ObjectId;
 use crate::options::{CheckKind, PoisonMode};
 

@@ -143,7 +143,7 @@ fn doubles_agree_with_the_hardware() {
 
 #[test]
 #[ignore = "takes minutes without --release"]
-fn both_agree_with_the_hardware_on_many_more_values() {
+fn soak_core_both_agree_with_the_hardware_on_many_more_values() {
     binary32(200_000);
     binary64(200_000);
 }

@@ -30,20 +30,6 @@ pub(crate) struct Occurrence {
     pub named: bool,
 }
 
-impl Printed {
-    /// The text in pieces: each given name with its term, and what lies between them.
-    pub fn tokens(&self) -> Vec<(&str, Option<TermId>)> {
-        let (mut tokens, mut end) = (Vec::new(), 0);
-        for Occurrence { term, bytes, .. } in self.occurrences.iter().filter(|occurrence| occurrence.named) {
-            tokens.extend([(&self.text[end..bytes.start], None), (&self.text[bytes.clone()], Some(*term))]);
-            end = bytes.end;
-        }
-        tokens.push((&self.text[end..], None));
-        tokens.retain(|token| !token.0.is_empty());
-        tokens
-    }
-}
-
 /// Prints a term. `name` is asked about each operand, with its depth from 1, and returns `None` to have it inlined.
 pub(crate) fn print(
     terms: &Terms,

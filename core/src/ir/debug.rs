@@ -43,7 +43,6 @@ pub(crate) struct LexicalScope {
 #[derive(Debug)]
 pub(crate) struct Subprogram {
     pub name: String,
-    pub line: u32,
     pub result: Option<SourceTypeId>,
 }
 
@@ -51,7 +50,6 @@ pub(crate) struct Subprogram {
 pub(crate) struct Variable {
     pub name: String,
     pub ty: Option<SourceTypeId>,
-    pub line: u32,
     /// `None` at file level.
     pub scope: Option<LexicalScopeId>,
     /// Counted from 1.

@@ -5,7 +5,6 @@ use super::formats::Family;
 use super::target::Target;
 use super::{Builtin, WitnessCall, intrinsics};
 use crate::ir::Function;
-use crate::options::CheckKind;
 use std::ops::Range;
 
 /// Calling one of these is the bug, whatever its body does.

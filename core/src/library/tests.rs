@@ -1,7 +1,7 @@
 use super::catalogue::Catalogue;
 use super::target::Target;
 use super::*;
-use crate::ir::{self, Operation};
+use crate::ir;
 
 const HEADERS: [&str; 4] = [
     "target triple = \"x86_64-unknown-linux-gnu\"",

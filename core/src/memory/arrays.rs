@@ -38,6 +38,10 @@ impl Step<'_> {
                 let moved = self.make(Op::Add, &[index, top[1]]);
                 (Lowering::ReadShift, self.get(get, top[0], moved))
             }
+            Op::Overlay if self.theory.strategy.quantify => {
+                let array = self.quantify(array, |step, array, at| step.get(get, array, at));
+                (Lowering::Quantify, self.get(get, array, index))
+            }
             Op::Overlay => {
                 let distance = self.make(Op::Sub, &[index, top[1]]);
                 let inside = self.make(Op::Ult, &[distance, top[2]]);

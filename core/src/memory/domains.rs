@@ -22,7 +22,7 @@ impl Domain {
         let all = Self(ranges.unique().collect());
         match all.0.len() {
             0 => None,
-            ..=MOST_INTERVALS => Some(all),
+            1..=MOST_INTERVALS => Some(all),
             _ => Some(all.hull().into()),
         }
     }

@@ -80,6 +80,8 @@ lowerings! {
             "The indices may or may not be equal, so the solver gets both cases.",
         Instantiate "instantiate-range" "read(overlay(c, y, n, s), x) => a new variable, equal to what read-over-range gives"
             "The axiom of a set or copy is stated once for each index that is read.",
+        Quantify "quantify-range" "read(overlay(c, y, n, s), x) => read(a new array, x)"
+            "In an export with quantifiers, one axiom defines every cell of a set or copy.",
         ElementBytes "element-as-bytes" "get(a, i) => read(a, mul(i, size of an element))"
             "A read of an array that nothing is known about is left to the solver.",
         ReadLeft "read-left-to-solver" "read(given(uninitialised, g), x) => read(uninitialised, x)"

@@ -17,6 +17,7 @@ mod map_lists;
 mod objects;
 mod places;
 mod pointers;
+mod quantified;
 mod reads;
 mod store_map;
 mod strategy;
@@ -26,6 +27,7 @@ mod walk;
 pub(crate) use arrays::Bytes;
 pub(crate) use effect::Effect;
 pub(crate) use objects::{FIRST_ADDRESS, GAP, Object, ObjectId, ObjectKind, Objects, Placement};
+pub(crate) use quantified::ForAll;
 pub(crate) use strategy::Strategy;
 pub(crate) use targets::Targets;
 
@@ -36,6 +38,7 @@ use domains::Domains;
 use history::Histories;
 use lowerings::Lowering;
 use map_lists::MapLists;
+use quantified::Quantified;
 use std::collections::BTreeMap;
 use store_map::StoreMaps;
 use targets::TargetCache;
@@ -50,6 +53,7 @@ pub(crate) struct MemoryTheory {
     pub arrays: BTreeMap<TermId, Bytes>,
     /// The variables that stand for reads over sets and copies, and what each must equal.
     instances: BTreeMap<TermId, TermId>,
+    quantified: Quantified,
     pointer_width: u32,
     big_endian: bool,
     targets: TargetCache,
@@ -77,6 +81,7 @@ impl MemoryTheory {
             asserted: TermId::TRUE,
             arrays: BTreeMap::new(),
             instances: BTreeMap::new(),
+            quantified: Quantified::default(),
             pointer_width,
             big_endian,
             targets: TargetCache::default(),

@@ -101,6 +101,11 @@ impl Step<'_> {
                 let moved = self.make(Op::Add, &[offset, top[1]]);
                 (Lowering::ReadShift, self.read(access, top[0], moved))
             }
+            Op::Overlay if self.theory.strategy.quantify && access.lane == Lane::Bits => {
+                let array =
+                    self.quantify(contents, |step, array, at| step.read(Access { size: 1, ..access }, array, at));
+                (Lowering::Quantify, self.read(access, array, offset))
+            }
             Op::Overlay => {
                 let distance = self.make(Op::Sub, &[offset, top[1]]);
                 let alignment = self.range(distance).trailing_zeros().min(self.range(top[2]).trailing_zeros());

@@ -12,6 +12,7 @@ pub(crate) struct Strategy {
     pub(super) bases: bool,
     pub(super) intervals: bool,
     pub(super) instantiate: bool,
+    pub(super) quantify: bool,
     /// The walk makes each comparison a step of its own, to be shown.
     pub(super) stepwise: bool,
 }
@@ -24,7 +25,8 @@ impl Strategy {
             maps: !is_list && !options.no_store_maps,
             bases: !options.no_base_normalisation,
             intervals: !is_list && !options.no_intervals,
-            instantiate: options.ranges == Ranges::Instantiate,
+            instantiate: options.ranges == Ranges::Instantiate && !options.quantify_ranges,
+            quantify: options.quantify_ranges,
             stepwise: record,
         }
     }

@@ -6,7 +6,7 @@ mod promote;
 mod subscripts;
 pub(crate) mod witness;
 
-pub(crate) use loops::{Loop, LoopId, Loops};
+pub(crate) use loops::{LoopId, Loops};
 pub(crate) use subscripts::Subscript;
 
 use crate::ir::{ConstantKind, FunctionId, InstructionId, Module, Operand, Operation, RegisterId};

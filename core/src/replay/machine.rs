@@ -1,6 +1,6 @@
 //! The state of a run, its step from one instruction to the next, and the ways in which it stops.
 
-use super::memory::{Kind, Life, Memory, ObjectId};
+use super::memory::{Memory, ObjectId};
 use super::names::Names;
 use super::reads::Reads;
 use super::value::{Poison, Scalar, Value};
@@ -11,7 +11,6 @@ use crate::ir::{BlockId, FunctionId, Instruction, InstructionId, Module, Operand
 use crate::library::Program;
 use crate::options::{CheckKind, Options, PoisonMode};
 use crate::passes::LoopId;
-use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 const MOST_STEPS: usize = 50_000_000;

@@ -1,7 +1,6 @@
 //! A counterexample as a C file that, compiled with the program, makes it fail natively.
 
 use super::Outcome;
-use super::contents::Cause;
 use super::machine::Machine;
 use super::number::Number;
 use super::reads::Read;

@@ -12,7 +12,7 @@ mod tests;
 mod timeline;
 
 pub(crate) use coded::Coded;
-pub(crate) use engine::{Firing, MAX_TERMS, Rebuild, Rewriter, Theory};
+pub(crate) use engine::{Firing, MAX_TERMS, Rewriter, Theory};
 pub use own::OWN_GROUP;
 pub(crate) use own::{Soundness, parse_own_rules};
 pub use registry::Kind;

@@ -168,6 +168,7 @@ impl RuleSet {
     }
 
     /// Switches one rule that is no lowering.
+    #[cfg(test)]
     pub fn set(&mut self, rule: RuleId, on: bool) {
         self.on[rule.index()] = on;
     }

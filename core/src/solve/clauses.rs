@@ -87,14 +87,14 @@ impl Cnf {
         let mut encoder = Encoder::new(gates.all(), required, merge);
         let mut cnf = Self::default();
         let mut variables = vec![0; gates.count()];
-        for index in 1..gates.count() {
+        for (index, variable) in variables.iter_mut().enumerate().skip(1) {
             if index % GATES_BETWEEN_POLLS == 0 {
                 cnf.clauses.check_size()?;
                 poll(host, Stage::BitBlast, gates.count())?;
             }
             let output = Signal::new(index);
             if encoder.needed[output.code()] || encoder.needed[(!output).code()] {
-                variables[index] = cnf.gates.len();
+                *variable = cnf.gates.len();
                 cnf.gates.push(index as u32);
                 encoder.define(output, &mut cnf.clauses);
                 encoder.define(!output, &mut cnf.clauses);

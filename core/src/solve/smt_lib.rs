@@ -1,29 +1,56 @@
 //! A question as an SMT-LIB 2.6 script. Every term is a bit-vector there too, truth values included.
 
 use crate::ilr::{Op, Sort, TermId, Terms};
+use crate::memory::ForAll;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-/// A script that is satisfiable exactly when all of `conditions` can be true.
-pub(crate) fn smt_lib(terms: &Terms, conditions: &[TermId]) -> String {
-    let cone = terms.cone(conditions.iter().copied());
+/// A script that is satisfiable exactly when all of `conditions` and `axioms` can be true.
+pub(crate) fn smt_lib(terms: &Terms, conditions: &[TermId], axioms: &[ForAll]) -> String {
+    let cone = terms.cone(conditions.iter().copied().chain(axioms.iter().map(|axiom| axiom.holds)));
     let reads = cone.iter().map(|&term| &terms[term]).filter(|node| node.op == Op::Read);
     let offset_widths: FxHashMap<TermId, u32> = reads.map(|node| (node[0], terms.width(node[1]))).collect();
-    let mut script = format!("(set-logic {})\n", if offset_widths.is_empty() { "QF_BV" } else { "QF_ABV" });
-    for &term in cone.iter().filter(|&&term| terms[term].op != Op::Constant) {
+    let logic = match () {
+        () if !axioms.is_empty() => "ABV",
+        () if offset_widths.is_empty() => "QF_BV",
+        () => "QF_ABV",
+    };
+    let mut script = format!("(set-logic {logic})\n");
+    let mut bound: Bound = axioms.iter().map(|axiom| (axiom.index, axiom.index)).collect();
+    let parameter = |&index: &TermId| format!("({} (_ BitVec {}))", symbol(terms, index), terms.width(index));
+    for &term in &cone {
+        if terms[term].op == Op::Constant || bound.contains_key(&term) {
+            continue;
+        }
+        let (name, index) = (symbol(terms, term), terms[term].operands().iter().find_map(|it| bound.get(it)).copied());
         let sort = match terms[term].sort {
             Sort::Contents => format!("(Array (_ BitVec {}) (_ BitVec 8))", offset_widths[&term]),
             _ => format!("(_ BitVec {})", terms.width(term)),
         };
+        let parameters = index.iter().map(parameter).join("");
         script += &match terms[term].op {
-            Op::Variable => format!("(declare-fun {} () {sort})\n", symbol(terms, term)),
-            _ => format!("(define-fun {} () {sort} {})\n", symbol(terms, term), definition(terms, term)),
+            Op::Variable => format!("(declare-fun {name} () {sort})\n"),
+            _ => format!("(define-fun {name} ({parameters}) {sort} {})\n", definition(terms, term, &bound)),
         };
+        bound.extend(index.map(|index| (term, index)));
+    }
+    for ForAll { index, holds } in axioms {
+        script += &format!("(assert (forall ({}) (= {} #b1)))\n", parameter(index), mention(terms, *holds, &bound));
     }
     for &condition in conditions {
         script += &format!("(assert (= {} #b1))\n", symbol(terms, condition));
     }
     script + "(check-sat)\n"
+}
+
+/// The terms that depend on a quantified index, each with that index. They are defined as functions of it.
+type Bound = FxHashMap<TermId, TermId>;
+
+fn mention(terms: &Terms, term: TermId, bound: &Bound) -> String {
+    match bound.get(&term) {
+        Some(&index) if index != term => format!("({} {})", symbol(terms, term), symbol(terms, index)),
+        _ => symbol(terms, term),
+    }
 }
 
 /// A variable's number makes it unique, and keeps it apart from the names that SMT-LIB reserves.
@@ -38,10 +65,10 @@ fn symbol(terms: &Terms, term: TermId) -> String {
     }
 }
 
-fn definition(terms: &Terms, term: TermId) -> String {
+fn definition(terms: &Terms, term: TermId, bound: &Bound) -> String {
     use Op::*;
     let node = &terms[term];
-    let operands: Vec<String> = node.operands().iter().map(|&operand| symbol(terms, operand)).collect();
+    let operands: Vec<String> = node.operands().iter().map(|&operand| mention(terms, operand, bound)).collect();
     let (a, b, all) = (&operands[0], &operands[operands.len() - 1], operands.join(" "));
     let width = terms.width(node[operands.len() - 1]);
     let bit = |test: String| format!("(ite {test} #b1 #b0)");

@@ -278,12 +278,12 @@ fn a_script_names_each_term_once_and_keeps_names_as_text() {
 (assert (= t6 #b1))
 (check-sat)
 ";
-    assert_eq!(smt_lib(&terms, &question), expected);
+    assert_eq!(smt_lib(&terms, &question, &[]), expected);
 }
 
 #[test]
 #[ignore = "needs z3"]
-fn z3_gives_exported_scripts_the_same_answers() {
+fn soak_core_z3_gives_exported_scripts_the_same_answers() {
     use std::io::Write;
     use std::process::{Command, Stdio};
     let mut random = Rng::with_seed(3);
@@ -302,7 +302,7 @@ fn z3_gives_exported_scripts_the_same_answers() {
             terms.make(Op::Eq, &[term, value])
         };
         let question = [&x, &y, &made[made.len() - 1]].map(&mut fix);
-        scripts += &(smt_lib(&terms, &question) + "(reset)\n");
+        scripts += &(smt_lib(&terms, &question, &[]) + "(reset)\n");
         expected += if is_satisfiable(&mut Solver::default(), &terms, &question) { "sat\n" } else { "unsat\n" };
     }
     let mut z3 = Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

@@ -10,7 +10,6 @@ pub(super) const PAPER: &str = "#ffffff";
 pub(super) const SHADE: &str = "#f5f6f8";
 pub(super) const BAD: &str = "#b3261e";
 pub(super) const BAD_WASH: &str = "#fdeeec";
-pub(super) const CHANGED: &str = "#fff3d1";
 
 /// Beyond this a drawing takes seconds and shows little.
 pub(super) const MAX_NODES: usize = 300;

@@ -68,7 +68,8 @@ pub fn Authoring(props: &Props) -> Html {
         }
     });
 
-    let change = |change: Box<dyn Fn(&mut Form, String)>| {
+    type Change = Box<dyn Fn(&mut Form, String)>;
+    let change = |change: Change| {
         let form = form.clone();
         Callback::from(move |text| {
             let mut changed = (*form).clone();

@@ -25,7 +25,7 @@ async fn read(file: File) -> Result<Job, String> {
 fn open(file: File, navigation: Navigation) {
     wasm_bindgen_futures::spawn_local(async move {
         match read(file).await {
-            Ok(job) => navigation.begin(Action::Open(job)),
+            Ok(job) => navigation.begin(Action::Open(Box::new(job))),
             Err(problem) => navigation.say(problem),
         }
     });

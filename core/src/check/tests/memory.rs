@@ -234,6 +234,6 @@ fn formulas_agree_with_the_interpreter() {
 
 #[test]
 #[ignore = "takes minutes; `cargo xtask soak` runs it"]
-fn many_more_formulas_agree_with_the_interpreter() {
+fn soak_core_many_more_formulas_agree_with_the_interpreter() {
     (24..2000).for_each(agree);
 }

@@ -124,7 +124,7 @@ impl Parser<'_> {
         let result = self.source_type(result)?;
         let name = self.string_field(node, if node.field("name").is_some() { "name" } else { "linkageName" });
         let subprogram = SubprogramId::new(self.module.debug.subprograms.len());
-        self.module.debug.subprograms.push(Subprogram { name, line: node.number("line").unwrap_or(0), result });
+        self.module.debug.subprograms.push(Subprogram { name, result });
         let file = self.file(node.field("file"))?;
         Ok(self.add_scope(node.first.span.start, LexicalScope { parent: None, subprogram, file }))
     }
@@ -143,7 +143,6 @@ impl Parser<'_> {
         let variable = Variable {
             name: self.string_field(&node, "name"),
             ty: self.source_type(node.field("type"))?,
-            line: node.number("line").unwrap_or(0),
             scope: if is_local { Some(self.scope(scope)?) } else { None },
             argument: node.number("arg").filter(|&number| number > 0),
         };

@@ -22,7 +22,7 @@ fn every_clang_gives_the_same_source_types() {
         assert_eq!(debug.files, ["list.c"]);
         let total = &debug.subprograms[function(&module, "total").subprogram.unwrap()];
         let result = &debug.types[total.result.unwrap()];
-        assert_eq!((total.line, result.name.as_str(), result.bits), (7, "weight", 64));
+        assert_eq!((result.name.as_str(), result.bits), ("weight", 64));
         let node = debug.types.iter().find(|ty| ty.name == "node").unwrap();
         let Shape::Record { union: false, members } = &node.shape else { panic!("{node:?}") };
         let fields: Vec<_> = members.iter().map(|field| (&*field.name, field.offset_bits, field.field_bits)).collect();

@@ -161,7 +161,7 @@ impl Drawer<'_> {
         }
         drawing.finish(match self.copies.len() {
             0 => Some("No path calls this function.".into()),
-            ..=MAX_NODES => None,
+            1..=MAX_NODES => None,
             count => Some(format!("The first {MAX_NODES} of {count} copies of blocks. A lower bound shows them all.")),
         })
     }
