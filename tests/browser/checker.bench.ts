@@ -1,10 +1,10 @@
 // The checker in the page against the command line, on the heavy tasks that `cargo xtask bench` has just run natively.
 // The page also records what its tabs show, which the command line does not.
 
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { test } from "./unspool";
 
-test("the page against the command line", async ({ unspool, page }) => {
+test.beforeEach(async ({ page }) => {
   test.setTimeout(0);
   await page.addInitScript(() => {
     window.Worker = class extends Worker {
@@ -17,6 +17,9 @@ test("the page against the command line", async ({ unspool, page }) => {
       }
     };
   });
+});
+
+test("the page against the command line", async ({ unspool, page }) => {
   await unspool.visit();
   const logs = [];
   for (const { name, source, bound, nativeMs } of JSON.parse(readFileSync(process.env.BENCH_TASKS, "utf8"))) {
@@ -30,4 +33,22 @@ test("the page against the command line", async ({ unspool, page }) => {
     console.log(`${name}: ${ratio.toFixed(2)} times the native time`);
   }
   console.log(`geometric mean: ${Math.exp(logs.reduce((a, b) => a + b, 0) / logs.length).toFixed(2)}`);
+});
+
+test("each lesson, checked again in a warm page", async ({ unspool, page }) => {
+  const times = [];
+  for (const file of readdirSync("static/lessons").filter((name) => name.endsWith(".md"))) {
+    const name = file.replace(".md", "");
+    await page.goto(`./#lesson/${name}`);
+    await unspool.verdict();
+    const runs = [];
+    for (let run = 0; run < 3; run++) {
+      await unspool.button("Check").click();
+      await unspool.verdict();
+      const { parse, encode, blast, solve } = await page.evaluate(() => window.lastTimings);
+      runs.push(Math.round(parse + encode + blast + solve));
+    }
+    times.push([name, runs.toSorted((a, b) => a - b)[1]]);
+  }
+  console.log(times.toSorted((a, b) => a[1] - b[1]).map(([name, ms]) => `${name} ${ms} ms`).join(", "));
 });
