@@ -48,6 +48,8 @@ test("every example opens without the compiler and gets the verdict that it is a
     "Use after free": "unsafe",
     "Two bit counters agree": "safe",
     "The optimiser erases a bug": "unsafe",
+    "100,000 squares with a witness index": "safe",
+    "A formula with an array": "unsafe",
     "Hand-written IR": "unsafe",
   };
   await context.route("**/clang*/**", (route) => route.abort());

@@ -1,16 +1,14 @@
 // Starts workers that run the checker. They share one compiled module, so a new one costs no download.
 
-import { fetchOk } from "./files";
+import { fetchModule } from "./files";
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 export function checkerModule(): Promise<WebAssembly.Module> {
-  compiled ??= fetchOk(new URL("checker.wasm", import.meta.url))
-    .then(async (response) => WebAssembly.compile(await response.arrayBuffer()))
-    .catch((error: unknown) => {
-      compiled = undefined;
-      throw error;
-    });
+  compiled ??= fetchModule("checker").catch((error: unknown) => {
+    compiled = undefined;
+    throw error;
+  });
   return compiled;
 }
 

@@ -1,7 +1,7 @@
 // Modules that the build generates; `xtask/src/site.rs` says where they are.
 
 declare module "page-bindings" {
-  export default function start(options: { module_or_path: URL }): Promise<unknown>;
+  export default function start(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
 }
 
 declare module "checker-bindings" {

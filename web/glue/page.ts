@@ -2,13 +2,15 @@
 
 import start from "page-bindings";
 import { checkerModule } from "./checker";
+import { fetchModule } from "./files";
 
+const pageModule = fetchModule("page");
 // Fetch both modules at once. If this one fails, the first check says so.
 checkerModule().catch(() => {});
 
 const loading = document.getElementById("loading")!;
 try {
-  await start({ module_or_path: new URL("page.wasm", import.meta.url) });
+  await start({ module_or_path: await pageModule });
   loading.remove();
   // Storing the site for use offline waits for the first check's files. Without it the page works all the same.
   checkerModule()

@@ -42,6 +42,10 @@ impl Mailbox {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Died(pub String);
 
+pub fn read_answer<R: Request>(json: &str) -> Result<Option<R::Answer>, Died> {
+    serde_json::from_str(json).map_err(|error| Died(format!("The checker's answer could not be read: {error}.")))
+}
+
 impl Checker {
     pub fn warm_up() {
         SPARE.with_borrow_mut(|spare| drop(spare.get_or_insert_with(glue::start_checker).clone()));
@@ -88,11 +92,10 @@ impl Checker {
 
     /// `None` if the worker has nothing of the kind, such as a trace when there is no counterexample.
     pub async fn ask<R: Request>(&self, request: &R) -> Result<Option<R::Answer>, Died> {
-        let answer = self.exchange(protocol::name_of::<R>(), glue::json(request)).await?;
-        serde_json::from_str(&answer).map_err(|error| Died(format!("The checker's answer could not be read: {error}.")))
+        read_answer::<R>(&self.exchange(protocol::name_of::<R>(), glue::json(request)).await?)
     }
 
-    async fn exchange(&self, name: &str, json: String) -> Result<String, Died> {
+    pub async fn exchange(&self, name: &str, json: String) -> Result<String, Died> {
         let (sender, receiver) = oneshot::channel();
         if self.mailbox.borrow().death.is_none() {
             self.mailbox.borrow_mut().waiting.push_back(sender);

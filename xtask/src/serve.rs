@@ -55,7 +55,6 @@ fn content_type(path: &Path) -> &'static str {
         Some("css") => "text/css",
         Some("json") => "application/json",
         Some("svg") => "image/svg+xml",
-        Some("wasm") => "application/wasm",
         Some("txt" | "md" | "c" | "ll") => "text/plain; charset=utf-8",
         _ => "application/octet-stream",
     }

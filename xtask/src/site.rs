@@ -3,6 +3,8 @@
 use crate::tools::{self, WASM_TARGET, files_under, is_stale};
 use crate::{notices, release};
 use anyhow::Result;
+use lzma_rust2::{CheckType, LzmaOptions, XzOptions, XzWriter};
+use std::io::Write;
 use std::path::Path;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
@@ -35,20 +37,21 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     sh.remove_path(dist.join("examples"))?;
     sh.remove_path(dist.join("lessons"))?;
     for name in ["page", "checker"] {
-        sh.copy_file(bindings.join(format!("{name}_bg.wasm")), dist.join(format!("assets/{name}.wasm")))?;
+        sh.copy_file(bindings.join(format!("{name}.bin")), dist.join("assets"))?;
     }
     sh.write_file(dist.join("notices.txt"), notices::collect(sh)?)?;
     release::seal(sh, &dist, &staging)
 }
 
-/// Returns the folder with the two modules and their JavaScript bindings.
+/// Returns the folder with the two packed modules and their JavaScript bindings.
 fn wasm(sh: &Shell, profile: Profile, staging: &Path) -> Result<std::path::PathBuf> {
     let (name, folder) = if profile == Profile::Site { ("site", "site") } else { ("dev", "debug") };
     cmd!(sh, "cargo build --package unspool-web --target {WASM_TARGET} --profile {name}").run()?;
     let bindings = staging.join(folder);
     for binary in ["page", "checker"] {
         let module = tools::target_directory(sh).join(WASM_TARGET).join(folder).join(binary).with_extension("wasm");
-        if is_stale(&bindings.join(format!("{binary}_bg.wasm")), std::slice::from_ref(&module)) {
+        let packed = bindings.join(binary).with_extension("bin");
+        if is_stale(&packed, std::slice::from_ref(&module)) {
             Bindgen::new()
                 .input_path(module)
                 .web(true)?
@@ -56,9 +59,23 @@ fn wasm(sh: &Shell, profile: Profile, staging: &Path) -> Result<std::path::PathB
                 .remove_name_section(profile == Profile::Site)
                 .remove_producers_section(true)
                 .generate(&bindings)?;
+            sh.write_file(packed, xz(&sh.read_binary_file(bindings.join(format!("{binary}_bg.wasm")))?, profile)?)?;
         }
     }
     Ok(bindings)
+}
+
+/// A quarter smaller than gzip, and it asks nothing of the server.
+fn xz(bytes: &[u8], profile: Profile) -> Result<Vec<u8>> {
+    let mut options = XzOptions::with_preset(if profile == Profile::Site { 6 } else { 0 });
+    options.set_check_sum_type(CheckType::Crc32);
+    // Wasm has no alignment, so a byte's position says nothing about it.
+    options.lzma_options.pb = 0;
+    options.lzma_options.lc = 4;
+    options.lzma_options.nice_len = LzmaOptions::NICE_LEN_MAX;
+    let mut writer = XzWriter::new(Vec::new(), options)?;
+    writer.write_all(bytes)?;
+    Ok(writer.finish()?)
 }
 
 /// Every example in C ships with its IR, so that it opens without the compiler.

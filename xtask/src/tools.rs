@@ -58,7 +58,8 @@ pub fn clang(sh: &Shell) -> Result<PathBuf> {
 }
 
 pub fn command_line(sh: &Shell) -> Result<PathBuf> {
-    cmd!(sh, "cargo build --quiet --package unspool").quiet().run()?;
+    // These targets give each crate the features that it has under `cargo test`, so nothing is built twice.
+    cmd!(sh, "cargo build --quiet --workspace --bin unspool --test programs").quiet().run()?;
     Ok(target_directory(sh).join("debug/unspool"))
 }
 
