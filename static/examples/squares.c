@@ -3,7 +3,8 @@
 #define N 100000
 unsigned roots[N], squares[N];
 
-// No bound reaches the end of these loops. One arbitrary index stands for all.
+// No bound reaches the end of these loops.
+// One arbitrary index stands for all.
 int main(void) {
   for (unsigned i = 0; i < N; i++) {
     roots[i] = i;

@@ -222,3 +222,48 @@ test("the snippet embeds a view that checks, keeps no draft and hands changes on
   await page.goto((await frame.getByRole("link", { name: "Open in a tab" }).getAttribute("href"))!);
   await expect(unspool.editor).toContainText("changed");
 });
+
+// The files in links/ were made by the page when their format was new. They must never be changed or made again.
+test.describe("what was stored in format 1 opens whole:", () => {
+  const fixture = (name: string): string => readFileSync(`tests/browser/links/v1-${name}`, "utf8").trim();
+
+  async function expectTrace(unspool: Unspool): Promise<void> {
+    await unspool.expectVerdict("unsafe");
+    await expect(unspool.editor).toContainText("Größe ≤ 配列");
+    await expect(unspool.page.getByLabel("Bound", { exact: true })).toHaveValue("3");
+    await expect(unspool.panel).toContainText("Step 5 of");
+    await expect(unspool.page.locator(".line-current")).toHaveText("int sum = 0;");
+    await unspool.options((options) => expect(options.getByLabel("Target").locator(":checked")).toContainText("i386"));
+  }
+
+  test("a link to a step of a counterexample", async ({ unspool, page }) => {
+    await page.goto(`./#${fixture("trace.link")}`);
+    await expectTrace(unspool);
+    await expect(unspool.panel.getByRole("textbox", { name: "step" })).toHaveValue("-1431655765");
+    await unspool.tab("Rewrites");
+    await expect(unspool.panel.getByRole("checkbox", { name: "add-zero", exact: true })).not.toBeChecked();
+  });
+
+  test("a draft", async ({ unspool, page }) => {
+    await page.addInitScript((stored) => Object.assign(localStorage, JSON.parse(stored)), fixture("drafts.json"));
+    await page.goto("./");
+    await expectTrace(unspool);
+  });
+
+  test("a link with a rule that was forced on", async ({ unspool, page }) => {
+    await page.goto(`./#${fixture("own-rule.link")}`);
+    await unspool.expectVerdict("safe");
+    await expect(unspool.status).toContainText("UNSOUND");
+    await expect(unspool.panel.getByRole("textbox", { name: "Your rules" })).toContainText("printed-a22f");
+  });
+
+  test("a link to an exercise", async ({ unspool, page }) => {
+    await page.goto(`./#${fixture("exercise.link")}`);
+    const pane = page.getByRole("region", { name: "Lesson" });
+    await expect(pane).toContainText("Keep %d from being zero.");
+    await expect(page.locator(".line-answer")).toHaveText("%d = add i8 %n, 0");
+    await unspool.button("Judge my answer").click();
+    await expect(pane.locator(".result")).toHaveAttribute("data-result", "failed");
+    await expect(pane).toContainText("It can be large");
+  });
+});

@@ -6,7 +6,7 @@ use xshell::{Shell, cmd};
 
 /// Each with the extension of its first inputs.
 const TARGETS: [(&str, &str); 4] = [("ir", "ll"), ("rules", "rules"), ("links", "link"), ("formulas", "smt2")];
-const FOLDERS_OF_INPUTS: [&str; 4] = ["core", "fuzz/seeds", "static", "tests"];
+const FOLDERS_OF_INPUTS: [&str; 3] = ["core", "static", "tests"];
 
 pub fn run(sh: &Shell, seconds: u32) -> Result<()> {
     if tools::on_path("cargo-fuzz").is_none() {
