@@ -30,7 +30,7 @@ test("the witness index is shown beside the original, and wins the comparison", 
   await unspool.expectVerdict("safe");
 
   await page.getByRole("button", { name: "Witness index", exact: true }).click();
-  await expect(page.getByRole("list", { name: "Loops" }).getByRole("listitem")).toHaveText([/line 8 runs/, /line 12 runs/]);
+  await expect(page.getByRole("list", { name: "Loops" }).getByRole("listitem")).toHaveText([/line 9 runs/, /line 13 runs/]);
   await expect(page.locator(".row.changed").filter({ hasText: "loop-1.choose" }).first()).toBeVisible();
 
   await page.getByRole("button", { name: "Strategies" }).click();

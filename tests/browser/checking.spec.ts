@@ -102,7 +102,7 @@ test("Cancel stops a hard problem, whose formula can still be read, and an easy 
   await unspool.expectVerdict("unknown");
   await expect(unspool.status).toContainText("cancelled");
   await unspool.tab("Formula");
-  await expect(unspool.panel).toContainText("product");
+  await expect(unspool.panel).toContainText("zext<128>(%a) * zext<128>(%b)");
   // One holds the formula and one is spare: the solver's is gone.
   await expect.poll(() => page.workers().filter((worker) => worker.url().includes("checker")).length).toBe(2);
 

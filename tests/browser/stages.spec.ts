@@ -66,7 +66,7 @@ test("the formula changes notation, folds and can be searched", async ({ unspool
   await expect(merge).toHaveText([/^z#\d = g#\d \? x#0 : y#0$/]);
   await unspool.button("ILR").click();
   await expect(merge).toHaveText([/^z#\d = select\(g#\d, x#0, y#0\)$/]);
-  await unspool.button("SMT-LIB").click();
+  await unspool.panel.getByRole("button", { name: "SMT-LIB" }).click();
   await expect(merge).toHaveText([/\(_ BitVec 32\) \(ite \|g#\d\| \|x#0\| \|y#0\|\)\)$/]);
   await unspool.button("C-like").click();
 
