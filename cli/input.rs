@@ -55,7 +55,8 @@ impl Input {
         Ok(Self { name, language, bytes })
     }
 
+    /// With the line breaks that the page's editor would give it.
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.bytes).into_owned()
+        String::from_utf8_lossy(&self.bytes).replace("\r\n", "\n").replace('\r', "\n")
     }
 }

@@ -59,7 +59,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
 /// As the page's editor holds it.
 fn text_of(input: &Input) -> String {
-    input.text().trim_start_matches('\u{feff}').replace("\r\n", "\n")
+    input.text().trim_start_matches('\u{feff}').into()
 }
 
 fn read_exercise(path: &Path, link: &Link) -> Result<Exercise> {

@@ -104,9 +104,11 @@ fn the_mark_is_under_the_operator_however_the_file_was_saved() {
 }
 
 #[test]
-fn ir_may_have_a_byte_order_mark_crlf_and_no_break_spaces() {
-    let saved = format!("\u{feff}{}", OVERFLOW.replace('\n', "\r\n").replace(' ', "\u{a0}"));
-    assert_eq!(check_ir(&saved, &["--json"]).json()["violations"][0]["line"], 2);
+fn ir_may_have_a_byte_order_mark_any_line_break_and_no_break_spaces() {
+    for line_break in ["\r\n", "\r"] {
+        let saved = format!("\u{feff}; saved\n{OVERFLOW}").replace('\n', line_break).replace(' ', "\u{a0}");
+        assert_eq!(check_ir(&saved, &["--json"]).json()["violations"][0]["line"], 3);
+    }
 }
 
 #[test]

@@ -43,8 +43,7 @@ fn main() -> Result<()> {
         ["serve", port] => build_and_serve(&sh, profile, port.parse().context("the port must be a number")?),
         ["dist"] => site::build(&sh, profile),
         ["test"] => {
-            let clang = tools::clang(&sh)?;
-            cmd!(sh, "cargo test --workspace --no-fail-fast").env("CLANG", clang).run()?;
+            rust_tests(&sh, profile)?;
             playwright(&sh, profile, &["--project=tests"])
         }
         ["browser", ref rest @ ..] => playwright(&sh, profile, &[&["--project=tests"], rest].concat()),
@@ -59,6 +58,15 @@ fn main() -> Result<()> {
         ["bench-only", name, ref cbmc @ ..] => bench::native(&sh, cbmc.first().copied(), name),
         _ => bail!(USAGE),
     }
+}
+
+/// Meanwhile gets ready for the browser tests, since each build leaves a core idle for much of its time.
+fn rust_tests(sh: &Shell, profile: Profile) -> Result<()> {
+    let (clang, beside) = (tools::clang(sh)?, sh.clone());
+    let preparing = std::thread::spawn(move || tools::chromium(&beside).and_then(|_| site::wasm(&beside, profile)));
+    let tested = cmd!(sh, "cargo test --workspace --no-fail-fast").env("CLANG", clang).run();
+    preparing.join().expect("it reports its errors")?;
+    Ok(tested?)
 }
 
 fn build_and_serve(sh: &Shell, profile: Profile, port: u16) -> Result<()> {

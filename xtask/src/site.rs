@@ -5,7 +5,7 @@ use crate::{notices, release};
 use anyhow::Result;
 use lzma_rust2::{CheckType, LzmaOptions, XzOptions, XzWriter};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
@@ -17,10 +17,8 @@ pub enum Profile {
 
 /// Slow steps leave their results in `target/web`; `dist/` is put together from there anew.
 pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
-    tools::wasm_target(sh)?;
     tools::npm_packages(sh)?;
-    let staging = tools::target_directory(sh).join("web");
-    let bindings = wasm(sh, profile, &staging)?;
+    let (staging, bindings) = (staging(sh), wasm(sh, profile)?);
     compile_examples(sh, &staging.join("examples"))?;
     pack_clang(sh, &staging.join("clang"))?;
 
@@ -43,11 +41,16 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     release::seal(sh, &dist, &staging)
 }
 
+fn staging(sh: &Shell) -> PathBuf {
+    tools::target_directory(sh).join("web")
+}
+
 /// Returns the folder with the two packed modules and their JavaScript bindings.
-fn wasm(sh: &Shell, profile: Profile, staging: &Path) -> Result<std::path::PathBuf> {
+pub fn wasm(sh: &Shell, profile: Profile) -> Result<PathBuf> {
+    tools::wasm_target(sh)?;
     let (name, folder) = if profile == Profile::Site { ("site", "site") } else { ("dev", "debug") };
     cmd!(sh, "cargo build --package unspool-web --target {WASM_TARGET} --profile {name}").run()?;
-    let bindings = staging.join(folder);
+    let bindings = staging(sh).join(folder);
     for binary in ["page", "checker"] {
         let module = tools::target_directory(sh).join(WASM_TARGET).join(folder).join(binary).with_extension("wasm");
         let packed = bindings.join(binary).with_extension("bin");

@@ -87,7 +87,7 @@ pub(super) enum Kind {
 }
 
 fn line_comment(lexer: &mut Lexer<Kind>) {
-    lexer.bump(lexer.remainder().find('\n').unwrap_or(lexer.remainder().len()));
+    lexer.bump(lexer.remainder().find(['\n', '\r']).unwrap_or(lexer.remainder().len()));
 }
 
 fn block_comment(lexer: &mut Lexer<Kind>) -> bool {

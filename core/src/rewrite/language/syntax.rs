@@ -117,7 +117,7 @@ impl<'t> Parser<'t> {
         self.end = span.end;
         let mut rest = self.text[self.end..].trim_start();
         while rest.starts_with("//") {
-            rest = rest.split_once('\n').map_or("", |(_, after)| after.trim_start());
+            rest = rest.split_once(['\n', '\r']).map_or("", |(_, after)| after.trim_start());
         }
         self.at = self.text.len() - rest.len();
         span
