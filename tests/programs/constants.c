@@ -24,6 +24,19 @@ int in_a_condition(void) {
   return 0;
 }
 
+// expect: unsafe shift
+int in_a_builtin(void) { return __builtin_parity(7u << -128); } // here
+
+// expect: unsafe signed-overflow
+int in_two_builtins(void) { return __builtin_popcount(__builtin_bswap32(INT_MAX + 1)); } // here
+
+// expect: safe
+int builtins_stay_constants(void) {
+  enum { THREE = __builtin_popcount(7) };
+  static char cells[__builtin_bswap16(0x0400)];
+  return cells[THREE];
+}
+
 // expect: unsafe signed-overflow
 int quotient(void) { return INT_MIN / -1; } // here
 

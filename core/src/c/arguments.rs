@@ -54,13 +54,15 @@ impl CompileOptions {
             // The entry may be a static function that nothing calls.
             arguments.extend(words("-Xclang -femit-all-decls"));
         }
+        let include = |name| ["-include".into(), format!("{header_folder}/unspool/{name}.h")];
+        arguments.extend(include("builtins"));
         if file.ends_with(".i") {
-            arguments.extend(["-include".into(), format!("{header_folder}/unspool/preprocessed.h")]);
+            arguments.extend(include("preprocessed"));
         }
         if self.optimise > 0 {
             // The optimiser picks a value for such a variable, so it is no input.
             arguments.push("-Wuninitialized".into());
-            arguments.extend(["-include".into(), format!("{header_folder}/unspool/optimised.h")]);
+            arguments.extend(include("optimised"));
             arguments.extend(words(CAUTION).filter(|_| self.is_instrumented()));
         }
         arguments.extend(self.sanitizers(options.checks));

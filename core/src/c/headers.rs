@@ -29,6 +29,7 @@ pub const C_HEADERS: &[(&str, &str)] = headers![
     "sys/types.h",
     "time.h",
     "unistd.h",
+    "unspool/builtins.h",
     "unspool/inputs.h",
     "unspool/optimised.h",
     "unspool/preprocessed.h",
