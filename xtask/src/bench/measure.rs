@@ -6,9 +6,11 @@ use wait4::Wait4;
 
 /// In CPU seconds.
 const TIME_LIMIT: u32 = 60;
+/// Of address space. Without it CBMC takes over 20 GB on one task.
+const KILOBYTES_LIMIT: u32 = 8_000_000;
 
 pub struct Measurement {
-    /// `None` past the time limit.
+    /// `None` past the limit on time or memory.
     pub status: Option<i32>,
     pub seconds: f64,
     pub megabytes: f64,
@@ -18,13 +20,15 @@ pub struct Measurement {
 pub fn measure(command: xshell::Cmd) -> Result<Measurement> {
     let command = Command::from(command);
     let mut limited = Command::new("sh");
-    limited.args(["-c", &format!("ulimit -t {TIME_LIMIT}; exec \"$@\""), "sh"]);
+    limited.args(["-c", &format!("ulimit -t {TIME_LIMIT}; ulimit -v {KILOBYTES_LIMIT}; exec \"$@\""), "sh"]);
     limited.arg(command.get_program()).args(command.get_args()).stdout(Stdio::piped()).stderr(Stdio::null());
     let (mut child, mut output) = (limited.spawn()?, Vec::new());
     std::io::copy(child.stdout.as_mut().expect("it is piped"), &mut output)?;
     let used = child.wait4()?;
     let (seconds, megabytes) = ((used.rusage.utime + used.rusage.stime).as_secs_f64(), used.rusage.maxrss as f64 / 1e6);
-    Ok(Measurement { status: used.status.code(), seconds, megabytes, output })
+    // A vector that cannot double may have filled only half of the limit.
+    let out_of_memory = |&status: &i32| !matches!(status, 0 | 10) && megabytes * 2e3 > f64::from(KILOBYTES_LIMIT);
+    Ok(Measurement { status: used.status.code().filter(|it| !out_of_memory(it)), seconds, megabytes, output })
 }
 
 impl Measurement {
@@ -39,7 +43,7 @@ impl std::fmt::Display for Measurement {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.status {
             Some(_) => write!(f, "{:.2} | {:.0}", self.seconds, self.megabytes),
-            None => write!(f, "over {TIME_LIMIT} | {:.0}", self.megabytes),
+            None => write!(f, "stopped at {:.0} | {:.0}", self.seconds, self.megabytes),
         }
     }
 }
