@@ -77,7 +77,7 @@ fn read(path: &Path) -> Result<Catalogue> {
 fn list() -> Result<ExitCode> {
     let entries: Vec<Entry> = Catalogue::built_in().entries().collect();
     let rule = |rule @ Entry { name, form, text, why, sources, .. }: &Entry| {
-        let mark = if *form == Form::Coded { " (code)" } else { "" };
+        let mark = if matches!(form, Form::Coded | Form::Pass) { " (code)" } else { "" };
         let sources = if sources.is_empty() { String::new() } else { format!(" [{}]", rule.source_list()) };
         format!("  {name}{mark}: {text}\n      {why}{sources}\n")
     };
@@ -120,7 +120,8 @@ fn prove(rules: &Catalogue, widths: &[u32], effort: u64) -> Result<ExitCode> {
         }
     }
     if without_proof > 0 {
-        totals += &format!("{without_proof} on floats or memory are outside what can be proved here\n");
+        totals +=
+            &format!("{without_proof} on floats, memory or whole questions are outside what can be proved here\n");
     }
     output::print(&totals)?;
     Ok(ExitCode::from(match (refuted.len(), open.len()) {

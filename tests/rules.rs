@@ -125,3 +125,15 @@ fn the_worked_example_shrinks_to_one_overflow_test() {
     let (_, formula) = unspool("check program.ll --emit formula", "", program);
     assert_eq!(formula, "input %n#0 : i32\na check fails if saddo(%n#0, 1)\n");
 }
+
+#[test]
+fn the_pass_on_orders_has_a_switch() {
+    let clauses = |rules: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_unspool"));
+        let output = command.args(["check", "bench/maximum.c", "-DN=5", "--json", "--rules", rules]).output().unwrap();
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(report["verdict"], "safe");
+        report["stats"]["clauses"].as_u64().unwrap()
+    };
+    assert!(clauses("all") * 4 < clauses("all,-order-alone"));
+}

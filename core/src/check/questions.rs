@@ -110,10 +110,12 @@ impl<'a> Questions<'a> {
         if conditions.contains(&TermId::FALSE) {
             return Ok(None);
         }
-        if self.has_rules()
+        let pass = self.encoding.rewriter.rules.order_alone();
+        if self.encoding.rewriter.rules.is_on(pass)
             && let Some(abstracted) = order::by_order_alone(self.terms(), conditions)
             && self.solver.satisfy(&self.encoding.rewriter.terms, &abstracted, self.host)?.is_none()
         {
+            self.encoding.rewriter.counts[pass.index()] += 1;
             return Ok(None);
         }
         self.solver.satisfy(&self.encoding.rewriter.terms, conditions, self.host)

@@ -21,8 +21,9 @@ id_type!(
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     pub start: u32,
-    pub end: u32,
+    // Side by side, `start` and `end` are copied from the lexer in one load, which stalls on its two stores.
     pub line: u32,
+    pub end: u32,
 }
 
 #[derive(Debug, Default)]

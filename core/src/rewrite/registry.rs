@@ -32,9 +32,20 @@ pub(crate) struct CodedRule {
     pub why: &'static str,
 }
 
+/// The check applies it, and counts a firing for each question that it settles.
+const ORDER_ALONE: CodedRule = CodedRule {
+    name: "order-alone",
+    group: "passes",
+    kind: Kind::Simplify,
+    shape: "sle(x, y), sle(y, z), sle(x, z) => p, q, r where p and q imply r",
+    why: "Of five or more values that are only moved and compared, the order is tried before the bits.",
+};
+
 #[derive(Clone, Copy)]
 pub(crate) enum Definition<'r> {
     Lowering(&'r CodedRule),
+    /// Works on a whole question, not on one term.
+    Pass(&'r CodedRule),
     Coded(&'r Coded),
     Declared(&'r Declaration),
 }
@@ -42,28 +53,32 @@ pub(crate) enum Definition<'r> {
 impl<'r> Definition<'r> {
     pub fn name(self) -> &'r str {
         match self {
-            Self::Lowering(CodedRule { name, .. }) | Self::Coded(Coded { name, .. }) => name,
+            Self::Lowering(rule) | Self::Pass(rule) => rule.name,
+            Self::Coded(rule) => rule.name,
             Self::Declared(declaration) => &declaration.name,
         }
     }
 
     pub fn group(self) -> &'r str {
         match self {
-            Self::Lowering(CodedRule { group, .. }) | Self::Coded(Coded { group, .. }) => group,
+            Self::Lowering(rule) | Self::Pass(rule) => rule.group,
+            Self::Coded(rule) => rule.group,
             Self::Declared(declaration) => &declaration.group,
         }
     }
 
     pub fn text(self) -> &'r str {
         match self {
-            Self::Lowering(CodedRule { shape, .. }) | Self::Coded(Coded { shape, .. }) => shape,
+            Self::Lowering(rule) | Self::Pass(rule) => rule.shape,
+            Self::Coded(rule) => rule.shape,
             Self::Declared(declaration) => &declaration.text,
         }
     }
 
     pub fn why(self) -> &'r str {
         match self {
-            Self::Lowering(CodedRule { why, .. }) | Self::Coded(Coded { why, .. }) => why,
+            Self::Lowering(rule) | Self::Pass(rule) => rule.why,
+            Self::Coded(rule) => rule.why,
             Self::Declared(declaration) => &declaration.why,
         }
     }
@@ -74,7 +89,8 @@ impl<'r> Definition<'r> {
 }
 
 pub(crate) struct RuleSet {
-    lowerings: Vec<CodedRule>,
+    /// Those that are applied elsewhere: the lowerings, and last the pass.
+    described: Vec<CodedRule>,
     library: &'static Library,
     /// They take the last ids, and are tried first.
     own: Vec<OwnRule>,
@@ -88,11 +104,11 @@ pub(crate) struct RuleSet {
 impl RuleSet {
     /// The built-in rules, all on. The theory's `lowerings` take the first ids, in order, and cannot be switched off.
     pub fn new(lowerings: impl IntoIterator<Item = CodedRule>) -> Self {
-        let (lowerings, library): (Vec<_>, &Library) = (lowerings.into_iter().collect(), &LIBRARY);
-        let on = vec![true; lowerings.len() + library.coded.len() + library.declared.len()];
+        let (described, library): (Vec<_>, &Library) = (lowerings.into_iter().chain([ORDER_ALONE]).collect(), &LIBRARY);
+        let on = vec![true; described.len() + library.coded.len() + library.declared.len()];
         let order = library.coded.iter().position(|rule| rule.name == coded::ORDER_OPERANDS.name);
-        let order_operands = RuleId::new(lowerings.len() + order.expect("it is built in"));
-        Self { lowerings, library, own: Vec::new(), on, order_operands, facts: Facts::default() }
+        let order_operands = RuleId::new(described.len() + order.expect("it is built in"));
+        Self { described, library, own: Vec::new(), on, order_operands, facts: Facts::default() }
     }
 
     /// Adds a rule of the user's, switched on. Without a judge it is forced.
@@ -130,7 +146,7 @@ impl RuleSet {
 
     /// Applies a `--rules` list. One that opens by taking something away starts from all rules, any other from none.
     pub fn switch(&mut self, list: &str) -> Result<(), String> {
-        let switchable = self.lowerings.len()..self.count();
+        let switchable = self.order_alone().index()..self.count();
         self.on[switchable.clone()].fill(list.trim_start().starts_with('-'));
         for item in list.split(',').map(str::trim) {
             let (name, on) = item.strip_prefix('-').map_or((item, true), |name| (name, false));
@@ -163,6 +179,10 @@ impl RuleSet {
         self.on[rule.index()]
     }
 
+    pub fn order_alone(&self) -> RuleId {
+        RuleId::new(self.described.len() - 1)
+    }
+
     pub fn orders_operands(&self) -> bool {
         self.is_on(self.order_operands)
     }
@@ -177,8 +197,9 @@ impl RuleSet {
         if self.is_own(rule) {
             return Definition::Declared(&self.own[rule.index() - self.first_own()].declaration);
         }
-        match rule.index().checked_sub(self.lowerings.len()) {
-            None => Definition::Lowering(&self.lowerings[rule.index()]),
+        match rule.index().checked_sub(self.described.len()) {
+            None if rule == self.order_alone() => Definition::Pass(&ORDER_ALONE),
+            None => Definition::Lowering(&self.described[rule.index()]),
             Some(place) => match place.checked_sub(self.library.coded.len()) {
                 None => Definition::Coded(self.library.coded[place]),
                 Some(place) => Definition::Declared(&self.library.declared[place]),
@@ -192,7 +213,7 @@ impl RuleSet {
 
     /// The constant that a node folds to, if its operands are constants and that rule is on. Spares interning the node.
     pub fn fold(&self, terms: &mut Terms, node: &Node) -> Option<(RuleId, TermId)> {
-        let rule = RuleId::new(self.lowerings.len() + self.library.folds[node.op as usize]?);
+        let rule = RuleId::new(self.described.len() + self.library.folds[node.op as usize]?);
         self.is_on(rule).then(|| Some((rule, coded::fold(terms, node)?)))?
     }
 
@@ -215,7 +236,7 @@ impl RuleSet {
         self.facts.catch_up(terms);
         let library = self.library;
         library.index.candidates(terms, &node).find_map(|candidate| {
-            let rule = Some(RuleId::new(self.lowerings.len() + candidate.rule)).filter(|&rule| self.is_on(rule))?;
+            let rule = Some(RuleId::new(self.described.len() + candidate.rule)).filter(|&rule| self.is_on(rule))?;
             let result = match candidate.rule.checked_sub(library.coded.len()) {
                 Some(place) => {
                     let declared = &library.declared[place].rule;

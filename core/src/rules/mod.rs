@@ -34,6 +34,8 @@ pub enum Form {
     Coded,
     /// Code that the solver needs, so it has no switch.
     Lowering,
+    /// Code that works on a whole question, so it leaves no steps.
+    Pass,
 }
 
 impl Entry {
@@ -47,6 +49,7 @@ impl Entry {
                 Definition::Declared(_) => Form::Declared,
                 Definition::Coded(_) => Form::Coded,
                 Definition::Lowering(_) => Form::Lowering,
+                Definition::Pass(_) => Form::Pass,
             },
             text: definition.text().into(),
             why: definition.why().into(),
@@ -99,7 +102,7 @@ impl Catalogue {
         entries.iter().map(|rule| declare(rule, std::mem::replace(&mut group, &rule.group) != rule.group)).collect()
     }
 
-    /// Proves each rule as the iterator reaches it. A coded rule is proved on its examples; a lowering has no proof.
+    /// Proves each rule as the iterator reaches it. A coded rule is proved on its examples; a lowering or pass has none.
     pub fn proofs(&self, widths: &[u32], effort: u64, host: &dyn Host) -> impl Iterator<Item = (Entry, Option<Proof>)> {
         let prove = move |&rule| crate::prove::prove(self.rules.definition(rule), widths, effort, host);
         self.entries().zip(self.listed.iter().map(prove))
@@ -113,7 +116,8 @@ pub(crate) fn by_group(rules: &RuleSet) -> Vec<RuleId> {
         _ if rules.is_own(rule) => 0,
         Definition::Declared(_) => 1,
         Definition::Coded(_) => 2,
-        Definition::Lowering(_) => 3,
+        Definition::Pass(_) => 3,
+        Definition::Lowering(_) => 4,
     });
     let groups: Vec<&str> = ids.iter().map(|&rule| rules.definition(rule).group()).collect();
     ids.sort_by_cached_key(|&rule| groups.iter().position(|&group| group == rules.definition(rule).group()));

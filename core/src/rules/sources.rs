@@ -62,6 +62,7 @@ pub(super) fn of(definition: Definition) -> Vec<Source> {
     let (covers, corrects) = match definition {
         Definition::Declared(declaration) => (declaration.covers.clone(), declaration.corrects.clone()),
         Definition::Coded(coded) => (labels(coded.covers), labels(coded.corrects)),
+        Definition::Pass(_) => Default::default(),
         Definition::Lowering(_) => {
             let row = LOWERINGS.iter().find(|row| row.0 == name);
             row.map(|row| (labels(row.1), labels(row.2))).unwrap_or_default()

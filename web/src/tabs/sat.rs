@@ -9,7 +9,8 @@ use crate::state::{adjust, use_store};
 use crate::words::{counted, duration, grouped};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use unspool_core::view::{CircuitOf, ClauseRow, ClauseRows, CostRow, CostRows, FindCostRow};
+use unspool_core::rules::Form;
+use unspool_core::view::{CircuitOf, ClauseRow, ClauseRows, CostRow, CostRows, FindCostRow, RuleCounts};
 use yew::prelude::*;
 
 pub(super) const SPEC: Spec = Spec {
@@ -41,8 +42,11 @@ fn Sat() -> Html {
     let view = &store.views.sat;
     let costs = use_window(|rows| CostRows { rows });
     let found = use_answer(Some(FindCostRow { term: view.term, ir_lines: focus.selected.ir_lines.clone() }));
+    let counts = use_answer(Some(RuleCounts));
     let Some(run) = run else { return html! {} };
 
+    let pass =
+        counts.iter().flat_map(|counts| counts.iter()).find(|(rule, count)| rule.form == Form::Pass && *count > 0);
     let chosen = found.as_ref().map(|found| found.1);
     let row = |number, row: &CostRow| {
         let term = row.term;
@@ -66,6 +70,11 @@ fn Sat() -> Html {
                     <span><b>{grouped(stats.variables)}</b>{" variables"}</span>
                     <span><b>{grouped(stats.clauses)}</b>{" clauses"}</span>
                     <span class="faint">{format!("{} in the solver", duration(stats.ms.solve))}</span>
+                    if let Some((rule, _)) = pass {
+                        <span class="faint" title={rule.why.clone()}>
+                            {"after "}<code>{&rule.name}</code>{", which spared it the clauses below"}
+                        </span>
+                    }
                 </span>
                 <span class="spacer" />
                 {select("Circuit at", widths, &view.width, adjust(&store, |views, width| views.sat.width = width))}

@@ -54,14 +54,17 @@ pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
     cmd!(sh, "cargo build --release --package unspool").run()?;
     let unspool = tools::target_directory(sh).join("release/unspool");
     println!(
-        "| Task | Compile | Parse | Encode and rewrite | Bit-blast | Solve (ms) | CPU s | MB | CBMC s | CBMC MB | Ratio |"
+        "| Task | Compile | Parse | Encode and rewrite | Bit-blast | Solve (ms) | CPU s | MB | MB without clang | CBMC s | CBMC MB | Ratio |"
     );
-    println!("|---|{}", "--:|".repeat(10));
+    println!("|---|{}", "--:|".repeat(11));
+    let ir = tools::target_directory(sh).join("bench.ll");
     let (mut ratios, mut for_the_page) = (Vec::new(), Vec::new());
     for task in tasks(sh)?.iter().filter(|task| task.name.starts_with(only)) {
         let Task { name, file, define, verdict, .. } = task;
         let bound = task.bound.to_string();
         let ours = measure(cmd!(sh, "{unspool} check {file} -D{define} --unwind {bound} --json"))?;
+        sh.write_file(&ir, cmd!(sh, "{unspool} check {file} -D{define} --emit ir").quiet().read()?)?;
+        let alone = measure(cmd!(sh, "{unspool} check {ir} --unwind {bound}"))?.megabytes;
         let theirs = cbmc.map(|cbmc| run_cbmc(sh, cbmc, task)).transpose()?;
         for (tool, run) in [("Unspool", Some(&ours)), ("CBMC", theirs.as_ref())] {
             let status = run.and_then(|run| run.status);
@@ -74,7 +77,7 @@ pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
         let stages = ["compile", "parse", "encode", "blast", "solve"].map(|stage| ours.stage_ms(stage));
         let ratio = theirs.as_ref().map(|theirs| theirs.seconds / ours.seconds);
         println!(
-            "| {name} | {} | {ours} | {} | {} |",
+            "| {name} | {} | {ours} | {alone:.0} | {} | {} |",
             stages.map(|ms| ms.map_or(String::new(), |ms| format!("{ms:.0}"))).join(" | "),
             theirs.as_ref().map_or("|".into(), Measurement::to_string),
             ratio.map_or(String::new(), |ratio| format!("{ratio:.1}")),

@@ -1,6 +1,6 @@
 //! How fast IR is parsed, and how the cost before solving grows with the bound.
 
-use super::measure::measure;
+use super::measure::{Measurement, measure};
 use anyhow::{Context, Result};
 use std::path::Path;
 use xshell::{Shell, cmd};
@@ -43,14 +43,20 @@ pub fn measure_all(sh: &Shell, unspool: &Path) -> Result<()> {
     sh.write_file(&source, copies + "int main(void) { return 0; }\n")?;
     let text = cmd!(sh, "{unspool} check {source} -DN=8 --emit ir").quiet().read()?;
     sh.write_file(&ir, &text)?;
-    let ms = measure(cmd!(sh, "{unspool} check {ir} --json"))?.stage_ms("parse").context("no report")?;
+    let ms = fastest(|| measure(cmd!(sh, "{unspool} check {ir} --json")))?.stage_ms("parse").context("no report")?;
     let megabytes = text.len() as f64 / 1e6;
     println!("Parsing and linking {megabytes:.0} MB of IR with debug info: {:.0} MB/s.", megabytes / ms * 1e3);
 
     for bound in BOUNDS.map(|bound| bound.to_string()) {
         sh.write_file(&ir, LOOP.replace("ROUNDS", &bound))?;
-        let run = measure(cmd!(sh, "{unspool} check {ir} --unwind {bound} --json"))?;
+        let run = fastest(|| measure(cmd!(sh, "{unspool} check {ir} --unwind {bound} --json")))?;
         println!("A loop of {bound} rounds: {:.2} s, {:.0} MB.", run.seconds, run.megabytes);
     }
     Ok(())
+}
+
+/// Of five runs, since these are short enough for a busy machine to show.
+fn fastest(run: impl Fn() -> Result<Measurement>) -> Result<Measurement> {
+    let runs = (0..5).map(|_| run()).collect::<Result<Vec<_>>>()?;
+    runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).context("there are five")
 }

@@ -87,7 +87,15 @@ pub(super) enum Kind {
 }
 
 fn line_comment(lexer: &mut Lexer<Kind>) {
-    lexer.bump(lexer.remainder().find(['\n', '\r']).unwrap_or(lexer.remainder().len()));
+    lexer.bump(line_length(lexer.remainder()));
+}
+
+fn line_length(text: &str) -> usize {
+    text.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(text.len())
+}
+
+fn line_breaks(text: &[u8]) -> u32 {
+    text.iter().map(|&byte| u32::from(byte == b'\n')).sum()
 }
 
 fn block_comment(lexer: &mut Lexer<Kind>) -> bool {
@@ -164,17 +172,24 @@ pub(super) fn abridge(text: &str) -> String {
 
 impl<'a> Parser<'a> {
     /// Moves on, and returns the token that was current.
+    #[inline]
     pub(super) fn advance(&mut self) -> Token {
         let previous = self.token;
-        self.previous = previous.span;
-        let mut line = previous.span.line;
-        if self.slice(previous.span).ends_with(['"', ':']) {
-            line += self.slice(previous.span).bytes().filter(|&byte| byte == b'\n').count() as u32;
+        self.read_token();
+        previous
+    }
+
+    fn read_token(&mut self) {
+        let Span { start, end, mut line } = self.token.span;
+        self.previous = Span { start, end, line };
+        // Only what is quoted can run over several lines.
+        if let spelling @ ([.., b'"'] | [.., b'"', b':']) = &self.text.as_bytes()[start as usize..end as usize] {
+            line += line_breaks(spelling);
         }
         let kind = loop {
             match self.lexer.next() {
                 Some(Ok(Kind::Newline)) => line += 1,
-                Some(Ok(Kind::Comment)) => line += self.lexer.slice().matches('\n').count() as u32,
+                Some(Ok(Kind::Comment)) => line += line_breaks(self.lexer.slice().as_bytes()),
                 Some(Ok(kind)) => break kind,
                 Some(Err(())) => break Kind::Invalid,
                 None => break Kind::End,
@@ -182,7 +197,6 @@ impl<'a> Parser<'a> {
         };
         let range = self.lexer.span();
         self.token = Token { kind, span: Span { start: range.start as u32, end: range.end as u32, line } };
-        previous
     }
 
     pub(super) fn seek(&mut self, token: Token) {
@@ -301,7 +315,7 @@ impl<'a> Parser<'a> {
                     return self.expected(closers.last().map_or("a value", |closer| closer.description()));
                 }
                 Kind::MetadataNumber => self.note_metadata_use(),
-                kind => closers.extend(kind.closer()),
+                kind => kind.closer().into_iter().for_each(|closer| closers.push(closer)),
             }
             if closers.len() > MAX_NESTING as usize {
                 return self.too_deep();
@@ -311,6 +325,30 @@ impl<'a> Parser<'a> {
                 return Ok(());
             }
         }
+    }
+
+    /// Moves to the partner of a `{`, several times as fast as by tokens. False, and stays, if there is none.
+    pub(super) fn skim_braces(&mut self, opener: Token) -> bool {
+        let (bytes, mut end, mut depth) = (self.text.as_bytes(), opener.span.end as usize, 1);
+        let past = |from: usize, closer: &str| Some(from + self.text[from..].find(closer)? + closer.len());
+        while depth > 0 {
+            let Some(distance) = bytes[end..].iter().position(|byte| matches!(byte, b'{' | b'}' | b'"' | b';' | b'/'))
+            else {
+                return false;
+            };
+            end += distance + 1;
+            match bytes[end - 1..] {
+                [b'{', ..] => depth += 1,
+                [b'}', ..] => depth -= 1,
+                [b';', ..] => end += line_length(&self.text[end..]),
+                [b'"', ..] => end = past(end, "\"").unwrap_or(bytes.len()),
+                [b'/', b'*', ..] => end = past(end + 1, "*/").unwrap_or(bytes.len()),
+                _ => {}
+            }
+        }
+        let line = opener.span.line + line_breaks(&bytes[opener.span.end as usize..end]);
+        self.seek(Token { kind: Kind::CloseBrace, span: Span { start: end as u32 - 1, end: end as u32, line } });
+        true
     }
 
     /// Every recursion of the parser goes through here.

@@ -35,16 +35,18 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Parser<'a> {
+    pub(super) fn metadata_number(&self, name: Token) -> Result<u32> {
+        self.bare(name).parse().or_else(|_| self.fail(name.span, "this number does not fit in 32 bits"))
+    }
+
     pub(super) fn note_metadata_use(&mut self) {
-        if !self.outline.metadata.contains_key(self.bare(self.token)) {
+        if !self.metadata_number(self.token).is_ok_and(|number| self.outline.metadata.get(number).is_some()) {
             self.outline.metadata_uses.push(self.token);
         }
     }
 
     pub(super) fn check_metadata_uses(&self) -> Result<()> {
-        let undefined =
-            self.outline.metadata_uses.iter().find(|&&name| !self.outline.metadata.contains_key(self.bare(name)));
-        undefined.map_or(Ok(()), |&name| self.not_defined(name))
+        self.outline.metadata_uses.iter().try_for_each(|&name| self.resolve(name).map(drop))
     }
 
     /// Skips a node's number, a string, or a node written in place.
@@ -90,7 +92,8 @@ impl<'a> Parser<'a> {
         if reference.kind != Kind::MetadataNumber {
             return Ok(reference);
         }
-        self.outline.metadata.get(self.bare(reference)).map_or_else(|| self.not_defined(reference), |&node| Ok(node))
+        let node = self.outline.metadata.get(self.metadata_number(reference)?);
+        node.map_or_else(|| self.not_defined(reference), Ok)
     }
 
     /// Anything but a specialised node has no kind and no fields.
@@ -155,11 +158,11 @@ impl<'a> Parser<'a> {
         if self.author == Author::Library {
             return Ok(());
         }
-        let identities = self.tuple(self.outline.metadata.get("llvm.ident").copied())?;
+        let identities = self.tuple(self.outline.named_metadata.get("llvm.ident").copied())?;
         let identity = self.tuple(identities.first().copied())?;
         let string = identity.first().filter(|token| token.kind == Kind::MetadataString);
         self.module.compiler = string.map(|&token| self.contents(token).into_owned());
-        for unit in self.tuple(self.outline.metadata.get("llvm.dbg.cu").copied())? {
+        for unit in self.tuple(self.outline.named_metadata.get("llvm.dbg.cu").copied())? {
             let file = self.node(unit)?.field("file");
             self.file(file)?;
         }

@@ -15,6 +15,30 @@ pub(super) enum Symbol {
     IndirectFunction,
 }
 
+/// The first token of each metadata node. Compilers number them in order, and then no lookup misses the cache.
+#[derive(Default)]
+pub(super) struct NumberedNodes {
+    in_order: Vec<Token>,
+    others: FxHashMap<u32, Token>,
+}
+
+impl NumberedNodes {
+    pub fn get(&self, number: u32) -> Option<Token> {
+        self.in_order.get(number as usize).or_else(|| self.others.get(&number)).copied()
+    }
+
+    /// False if the number is taken.
+    fn define(&mut self, number: u32, first: Token) -> bool {
+        let is_new = self.get(number).is_none();
+        if number as usize == self.in_order.len() {
+            self.in_order.push(first);
+        } else {
+            self.others.insert(number, first);
+        }
+        is_new
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Outline<'a> {
     pub types: FxHashMap<Cow<'a, str>, Lazy<TypeId>>,
@@ -22,8 +46,8 @@ pub(super) struct Outline<'a> {
     /// Those that have a place in the module but no header yet.
     pub unread_functions: FxHashSet<FunctionId>,
     pub attribute_groups: FxHashMap<&'a str, FunctionTraits>,
-    /// The first token of each node, by its number or name.
-    pub metadata: FxHashMap<&'a str, Token>,
+    pub metadata: NumberedNodes,
+    pub named_metadata: FxHashMap<&'a str, Token>,
     /// Uses of nodes that were not yet defined.
     pub metadata_uses: Vec<Token>,
     /// Where each run of metadata definitions starts, and the token after it.
@@ -55,7 +79,7 @@ impl Parser<'_> {
         }
         // No type may be made before the layout is known, so symbols get their places afterwards.
         let mut symbols = Vec::new();
-        let mut in_function_header = false;
+        let (mut in_function_header, mut braces_match) = (false, true);
         loop {
             self.step()?;
             let token = self.advance();
@@ -66,6 +90,8 @@ impl Parser<'_> {
                 Kind::Invalid if self.slice(token.span).contains(['"', '*']) => {
                     self.visit(token, |parser| parser.expected("LLVM IR"))?
                 }
+                // Nothing is defined inside braces.
+                Kind::OpenBrace if braces_match => braces_match = self.skim_braces(token),
                 Kind::Local if self.eat(Kind::Equals) && self.eat_word("type") => {
                     let earlier = self.outline.types.insert(self.contents(token), Lazy::Unread(self.token));
                     if earlier.is_some() {
@@ -123,8 +149,9 @@ impl Parser<'_> {
             self.step()?;
             self.expect(Kind::Equals)?;
             self.eat_word("distinct");
-            let repeated = self.outline.metadata.insert(self.bare(name), self.token).is_some();
-            if repeated && name.kind == Kind::MetadataNumber {
+            if name.kind == Kind::MetadataName {
+                self.outline.named_metadata.insert(self.bare(name), self.token);
+            } else if !self.outline.metadata.define(self.metadata_number(name)?, self.token) {
                 return self.defined_twice(name);
             }
             if !matches!(self.token.kind, Kind::Bang | Kind::MetadataName) {

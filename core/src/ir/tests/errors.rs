@@ -135,3 +135,14 @@ fn sizes_have_limits() {
     );
     assert!(parse(&" ".repeat((64 << 20) + 1), &()).unwrap_err().message.contains("limit of 64 MB"));
 }
+
+#[test]
+fn braces_in_names_and_comments_hide_no_definition() {
+    let text = "define void @f() { %\"{\" = alloca { i8 } ; {\"\n /* {\n */ call void @g() ret void }\n\
+                declare void @g()\n@h = global i8 1 declare void «@h»()";
+    check(text, "defined twice");
+    assert_eq!(
+        parse(&text.replace(" declare void «@h»()", ""), &()).unwrap().globals.iter().next().unwrap().span.line,
+        5
+    );
+}

@@ -69,7 +69,9 @@ pub fn Catalogue() -> Html {
                 <th scope="row">{switch(&store, &rule.name, &[rule])}</th>
                 <td>{rule_text(rule)}</td>
                 <td class="count">
-                    if *count > 0 {
+                    if *count > 0 && rule.form == Form::Pass {
+                        {format!("settled {}", counted(*count as usize, "question"))}
+                    } else if *count > 0 {
                         <button class="link" title="Step through these firings" onclick={show_firings.reform(move |_| name.clone())}>
                             {format!("fired {}×", grouped(*count as usize))}
                         </button>

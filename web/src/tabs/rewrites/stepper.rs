@@ -10,7 +10,7 @@ use crate::pipeline::{use_answer, use_pipeline};
 use crate::state::use_store;
 use crate::words::{counted, grouped};
 use gloo::timers::callback::Timeout;
-use unspool_core::rules::Kind;
+use unspool_core::rules::{Form, Kind};
 use unspool_core::view::{LogFilter, LogRow, LogRows, RuleCounts, ShowStep, Sizes};
 use yew::prelude::*;
 
@@ -65,7 +65,7 @@ pub fn Stepper() -> Html {
         Some(by)
     });
     let onkeydown = move |event| _ = onkeydown.emit(event);
-    let mut fired: Vec<_> = counts.iter().filter(|(_, count)| *count > 0).collect();
+    let mut fired: Vec<_> = counts.iter().filter(|(rule, count)| *count > 0 && rule.form != Form::Pass).collect();
     fired.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     let rules = fired.iter().map(|(rule, count)| (Some(rule.name.clone()), format!("{} ({count})", rule.name)));
     let kinds = [Kind::Simplify, Kind::Heap, Kind::Reduce].map(|kind| (Some(kind), kind.to_string()));
