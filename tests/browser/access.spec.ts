@@ -5,7 +5,8 @@ import type { Locator, Page } from "@playwright/test";
 import { TABS, expect, test } from "./unspool";
 
 async function audit(page: Page, what: string): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  // The page has no frames, so axe needs no second tab for each audit.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   const findings = serious.map(({ id, nodes }) => `${id}: ${nodes[0]!.html} ${nodes[0]!.failureSummary}`);
   expect.soft(findings, what).toEqual([]);

@@ -7,8 +7,8 @@ import { dirname, join, resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runClang } from "../../web/glue/run-clang";
 
-// One short run never repays optimising the compiler's own code.
-setFlagsFromString("--liftoff-only");
+// One short run uses little of the compiler's own code, and never repays optimising it.
+setFlagsFromString("--liftoff-only --wasm-lazy-compilation --wasm-lazy-validation");
 
 const files = new Map<string, Uint8Array>();
 
