@@ -78,7 +78,7 @@ fn unspool(file: &Path, options: &str) -> Output {
     command.arg("check").arg(file).args(options.split_whitespace()).output().unwrap()
 }
 
-/// The file is compiled once, because the clang that the tests use is slow to start.
+/// The file is compiled once, and its IR checked many times.
 fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), Failed> {
     assert!(!expectations.is_empty(), "the file expects nothing");
     let scratch = tempfile::tempdir()?;

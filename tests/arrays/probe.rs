@@ -12,7 +12,7 @@ int question = 111111, answer = 222222;
   else assert((seen == answer) == (question == 1)); }
 ";
 
-/// One module holds many, because clang is slow to start.
+/// One module holds many, to spare compiles.
 const FUNCTIONS_IN_A_MODULE: usize = 40;
 
 pub struct Probe<'a> {

@@ -1,14 +1,13 @@
 #!/usr/bin/env node
-// The page's clang as a command, so that tests need no other. It cannot see the disk: it is given copies of the
-// include folders, the files named in the arguments, and whatever those include in quotes.
+// The page's clang as a command, so that tests need no other. `clang-server.ts` runs it, and it cannot see the disk:
+// it is given copies of the include folders, the files named in the arguments, and what those include in quotes.
 
 import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
 import { dirname, join, resolve } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { runClang } from "../../web/glue/run-clang";
-
-// One short run uses little of the compiler's own code, and never repays optimising it.
-setFlagsFromString("--liftoff-only --wasm-lazy-compilation --wasm-lazy-validation");
+import { buffer } from "node:stream/consumers";
+import { deserialize, serialize } from "node:v8";
+import type { ClangOutput } from "../../web/glue/run-clang";
 
 const files = new Map<string, Uint8Array>();
 
@@ -51,7 +50,8 @@ for (let argument = given.shift(); argument !== undefined; argument = given.shif
 }
 
 const readsInput = passed.some((argument, index) => argument === "-" && passed[index - 1] !== "-o");
-const result = await runClang(passed, files, readsInput ? readFileSync(0) : undefined);
+const request = serialize([passed, files, readsInput ? readFileSync(0) : undefined]);
+const result: ClangOutput = deserialize(await buffer(connect(process.env.CLANG_SOCKET!).end(request)));
 process.stderr.write(result.stderr);
 if (output === "-") process.stdout.write(result.stdout);
 else if (result.status === 0) writeFileSync(output, result.stdout);

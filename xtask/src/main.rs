@@ -64,7 +64,7 @@ fn main() -> Result<()> {
 fn rust_tests(sh: &Shell, profile: Profile) -> Result<()> {
     let (clang, beside) = (tools::clang(sh)?, sh.clone());
     let preparing = std::thread::spawn(move || tools::chromium(&beside).and_then(|_| site::wasm(&beside, profile)));
-    let tested = cmd!(sh, "cargo test --workspace --no-fail-fast").env("CLANG", clang).run();
+    let tested = cmd!(sh, "cargo test --workspace --no-fail-fast").envs(clang.variables.clone()).run();
     preparing.join().expect("it reports its errors")?;
     Ok(tested?)
 }
@@ -80,14 +80,14 @@ fn build_and_serve(sh: &Shell, profile: Profile, port: u16) -> Result<()> {
 /// The site is served under a sub-path, as it is on a course's web space.
 fn playwright(sh: &Shell, profile: Profile, arguments: &[&str]) -> Result<()> {
     site::build(sh, profile)?;
-    let chromium = tools::chromium(sh)?;
+    let (chromium, clang) = (tools::chromium(sh)?, tools::clang(sh)?);
     let server = serve::Server::bind(sh.current_dir().join("dist"), 0, "/course/unspool/")?;
     let url = server.url();
     std::thread::spawn(move || server.run());
     cmd!(sh, "npx playwright test --config tests/browser {arguments...}")
         .env("UNSPOOL_URL", url)
         .env("UNSPOOL", tools::command_line(sh)?)
-        .env("CLANG", tools::clang(sh)?)
+        .envs(clang.variables.clone())
         .envs(chromium.map(|path| ("CHROMIUM", path)))
         .run()?;
     Ok(())

@@ -95,7 +95,10 @@ fn compile_examples(sh: &Shell, output: &Path) -> Result<()> {
                 None => programs.insert((tools::command_line(sh)?, tools::clang(sh)?)),
             };
             let _inside = sh.push_dir(folder);
-            sh.write_file(ir, cmd!(sh, "{unspool} check {name} --emit ir").env("CLANG", clang).read()? + "\n")?;
+            sh.write_file(
+                ir,
+                cmd!(sh, "{unspool} check {name} --emit ir").envs(clang.variables.clone()).read()? + "\n",
+            )?;
         }
     }
     Ok(())

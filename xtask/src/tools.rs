@@ -2,8 +2,10 @@
 
 use anyhow::{Context, Result};
 use std::env;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use xshell::{Shell, cmd};
+use std::process::{Child, Command, Stdio};
+use xshell::{Shell, TempDir, cmd};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
@@ -50,11 +52,23 @@ pub fn script(sh: &Shell, name: &str) -> Result<PathBuf> {
     Ok(output)
 }
 
-/// The page's clang as a program for `$CLANG`.
-pub fn clang(sh: &Shell) -> Result<PathBuf> {
-    let path = script(sh, "clang")?;
-    cmd!(sh, "chmod +x {path}").quiet().run()?;
-    Ok(path)
+/// The page's clang as a command, for as long as this is kept.
+pub struct Clang {
+    pub variables: [(&'static str, PathBuf); 2],
+    /// It ends when its standard input is dropped.
+    _server: Child,
+    _folder: TempDir,
+}
+
+pub fn clang(sh: &Shell) -> Result<Clang> {
+    let (client, server, folder) = (script(sh, "clang")?, script(sh, "clang-server")?, sh.create_temp_dir()?);
+    cmd!(sh, "chmod +x {client}").quiet().run()?;
+    let socket = folder.path().join("clang");
+    // A few hundred small compiles never repay optimising the compiler's own code.
+    let mut command = Command::from(cmd!(sh, "node --liftoff-only {server} {socket}"));
+    let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    server.stdout.as_mut().expect("it is piped").read_exact(&mut [0]).context("the tests' clang did not start")?;
+    Ok(Clang { variables: [("CLANG", client), ("CLANG_SOCKET", socket)], _server: server, _folder: folder })
 }
 
 pub fn command_line(sh: &Shell) -> Result<PathBuf> {

@@ -141,8 +141,6 @@ fn braces_in_names_and_comments_hide_no_definition() {
     let text = "define void @f() { %\"{\" = alloca { i8 } ; {\"\n /* {\n */ call void @g() ret void }\n\
                 declare void @g()\n@h = global i8 1 declare void «@h»()";
     check(text, "defined twice");
-    assert_eq!(
-        parse(&text.replace(" declare void «@h»()", ""), &()).unwrap().globals.iter().next().unwrap().span.line,
-        5
-    );
+    let module = parse(&text.replace(" declare void «@h»()", ""), &()).unwrap();
+    assert_eq!(module.globals.first().unwrap().span.line, 5);
 }
