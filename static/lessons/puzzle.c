@@ -1,17 +1,22 @@
 #include <assert.h>
 
 int nondet_int(void);
+int min(int a, int b) { return a < b ? a : b; }
 
 int main(void) {
-  int small = 0, large = 0; // jugs of 3 and 5 litres
+  // Jugs of 3 and 5 litres.
+  int small = 0, large = 0;
   for (;;) {
-    int move = nondet_int(), total = small + large;
+    int move = nondet_int();
+    int pour = 0; // from small to large
     if (move == 0) small = 3;
     if (move == 1) large = 5;
     if (move == 2) small = 0;
     if (move == 3) large = 0;
-    if (move == 4) large = total < 5 ? total : 5, small = total - large;
-    if (move == 5) small = total < 3 ? total : 3, large = total - small;
+    if (move == 4) pour = min(small, 5 - large);
+    if (move == 5) pour = -min(large, 3 - small);
+    small -= pour;
+    large += pour;
     assert(large != 4);
   }
 }

@@ -137,3 +137,17 @@ test("the scratchpad takes a term to its normal form", async ({ unspool }) => {
   await expect(rows).toHaveText([/^sub\(mul\(x, 1\), x\)mul-one/, /^sub\(x, x\)sub-self/, /^0Normal form/]);
   await expect(rows.locator("mark")).toHaveText(["mul(x, 1)", "sub(x, x)"]);
 });
+
+test("the pass on orders is listed, named in the SAT tab, and can be switched off", async ({ unspool }) => {
+  const names = ["%a", "%b", "%c", "%d", "%e", "%a"];
+  const links = names.slice(1).map((name, at) => `  %l${at} = icmp slt i8 ${names[at]}, ${name}\n  %c${at} = and i1 %l${at}, ${at ? `%c${at - 1}` : "true"}`);
+  const cycle = comparing(`${links.join("\n")}\n  %left = zext i1 %c4 to i32\n  %right = add i32 0, 0`);
+  await openBench(unspool, cycle.replace("i32 %x, i32 %y", "i8 %a, i8 %b, i8 %c, i8 %d, i8 %e"), "safe", "Rules");
+  await expect(unspool.panel.getByRole("row", { name: /^order-alone/ })).toContainText("settled 1 question");
+  await unspool.tab("SAT");
+  await expect(unspool.panel).toContainText("after order-alone");
+  await unspool.tab("Rewrites");
+  await unspool.panel.getByRole("checkbox", { name: "order-alone" }).uncheck();
+  await unspool.expectVerdict("safe");
+  await expect(unspool.panel).not.toContainText("settled");
+});

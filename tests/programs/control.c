@@ -103,3 +103,20 @@ int abs(int n) { return n < 0 ? n : -n; }
 
 // expect: unsafe assertion
 void own_body_overrides_the_library(short n) { assert(abs(n) >= 0); } // here
+
+// expect: bounded
+void an_endless_loop_is_named_by_its_own_line(unsigned x) {
+  for (;;) { // here
+    unsigned next = x + 1;
+    if (next == 7) continue;
+    if (next == 0) break;
+    x = next;
+  }
+}
+
+// expect: bounded
+void a_do_loop_is_named_by_its_test(unsigned x) {
+  do {
+    if (x == 7) x++;
+  } while (x++); // here
+}

@@ -42,7 +42,7 @@ pub(super) fn plan(ir: &str, program: &Program, options: &Options, host: &dyn Ho
 
 /// The loops that are left to the bound, and why.
 pub(super) fn warnings(abstraction: &Abstraction, original: &Module) -> Vec<Warning> {
-    let left = abstraction.loops.iter().filter_map(|it| Some((locate(original, it.head), it.obstacle.as_ref()?)));
+    let left = abstraction.loops.iter().filter_map(|it| Some((locate(original, it.statement), it.obstacle.as_ref()?)));
     left.map(|(location, obstacle)| Warning {
         kind: "loop-not-abstracted".into(),
         message: format!("The loop at line {} is left to the bound: it {obstacle}.", location.line),

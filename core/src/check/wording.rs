@@ -44,11 +44,11 @@ pub(crate) fn locate(module: &Module, id: InstructionId) -> Location {
     }
 }
 
-/// For a loop of the user's, the branch that tests it.
+/// For a loop of the user's, its statement.
 pub(super) fn cut_instruction(program: &Program, cut: &Cut) -> InstructionId {
     match cut.reason {
         CutReason::Loop { function, id, .. } if !program.module.functions[function].library => {
-            program.module.functions[function].blocks[program.analysis(function).loops.loops[id].head].terminator()
+            program.analysis(function).loops.statement(&program.module, &program.module.functions[function], id)
         }
         _ => cut.instruction,
     }

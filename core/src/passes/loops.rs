@@ -1,7 +1,7 @@
 //! Loop structure as a weak topological order (Bourdoncle), which needs no special case for jumps into loops.
 
 use crate::id::id_type;
-use crate::ir::{BlockId, Function, Module};
+use crate::ir::{BlockId, Function, Instruction, InstructionId, Module};
 use std::ops::Range;
 
 id_type!(
@@ -39,6 +39,16 @@ enum Task {
 impl Loops {
     pub fn contains(&self, id: LoopId, block: BlockId) -> bool {
         self.loops[id].extent.contains(&self.position[block.index()])
+    }
+
+    /// What stands for the loop in messages. clang puts the last jump back on the line of its `for`, `while` or `goto`,
+    /// whereas the head of an endless loop or a `do` ends somewhere in the body.
+    pub fn statement(&self, module: &Module, function: &Function, id: LoopId) -> InstructionId {
+        let Loop { head, ref extent, .. } = self.loops[id];
+        let has_line = |jump: &Instruction| jump.location.is_some_and(|it| module.debug.locations[it].line > 0);
+        let goes_back = |jump: &Instruction| has_line(jump) && jump.operation.successors().contains(&head);
+        let jumps = self.order[extent.clone()].iter().map(|&block| function.blocks[block].terminator());
+        jumps.filter(|&jump| goes_back(&module.instructions[jump])).max().unwrap_or(function.blocks[head].terminator())
     }
 
     /// A component that has a cycle is a loop. Its first block is the head, and the rest are split in the same way.

@@ -54,8 +54,7 @@ pub(crate) struct Edit {
 
 #[derive(Debug)]
 pub(crate) struct Treatment {
-    /// The terminator of the loop's head.
-    pub head: InstructionId,
+    pub statement: InstructionId,
     /// Why the loop is left to the bound. Completes "it ...".
     pub obstacle: Option<Obstacle>,
 }
@@ -77,7 +76,7 @@ impl Abstraction {
             pass.transform(function, host)?;
         }
         let Pass { mut result, needs, .. } = pass;
-        result.loops.sort_by_key(|it| it.head);
+        result.loops.sort_by_key(|it| it.statement);
         if result.loops.iter().all(|it| it.obstacle.is_some()) {
             result.edits.clear();
             return Ok(result);
@@ -155,7 +154,10 @@ impl Pass<'_> {
             if !body.library {
                 let obstacle = self.abstract_loop(function, LoopId::new(index), level).err();
                 level += usize::from(obstacle.is_none());
-                self.result.loops.push(Treatment { head: body.blocks[found.head].terminator(), obstacle });
+                self.result.loops.push(Treatment {
+                    statement: loops.statement(self.variables.module, body, LoopId::new(index)),
+                    obstacle,
+                });
             }
             inside.push(level);
         }

@@ -92,7 +92,7 @@ impl Request for WitnessLoops {
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<Vec<WitnessLoop>> {
         let checked = session.checked()?;
         let loops = checked.run.abstraction.as_ref()?.loops.iter().filter_map(|it| {
-            let ir_line = ir_line(&checked.run.replayed_program().module, it.head)?;
+            let ir_line = ir_line(&checked.run.replayed_program().module, it.statement)?;
             let sentence = match &it.obstacle {
                 Some(obstacle) => format!("is left to the bound: it {obstacle}"),
                 None => "runs only the witness's iteration and its last".into(),
