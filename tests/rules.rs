@@ -3,6 +3,7 @@
 use serde_json::Value;
 use std::fs;
 use std::process::Command;
+use unspool_core::rules::Catalogue;
 
 /// The exit status, and all that was printed. The files are `mine.rules` and `program.ll`.
 fn unspool(arguments: &str, rules: &str, program: &str) -> (i32, String) {
@@ -136,4 +137,12 @@ fn the_pass_on_orders_has_a_switch() {
         report["stats"]["clauses"].as_u64().unwrap()
     };
     assert!(clauses("all") * 4 < clauses("all,-order-alone"));
+}
+
+#[test]
+fn a_comment_inside_a_rule_ends_at_any_line_break() {
+    for line_break in ["\n", "\r\n", "\r"] {
+        let rules = Catalogue::read(&format!("rule r: sub(x, // itself{line_break}x) => 0 \"Why.\"")).unwrap();
+        assert_eq!(rules.declarations(), "rule r: sub(x, x) => 0 \"Why.\"\n");
+    }
 }

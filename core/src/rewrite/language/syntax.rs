@@ -78,7 +78,7 @@ pub(super) fn term(text: &str) -> Parsed<Expression<'_>> {
 }
 
 pub(super) fn on_one_line(text: &str) -> String {
-    let code = text.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code));
+    let code = text.split(['\n', '\r']).map(|line| line.split_once("//").map_or(line, |(code, _)| code));
     code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }
 
