@@ -8,7 +8,7 @@ const LESSON = readFileSync(new URL("../../static/examples/binary-search.c", imp
 const LONG = `unsigned nondet_unsigned(void);
 int main(void) {
   unsigned x = nondet_unsigned(), sum = 0;
-  for (unsigned i = 0; i < 30000; i++)
+  for (unsigned i = 0; i < 34000; i++)
     sum += x + i;
   assert(x != 0 && (sum | 1));
 }
@@ -55,7 +55,7 @@ test("from an edit to its verdict", async ({ unspool, page }) => {
 test("scrolling a long formula and stepping a long trace", async ({ unspool, page }) => {
   await unspool.visit();
   await unspool.type(LONG);
-  await unspool.bound("30000");
+  await unspool.bound("34000");
   await unspool.expectVerdict("unsafe");
   console.log((await page.getByRole("tab").allInnerTexts()).join(" › ").replaceAll("\n", " "));
 

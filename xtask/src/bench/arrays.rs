@@ -1,6 +1,6 @@
 //! The effects that the array papers report: each technique against its baseline.
 
-use super::measure::measure;
+use super::measure::{fastest, measure};
 use anyhow::{Result, ensure};
 use std::fmt::Write;
 use std::path::Path;
@@ -53,8 +53,8 @@ pub fn measure_all(sh: &Shell, unspool: &Path) -> Result<()> {
         let file = folder.path().join(name);
         sh.write_file(&file, text)?;
         for variant in variants {
-            let options = shared.split_whitespace().chain(variant.split(' '));
-            let run = measure(cmd!(sh, "{unspool} check {file} --json {options...}"))?;
+            let options = &Vec::from_iter(shared.split_whitespace().chain(variant.split(' ')));
+            let run = fastest(|| measure(cmd!(sh, "{unspool} check {file} --json {options...}")))?;
             ensure!(run.status.is_none_or(|status| status == 0), "{task} with {variant} exits with {:?}", run.status);
             let [encode, solve] =
                 ["encode", "solve"].map(|it| run.stage_ms(it).map_or(String::new(), |ms| format!("{ms:.0}")));

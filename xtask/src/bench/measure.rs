@@ -31,6 +31,15 @@ pub fn measure(command: xshell::Cmd) -> Result<Measurement> {
     Ok(Measurement { status: used.status.code().filter(|it| !out_of_memory(it)), seconds, megabytes, output })
 }
 
+/// Of five runs, or as many as begin within 15 seconds, since a busy machine shows in short ones.
+pub fn fastest(run: impl Fn() -> Result<Measurement>) -> Result<Measurement> {
+    let mut runs = vec![run()?];
+    while runs.len() < 5 && runs.iter().map(|run| run.seconds).sum::<f64>() < 15.0 {
+        runs.push(run()?);
+    }
+    Ok(runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("there is one"))
+}
+
 impl Measurement {
     /// From Unspool's report.
     pub fn stage_ms(&self, stage: &str) -> Option<f64> {

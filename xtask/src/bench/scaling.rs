@@ -1,6 +1,6 @@
 //! How fast IR is parsed, and how the cost before solving grows with the bound.
 
-use super::measure::{Measurement, measure};
+use super::measure::{fastest, measure};
 use anyhow::{Context, Result};
 use std::path::Path;
 use xshell::{Shell, cmd};
@@ -53,10 +53,4 @@ pub fn measure_all(sh: &Shell, unspool: &Path) -> Result<()> {
         println!("A loop of {bound} rounds: {:.2} s, {:.0} MB.", run.seconds, run.megabytes);
     }
     Ok(())
-}
-
-/// Of five runs, since these are short enough for a busy machine to show.
-fn fastest(run: impl Fn() -> Result<Measurement>) -> Result<Measurement> {
-    let runs = (0..5).map(|_| run()).collect::<Result<Vec<_>>>()?;
-    runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).context("there are five")
 }
