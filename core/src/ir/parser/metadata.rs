@@ -40,7 +40,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn note_metadata_use(&mut self) {
-        if !self.metadata_number(self.token).is_ok_and(|number| self.outline.metadata.get(number).is_some()) {
+        // Not through `resolve`: making an error counts the lines before it.
+        if !self.bare(self.token).parse().is_ok_and(|number| self.outline.metadata.get(number).is_some()) {
             self.outline.metadata_uses.push(self.token);
         }
     }
