@@ -2,15 +2,15 @@
 
 use crate::clang::Compiled;
 use crate::input::{Input, Language};
+use crate::options::CheckOptions;
 use crate::output::{self, Level, Place, Rendered};
-use crate::rules::RuleFile;
 use crate::watch::Watch;
 use crate::{clang, formula, report};
 use anyhow::{Result, anyhow};
 use serde_json::json;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use unspool_core::{Emit, Error, Options, Report, Stats, Verdict};
+use unspool_core::{Emit, Error, Report, Stats, Verdict};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -20,10 +20,7 @@ pub struct Arguments {
     file: PathBuf,
 
     #[command(flatten)]
-    options: Options,
-
-    #[command(flatten)]
-    rule_file: RuleFile,
+    options: CheckOptions,
 
     /// Print the report as one JSON object
     #[arg(long, help_heading = "Output")]
@@ -38,9 +35,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { file, options, rule_file, json, emit, clang } = arguments;
+    let Arguments { file, options, json, emit, clang } = arguments;
     let input = Input::read(&file)?;
-    let options = rule_file.add_to(options)?;
+    let options = options.read(clang.options.target)?;
     let watch = Watch::start(options.timeout)?;
     let out_of_time = || out_of_time(&watch, json);
     let (Compiled { ir, warnings }, compile_ms) = match input.language {

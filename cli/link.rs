@@ -1,13 +1,13 @@
 //! `unspool link`.
 
 use crate::input::{Input, Language};
+use crate::options::CheckOptions;
 use crate::output;
-use crate::rules::RuleFile;
 use anyhow::{Context, Result, anyhow};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use unspool_core::CompileOptions;
 use unspool_core::link::{Exercise, Link, Settings};
-use unspool_core::{CompileOptions, Options};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -16,10 +16,7 @@ pub struct Arguments {
     file: PathBuf,
 
     #[command(flatten)]
-    options: Options,
-
-    #[command(flatten)]
-    rule_file: RuleFile,
+    options: CheckOptions,
 
     /// Where the page is published [default: where `cargo xtask serve` puts it]
     #[arg(long, value_name = "URL", env = "UNSPOOL_SITE", help_heading = "The link")]
@@ -39,9 +36,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { file, options, rule_file, site, tab, exercise, compile } = arguments;
+    let Arguments { file, options, site, tab, exercise, compile } = arguments;
     let input = Input::read(&file)?;
-    let options = rule_file.add_to(options)?;
+    let options = options.read(compile.target)?;
     let name = file.file_stem().filter(|&name| name != "-").map_or("program".into(), |name| name.to_string_lossy());
     let extension = match input.language {
         Language::C => "c",

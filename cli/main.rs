@@ -5,6 +5,7 @@ mod clang;
 mod formula;
 mod input;
 mod link;
+mod options;
 mod output;
 mod report;
 mod rules;

@@ -1,8 +1,8 @@
 //! Clang's command line. It suits clang 14 and later.
 
-use super::{CompileOptions, Target};
+use super::CompileOptions;
 use crate::library::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
-use crate::options::{CheckKind, Checks, Options};
+use crate::options::{CheckKind, Checks, Options, Target};
 
 const OUTPUT: &str = "-S -emit-llvm -o - -g -fdebug-compilation-dir=. -fno-discard-value-names";
 

@@ -11,15 +11,15 @@ mod plain;
 pub use diagnostics::{Diagnostic, Severity};
 pub use headers::C_HEADERS;
 
+use crate::options::Target;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[serde(default, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct CompileOptions {
-    /// The machine to compile for
+    /// The machine to compile for, and that of IR with no data layout
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME", default_value_t))]
     pub target: Target,
 
@@ -54,40 +54,6 @@ impl CompileOptions {
                 printed.split_inclusive('\n').map(mended).collect()
             }
             _ => printed,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, EnumIter)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum), value(rename_all = "lower"))]
-#[non_exhaustive]
-pub enum Target {
-    #[default]
-    #[cfg_attr(feature = "clap", value(name = "x86_64"))]
-    X86_64,
-    I386,
-    Aarch64,
-    Powerpc,
-    Powerpc64,
-    Wasm32,
-}
-
-impl Target {
-    pub fn all() -> impl Iterator<Item = Self> {
-        Self::iter()
-    }
-
-    /// For a menu.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::X86_64 => "x86-64",
-            Self::I386 => "i386 (32 bits)",
-            Self::Aarch64 => "AArch64",
-            Self::Powerpc => "PowerPC (32 bits, big-endian)",
-            Self::Powerpc64 => "PowerPC 64 (big-endian)",
-            Self::Wasm32 => "WebAssembly (32 bits)",
         }
     }
 }

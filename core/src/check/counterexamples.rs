@@ -60,6 +60,7 @@ impl Questions<'_> {
             kind: failure.kind,
             location: locate(&self.original.map_or(self.program, |it| &it.program).module, failure.instruction),
             detail: failure.detail,
+            conditions: Vec::new(),
             replayed: true,
             inputs: run.inputs.into_iter().map(|input| Input { name: input.name, value: input.value }).collect(),
         });

@@ -11,6 +11,7 @@ mod order;
 mod own_rules;
 mod products;
 mod questions;
+mod remedy;
 mod report;
 mod run;
 #[cfg(test)]
@@ -21,13 +22,14 @@ mod wording;
 
 pub use emit::{Emit, emit};
 pub use formula::{check_formula, emit_formula};
+pub use remedy::Remedy;
 pub use report::*;
 pub(crate) use run::{Extent, Run};
 pub(crate) use wording::locate;
 
 use crate::host::Host;
 use crate::ir::ParseError;
-use crate::options::Options;
+use crate::options::{Options, PoisonMode};
 use serde::{Deserialize, Serialize};
 
 /// Why a check could not begin.
@@ -45,4 +47,9 @@ pub enum Error {
 /// Checks a module of LLVM text.
 pub fn check(ir: &str, options: &Options, host: &dyn Host) -> Result<Report, Error> {
     Ok(Run::new(ir, options, Extent { record: false, solve: true }, host)?.report)
+}
+
+/// The poison mode that a module's text calls for. `None` if that is unclear, or the text is no module.
+pub fn poison_mode_of(ir: &str) -> Option<PoisonMode> {
+    crate::passes::poison_mode(&crate::ir::parse(ir, &()).ok()?)
 }

@@ -1,5 +1,6 @@
 //! The outcome of a check, as `--json` prints it.
 
+use super::Remedy;
 use crate::options::{CheckKind, PoisonMode};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,8 @@ pub struct Report {
     /// What the reason points at.
     pub location: Option<Location>,
     pub violations: Vec<Violation>,
+    /// Changes to the options that would settle what the verdict leaves open.
+    pub remedies: Vec<Remedy>,
     /// For an SMT-LIB script only: if it is satisfiable, a `define-fun` for each constant.
     #[serde(default)]
     pub model: Option<Vec<String>>,
@@ -34,6 +37,10 @@ pub struct Report {
     pub checked: Vec<CheckKind>,
     /// What the verdict takes for granted, a sentence each.
     pub assumed: Vec<String>,
+    /// Whether the program names a function that allocates, so that `--malloc-succeeds` matters to it.
+    pub allocates: bool,
+    /// The program's functions that `--stub` applies to.
+    pub stubbed: Vec<String>,
     pub stats: Stats,
 }
 
@@ -67,6 +74,8 @@ pub struct Violation {
     pub location: Location,
     /// The particulars, as in "2147483647 + 1 does not fit in 32 bits".
     pub detail: String,
+    /// What must go wrong around the program first, as in "`malloc` at line 7 fails".
+    pub conditions: Vec<String>,
     pub replayed: bool,
     pub inputs: Vec<Input>,
 }

@@ -79,7 +79,7 @@ impl Run {
 }
 
 pub(super) fn link(ir: &str, options: &Options, host: &dyn Host) -> Result<Program, Error> {
-    Program::link(crate::ir::parse(ir, host)?, options)
+    Program::link(crate::ir::parse_for(options.target, ir, host)?, options)
         .map_err(|NoEntry { message, candidates }| Error::NoEntry { message, candidates })
 }
 
@@ -130,6 +130,7 @@ pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) ->
         reason: None,
         location: None,
         violations: Vec::new(),
+        remedies: Vec::new(),
         model: None,
         warnings: Vec::new(),
         unsound: false,
@@ -142,6 +143,8 @@ pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) ->
         poison: program.poison,
         checked: options.checks.iter().collect(),
         assumed: Vec::new(),
+        allocates: program.allocates(),
+        stubbed: program.stubbed.iter().map(|&id| module.functions[id].name.clone()).collect(),
         stats: Stats { instructions, ms: Timings::default(), ..Stats::default() },
     }
 }

@@ -132,10 +132,11 @@ pub(super) fn assumptions(program: &Program, options: &Options, encoding: &Encod
     assumed.extend(encoding.assumed_functions.iter().map(|&function| {
         format!("`{}` has no body: it returns anything and changes no memory.", module.functions[function].name)
     }));
-    if !options.malloc_may_fail && objects.iter().any(|(_, object)| object.kind == ObjectKind::Block) {
+    if options.malloc_succeeds && objects.iter().any(|(_, object)| object.kind == ObjectKind::Block) {
         assumed.push("Allocation never fails.".into());
     }
-    if options.addresses == Addresses::Fixed && (objects.constant_address_used || !objects.address_variables.is_empty())
+    if options.addresses != Some(Addresses::Symbolic)
+        && (objects.constant_address_used || !objects.address_variables.is_empty())
     {
         assumed.push("Objects lie one after another in memory, in the order in which they are made.".into());
     }

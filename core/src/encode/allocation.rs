@@ -163,8 +163,8 @@ impl Encoder<'_> {
 
     pub fn allocate(&mut self, size: TermId, alignment: u64) -> TermId {
         let mut fails = TermId::FALSE;
-        if self.options.malloc_may_fail {
-            fails = self.variable(Meaning::Value(InputKey::AllocationFails(self.site())), Sort::BOOL, "malloc_fails");
+        if !self.options.malloc_succeeds {
+            fails = self.variable(Meaning::Value(InputKey::Mishap(self.site())), Sort::BOOL, "malloc_fails");
         }
         let (free_address, succeeds) = (self.path.free_address, self.build.not(fails));
         self.block_count += 1;

@@ -41,10 +41,16 @@ impl Encoder<'_> {
             }
             Fail(kind) => return self.fail(kind),
             Sanitizer(kind) => self.check(kind, TermId::TRUE)?,
-            Abort => return self.end_program(),
+            Abort | Stop => return self.end_program(),
+            Mishap(_) => {
+                let key = crate::inputs::InputKey::Mishap(self.site());
+                return Ok(Some(
+                    self.variable(super::inputs::Meaning::Value(key), crate::ilr::Sort::BOOL, "fails").into(),
+                ));
+            }
             Finish => return self.exit(),
             Unsupported(ref construct) => return self.unsupported(construct),
-            Nothing | LifetimeStart | LifetimeEnd => {}
+            Nothing | Typed | LifetimeStart | LifetimeEnd => {}
             Identity => return Ok(Some(arguments[0].clone())),
 
             Allocate => {

@@ -108,7 +108,7 @@ pub(crate) fn encode(
 ) -> Encoding {
     let module = &program.module;
     let mut theory = MemoryTheory::new(module.types.pointer_width(), module.types.big_endian());
-    theory.objects.symbolic_addresses = options.addresses == crate::options::Addresses::Symbolic;
+    theory.objects.symbolic_addresses = options.addresses == Some(crate::options::Addresses::Symbolic);
     theory.strategy = Strategy::of(options, record);
     let mut build = Builder::new(Rewriter::new(rules, theory, record), record.then(Record::default), host);
     let plan = Rc::new(Plan::of(program, program.start, options));

@@ -72,8 +72,8 @@ pub(crate) enum InputKey {
     /// An arbitrary byte of the object made at the site. For `MakeSymbolic`, and for a copy from a bad source, the
     /// offset counts from the first byte written.
     Byte { site: Site, offset: u64 },
-    /// 1 if the allocation returns null.
-    AllocationFails(Site),
+    /// 1 if the `Mishap` that can happen at the site does.
+    Mishap(Site),
     /// Under `--addresses symbolic`, where the object made at the site lies.
     Address(Site),
 }

@@ -64,7 +64,7 @@ fn split(key: InputKey) -> (Site, String) {
         InputKey::Result { site, leaf } => (site, format!("r{leaf}")),
         InputKey::Undef { site, operand, leaf } => (site, format!("u{operand}.{leaf}")),
         InputKey::Byte { site, offset } => (site, format!("b{offset}")),
-        InputKey::AllocationFails(site) => (site, "null".into()),
+        InputKey::Mishap(site) => (site, "null".into()),
         InputKey::Address(site) => (site, "at".into()),
     }
 }
@@ -77,7 +77,7 @@ fn join(site: Site, field: &str) -> Option<InputKey> {
             let (operand, leaf) = rest.split_once('.')?;
             InputKey::Undef { site, operand: operand.parse().ok()?, leaf: leaf.parse().ok()? }
         }
-        _ if field == "null" => InputKey::AllocationFails(site),
+        _ if field == "null" => InputKey::Mishap(site),
         _ if field == "at" => InputKey::Address(site),
         _ => return None,
     })

@@ -20,8 +20,7 @@ pub(crate) struct Usual {
 impl InputKey {
     pub fn site_mut(&mut self) -> &mut Site {
         use InputKey::*;
-        let (Result { site, .. } | Undef { site, .. } | Byte { site, .. } | AllocationFails(site) | Address(site)) =
-            self;
+        let (Result { site, .. } | Undef { site, .. } | Byte { site, .. } | Mishap(site) | Address(site)) = self;
         site
     }
 }

@@ -19,6 +19,8 @@ pub(crate) struct DebugInfo {
     pub variables: Vec<Variable>,
     pub types: Vec<SourceType>,
     pub globals: Vec<(GlobalId, VariableId)>,
+    /// The labels of the source, each with the instruction that follows it.
+    pub labels: Vec<(InstructionId, String)>,
 }
 
 #[derive(Debug)]

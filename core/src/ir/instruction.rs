@@ -33,7 +33,9 @@ pub(crate) enum Operand {
 /// The flags that can make a result poison.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Flags {
+    /// On a `getelementptr`, `nusw`.
     pub nsw: bool,
+    pub inbounds: bool,
     pub nuw: bool,
     pub exact: bool,
     pub disjoint: bool,
@@ -81,6 +83,7 @@ pub(crate) enum Operation {
     Freeze(Operand),
     Phi(Vec<(Operand, BlockId)>),
     GetElementPtr {
+        flags: Flags,
         element: TypeId,
         base: Operand,
         indices: Vec<Operand>,

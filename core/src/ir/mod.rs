@@ -15,6 +15,7 @@ pub(crate) use module::*;
 pub(crate) use types::*;
 
 use crate::host::Host;
+use crate::options::Target;
 use serde::{Deserialize, Serialize};
 
 /// What is wrong with a text, and where.
@@ -46,13 +47,18 @@ impl ParseError {
 
 /// Parses and validates a whole module. If the host asks to stop, that is the error.
 pub(crate) fn parse(text: &str, host: &dyn Host) -> Result<Module, ParseError> {
+    parse_for(Target::default(), text, host)
+}
+
+/// The same, where a text with no data layout and no triple is for this target.
+pub(crate) fn parse_for(target: Target, text: &str, host: &dyn Host) -> Result<Module, ParseError> {
     let mut module = Module::default();
-    parser::read_into(&mut module, text, parser::Author::User, host)?;
+    parser::read_into(&mut module, text, parser::Author::User, target, host)?;
     Ok(module)
 }
 
 /// Adds the globals and functions of `text` to `module`, marked `library`. The text may name the module's symbols; a
 /// definition gives a declared function or global its body, and a repeated declaration is ignored.
 pub(crate) fn parse_library(module: &mut Module, text: &str) -> Result<(), ParseError> {
-    parser::read_into(module, text, parser::Author::Library, &())
+    parser::read_into(module, text, parser::Author::Library, Target::default(), &())
 }

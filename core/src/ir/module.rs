@@ -32,6 +32,8 @@ pub(crate) struct Module {
     pub triple: String,
     /// The text of `llvm.ident`.
     pub compiler: Option<String>,
+    /// Whether the text has what only an optimiser writes: `local_unnamed_addr`, a `tail` call, an inferred attribute.
+    pub optimiser_marks: bool,
     pub constants: Vec<Constant>,
     /// Aliases are resolved wherever they are used, and do not appear.
     pub globals: Vec<Global>,
@@ -175,6 +177,7 @@ impl Block {
 pub(crate) struct Attributes {
     pub noundef: bool,
     pub nonnull: bool,
+    pub noalias: bool,
     pub zeroext: bool,
     pub signext: bool,
     pub alignment: Option<u64>,

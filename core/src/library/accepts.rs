@@ -19,7 +19,8 @@ impl Builtin {
         }
         match self {
             Self::Input { .. } | Self::Argument(_) | Self::Sanitizer(_) => true,
-            Self::Abort | Self::Finish | Self::Unsupported(_) | Self::Nothing => true,
+            Self::Abort | Self::Stop | Self::Finish | Self::Unsupported(_) | Self::Nothing | Self::Typed => true,
+            Self::Mishap(_) => types[result] == Int(1),
             Self::MakeSymbolic => matches!(kinds[..], [Pointer, Int(_)] | [Pointer, Int(_), Pointer]),
             Self::Assume => matches!(kinds[..], [Int(_) | Float(_) | Pointer, ..]),
             Self::Assert => matches!(kinds[..], [Int(_) | Float(_) | Pointer] | [Int(_) | Float(_) | Pointer, Pointer]),

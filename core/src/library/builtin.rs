@@ -22,10 +22,16 @@ pub(crate) enum Builtin {
     Assert,
     /// `(message?, ...)`: fails the check, and ends the path even if it is off.
     Fail(CheckKind),
-    /// Fails the check if it is on, and otherwise returns.
+    /// `(detail?)`: fails the check if it is on, and otherwise returns.
     Sanitizer(CheckKind),
-    /// Ends the path with no bug.
+    /// Fails `abort` unless a resource has run out, and ends the path.
     Abort,
+    /// Ends the path with no bug.
+    Stop,
+    /// Returns whether it happens, as an `i1`.
+    Mishap(Mishap),
+    /// `(...)`: tells the replay what a model has taken from standard input.
+    Typed,
     /// Checks for leaks and ends the path.
     Finish,
     /// Reaching it is `unknown`; names the construct, as in "the library function `qsort`, which has no model".
@@ -65,6 +71,23 @@ pub(crate) enum Builtin {
     Float(FloatIntrinsic),
     /// `llvm.vector.reduce.*` on integers.
     Reduce(Reduction),
+}
+
+impl Builtin {
+    /// For a name such as `fault.overlap`.
+    pub(super) fn fault(name: &str) -> Option<Self> {
+        name.strip_prefix("fault.")?.parse().ok().map(Self::Sanitizer)
+    }
+}
+
+/// What can go wrong around a program. A bug that needs none is looked for first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mishap {
+    Allocation,
+    Output,
+    Stack,
+    /// A pointer parameter of the entry function does not have an object to itself.
+    Aliasing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

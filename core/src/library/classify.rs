@@ -3,7 +3,7 @@
 use super::catalogue::Catalogue;
 use super::formats::Family;
 use super::target::Target;
-use super::{Builtin, WitnessCall, intrinsics};
+use super::{Builtin, WitnessCall, intrinsics, libc};
 use crate::ir::Function;
 use std::ops::Range;
 
@@ -57,7 +57,11 @@ pub(super) fn meaning(function: &Function, target: &Target, catalogue: &Catalogu
     if let Some(intrinsic) = name.strip_prefix("llvm.") {
         return Some(intrinsics::meaning(intrinsic, target));
     }
-    let known = harness(name).or_else(|| rust(name, function.noreturn)).or_else(|| libc(name, target, catalogue));
+    if let Some(fault) = name.strip_prefix("unspool.").and_then(Builtin::fault) {
+        return Some(Meaning::Builtin(fault));
+    }
+    let known =
+        harness(name).or_else(|| rust(name, function.noreturn)).or_else(|| libc::meaning(name, target, catalogue));
     Some(known.unwrap_or_else(|| match unmodelled(name) {
         Some(construct) => Meaning::unsupported(construct),
         None => Meaning::Builtin(Builtin::Input { assumed: true }),
@@ -98,7 +102,7 @@ fn harness(name: &str) -> Option<Meaning> {
             Builtin::Unsupported("a loop counter that may wrap around, which the witness index cannot follow".into())
         }
         _ if name.starts_with("witness-any.") => Builtin::Input { assumed: false },
-        "klee_silent_exit" => Builtin::Abort,
+        "klee_silent_exit" => Builtin::Stop,
         "__CPROVER_input"
         | "__CPROVER_output"
         | "__CPROVER_cover"
@@ -162,63 +166,6 @@ fn rust(name: &str, noreturn: bool) -> Option<Meaning> {
         }
         () => Builtin::Unsupported(format!("the Rust function `{name}`, whose body is in another crate")),
     }))
-}
-
-fn libc(name: &str, target: &Target, catalogue: &Catalogue) -> Option<Meaning> {
-    let name = usual_name(name);
-    Some(match name {
-        "__assert_fail" | "_assert" => Meaning::Failure { message: Some(0) },
-        "__assert_rtn" | "__assert_func" | "__assert2" | "__assert13" => Meaning::Failure { message: Some(3) },
-        "_wassert" | "__assert" | "__assert_perror_fail" | "__assert_c99" => Meaning::Failure { message: None },
-        "abort" => Meaning::Builtin(Builtin::Abort),
-        "_Exit" | "_exit" => Meaning::Builtin(Builtin::Finish),
-        "srand" | "srandom" | "fflush" => Meaning::Builtin(Builtin::Nothing),
-        "rand" if target.windows || target.int == 16 => Meaning::InputIn(0..1 << 15),
-        "rand" | "random" => Meaning::InputIn(0..1 << 31),
-        "getchar" | "getc" | "fgetc" => Meaning::InputIn(-1..256),
-        "alloca" => Meaning::Alloca,
-        "printf" | "fprintf" | "__printf_chk" | "__fprintf_chk" | "scanf" | "fscanf" => Meaning::Formatted {
-            family: if name.contains("scanf") { Family::Scan } else { Family::Print },
-            has_stream: name.trim_start_matches('_').starts_with('f'),
-            has_flag: name.ends_with("_chk"),
-        },
-        _ if catalogue.offers(name) => Meaning::Model(name.into()),
-        _ => match name.strip_prefix("__ubsan_handle_") {
-            Some(handler) => Meaning::SanitizerHandler(handler.into()),
-            None => {
-                let operation = intrinsics::exact_operation;
-                Meaning::Builtin(Builtin::Float(operation(name).or_else(|| operation(name.strip_suffix(['f', 'l'])?))?))
-            }
-        },
-    })
-}
-
-/// Undoes the renaming that headers do.
-fn usual_name(name: &str) -> &str {
-    let name = ["__isoc99_", "__isoc23_", "_IO_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
-    // `_FORTIFY_SOURCE` adds the size of the destination as a last argument, and the models check that anyway.
-    let fortified = ["memcpy", "memmove", "mempcpy", "memset", "strcpy", "stpcpy", "strncpy", "strcat", "strncat"];
-    let plain = name.strip_prefix("__").and_then(|name| name.strip_suffix("_chk"));
-    let name = plain.filter(|plain| fortified.contains(plain)).unwrap_or(name);
-    match name.strip_suffix("_unlocked").unwrap_or(name) {
-        "__error" | "__errno" | "_errno" => "__errno_location",
-        "__strdup" | "_strdup" => "strdup",
-        "__strndup" => "strndup",
-        "index" => "strchr",
-        "rindex" => "strrchr",
-        "strcoll" => "strcmp",
-        "bcmp" => "memcmp",
-        "putc" => "fputc",
-        "memalign" => "aligned_alloc",
-        "imaxabs" => "llabs",
-        "isnan" => "__isnan",
-        "isnanf" => "__isnanf",
-        "isinf" => "__isinf",
-        "isinff" => "__isinff",
-        "finite" => "__finite",
-        "finitef" => "__finitef",
-        name => name,
-    }
 }
 
 /// Describes a function that does something, so that it must not pass as an input.

@@ -7,7 +7,7 @@ use super::catalogue::Catalogue;
 use super::classify::{self, Meaning};
 use super::target::{self, Target};
 use super::uses::{self, Use};
-use super::{Builtin, VENDOR_WITH_UNSIGNED_CHECKS, intrinsics};
+use super::{Builtin, VENDOR_WITH_UNSIGNED_CHECKS, primitives};
 use crate::ir::{self, Call, Constant, ConstantId, ConstantKind, FunctionId, GlobalId, InstructionId, Module};
 use crate::ir::{Operand, Operation, ParseError, Type};
 use crate::options::{CheckKind, Checks};
@@ -225,7 +225,7 @@ impl Plan {
         for (index, function) in module.functions.iter_mut().enumerate() {
             let Some(symbol) = function.name.strip_prefix(PREFIX).map(String::from) else { continue };
             if index >= own_functions {
-                let builtin = || self.declared.remove(&symbol).unwrap_or_else(|| declared_in_models(&symbol));
+                let builtin = || self.declared.remove(&symbol).unwrap_or_else(|| primitives::builtin(&symbol));
                 self.builtins.push((!function.has_body()).then(builtin));
             }
             function.name = shown_name(&symbol).into();
@@ -291,26 +291,5 @@ fn restrict(module: &mut Module, function: FunctionId, range: Range<i64>) {
     if BigInt::from(range.end - range.start) < modulus {
         let bits = |bound: i64| -> BigUint { ((bound + &modulus) % &modulus).into_parts().1 };
         function.result_attributes.ranges = vec![(bits(range.start), bits(range.end))];
-    }
-}
-
-/// The declarations in the model files.
-fn declared_in_models(symbol: &str) -> Builtin {
-    let unsupported = |construct: &str| Builtin::Unsupported(construct.into());
-    match symbol {
-        "heap.allocate" => Builtin::Allocate,
-        "heap.free" => Builtin::Free,
-        "heap.size" => Builtin::BlockSize,
-        "input.pointer" => Builtin::InputPointer,
-        "input.bytes" => Builtin::MakeSymbolic,
-        "input.assume" => Builtin::Assume,
-        "program.abort" => Builtin::Abort,
-        "program.finish" => Builtin::Finish,
-        "variadic.arguments" => Builtin::VariadicArguments,
-        "unsupported.alignment" => unsupported("an alignment that is not a power of two up to 4096"),
-        "unsupported.handlers" => unsupported("more than 32 calls to `atexit`, or one while the program exits"),
-        "unsupported.rounding" => unsupported("a rounding mode other than to nearest"),
-        _ if symbol.ends_with("-input") => Builtin::Input { assumed: false },
-        _ => symbol.strip_prefix("llvm.").and_then(intrinsics::builtin).unwrap_or_else(|| unsupported(symbol)),
     }
 }

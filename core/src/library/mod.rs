@@ -11,7 +11,9 @@ mod ctype;
 mod entry;
 mod formats;
 mod intrinsics;
+mod libc;
 mod linker;
+mod primitives;
 mod sanitizers;
 mod start;
 mod target;
@@ -41,6 +43,8 @@ pub(crate) struct Program {
     pub unsigned_overflow_instrumented: bool,
     /// What the start function takes for granted, a sentence each, for the report.
     pub assumed: Vec<String>,
+    /// The functions that `--stub` applies to.
+    pub stubbed: Vec<FunctionId>,
     builtins: Vec<Option<Builtin>>,
     analyses: Vec<OnceCell<Analysis>>,
 }
@@ -78,12 +82,21 @@ impl Program {
         sanitizers::skip_function_signatures(&mut module);
 
         let analyses = module.functions.iter().map(|_| OnceCell::new()).collect();
-        Ok(Self { module, start, entry, poison, unsigned_overflow_instrumented, assumed, builtins, analyses })
+        let is_stub = |&id: &FunctionId| {
+            builtins[id.index()] == Some(Builtin::Input { assumed: true })
+                && options.stub.iter().any(|name| name == "all" || *name == module.functions[id].name)
+        };
+        let stubbed = (0..builtins.len()).map(FunctionId::new).filter(is_stub).collect();
+        Ok(Self { module, start, entry, poison, unsigned_overflow_instrumented, assumed, stubbed, builtins, analyses })
     }
 
     /// What calling the function does; `None` means running its body. Every function without one is a builtin.
     pub fn builtin(&self, function: FunctionId) -> Option<&Builtin> {
         self.builtins[function.index()].as_ref()
+    }
+
+    pub fn allocates(&self) -> bool {
+        self.builtins.contains(&Some(Builtin::Allocate))
     }
 
     pub fn analysis(&self, function: FunctionId) -> &Analysis {

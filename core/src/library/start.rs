@@ -73,7 +73,7 @@ impl Linker<'_> {
             body += &format!("  call {result} @{}({})\n", self.stand_in(entry), arguments.join(", "));
         }
         // Only the end of `main` is the end of the program: another function may hand its blocks to its caller.
-        let end = if is_main { "exit" } else { "program.abort" };
+        let end = if is_main { "exit" } else { "program.stop" };
         self.catalogue.add(format!("define void @{START}() {{\n{body}  call void @{end}()\n  unreachable\n}}"));
         assumed
     }

@@ -2,11 +2,13 @@
 
 mod lifetimes;
 mod loops;
+mod optimiser;
 mod promote;
 mod subscripts;
 pub(crate) mod witness;
 
 pub(crate) use loops::{LoopId, Loops};
+pub(crate) use optimiser::poison_mode;
 pub(crate) use subscripts::Subscript;
 
 use crate::ir::{ConstantKind, FunctionId, InstructionId, Module, Operand, Operation, RegisterId};

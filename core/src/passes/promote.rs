@@ -1,6 +1,7 @@
 //! Which locals need no memory: single scalars that are only loaded and stored whole, not volatile, while alive.
 
 use super::lifetimes::Lifetimes;
+use super::loops::Graph;
 use super::{Renewal, callee_name};
 use crate::ir::{BlockId, FunctionId, Module, Operand, Operation, RegisterId, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -38,4 +39,10 @@ pub(super) fn promotable(module: &Module, function: FunctionId, lifetimes: &Life
         }
     }
     candidates.into_keys().collect()
+}
+
+/// Promoting is the first thing that any optimiser does.
+pub(super) fn finds_any(module: &Module, id: FunctionId) -> bool {
+    let function = &module.functions[id];
+    !promotable(module, id, &Lifetimes::of(module, function, &Graph::of(module, function))).is_empty()
 }

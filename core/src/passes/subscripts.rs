@@ -54,7 +54,7 @@ fn path_to<'a>(module: &'a Module, function: &Function, mut pointer: Operand) ->
         };
         match operation {
             Some(Operation::Cast { op: CastOp::Bitcast, value, .. }) => pointer = *value,
-            Some(Operation::GetElementPtr { element, base, indices }) if !indices.is_empty() => {
+            Some(Operation::GetElementPtr { element, base, indices, .. }) if !indices.is_empty() => {
                 path.push((*element, &indices[1..]));
                 if literal(module, indices[0]) != Some(0) {
                     break;

@@ -17,8 +17,8 @@ const MOST_OBJECTS: usize = 4_000_000;
 impl Machine<'_> {
     pub fn placement(&self, site: Site, alignment: u64) -> Placement {
         match self.options.addresses {
-            Addresses::Fixed => Placement::Next(alignment),
-            Addresses::Symbolic => {
+            None | Some(Addresses::Fixed) => Placement::Next(alignment),
+            Some(Addresses::Symbolic) => {
                 Placement::At(self.input_bits(InputKey::Address(site), self.module.types.pointer_width()).low())
             }
         }
@@ -112,7 +112,7 @@ impl Machine<'_> {
     }
 
     pub fn allocate(&mut self, size: u64, alignment: u64) -> Flow<Scalar> {
-        if self.options.malloc_may_fail && self.allocation_fails() {
+        if !self.options.malloc_succeeds && self.mishap_happens() {
             return Ok(Scalar::null());
         }
         self.state.blocks += 1;

@@ -57,8 +57,12 @@ impl Machine<'_> {
                 self.check(kind, || detail)?;
                 return end(format!("`{}` ends the program", function.name));
             }
-            Sanitizer(kind) if self.is_on(kind) => return self.fail(kind, self.complaint(kind, callee, None)),
-            Abort => return end("the program aborts"),
+            Sanitizer(kind) if self.is_on(kind) => {
+                return self.fail(kind, text(self, 0).unwrap_or_else(|| self.complaint(kind, callee, None)));
+            }
+            Abort | Stop => return end("the program aborts"),
+            Mishap(_) => return Ok(Scalar::plain(self.mishap_happens()).into_value()),
+            Typed => self.typed(call, arguments),
             Finish => return self.exit(),
             Unsupported(ref construct) => return unsupported(construct),
             Assume | Assert | Sanitizer(_) | Nothing => {}

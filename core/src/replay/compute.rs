@@ -69,7 +69,7 @@ impl Machine<'_> {
             Operation::GetElementPtr { .. } if types[ty] != Type::Pointer => {
                 unsupported("vectors of pointers in `getelementptr`")
             }
-            Operation::GetElementPtr { element, base, ref indices } => {
+            Operation::GetElementPtr { element, base, ref indices, .. } => {
                 Ok(self.element_pointer(element, base, indices)?.into_value())
             }
             Operation::ExtractValue { aggregate, ref path } => {

@@ -3,6 +3,7 @@
 use super::memory::{Memory, ObjectId};
 use super::names::Names;
 use super::reads::Reads;
+use super::stdin::Stdin;
 use super::value::{Poison, Scalar, Value};
 use super::{Failure, Outcome};
 use crate::host::{Host, Interrupt, Stage, poll};
@@ -34,6 +35,7 @@ pub(super) struct Machine<'a> {
     pub names: Names<'a>,
     pub state: State,
     pub reads: Reads,
+    pub stdin: Stdin,
     /// By constant, the values that are the same at each use.
     pub constants: Vec<Option<Value>>,
     /// The access or free that failed.
@@ -155,6 +157,7 @@ impl<'a> Machine<'a> {
             names,
             state,
             reads: Reads::default(),
+            stdin: Stdin::default(),
             constants,
             offence: None,
             user_steps: 0,

@@ -18,6 +18,7 @@ mod number;
 mod operands;
 mod reads;
 mod source_types;
+mod stdin;
 mod value;
 mod visits;
 

@@ -127,7 +127,7 @@ impl<'m> Writer<'m, '_> {
                 (format!("{condition} holds"), format!("if (!holds) {}", stop("An assertion fails", true)))
             }
             Builtin::Fail(_) => ("void".into(), stop(&format!("{name} is called"), true)),
-            Builtin::Abort if is_harness_function(name) => ("void".into(), "exit(0);".into()),
+            Builtin::Stop if is_harness_function(name) => ("void".into(), "exit(0);".into()),
             Builtin::Nothing if is_harness_function(name) => return Some(format!("void {name}(void) {{}}\n")),
             _ => return None,
         };

@@ -84,8 +84,8 @@ impl Machine<'_> {
         Ok(leaves.map(|(ty, leaf)| self.input(InputKey::Result { site, leaf }, ty, provenance)).collect())
     }
 
-    pub fn allocation_fails(&mut self) -> bool {
-        let key = InputKey::AllocationFails(self.site());
+    pub fn mishap_happens(&mut self) -> bool {
+        let key = InputKey::Mishap(self.site());
         self.note(key, 1, Notation::Unsigned);
         !self.input_bits(key, 1).is_zero()
     }
@@ -181,8 +181,8 @@ impl Machine<'_> {
         let debug = &self.module.debug;
         let bits = self.bits_of(&read);
         let name = match read.key {
-            InputKey::AllocationFails(_) if bits.is_zero() => return None,
-            InputKey::AllocationFails(_) => {
+            InputKey::Mishap(_) if bits.is_zero() => return None,
+            InputKey::Mishap(_) => {
                 read.notation = Notation::Unsigned;
                 format!("{} fails", self.producer(read.user?.instruction))
             }

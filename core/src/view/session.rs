@@ -12,7 +12,7 @@ use crate::host::Host;
 use crate::ilr::{TermId, Terms};
 use crate::ir::{InstructionId, Module};
 use crate::library::Program;
-use crate::options::Options;
+use crate::options::{Options, Target};
 use crate::replay::{Visits, visits};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -121,6 +121,8 @@ pub struct Check {
     pub is_formula: bool,
     pub source: Option<String>,
     pub options: Options,
+    /// Of IR that has no data layout.
+    pub target: Target,
     /// If not, it stops where the SAT solver would start.
     pub solve: bool,
 }
@@ -147,7 +149,8 @@ impl Request for Check {
 }
 
 impl Check {
-    fn run(self, host: &dyn Host) -> Result<(Checked, Summary), Error> {
+    fn run(mut self, host: &dyn Host) -> Result<(Checked, Summary), Error> {
+        self.options.target = self.target;
         let start = if self.is_formula { Run::of_formula } else { Run::new };
         let run = start(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
         let own =

@@ -49,14 +49,18 @@ fn checker(store: &Store, functions: &[String]) -> Html {
         (Some(PoisonMode::Eager), "Eager: where it is made"),
         (Some(PoisonMode::Deferred), "Deferred: where it is used"),
     ];
-    let addresses = [(Addresses::Fixed, "Fixed: one layout"), (Addresses::Symbolic, "Symbolic: any layout")];
+    let addresses = [
+        (None, "Automatic"),
+        (Some(Addresses::Fixed), "Fixed: one layout"),
+        (Some(Addresses::Symbolic), "Symbolic: any layout"),
+    ];
     html! {
         <fieldset>
             <legend>{"Checker"}</legend>
             {select("Entry", entries, &options.entry, configure(store, |job, it| job.options.entry = it))}
             {select("Poison", poison, &options.poison, configure(store, |job, it| job.options.poison = it))}
             {select("Addresses", addresses, &options.addresses, configure(store, |job, it| job.options.addresses = it))}
-            {checkbox("Allocation may fail", options.malloc_may_fail, configure(store, |job, on| job.options.malloc_may_fail = on))}
+            {checkbox("Allocation succeeds", options.malloc_succeeds, configure(store, |job, on| job.options.malloc_succeeds = on))}
             {checkbox("Keep every local in memory", options.no_promote, configure(store, |job, on| job.options.no_promote = on))}
             {checkbox("Decide every check", options.all, configure(store, |job, on| job.options.all = on))}
             {checkbox("Go on after a failed check", options.keep_going, configure(store, |job, on| job.options.keep_going = on))}

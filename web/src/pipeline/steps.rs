@@ -62,6 +62,7 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
         is_formula: job.language == Language::Smt,
         source: compiled.is_some().then(|| job.source.to_string()),
         options: job.options.clone(),
+        target: job.compile.target,
         solve: extent == Extent::Whole,
     };
     let answer = checker.ask(&request).await.map_err(Failure::Died)?;

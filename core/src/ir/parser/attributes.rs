@@ -11,6 +11,8 @@ use num_bigint::BigUint;
 pub(super) struct FunctionTraits {
     pub optnone: bool,
     pub noreturn: bool,
+    /// It has one that no front end gives to a definition.
+    pub inferred: bool,
     pub null_is_valid: bool,
     pub flushes_subnormals: bool,
 }
@@ -18,6 +20,7 @@ pub(super) struct FunctionTraits {
 impl FunctionTraits {
     pub fn include(&mut self, other: Self) {
         self.optnone |= other.optnone;
+        self.inferred |= other.inferred;
         self.noreturn |= other.noreturn;
         self.null_is_valid |= other.null_is_valid;
         self.flushes_subnormals |= other.flushes_subnormals;
@@ -56,6 +59,7 @@ impl Parser<'_> {
             match word {
                 "noundef" => attributes.noundef = true,
                 "nonnull" => attributes.nonnull = true,
+                "noalias" => attributes.noalias = true,
                 "zeroext" => attributes.zeroext = true,
                 "signext" => attributes.signext = true,
                 "align" if self.at(Kind::OpenParen) => {
@@ -158,6 +162,7 @@ impl Parser<'_> {
         }
         match name {
             "optnone" => traits.optnone = true,
+            "local_unnamed_addr" | "nofree" | "nosync" => traits.inferred = true,
             "noreturn" => traits.noreturn = true,
             "null_pointer_is_valid" => traits.null_is_valid = true,
             _ if name.trim_start_matches('"').starts_with("denormal") => {

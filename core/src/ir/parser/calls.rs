@@ -28,6 +28,7 @@ fn may_be_undeclared(name: &str) -> bool {
 impl Parser<'_> {
     /// Reads `call`, or `invoke` or `callbr` up to its targets.
     pub(super) fn call(&mut self) -> Result<(Operation, TypeId)> {
+        self.module.optimiser_marks |= self.word() == "tail";
         if self.eat_word("tail") || self.eat_word("musttail") || self.eat_word("notail") {
             self.expect_word("call")?;
         } else {

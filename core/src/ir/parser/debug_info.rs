@@ -201,7 +201,13 @@ impl Parser<'_> {
             }
         }
         let (variable, place) = match (kind, arguments) {
-            ("label", _) => return Ok(true),
+            ("label", &[(label, _), ..]) => {
+                let first = self.resolve(label)?;
+                let node = self.node(first)?;
+                let label = (self.next_instruction(), self.string_field(&node, "name"));
+                self.module.debug.labels.push(label);
+                return Ok(true);
+            }
             ("declare" | "addr" | "value", &[(_, operand), (variable, _), (expression, _)]) => {
                 (variable, self.place(operand, expression, kind != "value")?)
             }

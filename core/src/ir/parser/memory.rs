@@ -4,7 +4,7 @@ use super::body::refuse;
 use super::operations::Form;
 use super::types::is_type_word;
 use super::{Kind, Parser, Result};
-use crate::ir::{ConstantKind, Operand, Operation, Type, TypeId};
+use crate::ir::{ConstantKind, Flags, Operand, Operation, Type, TypeId};
 
 impl Parser<'_> {
     pub(super) fn pointer_operand(&mut self) -> Result<Operand> {
@@ -100,7 +100,7 @@ impl Parser<'_> {
         Ok((Operation::Unsupported { construct: opcode.into(), operands }, ty))
     }
 
-    pub(super) fn element_pointer(&mut self, form: Form) -> Result<(Operation, TypeId)> {
+    pub(super) fn element_pointer(&mut self, flags: Flags, form: Form) -> Result<(Operation, TypeId)> {
         let element = self.sized_type()?;
         self.expect(Kind::Comma)?;
         let (base, base_type) = self.typed_lanes(form, Self::is_pointer, "a pointer")?;
@@ -129,7 +129,7 @@ impl Parser<'_> {
         if lanes.is_some() {
             obstacle = Some("vectors of pointers in `getelementptr`".into());
         }
-        Ok((refuse(Operation::GetElementPtr { element, base, indices }, obstacle), self.shaped(lanes, pointer)?))
+        Ok((refuse(Operation::GetElementPtr { flags, element, base, indices }, obstacle), self.shaped(lanes, pointer)?))
     }
 
     fn indexed_type(&self, aggregate: TypeId, index: Operand) -> std::result::Result<TypeId, String> {

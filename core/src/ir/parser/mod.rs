@@ -24,6 +24,7 @@ mod verify;
 
 use super::{ConstantId, Module, ParseError, Span, TypeId};
 use crate::host::{self, Host, Stage};
+use crate::options::Target;
 use lexer::{Kind, Token};
 use logos::{Lexer, Logos};
 use rustc_hash::FxHashMap;
@@ -51,6 +52,8 @@ enum Lazy<T> {
 struct Parser<'a> {
     text: &'a str,
     author: Author,
+    /// For a text that names none.
+    target: Target,
     host: &'a dyn Host,
     module: &'a mut Module,
     lexer: Lexer<'a, Kind>,
@@ -71,6 +74,7 @@ pub(super) fn read_into(
     module: &mut Module,
     text: &str,
     author: Author,
+    target: Target,
     host: &dyn Host,
 ) -> std::result::Result<(), ParseError> {
     if text.len() > MAX_INPUT_MEGABYTES << 20 {
@@ -83,6 +87,7 @@ pub(super) fn read_into(
     let mut parser = Parser {
         text,
         author,
+        target,
         host,
         module,
         lexer: Kind::lexer(text),

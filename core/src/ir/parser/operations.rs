@@ -61,7 +61,8 @@ impl Parser<'_> {
             }
             self.advance();
             match word {
-                "nsw" => flags.nsw = true,
+                "nsw" | "nusw" => flags.nsw = true,
+                "inbounds" => (flags.inbounds, flags.nsw) = (true, true),
                 "nuw" => flags.nuw = true,
                 "exact" => flags.exact = true,
                 "disjoint" => flags.disjoint = true,
@@ -103,7 +104,7 @@ impl Parser<'_> {
             self.expect(Kind::OpenParen)?;
         }
         let (operation, ty) = match opcode {
-            "getelementptr" => self.element_pointer(form),
+            "getelementptr" => self.element_pointer(flags, form),
             "select" => self.select(form),
             "extractvalue" | "insertvalue" => self.aggregate_operation(opcode, form),
             "extractelement" | "insertelement" => self.lane_operation(opcode, form),

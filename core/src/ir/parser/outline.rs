@@ -4,6 +4,7 @@ use super::attributes::FunctionTraits;
 use super::{Author, Kind, Lazy, Parser, Result, Token};
 use crate::ir::layout::DataLayout;
 use crate::ir::{ConstantId, FunctionId, GlobalId, TypeId};
+use crate::options::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 
@@ -41,6 +42,7 @@ impl NumberedNodes {
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {
+    has_layout: bool,
     pub types: FxHashMap<Cow<'a, str>, Lazy<TypeId>>,
     pub symbols: FxHashMap<Cow<'a, str>, Symbol>,
     /// Those that have a place in the module but no header yet.
@@ -108,6 +110,13 @@ impl Parser<'_> {
                 _ => {}
             }
         }
+        if self.author == Author::User && !self.outline.has_layout {
+            let target = Target::of_triple(&self.module.triple).unwrap_or(self.target);
+            self.module.types.layout = DataLayout::parse(target.data_layout()).expect("ours are well formed");
+            if self.module.triple.is_empty() {
+                self.module.triple = format!("{target}-unknown-unknown");
+            }
+        }
         self.intern_common_types()?;
         symbols.into_iter().try_for_each(|(name, keyword)| self.reserve_symbol(name, keyword))
     }
@@ -118,6 +127,11 @@ impl Parser<'_> {
                 let string = self.expect(Kind::String)?;
                 let layout = DataLayout::parse(&self.contents(string));
                 self.module.types.layout = layout.or_else(|message| self.fail(string.span, message))?;
+                self.outline.has_layout = true;
+            }
+            "triple" if self.eat(Kind::Equals) && self.author == Author::User => {
+                let string = self.expect(Kind::String)?;
+                self.module.triple = self.contents(string).into_owned();
             }
             "attributes" if self.at(Kind::AttributeGroup) => {
                 let name = self.advance();

@@ -29,13 +29,9 @@ impl<'a> Parser<'a> {
                 self.type_definition(first)?;
             }
             (Kind::Word, "target" | "source_filename") => {
-                let is_triple = self.eat_word("triple");
-                self.eat_word("datalayout");
+                _ = self.eat_word("triple") || self.eat_word("datalayout");
                 self.expect(Kind::Equals)?;
-                let string = self.expect(Kind::String)?;
-                if is_triple && self.author == Author::User {
-                    self.module.triple = self.contents(string).into_owned();
-                }
+                self.expect(Kind::String)?;
             }
             (Kind::Word, "module") => {
                 self.expect_word("asm")?;
@@ -295,6 +291,7 @@ impl<'a> Parser<'a> {
         if traits.null_is_valid {
             obstacle = Some("the attribute `null_pointer_is_valid`".into());
         }
+        self.module.optimiser_marks |= has_body && traits.inferred;
         self.body.entry_obstacle = obstacle;
         self.body.flushes_subnormals = traits.flushes_subnormals;
         Ok(Function { optnone: traits.optnone, noreturn: traits.noreturn, ..function })

@@ -91,7 +91,9 @@ impl<'a> Effects<'a> {
         match program.builtin(callee) {
             Some(Copy { .. } | Set) => range(2),
             Some(MakeSymbolic) => range(1),
-            Some(Input { .. } | Assume | Assert | Fail(_) | Sanitizer(_) | Abort | Finish | Nothing | Identity)
+            Some(
+                Input { .. } | Assume | Assert | Fail(_) | Sanitizer(_) | Abort | Stop | Finish | Nothing | Identity,
+            )
             | Some(Integer(_) | Float(_) | Reduce(_) | InputPointer | BlockSize | VariadicArguments)
             | Some(LifetimeStart | LifetimeEnd | Unsupported(_)) => Ok(Vec::new()),
             Some(Allocate | Free | StackSave | StackRestore) => Err("allocates or frees memory".into()),

@@ -210,7 +210,7 @@ impl<'a> Iteration<'a> {
             (&Operation::Compare { predicate, left, right, .. }, _) => {
                 leaf(Form::Compare(predicate, Box::new([express(left)?, express(right)?])))
             }
-            (Operation::GetElementPtr { element, base, indices }, _) => {
+            (Operation::GetElementPtr { element, base, indices, .. }, _) => {
                 let (types, mut selected, mut address) = (&module.types, *element, express(*base)?);
                 let width = types.pointer_width();
                 for (position, &index) in indices.iter().enumerate() {

@@ -204,7 +204,8 @@ impl Known<'_> {
     fn row(&self, store: InstructionId, pointer: Operand) -> Option<(Operand, u64, u64)> {
         let Iteration { variables, function, analysis, .. } = *self.iteration;
         let types = &variables.module.types;
-        let Operation::GetElementPtr { element: row, base, indices } = variables.definition(function, pointer)? else {
+        let Operation::GetElementPtr { element: row, base, indices, .. } = variables.definition(function, pointer)?
+        else {
             return None;
         };
         let (&[first, index], &Type::Array { length, element }) = (&indices[..], &types[*row]) else { return None };

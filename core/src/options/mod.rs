@@ -1,10 +1,18 @@
 //! The options of a check, declared once for the command line, the page and links.
 
+mod checks;
+mod stack_size;
+mod target;
+
+pub use checks::{CheckKind, Checks};
+pub use stack_size::StackSize;
+pub use target::Target;
+
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
-use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
+use strum::{Display, EnumString};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
@@ -47,11 +55,20 @@ pub struct Options {
     #[cfg_attr(feature = "clap", arg(long))]
     pub certify: bool,
 
-    /// Let every allocation on the heap return null
-    #[cfg_attr(feature = "clap", arg(long))]
-    pub malloc_may_fail: bool,
+    /// Take these functions to return anything and change nothing; `all` is each of the program's that has no body
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME,...", value_delimiter = ','))]
+    pub stub: Vec<String>,
 
-    /// Report poison where it is made, or where it is used [default: deferred for optimised IR, else eager]
+    /// Take allocation to succeed, unless the size is above PTRDIFF_MAX
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub malloc_succeeds: bool,
+
+    /// How many bytes the live locals may take, as in 64K or 8M
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SIZE", default_value_t))]
+    pub stack_size: StackSize,
+
+    /// Report poison where it is made, or where it is used [default: deferred if the IR shows an optimiser, eager if it
+    /// shows none, and both if that is unclear]
     #[cfg_attr(feature = "clap", arg(long, value_name = "eager|deferred"))]
     pub poison: Option<PoisonMode>,
 
@@ -71,9 +88,9 @@ pub struct Options {
     #[cfg_attr(feature = "clap", arg(long))]
     pub no_promote: bool,
 
-    /// Place objects one after another, or wherever they could be
-    #[cfg_attr(feature = "clap", arg(long, value_name = "fixed|symbolic", default_value_t))]
-    pub addresses: Addresses,
+    /// Place objects one after another, or wherever they could be [default: the first, and then if it matters the second]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "fixed|symbolic"))]
+    pub addresses: Option<Addresses>,
 
     /// Resolve reads by a list of stores, by lists of maps, or by a store map for each object
     #[cfg_attr(feature = "clap", arg(long, value_name = "list|fas|seam", default_value_t, help_heading = "Arrays"))]
@@ -102,6 +119,11 @@ pub struct Options {
     #[cfg_attr(feature = "clap", arg(long, help_heading = "Arrays"))]
     pub abstract_arrays: bool,
 
+    /// The machine of IR that has no data layout. Links and the command line have it among the options for C.
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub target: Target,
+
     /// Set for `--emit smt2-quantified`, whose formula is never solved here.
     #[serde(skip)]
     #[cfg_attr(feature = "clap", arg(skip))]
@@ -120,19 +142,22 @@ impl Default for Options {
             all: false,
             keep_going: false,
             certify: false,
-            malloc_may_fail: false,
+            stub: Vec::new(),
+            malloc_succeeds: false,
+            stack_size: StackSize::default(),
             poison: None,
             rules: "all".into(),
             own_rules: String::new(),
             force_rules: Vec::new(),
             no_promote: false,
-            addresses: Addresses::default(),
+            addresses: None,
             memory: Memory::default(),
             no_store_maps: false,
             no_base_normalisation: false,
             no_intervals: false,
             ranges: Ranges::default(),
             abstract_arrays: false,
+            target: Target::default(),
             quantify_ranges: false,
         }
     }
@@ -241,12 +266,11 @@ pub enum PoisonMode {
     Deferred,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Addresses {
-    #[default]
     Fixed,
     Symbolic,
 }
@@ -271,124 +295,4 @@ pub enum Ranges {
     Eager,
     Instantiate,
     Loops,
-}
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, Display, EnumString, EnumIter,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum CheckKind {
-    Assertion,
-    SignedOverflow,
-    DivisionByZero,
-    Shift,
-    Poison,
-    InvalidAccess,
-    InvalidFree,
-    Overlap,
-    FloatConversion,
-    Unreachable,
-    MemoryLeak,
-    UnsignedOverflow,
-}
-
-impl CheckKind {
-    pub fn all() -> impl Iterator<Item = Self> {
-        Self::iter()
-    }
-
-    /// How a sentence about a failure of this check begins.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Assertion => "Failed assertion",
-            Self::SignedOverflow => "Signed overflow",
-            Self::DivisionByZero => "Division by zero",
-            Self::Shift => "Shift out of range",
-            Self::Poison => "Poison value",
-            Self::InvalidAccess => "Invalid memory access",
-            Self::InvalidFree => "Invalid free",
-            Self::Overlap => "Overlapping copy",
-            Self::FloatConversion => "Float out of the integer's range",
-            Self::Unreachable => "Unreachable code reached",
-            Self::MemoryLeak => "Memory leak",
-            Self::UnsignedOverflow => "Unsigned overflow",
-        }
-    }
-}
-
-/// A set of checks. As text it is a list such as `default,memory-leak,-shift`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub struct Checks(u32);
-
-impl Checks {
-    pub fn contains(self, kind: CheckKind) -> bool {
-        self.0 >> kind as u32 & 1 == 1
-    }
-
-    pub fn with(self, kind: CheckKind, on: bool) -> Self {
-        Self(self.0 & !(1 << kind as u32) | u32::from(on) << kind as u32)
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = CheckKind> {
-        CheckKind::all().filter(move |&kind| self.contains(kind))
-    }
-
-    fn everything() -> Self {
-        CheckKind::all().fold(Self(0), |checks, kind| checks.with(kind, true))
-    }
-}
-
-impl Default for Checks {
-    fn default() -> Self {
-        Self::everything().with(CheckKind::MemoryLeak, false).with(CheckKind::UnsignedOverflow, false)
-    }
-}
-
-impl FromStr for Checks {
-    type Err = String;
-
-    fn from_str(list: &str) -> Result<Self, String> {
-        // A list that opens by taking something away starts from the default.
-        let start = if list.trim_start().starts_with('-') { Self::default() } else { Self(0) };
-        list.split(',').map(str::trim).try_fold(start, |checks, item| {
-            let name = item.strip_prefix('-').unwrap_or(item);
-            let named = match name {
-                "default" => Self::default(),
-                "all" => Self::everything(),
-                "none" => Self(0),
-                _ => name.parse().map(|kind| Self(0).with(kind, true)).map_err(|_| {
-                    let known: Vec<String> = CheckKind::all().map(|kind| kind.to_string()).collect();
-                    format!("there is no check `{name}`; the checks are {}", known.join(", "))
-                })?,
-            };
-            Ok(Self(if name == item { checks.0 | named.0 } else { checks.0 & !named.0 }))
-        })
-    }
-}
-
-impl fmt::Display for Checks {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self(0) => f.write_str("none"),
-            checks if checks == Self::default() => f.write_str("default"),
-            checks => f.write_str(&checks.iter().map(|kind| kind.to_string()).collect::<Vec<_>>().join(",")),
-        }
-    }
-}
-
-impl From<Checks> for String {
-    fn from(checks: Checks) -> Self {
-        checks.to_string()
-    }
-}
-
-impl TryFrom<String> for Checks {
-    type Error = String;
-
-    fn try_from(list: String) -> Result<Self, String> {
-        list.parse()
-    }
 }
