@@ -32,7 +32,52 @@ void joining(void) {
 }
 
 // expect: unsafe assertion
-void only_the_sign_is_promised(void) { assert(strcmp("b", "a") == 1); } // here
+void comparison_is_not_just_a_sign(char letter) {
+  char text[2] = {letter};
+  if (letter > 'a') assert(strcmp(text, "a") == 1); // here
+}
+
+// expect: safe
+void comparison_is_a_difference_of_bytes(unsigned char a, unsigned char b) {
+  char left[2] = {a}, right[2] = {b};
+  assert(-strcmp(left, right) == b - a && memcmp(left, right, 2) == a - b && strncmp(left, right, 1) == a - b);
+}
+
+// expect: safe
+void compilers_compare_literals_themselves(void) { assert(strcmp("c", "a") == 1); }
+
+// expect: unsafe overlap
+void copy_to_itself(void) {
+  char text[4] = "a";
+  strcpy(text, text); // here
+}
+
+// expect: unsafe overlap
+void append_nothing_to_itself(void) {
+  char text[4] = "";
+  strcat(text, text); // here
+}
+
+// expect: unsafe overlap
+void append_a_part_of_itself(void) {
+  char text[16] = "abcdef";
+  strncat(text, text + 1, 2); // here
+}
+
+// expect: unsafe overlap
+void padding_covers_the_source(void) {
+  char text[16] = "      ab";
+  strncpy(text, text + 6, sizeof text); // here
+}
+
+// expect: safe
+void neighbours_do_not_overlap(void) {
+  char text[16] = "a\0\0\0bc";
+  strcat(text, text + 4);
+  strncpy(text + 8, text, 6);
+  strncat(text + 8, text + 4, 1);
+  assert(!strcmp(text + 8, "abcb"));
+}
 
 // expect: safe
 void searching(void) {
@@ -46,6 +91,7 @@ void searching(void) {
 // expect: safe
 void tokens(void) {
   char *line = strdup(",a,,bc");
+  if (!line) return;
   assert(!strcmp(strtok(line, ","), "a") && !strcmp(strtok(NULL, ","), "bc") && !strtok(NULL, ","));
   free(line);
 }
@@ -56,6 +102,27 @@ void characters(unsigned char c) {
   assert(!isalnum(c) == !(isalpha(c) || isdigit(c)) && !isgraph(c) == !(isalnum(c) || ispunct(c)));
   assert(!isspace(c) == !(c == ' ' || (c >= 9 && c <= 13)));
   assert(islower(c) ? toupper(c) == c - 32 && tolower(toupper(c)) == c : toupper(c) == c);
+}
+
+// expect: unsafe invalid-access
+// says: from -128 to 255
+int class_of_any_number(int n) { return isalpha(n) != 0; } // here
+
+// expect: safe
+void classes_as_the_libraries_give_them(signed char c, int n) {
+  int letter = isalpha(c);
+  assert(letter == 0 || letter == 1 || letter == 1024);
+  assert(letter == isalpha(c) && tolower(c) == tolower(c) && !isspace(EOF));
+  if (n > 255) assert(toupper(n) == n && !isascii(n));
+}
+
+// expect: unsafe assertion
+// says: libc.is_glibc
+void a_class_need_not_be_one(void) { assert(isdigit('7') == 1); } // here
+
+// expect: unsafe assertion
+void glibc_makes_a_negative_character_unsigned(signed char c) {
+  if (c < 0) assert(tolower(c) == c); // here
 }
 
 // expect: unsafe signed-overflow

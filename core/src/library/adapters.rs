@@ -1,10 +1,22 @@
-//! Joins a call to a model: converts between the types that each has, and leaves open what C leaves open.
+//! Joins a call to a model: converts between the types that each has, and adds what depends on the call.
 
 use super::accepts::literal;
 use super::catalogue::Signature;
 use super::linker::Linker;
-use super::uses::Use;
+use super::members::{self, Rooms};
+use super::uses::{self, Use};
+use super::{VENDOR, target};
 use crate::ir::{Call, InstructionId};
+
+/// What is known of the calls that an adapter serves.
+struct Caller {
+    types: Signature,
+    widenings: Vec<Widening>,
+    usage: Use,
+    rooms: Rooms,
+    /// Whether a compiler would have worked the result out itself.
+    folds: bool,
+}
 
 impl Linker<'_> {
     /// The symbol to call instead.
@@ -14,9 +26,10 @@ impl Linker<'_> {
         let wanted = self.catalogue.signature(model);
         let arguments = call.arguments.iter().take(wanted.parameters.len());
         let spell = |value| module.types.spell(module.type_of(instruction.function, value));
-        let given = Signature {
+        let types = Signature {
             result: module.types.spell(instruction.ty),
             parameters: arguments.clone().map(|&(value, _)| spell(value)).collect(),
+            watched: false,
         };
         let widenings: Vec<Widening> = arguments
             .map(|(value, attributes)| match () {
@@ -26,48 +39,63 @@ impl Linker<'_> {
                 () => Widening::Unsigned,
             })
             .collect();
-        self.adapter(model, &given, &widenings, usage).unwrap_or_else(|| self.misdeclared(model))
+        let is_literal = |(value, _): &(_, _)| uses::constant_bytes(module, *value).is_some();
+        let folds = target::vendor(module).starts_with(VENDOR) && call.arguments.iter().take(2).all(is_literal);
+        let strings: Vec<usize> = (0..members::strings_of(model)).collect();
+        let rooms = self.rooms(id, call, &strings, wanted.parameters.len());
+        let caller = Caller { types, widenings, usage, rooms, folds };
+        self.adapter(model, &caller).unwrap_or_else(|| self.misdeclared(model))
     }
 
     /// The symbol that a pointer to the function leads to.
     pub(super) fn adapt_pointer(&mut self, model: &str) -> String {
-        let signature = self.catalogue.signature(model);
-        let widenings = vec![Widening::Unsigned; signature.parameters.len()];
-        self.adapter(model, &signature, &widenings, Use::Value).unwrap_or_else(|| self.misdeclared(model))
+        let types = Signature { watched: false, ..self.catalogue.signature(model) };
+        let widenings = vec![Widening::Unsigned; types.parameters.len()];
+        let caller = Caller { types, widenings, usage: Use::Value, rooms: Rooms::default(), folds: false };
+        self.adapter(model, &caller).unwrap_or_else(|| self.misdeclared(model))
     }
 
-    fn adapter(&mut self, model: &str, given: &Signature, widenings: &[Widening], usage: Use) -> Option<String> {
+    /// Whether the program could tell that output has failed.
+    pub(super) fn is_watched(&self, usage: Use) -> bool {
+        usage != Use::None || self.models.contains("__errno_location") || self.models.contains("ferror")
+    }
+
+    fn adapter(&mut self, model: &str, caller: &Caller) -> Option<String> {
+        let Caller { types: given, widenings, usage, rooms, .. } = caller;
         let wanted = self.catalogue.signature(model);
-        let opener = unspecified_result(model, usage);
-        if *given == wanted && opener.is_none() {
+        let other_result = other_result(model, caller);
+        if *given == wanted && other_result.is_none() && rooms.text.is_empty() {
             return Some(model.into());
         }
         if given.parameters.len() < wanted.parameters.len() {
             return None;
         }
 
-        let (mut parameters, mut arguments, mut body) = (Vec::new(), Vec::new(), String::new());
+        let (mut parameters, mut arguments, mut body) = (Vec::new(), Vec::new(), rooms.text.clone());
         for (index, (from, to)) in given.parameters.iter().zip(&wanted.parameters).enumerate() {
             parameters.push(format!("{from} %given{index}"));
             arguments.push(format!("{to} %argument{index}"));
             let cast = self.cast(from, to, widenings[index])?;
             body += &format!("  %argument{index} = {cast} {from} %given{index} to {to}\n");
         }
-        let call = format!("call {} @{model}({})", wanted.result, arguments.join(", "));
-        let (from, to) = (&wanted.result, &given.result);
-        body += &match opener {
-            _ if to == "void" => format!("  {call}\n  ret void"),
-            _ if usage == Use::None => format!("  {call}\n  ret {to} zeroinitializer"),
-            _ => {
-                let value = match opener {
-                    Some(opener) => format!("%sign = {call}\n  %value = call $int @{opener}($int %sign)"),
-                    None => format!("%value = {call}"),
-                };
+        arguments.extend(wanted.watched.then(|| format!("i1 {}", self.is_watched(*usage))));
+        let (from, to, (before, after)) = (&wanted.result, &given.result, rooms.guards(model));
+        let assigned = if from == "void" { "" } else { "%value = " };
+        body += &format!("{before}  {assigned}call {from} @{model}({})\n{after}", arguments.join(", "));
+        body += &match other_result {
+            _ if to == "void" => "  ret void".into(),
+            _ if *usage == Use::None => format!("  ret {to} zeroinitializer"),
+            Some(call) => {
                 let cast = self.cast(from, to, Widening::Signed)?;
-                format!("  {value}\n  %result = {cast} {from} %value to {to}\n  ret {to} %result")
+                format!("  %other = call $int @{call}\n  %result = {cast} {from} %other to {to}\n  ret {to} %result")
+            }
+            None => {
+                let cast = self.cast(from, to, Widening::Signed)?;
+                format!("  %result = {cast} {from} %value to {to}\n  ret {to} %result")
             }
         };
-        Some(self.generate(model, format!("define {to} @?({}) {{\n{body}\n}}", parameters.join(", "))))
+        let parameters = parameters.join(", ") + &rooms.parameters;
+        Some(self.generate(model, format!("define {to} @?({parameters}) {{\n{body}\n}}")))
     }
 
     fn cast(&self, from: &str, to: &str, widening: Widening) -> Option<&'static str> {
@@ -94,12 +122,14 @@ enum Widening {
     OfZero,
 }
 
-/// The function that turns a model's result into any that C allows, if the program could tell the difference.
-fn unspecified_result(model: &str, usage: Use) -> Option<&'static str> {
-    let only_sign_is_specified = model.ends_with("cmp") || model.starts_with("is") || model.starts_with("__signbit");
-    match model {
-        "puts" | "fputs" if usage != Use::None => Some("unspecified.count"),
-        _ if only_sign_is_specified && usage == Use::Value => Some("unspecified.magnitude"),
+/// A model gives glibc's result. This call gives what else the program may get, if it could tell the difference.
+fn other_result(model: &str, caller: &Caller) -> Option<&'static str> {
+    let is_test = model.starts_with("is") || model.starts_with("__signbit");
+    match (model, caller.usage) {
+        (_, Use::None) => None,
+        ("puts" | "fputs", _) => Some("libc.capped($int %value, $int 0)"),
+        (_, Use::Value) if is_test => Some("libc.capped($int %value, $int 1)"),
+        _ if model.ends_with("cmp") && caller.folds => Some("libc.sign($int %value)"),
         _ => None,
     }
 }

@@ -2,19 +2,21 @@
 //!
 //! A model file holds functions and globals, each starting at the left margin. A name with a `.` or `-` in it is not
 //! offered to programs. `Target::instantiate` fills in the widths, and lines that open with `$errno` are kept only for
-//! a program that looks at `errno`.
+//! a program that looks at `errno`. `@name = "text"` is short for a constant that holds the text.
 
 use super::ctype;
 use super::target::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 
-const FILES: [&str; 8] = [
+const FILES: [&str; 10] = [
     include_str!("models/builtins.ll"),
     include_str!("models/heap.ll"),
     include_str!("models/intrinsics.ll"),
+    include_str!("models/members.ll"),
     include_str!("models/memory.ll"),
     include_str!("models/search.ll"),
+    include_str!("models/stdin.ll"),
     include_str!("models/stdio.ll"),
     include_str!("models/stdlib.ll"),
     include_str!("models/string.ll"),
@@ -31,6 +33,8 @@ pub(super) struct Catalogue {
 pub(super) struct Signature {
     pub result: String,
     pub parameters: Vec<String>,
+    /// Whether a last parameter, which is not among those, says if the program could tell a failure.
+    pub watched: bool,
 }
 
 impl Catalogue {
@@ -52,7 +56,10 @@ impl Catalogue {
         self.insert(definition.into());
     }
 
-    fn insert(&mut self, definition: Cow<'static, str>) {
+    fn insert(&mut self, mut definition: Cow<'static, str>) {
+        if let Some((name, text)) = definition.trim_end().split_once(" = \"").filter(|_| definition.starts_with('@')) {
+            definition = format!("{name} = constant [{} x i8] c\"{text}", text.len() - 1).into();
+        }
         let name = symbols(&definition).next().expect("a definition has a name").into();
         self.definitions.insert(name, definition);
     }
@@ -72,8 +79,9 @@ impl Catalogue {
         let template = self.template(name).expect("every model that is named exists");
         let header = self.target.instantiate(template.lines().next().unwrap_or_default());
         let words: Vec<&str> = header.split([' ', '(', ')', ',']).filter(|word| !word.is_empty()).collect();
-        let parameters = words.windows(2).filter(|pair| pair[1].starts_with('%')).map(|pair| pair[0].into());
-        Signature { result: words[1].into(), parameters: parameters.collect() }
+        let parameters = words.windows(2).filter(|pair| pair[1].starts_with('%') && pair[1] != "%watched");
+        let parameters = parameters.map(|pair| pair[0].into()).collect();
+        Signature { result: words[1].into(), parameters, watched: words.contains(&"%watched") }
     }
 
     /// The definitions of the roots and of all that they name.

@@ -21,8 +21,8 @@ const CLASSES: [(&str, &[u8]); 13] = [
 const CLASSES_IN_TABLE: usize = 12;
 
 pub(super) fn definition(name: &str, target: &Target) -> Option<String> {
-    if let Some((_, ranges)) = CLASSES.iter().find(|(class, _)| *class == name) {
-        return Some(predicate(name, ranges));
+    if let Some(class) = CLASSES.iter().position(|(class, _)| *class == name) {
+        return Some(predicate(class, target));
     }
     let (table, part) = name.strip_prefix("__ctype_")?.split_once("_loc")?;
     let (element, entry): (&str, &dyn Fn(u8) -> u16) = match table {
@@ -47,8 +47,15 @@ pub(super) fn definition(name: &str, target: &Target) -> Option<String> {
     })
 }
 
-fn predicate(name: &str, ranges: &[u8]) -> String {
+/// As in glibc, which gives the class's bit of an entry in its table.
+fn predicate(class: usize, target: &Target) -> String {
+    let (name, ranges) = CLASSES[class];
     let mut text = format!("define $int @{name}($int %character) {{\n");
+    let mut truth = 1;
+    if class < CLASSES_IN_TABLE {
+        text += "  call void @character.check($int %character)\n";
+        truth = in_table_order(1 << class, target.big_endian);
+    }
     let mut found = String::from("false");
     for range in ranges.chunks(2) {
         let (first, span) = (range[0], range[1] - range[0]);
@@ -59,12 +66,15 @@ fn predicate(name: &str, ranges: &[u8]) -> String {
         );
         found = format!("%found{first}");
     }
-    text + &format!("  %result = zext i1 {found} to $int\n  ret $int %result\n}}")
+    text + &format!("  %result = select i1 {found}, $int {truth}, $int 0\n  ret $int %result\n}}")
 }
 
 fn class_bits(byte: u8, big_endian: bool) -> u16 {
     let holds = |ranges: &[u8]| ranges.chunks(2).any(|range| (range[0]..=range[1]).contains(&byte));
     let classes = CLASSES[..CLASSES_IN_TABLE].iter().enumerate();
-    let bits: u16 = classes.map(|(bit, (_, ranges))| u16::from(holds(ranges)) << bit).sum();
+    in_table_order(classes.map(|(bit, (_, ranges))| u16::from(holds(ranges)) << bit).sum(), big_endian)
+}
+
+fn in_table_order(bits: u16, big_endian: bool) -> u16 {
     if big_endian { bits } else { bits.swap_bytes() }
 }

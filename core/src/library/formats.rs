@@ -1,6 +1,5 @@
-//! A model for each call to `printf` or `scanf`, written from its literal format.
+//! A model for each call to `printf` or `scanf`, written from its literal format: what the two have in common.
 
-use super::Builtin;
 use super::linker::Linker;
 use super::uses::{self, Use};
 use crate::ir::{Call, InstructionId};
@@ -11,46 +10,76 @@ pub(super) enum Family {
     Scan,
 }
 
-/// One `%...` of a format.
-#[derive(Debug, Default, PartialEq)]
-struct Conversion {
-    /// Whether anything but white space stands between it and the conversion before.
-    after_text: bool,
-    /// Whether white space stands just before it.
-    skips_space: bool,
-    width: Amount,
-    precision: Amount,
-    length: String,
-    letter: char,
+pub(super) enum Directive<'a> {
+    /// `%%` is one of these, after a space in `scanf`.
+    Byte(u8),
+    Conversion(Conversion<'a>),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Amount {
+/// One `%...` of a format.
+#[derive(Default)]
+pub(super) struct Conversion<'a> {
+    /// For a message, in quotes.
+    pub spelling: String,
+    /// In `scanf`, `*` is one.
+    pub flags: &'a [u8],
+    pub width: Amount,
+    pub precision: Amount,
+    pub length: &'a [u8],
+    pub letter: u8,
+    /// What stands between the brackets of `%[`.
+    pub set: &'a [u8],
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Amount {
     #[default]
     None,
     Literal(u16),
-    /// In `printf`, an argument gives it. As a width in `scanf`, nothing is stored.
+    /// An argument gives it.
     Star,
 }
 
 /// Why a call cannot be modelled; it completes "`printf` with ...".
-type Refusal = String;
-
-/// The model's parameters: those of the call.
-struct Arguments<'a> {
-    types: &'a [String],
-    taken: usize,
+pub(super) enum Refusal {
+    Unsupported(String),
+    /// Says how an argument does not fit its conversion.
+    Misfit(String),
 }
 
-impl Arguments<'_> {
-    /// The next one's register, if its type starts with `wanted`.
-    fn take(&mut self, wanted: &[&str]) -> Result<String, Refusal> {
-        let ty = self.types.get(self.taken).ok_or("fewer arguments than its format needs")?;
-        if !wanted.iter().any(|wanted| ty.starts_with(wanted)) {
-            return Err("an argument that does not match its format".into());
-        }
+impl From<&str> for Refusal {
+    fn from(what: &str) -> Self {
+        Self::Unsupported(what.into())
+    }
+}
+
+/// The model being written. Its parameters are the call's arguments, as `%argumentN`.
+pub(super) struct Draft<'a> {
+    pub id: InstructionId,
+    pub call: &'a Call,
+    pub usage: Use,
+    pub has_stream: bool,
+    pub body: String,
+    /// Parameters after the arguments.
+    pub further: String,
+    pub types: Vec<String>,
+    /// How many arguments the format has used so far.
+    pub taken: usize,
+}
+
+impl Draft<'_> {
+    /// The position of the next argument, which must have the type that LLVM spells so.
+    pub fn take(&mut self, conversion: &Conversion, wanted: &str) -> Result<usize, Refusal> {
         self.taken += 1;
-        Ok(format!("%argument{}", self.taken - 1))
+        match self.types.get(self.taken - 1) {
+            Some(ty) if ty == wanted => Ok(self.taken - 1),
+            Some(ty) => Err(conversion.misfit("", wanted, ty, self.taken)),
+            None => Err(Refusal::Misfit(format!("{} has no argument", conversion.spelling))),
+        }
+    }
+
+    pub fn line(&mut self, text: &str) {
+        self.body.extend(["  ", text, "\n"]);
     }
 }
 
@@ -64,203 +93,152 @@ impl Linker<'_> {
         has_stream: bool,
         has_flag: bool,
     ) -> String {
-        let name = format!(
-            "{}{}",
-            if has_stream { "f" } else { "" },
-            if family == Family::Print { "printf" } else { "scanf" }
-        );
-        match self.formatted_model(id, call, family, has_stream, has_flag) {
-            Ok(text) => self.generate(&name, text),
-            Err(refusal) => self.unsupported(&name, format!("`{name}` with {refusal}")),
+        let (module, usage) = (self.module, self.use_of_result(id));
+        let name = if family == Family::Print { "fprintf" } else { "fscanf" };
+        let name = &name[usize::from(!has_stream)..];
+        let instruction = &module.instructions[id];
+        let spell = |&(value, _): &(_, _)| module.types.spell(module.type_of(instruction.function, value));
+        let (types, taken) =
+            (call.arguments.iter().map(spell).collect(), usize::from(has_stream) + usize::from(has_flag) + 1);
+        let mut draft =
+            Draft { id, call, usage, has_stream, body: String::new(), further: String::new(), types, taken };
+        let result = module.types.spell(instruction.ty);
+        match self.write_model(&mut draft, family, &result) {
+            Ok(()) => {}
+            Err(Refusal::Unsupported(what)) => return self.unsupported(name, format!("`{name}` with {what}")),
+            Err(Refusal::Misfit(how)) => {
+                let refuse = self.unsupported(name, format!("`{name}` with an argument that does not fit: {how}"));
+                let complain = self.complaint(&how);
+                return self.generate(
+                    name,
+                    format!("define {result} @?() {{\n  {complain}\n  call void @{refuse}()\n  unreachable\n}}"),
+                );
+            }
         }
+        let parameters =
+            draft.types.iter().take(draft.taken).enumerate().map(|(index, ty)| format!("{ty} %argument{index}"));
+        let parameters = parameters.collect::<Vec<_>>().join(", ") + &draft.further;
+        let value = match usage {
+            _ if result == "void" => "",
+            Use::None => "zeroinitializer",
+            _ => "%result",
+        };
+        self.generate(name, format!("define {result} @?({parameters}) {{\n{}  ret {result} {value}\n}}", draft.body))
     }
 
-    fn formatted_model(
-        &mut self,
-        id: InstructionId,
-        call: &Call,
-        family: Family,
-        has_stream: bool,
-        has_flag: bool,
-    ) -> Result<String, Refusal> {
-        let (module, is_used) = (self.module, self.use_of_result(id) != Use::None);
-        let instruction = &module.instructions[id];
-        let result = module.types.spell(instruction.ty);
-        if is_used && result != self.target.instantiate("$int") {
+    /// The body ends with `%result` defined, if that is used.
+    fn write_model(&mut self, draft: &mut Draft, family: Family, result: &str) -> Result<(), Refusal> {
+        if draft.usage != Use::None && result != self.target.instantiate("$int") {
             return Err("another result than its header declares".into());
         }
-        let format = (call.arguments.get(usize::from(has_stream) + usize::from(has_flag)))
-            .and_then(|&(format, _)| uses::constant_bytes(module, format))
+        let format = (draft.call.arguments.get(draft.taken - 1))
+            .and_then(|&(format, _)| uses::constant_bytes(self.module, format))
             .and_then(|bytes| Some(&bytes[..bytes.iter().position(|&byte| byte == 0)?]))
             .ok_or("a format that is not a string literal")?;
-        let (conversions, plain_bytes) = parse(format)?;
-
-        let spell = |&(value, _): &(_, _)| module.types.spell(module.type_of(instruction.function, value));
-        let types: Vec<String> = call.arguments.iter().map(spell).collect();
-        let mut arguments = Arguments { types: &types, taken: 0 };
-        let mut body = String::new();
-        if has_stream {
-            body += &format!("  %stream = load i8, ptr {}\n", arguments.take(&["ptr"])?);
+        if draft.has_stream && draft.types[0] != "ptr" {
+            return Err("a stream that is not a pointer".into());
         }
-        if has_flag {
-            arguments.take(&["i"])?;
-        }
-        arguments.take(&["ptr"])?;
-        let count = match family {
-            Family::Print if is_used && !conversions.is_empty() => return Err("its count of characters used".into()),
-            Family::Print => {
-                body += &self.print(&conversions, &mut arguments)?;
-                plain_bytes.to_string()
-            }
-            Family::Scan => {
-                body += &self.scan(&conversions, &mut arguments)?;
-                "%count".into()
-            }
-        };
-
-        let parameters =
-            types[..arguments.taken].iter().enumerate().map(|(index, ty)| format!("{ty} %argument{index}"));
-        let value = if result == "void" {
-            ""
-        } else if is_used {
-            &count
-        } else {
-            "zeroinitializer"
-        };
-        Ok(format!(
-            "define {result} @?({}) {{\n{body}  ret {result} {value}\n}}",
-            parameters.collect::<Vec<_>>().join(", ")
-        ))
+        let directives = parse(format, family)?;
+        if family == Family::Print { self.print(&directives, draft) } else { self.scan(&directives, draft) }
     }
 
-    fn print(&self, conversions: &[Conversion], arguments: &mut Arguments) -> Result<String, Refusal> {
-        let int = self.target.instantiate("$int");
-        let mut body = String::new();
-        for conversion in conversions {
-            if conversion.width == Amount::Star {
-                arguments.take(&[&int])?;
-            }
-            let precision = match conversion.precision {
-                Amount::None => None,
-                Amount::Literal(precision) => Some(precision.to_string()),
-                Amount::Star => Some(arguments.take(&[&int])?),
-            };
-            match (conversion.letter, precision) {
-                ('s', None) if conversion.length.is_empty() => {
-                    body += &format!("  call $size @strlen(ptr {})\n", arguments.take(&["ptr"])?);
-                }
-                ('s', Some(precision)) if conversion.length.is_empty() => {
-                    body +=
-                        &format!("  call void @print.prefix(ptr {}, $int {precision})\n", arguments.take(&["ptr"])?);
-                }
-                // Whatever is passed for these is only shown.
-                (letter, _) if "diouxXbBcpfFeEgGaA".contains(letter) => _ = arguments.take(&[""])?,
-                _ => return Err(conversion.refusal()),
-            }
-        }
-        Ok(body)
+    /// The instruction that fails `argument-type`.
+    pub(super) fn complaint(&mut self, how: &str) -> String {
+        format!("call void @fault.argument-type(ptr @{})", self.generate("complaint", format!("@? = \"{how}\"")))
     }
 
-    /// The input is how many conversions succeed; each of those stores an arbitrary value.
-    fn scan(&mut self, conversions: &[Conversion], arguments: &mut Arguments) -> Result<String, Refusal> {
-        let stored: Vec<&Conversion> = conversions.iter().filter(|each| each.width != Amount::Star).collect();
-        if stored.is_empty() {
-            return Err("a format that stores nothing".into());
-        }
-        let input = self.declare("scanf", "$int", Builtin::Input { assumed: false });
-        // Characters and words match anything, so only the end of the input stops the first.
-        let always_matches =
-            !conversions[0].after_text && "cs".contains(conversions[0].letter) && conversions[0].width != Amount::Star;
-        let mut body = format!(
-            "  %count = call $int @{input}()
-  %above = add $int %count, 1
-  %within = icmp ule $int %above, {}
-  %matched = icmp ne $int %count, 0
-  %allowed = or i1 %matched, {}
-  %possible = and i1 %within, %allowed
-  call void @input.assume(i1 %possible)\n",
-            stored.len() + 1,
-            !always_matches
-        );
-        for (index, conversion) in stored.into_iter().enumerate() {
-            let to = arguments.take(&["ptr"])?;
-            let bytes = |count: u32| format!("call void @input.bytes(ptr {to}, $size {count})");
-            let store = match (conversion.letter, conversion.length.as_str(), conversion.width) {
-                ('s', "", Amount::Literal(width @ 1..)) => format!("call void @scan.word(ptr {to}, $size {width})"),
-                ('s', "", Amount::None) => format!("call void @scan.word(ptr {to}, $size -1)"),
-                ('c', "", Amount::Literal(width)) => bytes(width.into()),
-                ('c', "", Amount::None) if conversion.skips_space => format!("call void @scan.visible(ptr {to})"),
-                ('c', "", Amount::None) => bytes(1),
-                (letter, length, Amount::None) => {
-                    bytes(self.number_width(letter, length).ok_or(conversion.refusal())? / 8)
-                }
-                _ => return Err(conversion.refusal()),
-            };
-            body += &format!(
-                "  %succeeds{index} = icmp sgt $int %count, {index}
-  br i1 %succeeds{index}, label %store{index}, label %done
-store{index}:\n  {store}\n"
-            );
-        }
-        Ok(body + "  br label %done\ndone:\n")
-    }
-
-    fn number_width(&self, letter: char, length: &str) -> Option<u32> {
-        let (is_integer, is_float) = ("diouxX".contains(letter), "fFeEgGaA".contains(letter));
-        Some(match length {
-            "" if is_float => 32,
-            "l" if is_float => 64,
-            _ if !is_integer => return None,
-            "hh" => 8,
-            "h" => 16,
-            "" => self.target.int,
-            "l" => self.target.long,
-            "ll" | "j" => 64,
-            "z" | "t" => self.target.size,
-            _ => return None,
+    /// The bits of the integer that a length such as `ll` names.
+    pub(super) fn integer_width(&self, conversion: &Conversion) -> Result<u32, Refusal> {
+        Ok(match conversion.length {
+            b"hh" => 8,
+            b"h" => 16,
+            b"" => self.target.int,
+            b"l" => self.target.long,
+            b"ll" | b"j" | b"q" | b"L" => 64,
+            b"z" | b"t" => self.target.size,
+            _ => return Err(conversion.refusal()),
         })
     }
 }
 
-impl Conversion {
-    fn refusal(&self) -> Refusal {
-        let width = if let Amount::Literal(width) = self.width { width.to_string() } else { String::new() };
-        format!("the conversion `%{width}{}{}`", self.length, self.letter.escape_default())
+impl Conversion<'_> {
+    pub fn refusal(&self) -> Refusal {
+        Refusal::Unsupported(format!("the conversion {}", self.spelling))
+    }
+
+    /// The types are as LLVM spells them, and the arguments are counted from 1.
+    pub fn misfit(&self, prefix: &str, wanted: &str, given: &str, argument: usize) -> Refusal {
+        let [wanted, given] = [wanted, given].map(|ty| match ty {
+            "ptr" => "a pointer".into(),
+            "i8" => "a `char`".into(),
+            "float" | "double" => format!("a `{ty}`"),
+            _ if ty.starts_with('i') => format!("an integer of {} bits", &ty[1..]),
+            _ if ty.contains("fp") => "a `long double`".into(),
+            _ => "something else".into(),
+        });
+        Refusal::Misfit(format!("{} needs {prefix}{wanted}, but argument {argument} is {prefix}{given}", self.spelling))
+    }
+
+    pub fn is_float(&self) -> bool {
+        b"fFeEgGaA".contains(&self.letter)
+    }
+
+    /// `None` unless it converts an integer.
+    pub fn base(&self) -> Option<u32> {
+        match self.letter {
+            b'd' | b'i' | b'u' => Some(10),
+            b'o' => Some(8),
+            b'x' | b'X' => Some(16),
+            _ => None,
+        }
+    }
+
+    pub fn is_signed(&self) -> bool {
+        b"di".contains(&self.letter)
     }
 }
 
-/// The conversions, and the number of bytes that the rest prints.
-fn parse(format: &[u8]) -> Result<(Vec<Conversion>, usize), Refusal> {
-    let mut bytes = format.iter().copied().peekable();
-    let (mut conversions, mut plain_bytes) = (Vec::new(), 0);
-    let mut next = Conversion::default();
-    while let Some(byte) = bytes.next() {
-        if byte != b'%' || bytes.next_if_eq(&b'%').is_some() {
-            plain_bytes += 1;
-            next.skips_space = byte.is_ascii_whitespace();
-            next.after_text |= !next.skips_space;
+fn parse(mut format: &[u8], family: Family) -> Result<Vec<Directive<'_>>, Refusal> {
+    fn run<'a>(rest: &mut &'a [u8], of: &[u8]) -> &'a [u8] {
+        rest.split_off(..rest.iter().take_while(|byte| of.contains(byte)).count()).unwrap_or_default()
+    }
+    let amount = |rest: &mut &[u8]| match run(rest, b"*0123456789") {
+        b"" => Ok(Amount::None),
+        b"*" => Ok(Amount::Star),
+        digits => String::from_utf8_lossy(digits).parse().map(Amount::Literal).map_err(|_| "a width that is too large"),
+    };
+    let mut directives = Vec::new();
+    while let Some(&byte) = format.split_off_first() {
+        if byte != b'%' {
+            directives.push(Directive::Byte(byte));
             continue;
         }
-        let mut run = |of: &[u8]| -> String {
-            std::iter::from_fn(|| bytes.next_if(|byte| of.contains(byte))).map(char::from).collect()
-        };
-        let amount = |text: String| match text.as_str() {
-            "" => Ok(Amount::None),
-            _ if text.starts_with('*') => Ok(Amount::Star),
-            _ => text.parse().map(Amount::Literal).map_err(|_| format!("the width `{text}`")),
-        };
-        run(b"-+ #0'");
-        next.width = amount(run(b"*0123456789"))?;
-        if !run(b".").is_empty() {
-            next.precision =
-                Some(amount(run(b"*0123456789"))?).filter(|&given| given != Amount::None).unwrap_or(Amount::Literal(0));
+        if let Some(rest) = format.strip_prefix(b"%") {
+            format = rest;
+            directives.extend((family == Family::Scan).then_some(Directive::Byte(b' ')));
+            directives.push(Directive::Byte(byte));
+            continue;
         }
-        next.length = run(b"hljztLq");
-        next.letter = bytes.next().ok_or("a format that ends inside a conversion")?.into();
-        if next.letter == '[' {
-            return Err(next.refusal());
+        let start = format;
+        let flags = run(&mut format, if family == Family::Print { b"-+ #0'" } else { b"*" });
+        let mut next = Conversion { flags, width: amount(&mut format)?, ..Conversion::default() };
+        if let Some(rest) = format.strip_prefix(b".") {
+            format = rest;
+            next.precision = Some(amount(&mut format)?).filter(|&it| it != Amount::None).unwrap_or(Amount::Literal(0));
         }
-        conversions.push(std::mem::take(&mut next));
+        next.length = run(&mut format, b"hljztLq");
+        next.letter = *format.split_off_first().ok_or("a format that ends inside a conversion")?;
+        // The spelling becomes part of the library's text.
+        let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) && !b"\"\\@$".contains(&byte);
+        let shown = start[..start.len() - format.len()].iter().map(|&it| if is_plain(it) { it as char } else { '?' });
+        next.spelling = format!("`%{}`", shown.collect::<String>());
+        if next.letter == b'[' {
+            // A bracket that comes first is a member.
+            let first = 1 + usize::from(format.starts_with(b"^"));
+            let end = format.iter().skip(first).position(|&byte| byte == b']').ok_or_else(|| next.refusal())? + first;
+            (next.set, format) = (&format[..end], &format[end + 1..]);
+        }
+        directives.push(Directive::Conversion(next));
     }
-    Ok((conversions, plain_bytes))
+    Ok(directives)
 }

@@ -14,10 +14,9 @@ pub(super) fn meaning(name: &str, target: &Target, catalogue: &Catalogue) -> Opt
         "_wassert" | "__assert" | "__assert_perror_fail" | "__assert_c99" => Meaning::Failure { message: None },
         "abort" => Meaning::Builtin(Builtin::Abort),
         "_Exit" | "_exit" => Meaning::Builtin(Builtin::Finish),
-        "srand" | "srandom" | "fflush" => Meaning::Builtin(Builtin::Nothing),
+        "srand" | "srandom" => Meaning::Builtin(Builtin::Nothing),
         "rand" if target.windows || target.int == 16 => Meaning::InputIn(0..1 << 15),
         "rand" | "random" => Meaning::InputIn(0..1 << 31),
-        "getchar" | "getc" | "fgetc" => Meaning::InputIn(-1..256),
         "alloca" => Meaning::Alloca,
         "printf" | "fprintf" | "__printf_chk" | "__fprintf_chk" | "scanf" | "fscanf" => Meaning::Formatted {
             family: if name.contains("scanf") { Family::Scan } else { Family::Print },

@@ -13,8 +13,12 @@ mod formats;
 mod intrinsics;
 mod libc;
 mod linker;
+mod members;
+mod pointees;
 mod primitives;
+mod printing;
 mod sanitizers;
+mod scanning;
 mod start;
 mod target;
 #[cfg(test)]

@@ -1,38 +1,90 @@
 //! What the user's code does with its functions and with the results of calls.
 
 use super::accepts::literal;
-use crate::ir::{Call, ConstantKind, FunctionId, Instruction, Module, Operand, Operation, Predicate};
+use crate::ir::{Call, ConstantKind, FunctionId, Instruction, Module, Operand, Operation, Predicate, Type};
 use rustc_hash::FxHashSet;
 
 /// How much of a value matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Use {
     None,
-    /// It is only compared with zero.
+    /// It is only compared in ways that cannot tell two positive numbers apart.
     Sign,
     Value,
 }
 
-/// By register.
+/// By register. A value that is stored in a plain variable is used as the loads of that variable are.
 pub(super) fn of_registers(module: &Module, function: FunctionId) -> Vec<Use> {
+    let is_local = |pointer| matches!(definition(module, function, pointer), Some(Operation::Alloca { .. }));
     let function = &module.functions[function];
     let mut uses = vec![Use::None; function.registers.len()];
-    for instruction in function.instructions() {
-        let operation = &module.instructions[instruction].operation;
+    let raise = |uses: &mut [Use], operand: Operand, how: Use| {
+        if let Operand::Register(register) = operand {
+            uses[register.index()] = uses[register.index()].max(how);
+        }
+    };
+    // The use of a variable's register stands for that of its contents, so each of these raises one use to another.
+    let mut flows = Vec::new();
+    for instruction in function.instructions().map(|id| &module.instructions[id]) {
+        let (operation, result) = (&instruction.operation, instruction.result.map(Operand::Register));
+        let callee = direct_call(module, instruction).map(|(callee, _)| &module.functions[callee].name);
         let how = match *operation {
-            Operation::Compare { predicate, right, .. } => match (predicate, literal(module, right)) {
-                (_, Some(0)) | (Predicate::Slt | Predicate::Sge, Some(1)) => Use::Sign,
+            Operation::Compare { predicate, right, .. } => match (predicate, signed_literal(module, right)) {
+                (_, Some(-1 | 0)) | (Predicate::Slt | Predicate::Sge, Some(1)) => Use::Sign,
                 _ => Use::Value,
             },
+            Operation::Load { pointer, .. } if holds_whole(module, pointer, instruction) => {
+                flows.extend(result.map(|result| (pointer, result)));
+                Use::Sign
+            }
+            Operation::Store { value, pointer, .. } if holds_whole(module, pointer, instruction) => {
+                flows.push((value, pointer));
+                Use::Sign
+            }
+            _ if callee.is_some_and(|name| name.starts_with("llvm.lifetime.")) => Use::Sign,
             _ => Use::Value,
         };
-        for operand in operation.operands() {
-            if let Operand::Register(register) = operand {
-                uses[register.index()] = uses[register.index()].max(how);
-            }
-        }
+        operation.operands().into_iter().for_each(|operand| raise(&mut uses, operand, how));
+    }
+    // One variable is followed; a value that goes on to a second is taken to be used in full.
+    let stored = flows.iter().filter(|&&(_, to)| is_local(to));
+    let stored: FxHashSet<Operand> = stored.map(|&(value, _)| value).collect();
+    flows.sort_by_key(|&(_, to)| is_local(to));
+    for (from, to) in flows {
+        let Operand::Register(register) = to else { continue };
+        let how = if stored.contains(&to) { Use::Value } else { uses[register.index()] };
+        raise(&mut uses, from, how);
     }
     uses
+}
+
+/// Whether a load or store moves an integer of the type that its `alloca` has.
+fn holds_whole(module: &Module, local: Operand, access: &Instruction) -> bool {
+    let ty = match access.operation {
+        Operation::Store { value, .. } => module.type_of(access.function, value),
+        _ => access.ty,
+    };
+    matches!(module.types[ty], Type::Int(_))
+        && matches!(definition(module, access.function, local), Some(&Operation::Alloca { element, .. }) if element == ty)
+}
+
+/// The instruction or constant expression that gives an operand.
+pub(super) fn definition(module: &Module, function: FunctionId, operand: Operand) -> Option<&Operation> {
+    match operand {
+        Operand::Register(register) => {
+            Some(&module.instructions[module.functions[function].registers[register].definition?].operation)
+        }
+        Operand::Constant(constant) => match &module.constants[constant].kind {
+            ConstantKind::Expression(operation) => Some(operation),
+            _ => None,
+        },
+    }
+}
+
+pub(super) fn signed_literal(module: &Module, operand: Operand) -> Option<i64> {
+    let Operand::Constant(constant) = operand else { return None };
+    let spare = 64u32.checked_sub(module.types.scalar_width(module.constants[constant].ty)?)?;
+    Some((literal(module, operand)? as i64) << spare >> spare)
 }
 
 pub(super) fn direct_call<'a>(module: &Module, instruction: &'a Instruction) -> Option<(FunctionId, &'a Call)> {

@@ -62,7 +62,7 @@ impl Machine<'_> {
             }
             Abort | Stop => return end("the program aborts"),
             Mishap(_) => return Ok(Scalar::plain(self.mishap_happens()).into_value()),
-            Typed => self.typed(call, arguments),
+            Typed => self.typed(call, arguments)?,
             Finish => return self.exit(),
             Unsupported(ref construct) => return unsupported(construct),
             Assume | Assert | Sanitizer(_) | Nothing => {}

@@ -1,17 +1,136 @@
-//! The text of standard input, from what the models took of it.
+//! The text of standard input, from what the models took of it. library/models/stdin.ll explains the sets.
 
-use super::machine::Machine;
+use super::float::Format;
+use super::machine::{Flow, Machine, unsupported};
+use super::names::Path;
+use super::number::Number;
 use super::value::Value;
 use crate::ir::Call;
 
 #[derive(Default)]
 pub(super) struct Stdin {
-    pub text: Vec<u8>,
+    taken: Vec<u8>,
+    /// The set of what may come next, if anything has looked.
+    next: Option<Number>,
+    ended: bool,
+    /// Whether the input went on after its end, as only a terminal's does.
+    pub resumed: bool,
+}
+
+impl Stdin {
+    /// With one more byte, if the run relies on the input not having ended.
+    pub fn text(&self) -> Vec<u8> {
+        let unread = self.next.as_ref().filter(|next| !next.bit(1)).and_then(|next| pick(|byte| holds(next, byte)));
+        self.taken.iter().copied().chain(unread).collect()
+    }
+
+    fn allows(&self, byte: u8) -> bool {
+        self.next.as_ref().is_none_or(|next| holds(next, byte))
+    }
+
+    fn take(&mut self, bytes: impl IntoIterator<Item = u8>) {
+        self.taken.extend(bytes);
+        self.resumed |= self.ended;
+        self.next = None;
+    }
+}
+
+fn holds(set: &Number, byte: u8) -> bool {
+    set.bit(u32::from(byte) + 2)
+}
+
+/// The most readable byte that will do.
+fn pick(will_do: impl Fn(u8) -> bool) -> Option<u8> {
+    b"x\n -".iter().copied().chain(b'!'..=u8::MAX).chain(0..b'!').find(|&byte| will_do(byte))
 }
 
 impl Machine<'_> {
-    /// Each argument is a byte.
-    pub fn typed(&mut self, _call: &Call, arguments: &[Value]) {
-        self.stdin.text.extend(arguments.iter().flatten().map(|byte| byte.bits.low() as u8));
+    /// The first argument is a letter, which says what the others are:
+    ///
+    /// | Letter | Others | Meaning |
+    /// |---|---|---|
+    /// | `n` | A set | It holds what comes next |
+    /// | `c` | A character or -1 | It is taken |
+    /// | `s` | A set and a count | So many of its bytes are taken |
+    /// | `b` | An input | Only its low byte is to be shown |
+    /// | `l` | An input and a text | It is listed under that name, unless it is 0 |
+    /// | That of a conversion | A number, and a width or 0 | It is taken |
+    pub fn typed(&mut self, call: &Call, arguments: &[Value]) -> Flow {
+        let (letter, value) = (arguments[0][0].bits.low() as u8, &arguments[1][0]);
+        let count = arguments.get(2).map_or(0, |count| count[0].bits.low() as usize);
+        let stdin = &mut self.stdin;
+        match letter {
+            b'n' => stdin.next = Some(value.bits.clone()),
+            b'c' => match u8::try_from(value.bits.low()) {
+                Ok(byte) => stdin.take([byte]),
+                Err(_) => (stdin.ended, stdin.next) = (true, None),
+            },
+            b's' => {
+                let first = pick(|byte| holds(&value.bits, byte) && stdin.allows(byte));
+                let rest = pick(|byte| holds(&value.bits, byte));
+                stdin.take(first.into_iter().chain(rest.into_iter().cycle()).take(count));
+            }
+            b'b' => value.read.into_iter().for_each(|read| self.reads.list[read as usize].width = 8),
+            b'l' => {
+                let path = self.text_at(&arguments[2][0]).map(|text| Path { text, ty: None });
+                if let Some(read) = value.read.map(|read| &mut self.reads.list[read as usize]) {
+                    if value.bits.is_zero() { read.user = None } else { read.path = path }
+                }
+            }
+            _ => {
+                let ty = self.type_of(call.arguments[1].0);
+                let spellings = match letter {
+                    b'f' => float_spellings(Format::of(&self.module.types, ty)?, &value.bits),
+                    _ => integer_spellings(letter, &value.bits, self.width(ty), count),
+                };
+                // The models do not tie a number to the byte that was seen before it, nor a float to its width.
+                let signed = spellings.into_iter().flat_map(|it| [it.clone(), format!("+{it}")]);
+                let mut padded = signed.filter(|it| !it.starts_with("+-")).filter_map(|it| pad(it, count, letter));
+                match padded.find(|it| self.stdin.allows(it.as_bytes()[0])) {
+                    Some(text) => self.stdin.take(text.into_bytes()),
+                    None => return unsupported("a number for `scanf` that cannot be typed at this place in the input"),
+                }
+            }
+        }
+        Ok(())
     }
+}
+
+/// A negative number wraps round for an unsigned conversion, and a large one for a signed conversion.
+fn integer_spellings(letter: u8, bits: &Number, width: u32, most_bytes: usize) -> Vec<String> {
+    let spell = |number: Number| {
+        let (sign, size) = (if number.is_negative() { "-" } else { "" }, number.abs().low());
+        match letter {
+            b'x' => format!("{sign}0{size:x}"),
+            b'o' => format!("{sign}{size:o}"),
+            b'i' if most_bytes == 0 => format!("{sign}0{size:o}"),
+            _ => format!("{sign}{size}"),
+        }
+    };
+    // A leading 0 keeps a lone 0 from starting `0x`; under a width, padding does.
+    let spell =
+        |number| if letter == b'x' && most_bytes > 0 { spell(number).replacen('0', "", 1) } else { spell(number) };
+    let is_signed = b"di".contains(&letter);
+    [is_signed, !is_signed].map(|signed| spell(bits.read(width, signed))).into()
+}
+
+/// An exponent comes first, so that only a digit could run on from the number.
+fn float_spellings(format: Format, bits: &Number) -> Vec<String> {
+    let value = format.decode(bits);
+    let sign = if value.is_sign_negative() { "-" } else { "" };
+    match format.spell(bits) {
+        _ if value.is_nan() => vec![format!("{sign}nan")],
+        _ if value.is_infinite() => vec![format!("{sign}infinity"), format!("{sign}inf")],
+        text if text.contains('e') => vec![text],
+        text => vec![format!("{text}e0"), text.trim_end_matches(".0").into()],
+    }
+}
+
+/// Fills a width with leading zeros, so that any byte may follow. `None` if the number is too long.
+fn pad(mut text: String, width: usize, letter: u8) -> Option<String> {
+    let missing = if width == 0 { 0 } else { width.checked_sub(text.len())? };
+    if letter != b'i' && !text.contains('n') {
+        text.insert_str(usize::from(text.starts_with(['+', '-'])), &"0".repeat(missing));
+    }
+    Some(text)
 }

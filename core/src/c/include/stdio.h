@@ -24,6 +24,7 @@ int vprintf(const char *, __builtin_va_list), vfprintf(FILE *, const char *, __b
 int vsprintf(char *, const char *, __builtin_va_list), vsnprintf(char *, size_t, const char *, __builtin_va_list);
 
 FILE *fopen(const char *, const char *);
+void clearerr(FILE *);
 int fclose(FILE *), fflush(FILE *), feof(FILE *), ferror(FILE *), fseek(FILE *, long, int);
 long ftell(FILE *);
 size_t fread(void *, size_t, size_t, FILE *), fwrite(const void *, size_t, size_t, FILE *);

@@ -25,28 +25,33 @@ declare { $size, i1 } @llvm.umul.with.overflow($size, $size)
 ; Gives a call to `alloca` its element type.
 @one.byte = constant i8 0
 
-declare $int @unspecified_result-input()
+; An input: where glibc and musl give different results, a run has those of one of them throughout.
+@libc.is_glibc = external global i8
 
-; Any number with the same sign.
-define $int @unspecified.magnitude($int %sign) {
-  %zero = icmp eq $int %sign, 0
-  br i1 %zero, label %same, label %choose
-same:
-  ret $int 0
+define $int @libc.either($int %in_glibc, $int %in_musl) {
+  %same = icmp eq $int %in_glibc, %in_musl
+  br i1 %same, label %done, label %choose
 choose:
-  %count = call $int @unspecified.count()
-  %none = icmp eq $int %count, 0
-  %positive = select i1 %none, $int 1, $int %count
-  %negative = xor $int %count, -1
-  %below = icmp slt $int %sign, 0
-  %result = select i1 %below, $int %negative, $int %positive
+  %flag = load i8, ptr @libc.is_glibc
+  %is_glibc = trunc i8 %flag to i1
+  %result = select i1 %is_glibc, $int %in_glibc, $int %in_musl
+  ret $int %result
+done:
+  ret $int %in_glibc
+}
+
+; For a result that musl keeps down to `%most`.
+define $int @libc.capped($int %in_glibc, $int %most) {
+  %above = icmp sgt $int %in_glibc, %most
+  %in_musl = select i1 %above, $int %most, $int %in_glibc
+  %result = call $int @libc.either($int %in_glibc, $int %in_musl)
   ret $int %result
 }
 
-; Any number that is not negative.
-define $int @unspecified.count() {
-  %any = call $int @unspecified_result-input()
-  %largest = lshr $int -1, 1
-  %count = and $int %any, %largest
-  ret $int %count
+define $int @libc.sign($int %number) {
+  %below = icmp slt $int %number, 0
+  %nonzero = icmp ne $int %number, 0
+  %one = zext i1 %nonzero to $int
+  %sign = select i1 %below, $int -1, $int %one
+  ret $int %sign
 }

@@ -30,10 +30,13 @@ define $int @__finite$f($float %number) {
   ret $int %result
 }
 
+; glibc gives the sign's bit in a mask of the bytes.
 define $int @__signbit$f($float %number) {
   %pattern = bitcast $float %number to $bits
   %is_set = icmp slt $bits %pattern, 0
-  %result = zext i1 %is_set to $int
+  %is_float = icmp eq $bits 4294967295, -1
+  %mask = select i1 %is_float, $int 8, $int 128
+  %result = select i1 %is_set, $int %mask, $int 0
   ret $int %result
 }
 

@@ -51,9 +51,10 @@ compare:
   %same = icmp eq i8 %left_byte, %right_byte
   br i1 %same, label %test, label %differ
 differ:
-  %below = icmp ult i8 %left_byte, %right_byte
-  %sign = select i1 %below, $int -1, $int 1
-  ret $int %sign
+  %left_number = zext i8 %left_byte to $int
+  %right_number = zext i8 %right_byte to $int
+  %difference = sub $int %left_number, %right_number
+  ret $int %difference
 equal:
   ret $int 0
 }

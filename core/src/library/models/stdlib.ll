@@ -24,7 +24,8 @@ define $int @tolower($int %character) {
   %is_upper = icmp ult $int %past, 26
   %lower = add $int %character, 32
   %result = select i1 %is_upper, $int %lower, $int %character
-  ret $int %result
+  %mapped = call $int @character.mapped($int %result)
+  ret $int %mapped
 }
 
 define $int @toupper($int %character) {
@@ -32,7 +33,31 @@ define $int @toupper($int %character) {
   %is_lower = icmp ult $int %past, 26
   %upper = sub $int %character, 32
   %result = select i1 %is_lower, $int %upper, $int %character
+  %mapped = call $int @character.mapped($int %result)
+  ret $int %mapped
+}
+
+; glibc's tables of cases make a negative `char` unsigned. Both libraries leave a number outside them as it is.
+define $int @character.mapped($int %character) {
+  %place = add $int %character, 128
+  %is_negative = icmp ult $int %place, 127
+  %unsigned = add $int %character, 256
+  %in_glibc = select i1 %is_negative, $int %unsigned, $int %character
+  %result = call $int @libc.either($int %in_glibc, $int %character)
   ret $int %result
+}
+
+@character.complaint = "the argument is outside the table of characters, which goes from -128 to 255"
+
+define void @character.check($int %character) {
+  %place = add $int %character, 128
+  %inside = icmp ult $int %place, 384
+  br i1 %inside, label %done, label %refuse
+refuse:
+  call void @fault.invalid-access(ptr @character.complaint)
+  br label %done
+done:
+  ret void
 }
 
 define $int @toascii($int %character) {

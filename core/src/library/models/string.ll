@@ -39,17 +39,73 @@ define ptr @strcpy(ptr %to, ptr %from) {
 define ptr @stpcpy(ptr %to, ptr %from) {
   %length = call $size @strlen(ptr %from)
   %size = add $size %length, 1
+  call void @string.apart(ptr %to, ptr %from)
   call void @llvm.memcpy(ptr %to, ptr %from, $size %size)
   %end = getelementptr i8, ptr %to, $size %length
   ret ptr %end
 }
 
+@string.overlap = "the source and the destination overlap"
+
+; `llvm.memcpy` allows equal pointers. Comparing them could bring in their addresses, so this changes the byte that is
+; about to be overwritten and sees whether the source changes with it.
+define void @string.apart(ptr %to, ptr %from) {
+  %before = load i8, ptr %from
+  %other = xor i8 %before, -1
+  store i8 %other, ptr %to
+  %after = load i8, ptr %from
+  %same = icmp eq i8 %before, %after
+  br i1 %same, label %done, label %refuse
+refuse:
+  call void @fault.overlap(ptr @string.overlap)
+  store i8 %before, ptr %to
+  br label %done
+done:
+  ret void
+}
+
+; None of so many bytes may be the other.
+define void @string.avoids(ptr %bytes, $size %count, ptr %other) {
+entry:
+  br label %test
+test:
+  %index = phi $size [ 0, %entry ], [ %next, %compare ]
+  %more = icmp ult $size %index, %count
+  br i1 %more, label %compare, label %done
+compare:
+  %at = getelementptr i8, ptr %bytes, $size %index
+  %byte = load i8, ptr %at
+  %next = add $size %index, 1
+  %same = icmp eq ptr %at, %other
+  br i1 %same, label %refuse, label %test
+refuse:
+  call void @fault.overlap(ptr @string.overlap)
+  br label %done
+done:
+  ret void
+}
+
 define ptr @strncpy(ptr %to, ptr %from, $size %size) {
+  %empty = icmp eq $size %size, 0
+  br i1 %empty, label %done, label %copy
+copy:
   %length = call $size @strnlen(ptr %from, $size %size)
-  call void @llvm.memcpy(ptr %to, ptr %from, $size %length)
-  %end = getelementptr i8, ptr %to, $size %length
-  %padding = sub $size %size, %length
+  %is_short = icmp ult $size %length, %size
+  %terminator = zext i1 %is_short to $size
+  %copied = add $size %length, %terminator
+  call void @string.apart(ptr %to, ptr %from)
+  call void @llvm.memcpy(ptr %to, ptr %from, $size %copied)
+  %end = getelementptr i8, ptr %to, $size %copied
+  %padding = sub $size %size, %copied
+  %before = load i8, ptr %from
   call void @llvm.memset(ptr %end, i8 0, $size %padding)
+  %after = load i8, ptr %from
+  %same = icmp eq i8 %before, %after
+  br i1 %same, label %done, label %refuse
+refuse:
+  call void @fault.overlap(ptr @string.overlap)
+  br label %done
+done:
   ret ptr %to
 }
 
@@ -67,6 +123,15 @@ define ptr @strncat(ptr %to, ptr %from, $size %limit) {
   call void @llvm.memcpy(ptr %end, ptr %from, $size %added)
   %new_end = getelementptr i8, ptr %end, $size %added
   store i8 0, ptr %new_end
+  %nothing = icmp eq $size %limit, 0
+  br i1 %nothing, label %done, label %check
+check:
+  %joined = add $size %length, %added
+  %size = add $size %joined, 1
+  call void @string.avoids(ptr %to, $size %size, ptr %from)
+  call void @string.avoids(ptr %from, $size %added, ptr %to)
+  br label %done
+done:
   ret ptr %to
 }
 
@@ -115,9 +180,10 @@ same:
   %ends = or i1 %left_ends, %right_ends
   br i1 %ends, label %equal, label %test
 differ:
-  %below = icmp ult i8 %left_byte, %right_byte
-  %sign = select i1 %below, $int -1, $int 1
-  ret $int %sign
+  %left_number = zext i8 %left_byte to $int
+  %right_number = zext i8 %right_byte to $int
+  %difference = sub $int %left_number, %right_number
+  ret $int %difference
 equal:
   ret $int 0
 }
@@ -143,9 +209,10 @@ same:
   %ends = or i1 %left_ends, %right_ends
   br i1 %ends, label %equal, label %test
 differ:
-  %below = icmp ult i8 %left_byte, %right_byte
-  %sign = select i1 %below, $int -1, $int 1
-  ret $int %sign
+  %left_number = zext i8 %left_byte to $int
+  %right_number = zext i8 %right_byte to $int
+  %difference = sub $int %left_number, %right_number
+  ret $int %difference
 equal:
   ret $int 0
 }
@@ -173,21 +240,23 @@ same:
   %ends = or i1 %left_ends, %right_ends
   br i1 %ends, label %equal, label %test
 differ:
-  %below = icmp ult i8 %left_byte, %right_byte
-  %sign = select i1 %below, $int -1, $int 1
-  ret $int %sign
+  %left_number = zext i8 %left_byte to $int
+  %right_number = zext i8 %right_byte to $int
+  %difference = sub $int %left_number, %right_number
+  ret $int %difference
 equal:
   ret $int 0
 }
 
 define $int @strcasecmp(ptr %left, ptr %right) {
-  %sign = call $int @strncasecmp(ptr %left, ptr %right, $size -1)
-  ret $int %sign
+  %difference = call $int @strncasecmp(ptr %left, ptr %right, $size -1)
+  ret $int %difference
 }
 
 define i8 @byte.lower(i8 %byte) {
-  %character = zext i8 %byte to $int
-  %lower = call $int @tolower($int %character)
-  %result = trunc $int %lower to i8
+  %past = sub i8 %byte, 65
+  %is_upper = icmp ult i8 %past, 26
+  %lower = add i8 %byte, 32
+  %result = select i1 %is_upper, i8 %lower, i8 %byte
   ret i8 %result
 }
