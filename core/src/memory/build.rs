@@ -1,8 +1,11 @@
 //! Shorthand for the terms that lowerings give back.
 
 use super::targets::arms;
-use super::{ObjectId, Step, Targets};
+use super::{ObjectId, Placement, Step, Targets};
 use crate::ilr::{Node, Op, Range, Sort, TermId};
+
+/// Bounds on an address that are further apart than this rule out too little to be worth their gates.
+const LOOSEST_PLACEMENT: u128 = 1 << 12;
 
 impl Step<'_> {
     pub fn make(&mut self, op: Op, operands: &[TermId]) -> TermId {
@@ -35,7 +38,19 @@ impl Step<'_> {
     }
 
     pub fn base(&mut self, object: ObjectId) -> TermId {
-        self.theory.objects.base(self.terms, object, self.theory.pointer_width)
+        let (objects, width) = (&mut self.theory.objects, self.theory.pointer_width);
+        let base = objects.base(self.terms, object, width);
+        let start = objects.get(object).and_then(|object| object.start).filter(|_| !objects.symbolic_addresses);
+        let Some(Placement { least, most, .. }) = start else { return base };
+        if self.terms[base].op != Op::Variable || most - least > LOOSEST_PLACEMENT || most >> width != 0 {
+            return base;
+        }
+        // The same address, with its bounds in its range. Otherwise a pointer made from it might name any object at all.
+        let (first, mask) =
+            (self.offset(least as i128), self.offset((most - least + 1).next_power_of_two() as i128 - 1));
+        let past_first = self.make(Op::Sub, &[base, first]);
+        let past_first = self.make(Op::And, &[past_first, mask]);
+        self.make(Op::Add, &[past_first, first])
     }
 
     pub fn points_to(&mut self, pointer: TermId, object: ObjectId) -> TermId {

@@ -1,7 +1,7 @@
 //! Random programs that mix sizes, offsets, ranges, branches, loops and stored pointers. Their one input has 16 values,
 //! so the interpreter knows everything that they can do.
 
-use super::{expect, interpret, report};
+use super::{expect, interpret};
 use crate::check::Verdict;
 use crate::options::Options;
 use fastrand::Rng;
@@ -196,10 +196,10 @@ fn program(seed: u64) -> (String, String) {
     (head, generator.text + "%result = load i64, ptr %sum\n")
 }
 
-/// False if the formula is past the limit on terms. Any other disagreement panics.
-fn is_decided(seed: u64) -> bool {
+fn agree(seed: u64) {
     let rules = if seed.is_multiple_of(4) { "none" } else { "all" };
-    let (options, (head, body)) = (Options { rules: rules.into(), ..Options::default() }, program(seed));
+    let (options, (head, body)) =
+        (Options { rules: rules.into(), malloc_succeeds: true, ..Options::default() }, program(seed));
     let run = |x| {
         interpret(&format!("{head}%x = add i64 {x}, 0\n{body}%spelled = udiv i64 %result, 0\nret void\n}}"), &options)
     };
@@ -218,27 +218,24 @@ fn is_decided(seed: u64) -> bool {
             "%is{x} = icmp eq i64 %x, {x}\n%expected{next} = select i1 %is{x}, i64 {value}, i64 %expected{x}\n"
         );
     }
-    let ir = among(harmless, &format!("{table}%ok = icmp eq i64 %result, %expected16\ncall void @demand(i1 %ok)\n"));
-    let proof = report(&ir, &options);
-    if proof.verdict == Verdict::Unknown && proof.summary.contains("terms; lower the bound") {
-        return false;
-    }
-    assert_eq!(proof.verdict, Verdict::Safe, "{}\n{options:?}\n{ir}", proof.summary);
+    expect(
+        Verdict::Safe,
+        &among(harmless, &format!("{table}%ok = icmp eq i64 %result, %expected16\ncall void @demand(i1 %ok)\n")),
+        &options,
+    );
     if let Some((x, kind)) = outcomes.iter().enumerate().find_map(|(x, outcome)| Some((x, *outcome.as_ref().err()?))) {
         assert_eq!(expect(Verdict::Unsafe, &among(1 << x, ""), &options).violations[0].kind, kind);
     }
-    true
 }
 
 #[test]
 fn formulas_agree_with_the_interpreter() {
-    assert!((0..24).all(is_decided));
+    // The last makes pointers from the address of a block that lies behind an object of unknown size.
+    (0..24).chain([1142]).for_each(agree);
 }
 
 #[test]
 #[ignore = "takes minutes; `cargo xtask soak` runs it"]
 fn soak_core_many_more_formulas_agree_with_the_interpreter() {
-    let undecided: Vec<u64> = (24..2000).filter(|&seed| !is_decided(seed)).collect();
-    println!("past the limit on terms: seeds {undecided:?}");
-    assert!(undecided.len() < 20, "one program in a hundred is undecided");
+    (24..2000).for_each(agree);
 }
