@@ -1,5 +1,8 @@
 // with: --abstract-arrays
 #include <assert.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -153,6 +156,7 @@ void heap_array_of_any_size(void) {
   size = nondet_int();
   __VERIFIER_assume(size > 0 && size < 100000000);
   int *block = malloc(size * sizeof(int));
+  if (!block) return;
   fill(block, size, 4);
   for (counter = 0; counter < size; counter++) assert(block[counter] == 4);
   free(block);
@@ -172,7 +176,50 @@ void rows_and_columns(void) {
   EACH(i) for (int j = 0; j < 50; j++) assert(grid[i][j] == i + j);
 }
 
+// The library's state is forgotten like the program's.
+
+double roots[N];
+
+// expect: safe
+void model_sets_errno(void) { int i; errno = 0; EACH(i) roots[i] = sqrt(i); counter = errno; }
+
+// expect: unsafe assertion
+void model_sets_errno_in_a_skipped_iteration(void) {
+  int i;
+  errno = 0;
+  EACH(i) roots[i] = sqrt(i == 500 ? -1.0 : 1.0);
+  assert(errno == 0 || a[3]);
+}
+
+// expect: safe
+void program_sets_errno(void) { int i; EACH(i) { errno = 0; a[i] = 1; assert(errno == 0); } }
+
+// expect: unsafe assertion
+void program_sets_errno_in_a_skipped_iteration(void) {
+  int i;
+  EACH(i) { if (i == 500) errno = EDOM; a[i] = 1; }
+  assert(errno == 0 || !a[3]);
+}
+
+// expect: safe
+void input_and_output(void) { int i; EACH(i) { a[i] = getchar(); printf("%d\n", a[i]); putchar(' '); } }
+
+// expect: safe
+void numbers_read_into_cells(void) { int i; EACH(i) if (scanf("%d", &a[i]) != 1) return; }
+
 // What it leaves to the bound.
+
+static void farewell(void) { assert(counter == 0); }
+
+// expect: safe --unwind 3
+// says: leaves a pointer with the library
+void registering_handlers(void) { for (int i = 0; i < 3; i++) { a[i] = i; atexit(farewell); } }
+
+// expect: unsafe assertion --unwind 3
+void registering_a_handler_that_fails(void) {
+  for (int i = 0; i < 3; i++) { a[i] = counter = 1; if (i == 1) atexit(farewell); }
+  exit(0);
+}
 
 // expect: bounded
 // says: allocates or frees memory

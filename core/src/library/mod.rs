@@ -82,6 +82,7 @@ impl Program {
             candidates: Vec::new(),
         })?;
 
+        crate::passes::witness::replace_stand_ins(&mut module);
         sanitizers::mark_signed_shifts(&mut module);
         sanitizers::skip_function_signatures(&mut module);
 

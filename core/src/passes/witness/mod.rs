@@ -11,11 +11,14 @@
 mod effects;
 mod expression;
 mod iteration;
+mod library_state;
 mod skip;
 mod subscripts;
 mod summary;
 mod variables;
 mod writer;
+
+pub(crate) use library_state::replace_stand_ins;
 
 use crate::host::{self, Host, Interrupt, Stage};
 use crate::ir::{CastOp, FunctionId, InstructionId, Operand, Operation, Type};
@@ -187,6 +190,7 @@ impl Pass<'_> {
         }
         let iteration = Iteration::of(self.variables, self.effects, function, id)?;
         let summary = Summary::of(&iteration, checks)?;
+        self.needs.extend(library_state::declarations(&iteration)?);
         let head = iteration.blocks[0];
         let out = Writer::new(self.variables, function, format!("loop-{}", id.0 + 1));
         for &(from, _, span) in iteration.body.edges.iter().filter(|edge| edge.1 == head) {

@@ -87,12 +87,22 @@ impl<'a> Variables<'a> {
     /// The pointer that an address is an offset from. Both point into the same object.
     pub fn root(&self, function: FunctionId, mut pointer: Operand) -> Operand {
         for _ in 0..super::LONGEST_CHAIN {
-            match self.definition(function, pointer).and_then(|it| self.offset_from(function, it)) {
+            let base = |it| self.offset_from(function, it).or_else(|| self.global_returned(it));
+            match self.definition(function, pointer).and_then(base) {
                 Some(base) => pointer = base,
                 None => break,
             }
         }
         pointer
+    }
+
+    /// The global whose address is all that a call gives, as with the function behind `errno`.
+    fn global_returned(&self, operation: &Operation) -> Option<Operand> {
+        let Operation::Call(call) = operation else { return None };
+        let callee = self.module.direct_callee(call.callee).filter(|&callee| self.program.builtin(callee).is_none())?;
+        let first = self.module.functions[callee].instructions().next()?;
+        let Operation::Return(Some(result)) = self.module.instructions[first].operation else { return None };
+        global_named(self.module, result).map(|_| result)
     }
 
     pub fn offset_from(&self, function: FunctionId, operation: &Operation) -> Option<Operand> {

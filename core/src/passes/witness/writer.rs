@@ -1,6 +1,7 @@
 //! Writes LLVM instructions that compute expressions.
 
 use super::expression::{Expression, Form, Scalar};
+use super::library_state::STAND_IN;
 use super::variables::{Variable, Variables};
 use crate::ir::{CastOp, FunctionId, GlobalId, RegisterId};
 use std::collections::BTreeMap;
@@ -89,7 +90,8 @@ impl<'a> Writer<'a> {
     }
 
     fn global(&self, global: GlobalId) -> String {
-        spell('@', &self.variables.module.globals[global].name)
+        let global = &self.variables.module.globals[global];
+        spell('@', &format!("{}{}", if global.library { STAND_IN } else { "" }, global.name))
     }
 
     fn address(&self, variable: Variable) -> String {
