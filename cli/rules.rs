@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use unspool_core::Options;
-use unspool_core::rules::{Catalogue, EFFORT, Entry, Form, Proof, WIDTHS};
+use unspool_core::rules::{Catalogue, EFFORT, Entry, Form, Proof};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -20,14 +20,16 @@ enum Command {
     /// Print the built-in rules by group
     List,
     /// Prove the built-in rules, or prove or refute those of a file
-    #[command(after_help = "Exit status: 10 if a rule is refuted, else 12 if one is proved at no width, else 0.")]
+    #[command(
+        after_help = "Exit status: 10 if a rule is refuted, else 12 if one is proved at no width or never applies, else 0."
+    )]
     Prove {
         file: Option<PathBuf>,
 
-        /// The widths of the widest term
-        #[arg(long, value_name = "LIST", value_delimiter = ',', default_values_t = WIDTHS)]
+        /// The widths of the widest term [default: 1 to 8, 32, 64, and those that a rule's own numbers point to]
+        #[arg(long, value_name = "LIST", value_delimiter = ',')]
         #[arg(value_parser = clap::value_parser!(u32).range(1..=1024))]
-        widths: Vec<u32>,
+        widths: Option<Vec<u32>>,
 
         /// Give up on a question when the solver has learned this many clauses
         #[arg(long, value_name = "N", default_value_t = EFFORT)]
@@ -55,11 +57,11 @@ impl RuleFile {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.command {
         Command::List => list(),
-        Command::Prove { file: None, widths, effort } => prove(&Catalogue::built_in(), &widths, effort),
+        Command::Prove { file: None, widths, effort } => prove(&Catalogue::built_in(), widths.as_deref(), effort),
         Command::Prove { file: Some(path), widths, effort } => {
             let rules = read(&path)?;
             ensure!(rules.entries().next().is_some(), "{} has no rule", path.display());
-            prove(&rules, &widths, effort)
+            prove(&rules, widths.as_deref(), effort)
         }
     }
 }
@@ -90,7 +92,7 @@ fn list() -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn prove(rules: &Catalogue, widths: &[u32], effort: u64) -> Result<ExitCode> {
+fn prove(rules: &Catalogue, widths: Option<&[u32]>, effort: u64) -> Result<ExitCode> {
     let mut proofs: Vec<(String, Proof)> = Vec::new();
     let mut without_proof = 0;
     for (rule, proof) in rules.proofs(widths, effort, &()) {
@@ -108,13 +110,17 @@ fn prove(rules: &Catalogue, widths: &[u32], effort: u64) -> Result<ExitCode> {
         proofs.iter().filter(|(_, proof)| test(proof)).map(|(name, _)| name.as_str()).collect()
     };
     let refuted = named(|proof| !proof.refuted.is_empty());
-    let open = named(|proof| proof.refuted.is_empty() && proof.proved.is_empty());
+    let idle = named(Proof::never_applies);
+    let open = named(|proof| proof.refuted.is_empty() && proof.proved.is_empty() && !proof.never_applies());
     let partly = named(|proof| proof.refuted.is_empty() && !proof.proved.is_empty() && !proof.unfinished.is_empty());
-    let whole = proofs.len() - refuted.len() - open.len() - partly.len();
+    let whole = proofs.len() - refuted.len() - idle.len() - open.len() - partly.len();
     let mut totals = format!("\n{whole} of {} proved at every width tried\n", proofs.len());
-    for (names, what) in
-        [(&partly, "not finished at some widths"), (&open, "proved at no width"), (&refuted, "refuted")]
-    {
+    for (names, what) in [
+        (&partly, "not finished at some widths"),
+        (&open, "proved at no width"),
+        (&idle, "never applied in the cases tried"),
+        (&refuted, "refuted"),
+    ] {
         if !names.is_empty() {
             totals += &format!("{} {what}: {}\n", names.len(), names.join(", "));
         }
@@ -124,7 +130,7 @@ fn prove(rules: &Catalogue, widths: &[u32], effort: u64) -> Result<ExitCode> {
             &format!("{without_proof} on floats, memory or whole questions are outside what can be proved here\n");
     }
     output::print(&totals)?;
-    Ok(ExitCode::from(match (refuted.len(), open.len()) {
+    Ok(ExitCode::from(match (refuted.len(), open.len() + idle.len()) {
         (0, 0) => 0,
         (0, _) => 12,
         _ => 10,

@@ -54,6 +54,8 @@ fn proving_tells_proved_refuted_and_unfinished_apart() {
     for (options, rules, status, text) in [
         ("", "\u{feff}rule r: sub(x, x)\r\n  => 0\r\n", 0, "r: proved at widths 1-8, 32, 64\n"),
         ("", "rule r: shl(x, 0) => 0", 10, "r: refuted at widths 1-8, 32, 64\n    with x:8 = "),
+        ("", "rule r: and(x:w, 255) => x if w <= 16", 10, "r: refuted at widths 9, 15, 16; proved at 1-8\n"),
+        ("", "rule r: add(x, #c) => x if ult(#c, 0)", 12, "1 never applied in the cases tried: r\n"),
         ("--widths 2,32 --effort 500", hard, 0, "r: proved at width 2; not finished at 32\n"),
         ("--widths 32 --effort 500", hard, 12, "1 proved at no width: r\n"),
         ("", "\nrule r: add(x, 0) => y", 2, "mine.rules:2:22"),

@@ -6,7 +6,7 @@ use unspool_fuzz::Impatient;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(catalogue) = Catalogue::read(&String::from_utf8_lossy(bytes)) {
-        catalogue.proofs(&[1, 3], 10, &Impatient::default()).take(3).for_each(drop);
+        catalogue.proofs(Some(&[1, 3]), 10, &Impatient::default()).take(3).for_each(drop);
         let printed = catalogue.declarations();
         assert_eq!(Catalogue::read(&printed).map(|again| again.declarations()), Ok(printed));
     }

@@ -118,6 +118,15 @@ test("a written rule is proved and then fires", async ({ unspool }) => {
   await expect(unspool.status).toContainText("loop under swap");
 });
 
+test("a rule is tried where its numbers point, and one that never applies is not proved", async ({ unspool }) => {
+  await openBench(unspool, CANCELS, "safe", "Write a rule");
+  await write(unspool, "Your rules", "rule mask: and(x:w, 255) => x if w <= 16");
+  await expect(region(unspool, "mask")).toContainText("Refuted at widths 9, 15, 16", { timeout: 60_000 });
+  await write(unspool, "Your rules", "rule idle: add(x, #c) => x if ult(#c, 0)");
+  await expect(region(unspool, "idle")).toContainText("Never applies");
+  await expect(region(unspool, "idle")).not.toContainText("Proved");
+});
+
 test("a refuted rule can be forced, and marks its wrong verdict as unsound", async ({ unspool }) => {
   await openBench(unspool, comparing("  %left = shl i32 %x, 0\n  %right = add i32 0, 0"), "unsafe", "Write a rule");
   await unspool.panel.getByLabel("Start from").selectOption("Merz A.22f as printed");

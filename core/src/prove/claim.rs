@@ -59,10 +59,19 @@ type Values = Vec<(TermId, Word)>;
 impl Claim {
     /// A `#` constant is any value here, and a condition that matching must know is merely true.
     pub fn of_rule(rule: &Rule, widths: Widths) -> Self {
+        Self::under_conditions(rule, widths, |terms, sides| terms.make(Op::Ne, sides))
+    }
+
+    /// Fails for any values that meet the conditions.
+    pub fn that_it_never_applies(rule: &Rule, widths: Widths) -> Self {
+        Self::under_conditions(rule, widths, |_, _| TermId::TRUE)
+    }
+
+    fn under_conditions(rule: &Rule, widths: Widths, fails: fn(&mut Terms, &[TermId]) -> TermId) -> Self {
         let mut terms = Terms::default();
         let bindings = rule.fresh_bindings(&mut terms, widths);
         let sides = [&rule.left, &rule.right].map(|side| bindings.build_as_written(&mut terms, side));
-        let mut failure = terms.make(Op::Ne, &sides);
+        let mut failure = fails(&mut terms, &sides);
         for condition in &rule.conditions {
             let condition = bindings.build_as_written(&mut terms, condition);
             failure = terms.make(Op::And, &[failure, condition]);

@@ -3,6 +3,7 @@
 mod claim;
 #[cfg(test)]
 mod tests;
+mod widths;
 
 pub use claim::{Assignment, Counterexample};
 
@@ -13,11 +14,8 @@ use crate::rewrite::{Coded, CodedRule, Definition, RuleSet, Soundness, parse_own
 use claim::Claim;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use widths::{SMALL, USUAL, first_instances, instances, worth_trying};
 
-/// Up to this width, every choice of the narrower widths and of bit positions is tried.
-const SMALL: u32 = 8;
-/// The widths at which a rule is proved unless others are asked for.
-pub const WIDTHS: [u32; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 32, 64];
 /// How many clauses the solver may learn on one question. Unlike seconds, this gives one answer on every machine.
 pub const EFFORT: u64 = 10_000;
 
@@ -28,6 +26,10 @@ pub struct Proof {
     pub proved: Vec<u32>,
     pub refuted: Vec<u32>,
     pub unfinished: Vec<u32>,
+    /// No case that was tried at these widths meets the conditions, so nothing is shown there.
+    pub inapplicable: Vec<u32>,
+    /// Whether a width counts as proved on only some choices of the narrower widths and bit positions.
+    pub sampled: bool,
     pub counterexample: Option<Counterexample>,
 }
 
@@ -39,11 +41,16 @@ enum Finding {
 }
 
 impl Proof {
-    fn note(&mut self, width: u32, finding: Finding) {
+    /// There is no finding where the rule does not apply.
+    fn note(&mut self, width: u32, choices: usize, finding: Option<Finding>) {
         match finding {
-            Finding::Holds => self.proved.push(width),
-            Finding::Unfinished => self.unfinished.push(width),
-            Finding::Fails(counterexample) => {
+            None => self.inapplicable.push(width),
+            Some(Finding::Holds) => {
+                self.proved.push(width);
+                self.sampled |= width > SMALL && choices > 1;
+            }
+            Some(Finding::Unfinished) => self.unfinished.push(width),
+            Some(Finding::Fails(counterexample)) => {
                 self.refuted.push(width);
                 // A byte is the easiest to work through by hand.
                 if self.counterexample.is_none() || width <= SMALL {
@@ -53,13 +60,18 @@ impl Proof {
         }
     }
 
+    pub fn never_applies(&self) -> bool {
+        self.proved.is_empty() && self.refuted.is_empty() && self.unfinished.is_empty()
+    }
+
     /// As in "proved at widths 1-8; not finished at 32, 64".
     pub fn summary(&self) -> String {
         let parts = [("refuted", &self.refuted), ("proved", &self.proved), ("not finished", &self.unfinished)];
         let mut parts = parts.into_iter().filter(|part| !part.1.is_empty());
-        let Some((first, widths)) = parts.next() else { return "fits none of the widths that were tried".into() };
+        let (first, widths) = parts.next().unwrap_or(("never applies in the cases tried,", &self.inapplicable));
         let rest = parts.map(|(what, widths)| format!("; {what} at {}", runs(widths))).join("");
-        format!("{first} at width{} {}{rest}", if widths.len() == 1 { "" } else { "s" }, runs(widths))
+        let caveat = if self.sampled { "; above 8, for some of the narrower widths and bit positions" } else { "" };
+        format!("{first} at width{} {}{rest}{caveat}", if widths.len() == 1 { "" } else { "s" }, runs(widths))
     }
 }
 
@@ -70,25 +82,38 @@ fn runs(widths: &[u32]) -> String {
 }
 
 /// Proves a declared rule, or what a coded rule makes of its examples. `None` if there is neither.
-pub(crate) fn prove(definition: Definition, widths: &[u32], effort: u64, host: &dyn Host) -> Option<Proof> {
+/// With no `widths`, the rule's own numbers choose them.
+pub(crate) fn prove(definition: Definition, widths: Option<&[u32]>, effort: u64, host: &dyn Host) -> Option<Proof> {
     match definition {
         Definition::Declared(declaration) => Some(prove_declared(&declaration.rule, widths, effort, host)),
-        Definition::Coded(coded) if !coded.examples.is_empty() => Some(prove_examples(coded, widths, effort, host)),
+        Definition::Coded(coded) if !coded.examples.is_empty() => {
+            Some(prove_examples(coded, widths.unwrap_or(&USUAL), effort, host))
+        }
         _ => None,
     }
 }
 
-fn prove_declared(rule: &Rule, widths: &[u32], effort: u64, host: &dyn Host) -> Proof {
+fn prove_declared(rule: &Rule, widths: Option<&[u32]>, effort: u64, host: &dyn Host) -> Proof {
     let mut proof = Proof::default();
-    let fixed = rule.plan.fixed_numbers().filter(|&width| width > 0);
-    for width in widths.iter().copied().chain(fixed).sorted().dedup() {
-        let finding = match instances(rule, width) {
-            Some(instances) => {
-                first_doubt(instances.into_iter().map(|widths| Claim::of_rule(rule, widths).decide(effort, host)))
-            }
-            None => Some(Finding::Unfinished),
+    let mut widths = widths.map_or_else(|| worth_trying(rule), |widths| widths.iter().copied().collect());
+    widths.extend(rule.plan.fixed_numbers());
+    for width in widths.into_iter().filter(|&width| width > 0) {
+        let Some(instances) = instances(rule, width) else {
+            proof.unfinished.push(width);
+            continue;
         };
-        finding.into_iter().for_each(|finding| proof.note(width, finding));
+        let finding =
+            match decide_each(rule, &instances, Claim::of_rule, effort, host) {
+                // Where the conditions cannot hold, any rule at all has no counterexample.
+                Some(Finding::Holds) => decide_each(rule, &instances, Claim::that_it_never_applies, effort, host)
+                    .and_then(|finding| match finding {
+                        Finding::Holds => None,
+                        Finding::Fails(_) => Some(Finding::Holds),
+                        Finding::Unfinished => Some(Finding::Unfinished),
+                    }),
+                finding => finding,
+            };
+        proof.note(width, instances.len(), finding);
     }
     proof
 }
@@ -98,31 +123,31 @@ fn prove_examples(coded: &Coded, widths: &[u32], effort: u64, host: &dyn Host) -
         coded.examples.iter().map(|text| parse_term(text, None).expect("it is built in")).collect();
     let mut proof = Proof::default();
     for width in widths.iter().copied().sorted().dedup() {
+        let mut choices = 0;
         let claims = examples.iter().flat_map(|example| {
             let instances = instances(example, width).unwrap_or_default();
+            choices = instances.len().max(choices);
             instances.into_iter().filter_map(move |widths| Claim::of_example(coded, example, widths))
         });
         let finding = first_doubt(claims.map(|claim| claim.decide(effort, host)));
-        finding.into_iter().for_each(|finding| proof.note(width, finding));
+        proof.note(width, choices, finding);
     }
     proof
+}
+
+fn decide_each(
+    rule: &Rule,
+    instances: &[Widths],
+    claim: fn(&Rule, Widths) -> Claim,
+    effort: u64,
+    host: &dyn Host,
+) -> Option<Finding> {
+    first_doubt(instances.iter().map(|&widths| claim(rule, widths).decide(effort, host)))
 }
 
 /// `None` if there are no findings.
 fn first_doubt(findings: impl Iterator<Item = Finding>) -> Option<Finding> {
     findings.take_while_inclusive(|finding| matches!(finding, Finding::Holds)).last()
-}
-
-/// The choices of widths and bit positions in which the widest term has `width` bits; `None` if there are too many.
-fn instances(rule: &Rule, width: u32) -> Option<Vec<Widths>> {
-    let values: Vec<u32> = match width {
-        ..=SMALL => (0..=width).collect(),
-        _ => [0, 1, 8, 16, 32, width - 8, width - 1, width].into_iter().chain(rule.plan.fixed_numbers()).collect(),
-    };
-    let values: Vec<u32> = values.into_iter().filter(|&value| value <= width).sorted().rev().dedup().collect();
-    let mut instances = rule.plan.instances(&values, width)?;
-    instances.retain(|widths| rule.left.numbers_fit(widths));
-    Some(instances)
 }
 
 fn judge(rule: &Rule, widths: Widths, host: &dyn Host) -> Soundness {
@@ -150,8 +175,12 @@ pub(crate) fn rule_set(
     }
     rules.switch(&options.rules)?;
     for declaration in rules.guarded() {
-        let proof = prove_declared(&declaration.rule, &WIDTHS[..SMALL as usize], EFFORT, host);
-        if let Some(counterexample) = proof.counterexample {
+        let rule = &declaration.rule;
+        for instances in first_instances(rule) {
+            let Some(Finding::Fails(counterexample)) = decide_each(rule, &instances, Claim::of_rule, EFFORT, host)
+            else {
+                continue;
+            };
             let name = &declaration.name;
             return Err(format!(
                 "your rule `{name}` is wrong: {counterexample}. Mend it, or see what it does with `--force-rules {name}`"

@@ -5,8 +5,8 @@ use crate::ilr::{Notation, Op, Sort, TermId, Terms, evaluate, print};
 use crate::rewrite::language::{Bindings, parse_rules};
 use crate::rewrite::{Rewriter, RuleId};
 
-fn proof_of(text: &str, widths: &[u32], effort: u64) -> Proof {
-    prove_declared(&parse_rules(text, "own").unwrap()[0].rule, widths, effort, &())
+fn proof_of(text: &str, effort: u64) -> Proof {
+    prove_declared(&parse_rules(text, "own").unwrap()[0].rule, None, effort, &())
 }
 
 fn declared(rules: &RuleSet) -> impl Iterator<Item = (RuleId, &Rule)> {
@@ -67,7 +67,7 @@ fn no_rule_is_refuted_at_8_or_32_bits_and_most_are_proved() {
     let all = RuleSet::new([]);
     let mut unfinished = Vec::new();
     for id in all.ids() {
-        let Some(proof) = prove(all.definition(id), &[3, 8, 32], 1500, &()) else { continue };
+        let Some(proof) = prove(all.definition(id), Some(&[3, 8, 32]), 1500, &()) else { continue };
         let holds = proof.refuted.is_empty() && !proof.proved.is_empty();
         assert!(holds, "{}: {proof:?}", all.name(id));
         unfinished.extend(proof.unfinished.first().map(|_| all.name(id)));
@@ -91,7 +91,7 @@ fn coded_rules_rewrite_each_of_their_examples() {
 #[test]
 fn the_misprinted_rules_of_the_thesis_are_refuted() {
     let refute = |text| {
-        let Counterexample { variables, left, right } = proof_of(text, &WIDTHS, EFFORT).counterexample.unwrap();
+        let Counterexample { variables, left, right } = proof_of(text, EFFORT).counterexample.unwrap();
         let number = |Assignment { value, .. }: &Assignment| match value.as_str() {
             "true" | "false" => u32::from(value == "true"),
             _ => value.split(' ').next().unwrap().parse().unwrap(),
@@ -118,13 +118,56 @@ fn a_proof_states_its_widths() {
     for (text, summary) in [
         ("rule r: sub(x, x) => 0", "proved at widths 1-8, 32, 64"),
         ("rule r: and(x, 1) => x", "refuted at widths 2-8, 32, 64; proved at 1"),
-        ("rule r: and(x, 255) => x", "refuted at widths 32, 64; proved at 1-8"),
+        ("rule r: and(x, 255) => x", "refuted at widths 9, 32, 64; proved at 1-8"),
         ("rule r: concat(x:8, 0:16) => shl(zext(x), 16)", "proved at width 24"),
-        ("rule r: not(x:w) => x if w > 100", "fits none of the widths that were tried"),
+        ("rule r: not(x:w) => x if w > 100", "refuted at widths 101, 102"),
         ("rule r: urem(mul(x, x), x) => 0 if not(umulo(x, x))", "proved at widths 1-8; not finished at 32, 64"),
     ] {
-        assert_eq!(proof_of(text, &WIDTHS, 2500).summary(), summary, "{text}");
+        assert_eq!(proof_of(text, 2500).summary(), summary, "{text}");
     }
+}
+
+#[test]
+fn a_rule_is_tried_at_the_widths_that_its_numbers_point_to() {
+    for (text, wrong_at) in [
+        ("and(x:w, 255) => x if w <= 16", 9),
+        ("and(x:w, 0xffffffffff) => x if w < 64", 41),
+        ("or(x:w, -4096) => or(x, 0) if w < 32", 13),
+        ("lshr(x:w, 12) => 0 if w >= 4, w < 32", 13),
+        ("lshr(x:w, 200) => 0 if w >= 8", 201),
+        ("lshr(x:w, #c) => 0 if eq(#c, 20), w > 5, w < 32", 21),
+        ("not(x:w) => x if w > 8, w < 32", 9),
+        ("not(x:w) => x if w + w == 40", 20),
+        ("not(x:w) => x if w + 5 > 20, w + 7 < 30", 16),
+        ("not(x:w) => x if eq(w, 300:16)", 300),
+        ("zext<w>(x:u) => sext(x) if u > 10, u < 14", 32),
+        ("zext<w>(x:u) => sext(x) if u + 20 == w", 21),
+        ("extract<l, 1>(x) => 0 if l > 40, l < 50", 64),
+        ("concat(x:u, y:v) => 0 if u >= 40, v >= 50", 90),
+        ("concat(x:12, y) => zext(y)", 32),
+    ] {
+        let proof = proof_of(&format!("rule r: {text}"), EFFORT);
+        assert!(proof.refuted.contains(&wrong_at), "{text}: {proof:?}");
+    }
+}
+
+#[test]
+fn nothing_is_proved_where_the_conditions_cannot_hold() {
+    let never = "never applies in the cases tried, at widths 1-8, 32, 64";
+    for (text, summary) in [
+        ("add(x, #c) => x if ult(#c, 0)", never),
+        ("add(x, y) => x if ult(x, y), ult(y, x)", never),
+        ("not(x:w) => x if w < 3, w > 5", never),
+        ("eq(x, #c) => false if ult(x, #c), ult(0, x)", "proved at widths 2-8, 32, 64"),
+    ] {
+        assert_eq!(proof_of(&format!("rule r: {text}"), EFFORT).summary(), summary, "{text}");
+    }
+}
+
+#[test]
+fn a_proof_says_when_only_some_narrower_widths_were_tried() {
+    let summary = proof_of("rule r: trunc<u>(zext(x:u)) => x", EFFORT).summary();
+    assert_eq!(summary, "proved at widths 1-8, 32, 64; above 8, for some of the narrower widths and bit positions");
 }
 
 fn normalise(own_rules: &str, forced: &[&str], term: &str) -> Result<(String, Vec<String>), String> {

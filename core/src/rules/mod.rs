@@ -3,7 +3,7 @@
 mod sources;
 mod switches;
 
-pub use crate::prove::{Assignment, Counterexample, EFFORT, Proof, WIDTHS};
+pub use crate::prove::{Assignment, Counterexample, EFFORT, Proof};
 pub use crate::rewrite::{Kind, OWN_GROUP};
 pub use sources::Source;
 pub use switches::Switches;
@@ -103,7 +103,13 @@ impl Catalogue {
     }
 
     /// Proves each rule as the iterator reaches it. A coded rule is proved on its examples; a lowering or pass has none.
-    pub fn proofs(&self, widths: &[u32], effort: u64, host: &dyn Host) -> impl Iterator<Item = (Entry, Option<Proof>)> {
+    /// With no `widths`, each rule is tried at the usual ones and at those that its own numbers point to.
+    pub fn proofs(
+        &self,
+        widths: Option<&[u32]>,
+        effort: u64,
+        host: &dyn Host,
+    ) -> impl Iterator<Item = (Entry, Option<Proof>)> {
         let prove = move |&rule| crate::prove::prove(self.rules.definition(rule), widths, effort, host);
         self.entries().zip(self.listed.iter().map(prove))
     }

@@ -1,13 +1,12 @@
 //! Syntax trees to patterns: resolves names, and infers which terms share a width.
 
 use super::syntax::{Condition, Expression, Form, Span, Sum, WrittenRule};
-use super::widths::{Constraint, MAX_SLOTS, Plan, Relation, Slot};
+use super::widths::{Constraint, MAX_SLOTS, MAX_WIDTH, Plan, Relation, Slot};
 use super::{Literal, MAX_VARIABLES, Pattern, Rule, Shape, Variable};
 use crate::ilr::Op;
 use crate::ir::ParseError;
 use std::collections::BTreeMap;
 
-const MAX_WIDTH: i64 = u16::MAX as i64;
 /// Each doubles the number of variants to match.
 const MAX_SWAPS: u32 = 8;
 

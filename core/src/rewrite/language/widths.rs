@@ -3,6 +3,7 @@
 use crate::id::id_type;
 
 pub(super) const MAX_SLOTS: usize = 32;
+pub(super) const MAX_WIDTH: i64 = u16::MAX as i64;
 pub(super) const UNSET: i32 = i32::MIN;
 
 id_type!(
@@ -100,6 +101,35 @@ impl Plan {
         self.constraints.iter().filter(fixes).map(|constraint| constraint.constant.unsigned_abs() as u32)
     }
 
+    /// The numbers at which a constraint on widths begins or ceases to hold, for one of its slots or for all alike.
+    pub fn limits(&self) -> impl Iterator<Item = u32> {
+        let own = self.constraints.iter().filter(|constraint| constraint.constant != MAX_WIDTH);
+        own.flat_map(|constraint| {
+            let (weights, constant) = self.over_matched_slots(constraint);
+            let all = weights.into_iter().fold(0, i64::saturating_add);
+            let limits = weights.into_iter().chain([all]).filter_map(move |weight| constant.checked_div(weight));
+            limits.filter_map(|limit| u16::try_from(limit.unsigned_abs()).ok().map(u32::from))
+        })
+    }
+
+    /// The weight of each slot and the constant, once the derived slots are replaced by what they stand for.
+    fn over_matched_slots(&self, constraint: &Constraint) -> ([i64; MAX_SLOTS], i64) {
+        let (mut weights, mut constant) = ([0; MAX_SLOTS], constraint.constant);
+        constraint.slots.iter().for_each(|&(slot, weight)| weights[slot.index()] = weight);
+        for (derived, equation) in self.derived.iter().rev() {
+            let times = weights[derived.index()];
+            let add = |sum: &mut i64, term: i64| *sum = sum.saturating_add(term.saturating_mul(times));
+            equation.slots.iter().for_each(|&(slot, weight)| add(&mut weights[slot.index()], weight));
+            add(&mut constant, equation.constant);
+        }
+        (weights, constant)
+    }
+
+    /// Whether one width is the sum of others, as that of a concatenation is.
+    pub fn adds_widths(&self) -> bool {
+        self.constraints.iter().any(|constraint| constraint.relation == Relation::Zero && constraint.slots.len() > 1)
+    }
+
     /// The ways to give the matched slots these values so that the widest term has `width` bits; `None` if there are
     /// too many to try.
     pub fn instances(&self, values: &[u32], width: u32) -> Option<Vec<Widths>> {
@@ -108,15 +138,15 @@ impl Plan {
         for slot in (0..self.matched).map(Slot::new) {
             let is_due = |constraint: &&Constraint| constraint.slots.iter().map(|term| term.0).max() == Some(slot);
             let due: Vec<_> = self.constraints.iter().filter(is_due).collect();
-            let least = self.term_widths.contains(&slot).into();
+            let possible = &if self.term_widths.contains(&slot) { 1..=width } else { 0..=u32::MAX };
             let extend = |mut widths: Widths| {
-                values.iter().filter(move |&&value| value >= least).map(move |&value| {
+                values.iter().filter(move |value| possible.contains(value)).map(move |&value| {
                     widths.0[slot.index()] = value as i32;
                     widths
                 })
             };
             let allowed = |widths: &Widths| due.iter().all(|constraint| constraint.holds(widths));
-            partial = partial.into_iter().flat_map(extend).filter(allowed).collect();
+            partial = partial.into_iter().flat_map(extend).filter(allowed).take(MAX_PARTIAL + 1).collect();
             if partial.len() > MAX_PARTIAL {
                 return None;
             }

@@ -6,7 +6,7 @@ use crate::ilr::Notation;
 use crate::ir::ParseError;
 use crate::memory::MemoryTheory;
 use crate::options::Options;
-use crate::prove::{EFFORT, Proof, WIDTHS, rule_set};
+use crate::prove::{EFFORT, Proof, rule_set};
 use crate::rewrite::language::parse_term;
 use crate::rewrite::{Rewriter, Timeline};
 use crate::rules::{Catalogue, Entry};
@@ -27,7 +27,7 @@ impl Request for ProveRules {
 
     fn answer(self, _: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
         Some(Catalogue::read(&self.text).map(|rules| {
-            rules.proofs(&WIDTHS, EFFORT, host).map(|(rule, proof)| (rule, proof.unwrap_or_default())).collect()
+            rules.proofs(None, EFFORT, host).map(|(rule, proof)| (rule, proof.unwrap_or_default())).collect()
         }))
     }
 }

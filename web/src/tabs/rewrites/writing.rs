@@ -80,7 +80,12 @@ fn card(store: &Store, (rule, proof): &(Entry, Proof)) -> Html {
         (true, ..) => {
             ("refuted", "✕ Refuted", "Forced on, it fires wherever it matches, and the verdict is marked unsound.")
         }
-        (_, false, true) => ("proved", "✓ Proved", "At any other width it is proved anew before it fires."),
+        (_, false, true) => (
+            "proved",
+            "✓ Proved where tried",
+            "It may be wrong at other widths, so it is proved anew at those of each match before it fires.",
+        ),
+        (_, true, true) => ("idle", "? Never applies", "Its conditions did not hold once, so nothing was shown."),
         (_, false, _) => (
             "partly",
             "? Partly proved",
