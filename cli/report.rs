@@ -21,10 +21,9 @@ pub fn level(verdict: Verdict) -> Level<'static> {
 pub fn render(report: &Report, input: &Input) -> String {
     let mut sections = Vec::new();
     for violation in &report.violations {
-        let Location { function, line, .. } = &violation.location;
         let heading = match report.violations.len() {
             1 => report.summary.clone(),
-            _ => format!("{} in `{function}` at line {line}", violation.kind.title()),
+            _ => violation.heading(),
         };
         let places = [(place(&violation.location, input), violation.detail.as_str())];
         sections.push(output::render(level(report.verdict), &heading, &places, &inputs(violation)));
@@ -33,6 +32,11 @@ pub fn render(report: &Report, input: &Input) -> String {
         let places: Vec<_> = report.location.iter().map(|location| (place(location, input), "")).collect();
         sections.push(output::render(level(report.verdict), &report.summary, &places, &[]));
     }
+    let remedies = report.remedies.iter().map(|remedy| {
+        let flags = shlex::try_join(remedy.flags().iter().map(String::as_str)).unwrap_or_default();
+        output::render(Level::HELP, &format!("{}: {flags}", remedy.label()), &[], &[])
+    });
+    sections.extend(Some(remedies.collect::<String>()).filter(|text| !text.is_empty()));
     for warning in &report.warnings {
         let places: Vec<_> = warning.locations.iter().map(|location| (place(location, input), "")).collect();
         sections.push(output::render(Level::WARNING, &warning.message, &places, &[]));

@@ -1,22 +1,38 @@
 //! `--unwind auto`, and the names in `--unwindset`.
 
-use super::run::Attempt;
-use super::{BoundResult, Error, Timings, Verdict};
+use super::attempt::Attempt;
+use super::limits::Deadline;
+use super::worlds::Checker;
+use super::{BoundResult, Error, Verdict};
 use crate::host::Host;
 use crate::ir::FunctionId;
 use crate::library::Program;
 use crate::options::Options;
 
+/// For a bug that needs nothing to go wrong first, once one that does has been found.
+const WORK_FOR_A_PLAINER_BUG: u64 = 2_000;
+
+pub(super) fn search(checker: &Checker, host: &Deadline) -> Result<Attempt, Error> {
+    let mut best = smallest_deciding(|unwind| checker.at_bound(unwind), host)?;
+    if best.report.violations.first().is_some_and(|it| !it.conditions.is_empty())
+        && !checker.options.decides_every_check()
+    {
+        let plainer =
+            host.within(WORK_FOR_A_PLAINER_BUG, || smallest_deciding(|it| checker.without_mishaps(it), host))?;
+        best = if plainer.is_unsafe() { plainer } else { best };
+    }
+    best.report.stats.ms = checker.time_taken();
+    Ok(best)
+}
+
 /// Doubles the bound until it decides, then halves the gap to find the smallest that does. If time or a limit ends
 /// the search, the best answer so far stands.
-pub(super) fn search(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dyn Host) -> Result<Attempt, Error> {
-    let (mut tried, mut ms) = (Vec::new(), Timings::default());
+fn smallest_deciding(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dyn Host) -> Result<Attempt, Error> {
+    let mut tried = Vec::new();
     let mut attempt = |unwind| {
         let attempt = at_bound(unwind)?;
         let (stats, verdict) = (&attempt.report.stats, attempt.report.verdict);
         tried.push(BoundResult { unwind, verdict, terms: stats.terms, clauses: stats.clauses });
-        (ms.encode, ms.blast) = (ms.encode + stats.ms.encode, ms.blast + stats.ms.blast);
-        (ms.solve, ms.replay) = (ms.solve + stats.ms.solve, ms.replay + stats.ms.replay);
         Ok::<_, Error>(attempt)
     };
     let (mut best, mut too_small) = (attempt(0)?, 0);
@@ -24,8 +40,7 @@ pub(super) fn search(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dy
         too_small = best.report.unwind;
         let Some(unwind) = too_small.checked_mul(2) else { break };
         let next = attempt(unwind.max(1))?;
-        // An `unknown` with no place in the program is a limit.
-        if next.report.verdict == Verdict::Unknown && next.report.location.is_none() {
+        if next.met_a_limit() {
             break;
         }
         best = next;
@@ -39,7 +54,7 @@ pub(super) fn search(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dy
         if next.report.verdict == best.report.verdict { best = next } else { too_small = middle }
     }
     tried.sort_by_key(|result| result.unwind);
-    (best.report.bounds, best.report.stats.ms) = (tried, ms);
+    best.report.bounds = tried;
     Ok(best)
 }
 

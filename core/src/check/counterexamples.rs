@@ -1,19 +1,21 @@
 //! From a model to a counterexample: smaller inputs where that is cheap, then the replay.
 
 use super::questions::{Answer, Questions};
-use super::{Input, Verdict, Violation, locate};
+use super::{Input, Remedy, Verdict, Violation, locate};
 use crate::host::Host;
 use crate::ilr::{Op, TermId};
-use crate::inputs::Inputs;
+use crate::inputs::{InputKey, Inputs};
 use crate::ir::InstructionId;
 use crate::options::CheckKind;
-use crate::replay::{Outcome, replay};
+use crate::replay::{Outcome, ReadInput, Replay, replay};
 use crate::solve::Model;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 /// Past this, another call of the solver is not cheap.
 const MOST_CLAUSES_TO_SHRINK: usize = 20_000;
 const WORK_TO_SHRINK: u64 = 60;
+const MOST_MISHAPS_TRIED: usize = 16;
 const MOST_INPUTS_SHRUNK_SINGLY: usize = 4;
 /// The ranges to try in turn, as the least value and the number of values.
 const SMALL_RANGES: [(i64, u64); 2] = [(0, 16), (-128, 384)];
@@ -27,7 +29,9 @@ impl Questions<'_> {
         focus: Option<(InstructionId, CheckKind)>,
     ) -> Answer<Option<(InstructionId, CheckKind)>> {
         let host = self.host;
-        let model = host.within(WORK_TO_SHRINK, || self.shrink(model, question.to_vec()));
+        self.findings.can_fail = true;
+        let (model, question) = self.prefer_no_mishap(model, question.to_vec())?;
+        let model = host.within(WORK_TO_SHRINK, || self.shrink(model, question));
         let start = host.now_ms();
         let replayed = match self.original {
             Some(original) => self.replay_alarm(original, &model)?,
@@ -35,7 +39,7 @@ impl Questions<'_> {
                 let values = self.encoding.inputs.values(&model, self.program.module.types.big_endian());
                 let mut inputs = Inputs { scopes: self.encoding.scopes.clone(), values, focus, usual: None };
                 let run = replay(self.program, &mut inputs, self.options, host);
-                Some((inputs, run))
+                Some(self.with_fewer_mishaps(inputs, run))
             }
         };
         self.report.stats.ms.replay += host.now_ms() - start;
@@ -44,6 +48,7 @@ impl Questions<'_> {
             Outcome::Failed(failure) => failure,
             Outcome::Interrupted(interrupt) => return Err(interrupt),
             Outcome::Ended(how) | Outcome::Unsupported(how) => {
+                self.findings.stray_found_object |= run.stray_found_object;
                 self.give_up(
                     format!("the solver found a counterexample, but no check fails when it is replayed ({how})"),
                     None,
@@ -56,16 +61,53 @@ impl Questions<'_> {
             (report.verdict, report.reason, report.location) = (Verdict::Unsafe, None, None);
             report.stats.steps = run.steps;
         }
+        let listed =
+            |ReadInput { key, name, value }| Input { name, value, is_condition: matches!(key, InputKey::Mishap(_)) };
+        if run.allocation_failed && report.remedies.is_empty() {
+            report.remedies.push(Remedy::MallocSucceeds);
+        }
         report.violations.push(Violation {
             kind: failure.kind,
             location: locate(&self.original.map_or(self.program, |it| &it.program).module, failure.instruction),
             detail: failure.detail,
-            conditions: Vec::new(),
+            conditions: run.conditions,
             replayed: true,
-            inputs: run.inputs.into_iter().map(|input| Input { name: input.name, value: input.value }).collect(),
+            inputs: run.inputs.into_iter().map(listed).collect(),
         });
         self.counterexamples.push(inputs);
         Ok(Some((failure.instruction, failure.kind)))
+    }
+
+    /// When all checks are decided in one world, a failure that needs no mishap is looked for here.
+    fn prefer_no_mishap(&mut self, model: Model, question: Vec<TermId>) -> Answer<(Model, Vec<TermId>)> {
+        let mishaps = self.encoding.sensitivity.mishap_variables.clone();
+        if !self.options.decides_every_check() || mishaps.is_empty() {
+            return Ok((model, question));
+        }
+        let any = self.any(mishaps)?;
+        let calm = [&question[..], &[self.terms().make(Op::Not, &[any])]].concat();
+        Ok(self.satisfy(&calm)?.map_or((model, question), |model| (model, calm)))
+    }
+
+    /// Leaves out each mishap that the same failure can do without.
+    fn with_fewer_mishaps(&self, mut inputs: Inputs, mut run: Replay) -> (Inputs, Replay) {
+        let place =
+            |run: &Replay| if let Outcome::Failed(it) = &run.outcome { Some((it.instruction, it.kind)) } else { None };
+        let met = run.inputs.iter().map(|input| input.key).filter(|key| matches!(key, InputKey::Mishap(_)));
+        let unlisted = inputs.values.keys().copied().filter(|key| matches!(key, InputKey::Mishap(_))).sorted();
+        let keys: Vec<InputKey> = met.chain(unlisted).unique().take(MOST_MISHAPS_TRIED).collect();
+        for key in keys {
+            if run.conditions.is_empty() {
+                break;
+            }
+            let mut fewer = inputs.clone();
+            fewer.values.remove(&key);
+            let other = replay(self.program, &mut fewer, self.options, self.host);
+            if place(&other).is_some() && place(&other) == place(&run) {
+                (inputs, run) = (fewer, other);
+            }
+        }
+        (inputs, run)
     }
 
     /// All integer inputs together if that can be done, and else as many as can.

@@ -2,7 +2,7 @@
 
 use super::{Error, Extent, Run};
 use crate::encode::Record;
-use crate::host::Host;
+use crate::host::{Host, Interrupt, Stage};
 use crate::ilr::{Notation, TermId, Terms, print};
 use crate::ir::Module;
 use crate::options::{Options, Unwind};
@@ -41,7 +41,10 @@ pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<
         return abstraction.map(|it| it.apply(ir)).ok_or_else(|| Error::Options("the check was stopped".into()));
     }
     if what == Emit::Ir {
-        return Ok(crate::ir::parse(ir, host).map(|_| ir.to_owned())?);
+        return match crate::ir::parse_for(options.target, ir, host) {
+            Err(_) if host.should_stop() => Err(nothing(&Interrupt::Stopped(Stage::Parse).to_string())),
+            parsed => Ok(parsed.map(|_| ir.to_owned())?),
+        };
     }
     // A formula with quantifiers cannot be solved here, so it cannot find its own bound either.
     let solve = what == Emit::Test || options.unwind == Unwind::Auto && what != Emit::Smt2Quantified;

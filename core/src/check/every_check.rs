@@ -31,7 +31,13 @@ impl Questions<'_> {
         };
         self.report.checks = checks.iter().map(result).collect();
         let mut found: Vec<_> = self.report.violations.drain(..).zip(self.counterexamples.drain(..)).collect();
-        found.sort_by_key(|(violation, _)| (violation.location.line, violation.location.ir_line));
+        found.sort_by_key(|(violation, _)| {
+            (
+                !violation.conditions.is_empty() || violation.kind == CheckKind::StackOverflow,
+                violation.location.line,
+                violation.location.ir_line,
+            )
+        });
         (self.report.violations, self.counterexamples) = found.into_iter().unzip();
         outcome
     }

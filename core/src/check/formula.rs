@@ -80,8 +80,8 @@ impl Run {
         let encoding = Encoding {
             rewriter,
             obligations: Obligations::default(),
-            layout: TermId::TRUE,
-            exhausted: TermId::FALSE,
+            layout: Default::default(),
+            sensitivity: Default::default(),
             inputs: InputVariables::default(),
             scopes: Scopes::default(),
             assumed_functions: Default::default(),

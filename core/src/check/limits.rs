@@ -31,7 +31,7 @@ impl<'a> Deadline<'a> {
 
     /// Runs something that the verdict does not need, stopping it after this much work.
     pub fn within<T>(&self, work: u64, optional: impl FnOnce() -> T) -> T {
-        let before = self.last_poll.replace(self.polls.get() + work);
+        let before = self.last_poll.replace(self.last_poll.get().min(self.polls.get() + work));
         let result = optional();
         self.last_poll.set(before);
         result

@@ -1,6 +1,7 @@
 //! The driver and its report: the crate's public face.
 
 mod abstraction;
+mod attempt;
 mod bounds;
 mod counterexamples;
 mod emit;
@@ -19,6 +20,7 @@ mod tests;
 mod vacuity;
 mod verdict;
 mod wording;
+mod worlds;
 
 pub use emit::{Emit, emit};
 pub use formula::{check_formula, emit_formula};

@@ -1,9 +1,10 @@
 //! Asking the solver about an encoding.
 
 use super::abstraction::Original;
+use super::attempt::Findings;
 use super::limits::Deadline;
 use super::{Location, Report, Verdict, order};
-use crate::encode::Encoding;
+use crate::encode::{Encoding, Layout};
 use crate::host::Interrupt;
 use crate::ilr::{Op, TermId, Terms, Word, apply};
 use crate::inputs::Inputs;
@@ -27,6 +28,7 @@ pub(super) struct Questions<'a> {
     pub host: &'a Deadline<'a>,
     pub solver: Solver,
     pub counterexamples: Vec<Inputs>,
+    pub findings: Findings,
 }
 
 impl<'a> Questions<'a> {
@@ -46,14 +48,15 @@ impl<'a> Questions<'a> {
             host,
             solver: Solver::default(),
             counterexamples: Vec::new(),
+            findings: Findings::default(),
         }
     }
 
-    pub fn finish(self) -> Vec<Inputs> {
+    pub fn finish(self) -> (Vec<Inputs>, Findings) {
         let (stats, solver) = (&mut self.report.stats, self.solver.stats());
         (stats.gates, stats.variables, stats.clauses) = (solver.gates, solver.variables, solver.clauses);
         (stats.ms.blast, stats.ms.solve) = (solver.blast_ms, solver.solve_ms);
-        self.counterexamples
+        (self.counterexamples, self.findings)
     }
 
     /// A bug that has been found stands whatever happens afterwards.
@@ -85,15 +88,16 @@ impl<'a> Questions<'a> {
 
     /// A lowered condition, with what the layout of memory and the axioms of ranges add to it.
     pub fn in_layout(&mut self, condition: TermId) -> Answer<Vec<TermId>> {
-        let layout = self.normal(self.encoding.layout)?;
-        let exhausted = self.normal(self.encoding.exhausted)?;
-        let axioms = self.encoding.rewriter.range_axioms(&[condition, layout, exhausted], self.host)?;
-        Ok([condition].into_iter().chain((layout != TermId::TRUE).then_some(layout)).chain(axioms).collect())
+        let Layout { places, apart, exhausted } = self.encoding.layout;
+        let (places, apart, exhausted) = (self.normal(places)?, self.normal(apart)?, self.normal(exhausted)?);
+        let axioms = self.encoding.rewriter.range_axioms(&[condition, places, apart, exhausted], self.host)?;
+        let layout = [places, apart].into_iter().filter(|&it| it != TermId::TRUE);
+        Ok([condition].into_iter().chain(layout).chain(axioms).collect())
     }
 
     /// Like `in_layout`, for a run that can be replayed: one in which every object has an address.
     pub fn in_address_space(&mut self, condition: TermId) -> Answer<Vec<TermId>> {
-        let (mut conditions, exhausted) = (self.in_layout(condition)?, self.normal(self.encoding.exhausted)?);
+        let (mut conditions, exhausted) = (self.in_layout(condition)?, self.normal(self.encoding.layout.exhausted)?);
         conditions.extend((exhausted != TermId::FALSE).then(|| self.terms().make(Op::Not, &[exhausted])));
         Ok(conditions)
     }
@@ -109,6 +113,13 @@ impl<'a> Questions<'a> {
     pub fn satisfy(&mut self, conditions: &[TermId]) -> Answer<Option<Model>> {
         if conditions.contains(&TermId::FALSE) {
             return Ok(None);
+        }
+        let apart = self.normal(self.encoding.layout.apart)?;
+        if apart != TermId::TRUE && conditions.contains(&apart) {
+            let anywhere: Vec<TermId> = conditions.iter().copied().filter(|&it| it != apart).collect();
+            if self.satisfy(&anywhere)?.is_none() {
+                return Ok(None);
+            }
         }
         let pass = self.encoding.rewriter.rules.order_alone();
         if self.encoding.rewriter.rules.is_on(pass)

@@ -114,6 +114,9 @@ pub struct BoundResult {
 pub struct Input {
     pub name: String,
     pub value: String,
+    /// The violation's conditions say the same.
+    #[serde(skip)]
+    pub(super) is_condition: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -140,7 +143,7 @@ pub struct Stats {
     pub ms: Timings,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Timings {
     /// Filled in by whoever ran the C compiler.
@@ -151,4 +154,12 @@ pub struct Timings {
     pub blast: f64,
     pub solve: f64,
     pub replay: f64,
+}
+
+impl Timings {
+    /// With the stages that each attempt goes through added.
+    pub(super) fn plus(self, more: Self) -> Self {
+        let (encode, blast) = (self.encode + more.encode, self.blast + more.blast);
+        Self { encode, blast, solve: self.solve + more.solve, replay: self.replay + more.replay, ..self }
+    }
 }

@@ -1,15 +1,16 @@
 //! A check from text to report, with all that it made on the way.
 
 use super::abstraction::{self, Original};
+use super::attempt::Attempt;
 use super::limits::{AUTO_SECONDS, Deadline};
-use super::questions::Questions;
-use super::{Error, Report, Stats, Timings, Verdict, bounds, own_rules, wording};
-use crate::encode::{Encoding, encode};
-use crate::host::Host;
+use super::worlds::Checker;
+use super::{Error, Report, Stats, Timings, Verdict, bounds, wording};
+use crate::encode::Encoding;
+use crate::host::{Host, Interrupt, Stage};
 use crate::ilr::TermId;
 use crate::inputs::Inputs;
 use crate::library::{NoEntry, Program};
-use crate::memory::{MemoryTheory, Strategy};
+use crate::memory::Strategy;
 use crate::options::{Options, Unwind};
 use crate::passes::witness::Abstraction;
 
@@ -34,14 +35,6 @@ pub(crate) struct Extent {
     pub solve: bool,
 }
 
-/// A check at one bound.
-pub(super) struct Attempt {
-    pub encoding: Encoding,
-    pub formula: Vec<TermId>,
-    pub counterexamples: Vec<Inputs>,
-    pub report: Report,
-}
-
 impl Run {
     pub fn new(ir: &str, options: &Options, extent: Extent, host: &dyn Host) -> Result<Self, Error> {
         let is_auto = options.unwind == Unwind::Auto;
@@ -49,27 +42,33 @@ impl Run {
         let start = host.now_ms();
         Strategy::validate(options).map_err(Error::Options)?;
         abstraction::validate(options)?;
-        let (mut program, mut original) = (link(ir, options, host)?, None);
-        bounds::validate_names(&program, options).map_err(Error::Options)?;
-        let abstraction = abstraction::plan(ir, &program, options, host);
-        let warnings: Vec<_> = abstraction.iter().flat_map(|it| abstraction::warnings(it, &program.module)).collect();
-        if let Some(abstraction) = abstraction.as_ref().filter(|it| !it.is_empty()) {
-            let (text, added) = abstraction.apply_within_lines(ir);
-            let given = std::mem::replace(&mut program, link(&text, options, host)?);
-            original = Some(Original::new(given, &mut program.module, &added));
-        }
+        let (subject, abstraction) = match Subject::new(ir, options, host) {
+            Err(Error::Parse(_)) if host.should_stop() => return Self::stopped_reading(options, extent, host),
+            prepared => prepared?,
+        };
         let parse_ms = host.now_ms() - start;
-
-        let at_bound = |unwind| Attempt::new(&program, original.as_ref(), options, unwind, extent, host);
+        let checker = Checker::new(ir, &subject, options, extent, host);
         let attempt = match options.unwind {
-            Unwind::Times(unwind) => at_bound(unwind)?,
-            Unwind::Auto if extent.solve => bounds::search(at_bound, host)?,
+            Unwind::Times(unwind) => checker.at_bound(unwind)?,
+            Unwind::Auto if extent.solve => bounds::search(&checker, host)?,
             Unwind::Auto => return Err(Error::Options("give a bound: `--unwind auto` finds one by solving".into())),
         };
-        let Attempt { encoding, formula, counterexamples, mut report } = attempt;
+        let (Attempt { encoding, formula, counterexamples, mut report, .. }, Subject { program, original }) =
+            (attempt, subject);
+        let given = original.as_ref().map_or(&program, |original| &original.program);
         report.stats.ms.parse = parse_ms;
-        report.warnings.extend(warnings);
+        report.warnings.extend(abstraction.iter().flat_map(|it| abstraction::warnings(it, &given.module)));
         Ok(Self { program, original, abstraction, encoding, formula, counterexamples, report })
+    }
+
+    /// There is no program to show, so one that does nothing takes its place.
+    fn stopped_reading(options: &Options, extent: Extent, host: &Deadline) -> Result<Self, Error> {
+        let blank = Options { checks: options.checks, ..Options::default() };
+        let mut run = Self::new("define void @main() { ret void }", &blank, Extent { solve: false, ..extent }, &())?;
+        run.report.reason = Some(host.explain(Interrupt::Stopped(Stage::Parse)));
+        (run.report.summary, run.report.stats) = (wording::summary(&run.report), Stats::default());
+        run.formula.clear();
+        Ok(run)
     }
 
     /// The program that the counterexamples run.
@@ -78,46 +77,32 @@ impl Run {
     }
 }
 
+/// What is encoded, and what it was made from.
+pub(super) struct Subject {
+    pub program: Program,
+    pub original: Option<Original>,
+}
+
+impl Subject {
+    pub fn new(ir: &str, options: &Options, host: &dyn Host) -> Result<(Self, Option<Abstraction>), Error> {
+        let (mut program, mut original) = (link(ir, options, host)?, None);
+        bounds::validate_names(&program, options).map_err(Error::Options)?;
+        let abstraction = abstraction::plan(ir, &program, options, host);
+        if let Some(abstraction) = abstraction.as_ref().filter(|it| !it.is_empty()) {
+            let (text, added) = abstraction.apply_within_lines(ir);
+            // What the transformation adds must not be taken for a sign of an optimiser, or of none.
+            let options = Options { poison: Some(program.poison), ..options.clone() };
+            let given = std::mem::replace(&mut program, link(&text, &options, host)?);
+            program.poison_is_unclear = given.poison_is_unclear;
+            original = Some(Original::new(given, &mut program.module, &added));
+        }
+        Ok((Self { program, original }, abstraction))
+    }
+}
+
 pub(super) fn link(ir: &str, options: &Options, host: &dyn Host) -> Result<Program, Error> {
     Program::link(crate::ir::parse_for(options.target, ir, host)?, options)
         .map_err(|NoEntry { message, candidates }| Error::NoEntry { message, candidates })
-}
-
-impl Attempt {
-    fn new(
-        program: &Program,
-        original: Option<&Original>,
-        options: &Options,
-        unwind: u32,
-        extent: Extent,
-        host: &Deadline,
-    ) -> Result<Self, Error> {
-        let start = host.now_ms();
-        let rules = crate::prove::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
-        let mut encoding = encode(program, options, unwind, rules, extent.record, host);
-        let mut report = blank_report(program, options, unwind);
-        report.stats.contexts = encoding.context_count;
-
-        let mut questions = Questions::new(program, options, &mut encoding, &mut report, host);
-        questions.original = original;
-        let formula = questions.formula();
-        questions.report.stats.ms.encode = host.now_ms() - start;
-        let outcome = match &formula {
-            Ok(formula) if extent.solve => questions.decide(formula),
-            other => other.clone().map(|_| questions.give_up("the formula was not solved".into(), None)),
-        };
-        if let Err(interrupt) = outcome {
-            questions.give_up(host.explain(interrupt), None);
-        }
-        let counterexamples = questions.finish();
-
-        let formula = formula.unwrap_or_default();
-        report.stats.terms = encoding.rewriter.terms.cone(formula.iter().copied()).len();
-        report.assumed = wording::assumptions(program, options, &encoding);
-        report.summary = wording::summary(&report);
-        own_rules::account_for(&encoding.rewriter.rules, &mut report);
-        Ok(Self { encoding, formula, counterexamples, report })
-    }
 }
 
 pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) -> Report {

@@ -1,14 +1,23 @@
 //! The questions that make a verdict, in order: can a check fail, can a path reach something that is not modelled, and
 //! can a path exceed the bound?
 
+use super::attempt::Depth;
 use super::questions::{Answer, Questions};
-use super::{Verdict, locate, wording};
+use super::{Remedy, Verdict, locate, wording};
 use crate::encode::{Cut, CutReason};
 use crate::ilr::TermId;
 use crate::solve::Certificate;
 
 impl Questions<'_> {
-    pub fn decide(&mut self, formula: &[TermId]) -> Answer<()> {
+    pub fn decide(&mut self, formula: &[TermId], depth: Depth) -> Answer<()> {
+        let (objects, coincidences) =
+            (&self.encoding.rewriter.theory.objects, self.encoding.sensitivity.coincidences.clone());
+        self.findings.placement_matters = objects.looks_at_addresses() || !coincidences.is_empty();
+        let is_settled = objects.looks_at_addresses() || self.options.addresses.is_some();
+        if depth == Depth::Nothing {
+            self.give_up("the formula was not solved".into(), None);
+            return Ok(());
+        }
         let can_fail = match self.options.decides_every_check() {
             true => self.decide_every_check()?,
             false if self.is_refuted_without_products(formula)? => false,
@@ -17,18 +26,21 @@ impl Questions<'_> {
                 None => false,
             },
         };
-        if can_fail {
+        if can_fail || depth == Depth::Bugs {
             return Ok(());
         }
+        if !is_settled {
+            self.findings.placement_matters = self.find_true(&coincidences)?.is_some();
+        }
         // From here on no check can fail, so execution conditions are exact.
-        if self.find_true(&[self.encoding.exhausted])?.is_some() {
+        if self.find_true(&[self.encoding.layout.exhausted])?.is_some() {
             let reason = "the program looks at addresses, and its objects may not all fit in the address space";
             self.give_up(format!("{reason}; limit the sizes that it allocates"), None);
             return Ok(());
         }
         let cuts = self.encoding.obligations.cuts.iter().cloned();
         let (unsupported, bounds): (Vec<Cut>, _) =
-            cuts.partition(|cut| matches!(cut.reason, CutReason::Unsupported(_)));
+            cuts.partition(|cut| matches!(cut.reason, CutReason::Unsupported(_) | CutReason::Missing(_)));
         let (verdict, cut) = match self.reachable(&unsupported)? {
             Some(cut) => (Verdict::Unknown, Some(cut)),
             None => self.reachable(&bounds)?.map_or((Verdict::Safe, None), |cut| (Verdict::Bounded, Some(cut))),
@@ -36,6 +48,11 @@ impl Questions<'_> {
         if let Some(cut) = cut {
             self.report.reason = Some(wording::cut(self.program, &cut));
             self.report.location = Some(locate(&self.program.module, wording::cut_instruction(self.program, &cut)));
+            if let CutReason::Missing(function) = cut.reason {
+                self.report
+                    .remedies
+                    .push(Remedy::Stub { function: self.program.module.functions[function].name.clone() });
+            }
         }
         if verdict == Verdict::Unknown {
             return Ok(());
@@ -59,7 +76,7 @@ impl Questions<'_> {
 
     /// Solves afresh all that the verdict says cannot happen. False if the proof is refused.
     fn certify(&mut self, formula: &[TermId], mut cuts: Vec<TermId>) -> Answer<bool> {
-        cuts.push(self.encoding.exhausted);
+        cuts.push(self.encoding.layout.exhausted);
         let any_cut = self.any(cuts)?;
         let mut checked = 0;
         for question in [formula.to_vec(), self.in_layout(any_cut)?] {

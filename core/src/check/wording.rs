@@ -1,6 +1,7 @@
 //! The report's sentences and places.
 
-use super::{Location, Report, Verdict};
+use super::{Location, Report, Verdict, Violation};
+use crate::c::C_HEADERS;
 use crate::encode::{Cut, CutReason, Encoding};
 use crate::ir::{FunctionId, InstructionId, Module};
 use crate::library::Program;
@@ -83,6 +84,16 @@ pub(super) fn cut(program: &Program, cut: &Cut) -> String {
         CutReason::Range { bound } => {
             format!("the loop over the bytes that line {line} sets or copies can go round more than {}", times(bound))
         }
+        CutReason::Missing(function) => {
+            let name = &module.functions[function].name;
+            let advice = match similar_name(module, name) {
+                Some(similar) => format!("did you mean `{similar}`? If not, define it"),
+                None => "define it".into(),
+            };
+            format!(
+                "`{name}`, which `{around}` calls at line {line}, has no body and could do anything; {advice}, or make it a stub"
+            )
+        }
         CutReason::Unsupported(ref construct) => {
             let (construct, advice) =
                 construct.split_once("; ").map_or((&construct[..], String::new()), |it| (it.0, format!("; {}", it.1)));
@@ -91,28 +102,45 @@ pub(super) fn cut(program: &Program, cut: &Cut) -> String {
     }
 }
 
+/// A function of the program or of the C library that is one slip of the finger away.
+fn similar_name<'a>(module: &'a Module, name: &str) -> Option<&'a str> {
+    let own = module.functions.iter().filter(|it| it.has_body() && !it.library).map(|it| it.name.as_str());
+    let before_parentheses = C_HEADERS.iter().flat_map(|(_, text)| text.split('(').dropping_back(1));
+    let standard =
+        before_parentheses.filter_map(|it| it.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next());
+    own.chain(standard).find(|known| name.len() > 3 && strsim::osa_distance(name, known) == 1)
+}
+
+impl Violation {
+    /// What fails where, after what must go wrong first.
+    pub fn heading(&self) -> String {
+        let (title, Location { function, line, .. }) = (self.kind.title(), &self.location);
+        let opening = match &self.conditions[..] {
+            [] => title.into(),
+            conditions => format!("If {}: {}", conditions.join(" and "), title.to_lowercase()),
+        };
+        format!("{opening} in `{function}` at line {line}")
+    }
+}
+
 pub(super) fn summary(report: &Report) -> String {
     let reason = report.reason.as_deref().unwrap_or_default();
     match (report.verdict, &report.violations[..]) {
         (_, [first, others @ ..]) => {
-            let mut inputs =
-                first.inputs.iter().take(INPUTS_IN_A_SENTENCE).map(|it| format!("{} = {}", it.name, it.value));
-            let when = match first.inputs.len() {
+            let inputs: Vec<_> = first.inputs.iter().filter(|input| !input.is_condition).collect();
+            let listed =
+                inputs.iter().take(INPUTS_IN_A_SENTENCE).map(|it| format!("{} = {}", it.name, it.value)).join(", ");
+            let when = match inputs.len() {
                 0 => String::new(),
-                1..=INPUTS_IN_A_SENTENCE => format!(" when {}", inputs.join(", ")),
-                count => format!(" when {} and {} more", inputs.join(", "), count - INPUTS_IN_A_SENTENCE),
+                1..=INPUTS_IN_A_SENTENCE => format!(" when {listed}"),
+                count => format!(" when {listed} and {} more", count - INPUTS_IN_A_SENTENCE),
             };
             let more = match others.len() {
                 0 => String::new(),
                 1 => " One more check fails.".into(),
                 count => format!(" {count} more checks fail."),
             };
-            format!(
-                "{} in `{}` at line {}{when}.{more}",
-                first.kind.title(),
-                first.location.function,
-                first.location.line
-            )
+            format!("{}{when}.{more}", first.heading())
         }
         (Verdict::Safe, _) => "No check can fail, whatever the inputs.".into(),
         (Verdict::Bounded, _) => format!("No bug within the bound, but {reason}."),
@@ -133,11 +161,13 @@ pub(super) fn assumptions(program: &Program, options: &Options, encoding: &Encod
         format!("`{}` has no body: it returns anything and changes no memory.", module.functions[function].name)
     }));
     if options.malloc_succeeds && objects.iter().any(|(_, object)| object.kind == ObjectKind::Block) {
-        assumed.push("Allocation never fails.".into());
+        assumed.push("Allocation succeeds, unless the size is above PTRDIFF_MAX.".into());
     }
-    if options.addresses != Some(Addresses::Symbolic)
-        && (objects.constant_address_used || !objects.address_variables.is_empty())
-    {
+    if encoding.sensitivity.abort {
+        assumed.push("`abort` ends a run without a bug, since the program uses SV-COMP's names.".into());
+    }
+    let placement_matters = objects.looks_at_addresses() || !encoding.sensitivity.coincidences.is_empty();
+    if options.addresses == Some(Addresses::Fixed) && placement_matters {
         assumed.push("Objects lie one after another in memory, in the order in which they are made.".into());
     }
     assumed

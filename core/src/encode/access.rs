@@ -16,14 +16,17 @@ type Cells = SmallVec<[(u64, u16, TermId); 1]>;
 impl Encoder<'_> {
     pub fn load(&mut self, pointer: Operand, volatile: bool, promises: Option<&Attributes>) -> Flow<Value> {
         let ty = self.instruction().ty;
-        let value = match self.frame.plan.home(pointer) {
+        let mut value = match self.frame.plan.home(pointer) {
             Home::Promoted(slot) => match self.path.slots[slot].clone() {
                 Some(value) => value,
                 None => return self.unsupported("a read of a local that has no value"),
             },
             _ => {
                 let pointer = self.defined(pointer, 0)?;
+                self.take_variadic_argument(pointer, ty)?;
                 let valid = self.validate_subscripted(pointer, ty, false)?;
+                promises.into_iter().try_for_each(|promises| self.keep_promises_of_given(pointer, ty, promises))?;
+                self.watch_load(pointer, ty);
                 let mut value = self.read(pointer, ty);
                 if volatile {
                     value = self.read_volatile(pointer, valid, value, promises)?;
@@ -35,8 +38,14 @@ impl Encoder<'_> {
                 value
             }
         };
-        if promises.is_some_and(|promises| promises.noundef) {
-            self.require_defined(&value)?;
+        if self.world.strays_find_objects && self.module.types[ty] == Type::Pointer {
+            value = Value::One(Scalar { term: self.settle(value[0].term, ObjectId::NOWHERE), ..value[0] });
+        }
+        if let Some(promises) = promises {
+            value = self.hold_to(value, promises)?;
+            if promises.noundef {
+                self.require_defined(&value)?;
+            }
         }
         Ok(value)
     }
@@ -85,6 +94,7 @@ impl Encoder<'_> {
     }
 
     pub fn write(&mut self, pointer: TermId, ty: TypeId, value: &[Scalar]) {
+        self.watch_store(pointer, ty);
         for (offset, size, cell) in self.cells(ty, value) {
             let place = self.advance(pointer, offset);
             self.path.memory = self.build.with_parameter(Op::Store, size, &[self.path.memory, place, cell]);
@@ -134,7 +144,7 @@ impl Encoder<'_> {
         cell
     }
 
-    fn read(&mut self, pointer: TermId, ty: TypeId) -> Value {
+    pub fn read(&mut self, pointer: TermId, ty: TypeId) -> Value {
         let (types, mut leaves) = (&self.module.types, SmallVec::<[Scalar; 1]>::new());
         for (ty, offset) in parts(types, ty) {
             let ((count, size), width) = (self.units(ty), self.width(ty));
@@ -161,7 +171,7 @@ impl Encoder<'_> {
         let poison = if self.poison_stored { self.build.node(load(Lane::Poison)) } else { TermId::FALSE };
         if is_pointer {
             let loaded = self.build.node(load(Lane::Pointer));
-            return Scalar { term: self.settle(loaded), poison, origin: None };
+            return Scalar { term: self.settle(loaded, ObjectId::INTEGER), poison, origin: None };
         }
         let origin = self.pointer_stored.then(|| self.build.terms().intern(load(Lane::Provenance)));
         Scalar { term: self.build.node(load(Lane::Bits)), poison, origin }
@@ -203,6 +213,7 @@ impl Encoder<'_> {
             return Ok(());
         }
         self.check_subscripts()?;
+        self.watch_copy(to, from, length);
         let (readable, writable) = (self.validate(from, length, false)?, self.validate(to, length, true)?);
         if !may_overlap && self.is_on(CheckKind::Overlap) {
             let (overlap, both_valid) = (self.overlap(to, from, length), self.build.and(readable, writable));
@@ -229,8 +240,7 @@ impl Encoder<'_> {
         if self.build.decided(same_object) == Some(false) {
             return same_object;
         }
-        let width = self.module.types.pointer_width();
-        let [to, from] = [to, from].map(|pointer| self.build.convert(Op::OffsetOf, width, pointer));
+        let [to, from] = [to, from].map(|pointer| self.offset_of(pointer));
         let [ahead, behind] = [[to, from], [from, to]].map(|[later, earlier]| {
             let (is_later, distance) =
                 (self.build.op(Op::Ult, &[earlier, later]), self.build.op(Op::Sub, &[later, earlier]));
@@ -269,7 +279,13 @@ impl Encoder<'_> {
             Some(_) => TermId::FALSE,
             None => self.build.against(Op::Eq, length, 0),
         };
+        let mut is_constant = TermId::FALSE;
         for id in self.build.targets(pointer).objects() {
+            let sealed = self.build.objects().get(id).map(|object| object.sealed);
+            if let Some(sealed) = sealed.filter(|&sealed| write && sealed != TermId::FALSE) {
+                let is_it = self.build.points_to(pointer, id);
+                is_constant = self.build.select(is_it, sealed, is_constant);
+            }
             let object = self.build.rewriter.theory.objects.get(id);
             if let Some(object) = object.filter(|object| self.build.rewriter.terms.known(object.size).is_some()) {
                 self.frame.largest_touched = self.frame.largest_touched.max(object.largest);
@@ -287,6 +303,7 @@ impl Encoder<'_> {
             }
         }
         let valid = self.build.with_parameter(Op::ValidAccess, write.into(), &[self.path.heap, pointer, length]);
+        let valid = self.build.select(is_constant, TermId::FALSE, valid);
         let harmless = self.build.or(is_empty, valid);
         self.check_access(harmless)
     }

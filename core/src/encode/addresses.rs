@@ -1,12 +1,8 @@
 //! Pointers as numbers: where objects lie, and which object an integer finds.
 
 use super::Encoder;
-use super::inputs::Meaning;
 use crate::ilr::{Node, Op, Sort, TermId, Word};
-use crate::inputs::InputKey;
 use crate::memory::{FIRST_ADDRESS, GAP, ObjectId, Placement};
-use itertools::Itertools;
-use std::collections::BTreeMap;
 
 /// Room above the pointer's width, so that the sum of all sizes cannot wrap.
 const HEADROOM: u32 = 32;
@@ -37,6 +33,10 @@ impl Encoder<'_> {
 
     pub fn address_of(&mut self, pointer: TermId) -> TermId {
         self.build.convert(Op::AddressOf, self.module.types.pointer_width(), pointer)
+    }
+
+    pub fn offset_of(&mut self, pointer: TermId) -> TermId {
+        self.build.convert(Op::OffsetOf, self.module.types.pointer_width(), pointer)
     }
 
     /// Given that the pointer points into the object.
@@ -74,14 +74,13 @@ impl Encoder<'_> {
         self.build.select(plain, found, origin)
     }
 
-    /// A pointer loaded from bytes that were stored as a number finds its object by address.
-    pub fn settle(&mut self, loaded: TermId) -> TermId {
-        let offsets = self.build.targets(loaded).offsets(ObjectId::INTEGER);
+    /// Where a loaded pointer has this stand-in for an object, it finds its object by address.
+    pub fn settle(&mut self, loaded: TermId, stand_in: ObjectId) -> TermId {
+        let offsets = self.build.targets(loaded).offsets(stand_in);
         if offsets.is_none_or(|offsets| offsets.unsigned().1 < FIRST_ADDRESS.into()) {
             return loaded;
         }
-        let (is_number, address) =
-            (self.build.points_to(loaded, ObjectId::INTEGER), self.offset_in(loaded, ObjectId::INTEGER));
+        let (is_number, address) = (self.build.points_to(loaded, stand_in), self.offset_in(loaded, stand_in));
         let found = self.look_up(address);
         self.build.select(is_number, found, loaded)
     }
@@ -89,15 +88,19 @@ impl Encoder<'_> {
     fn look_up(&mut self, address: TermId) -> TermId {
         let ((least, most), width) = (self.build.bounds(address), self.module.types.pointer_width());
         let objects = self.build.objects();
-        let may_hold = |start: Placement, largest: u64| {
-            let end = start.most + u128::from(largest);
-            let anywhere = objects.symbolic_addresses || end >> width != 0;
-            most >= FIRST_ADDRESS && (anywhere || start.least <= most.into() && end >= least.into())
+        objects.looked_up |= most >= FIRST_ADDRESS;
+        let may_hold = |id: ObjectId, start: Placement, largest: u64| match start.most + u128::from(largest) {
+            _ if most < FIRST_ADDRESS => false,
+            // An object whose address the program has never seen might as well lie elsewhere.
+            _ if objects.symbolic_addresses => objects.address_variables.contains_key(&id),
+            end => end >> width != 0 || start.least <= most.into() && end >= least.into(),
         };
-        let candidates =
-            objects.iter().filter(|(_, object)| object.start.is_some_and(|start| may_hold(start, object.largest)));
+        let candidates = objects
+            .iter()
+            .filter(|(id, object)| object.start.is_some_and(|start| may_hold(*id, start, object.largest)));
         let candidates: Vec<_> = candidates.map(|(id, object)| (id, object.size, object.born)).collect();
-        candidates.into_iter().rev().fold(self.build.pointer(ObjectId::NOWHERE, address), |others, (id, size, born)| {
+        // Of two that have had the address, the later is found.
+        candidates.into_iter().fold(self.build.pointer(ObjectId::NOWHERE, address), |others, (id, size, born)| {
             let start = self.start_of(id);
             let base = self.address_of(start);
             let offset = self.build.op(Op::Sub, &[address, base]);
@@ -110,19 +113,19 @@ impl Encoder<'_> {
         })
     }
 
-    fn wide(&mut self, number: u128) -> TermId {
+    pub fn wide(&mut self, number: u128) -> TermId {
         self.build.constant(Word::new(self.module.types.pointer_width() + HEADROOM, number.into()))
     }
 
-    fn widen(&mut self, term: TermId) -> TermId {
+    pub fn widen(&mut self, term: TermId) -> TermId {
         self.build.terms().convert(Op::ZExt, self.module.types.pointer_width() + HEADROOM, term)
     }
 
-    fn placement_term(&mut self, placement: Placement) -> TermId {
+    pub fn placement_term(&mut self, placement: Placement) -> TermId {
         placement.term.unwrap_or_else(|| self.wide(placement.least))
     }
 
-    fn deferred_with(&mut self, op: Op, term: TermId, number: u128) -> TermId {
+    pub fn deferred_with(&mut self, op: Op, term: TermId, number: u128) -> TermId {
         let number = self.wide(number);
         self.build.deferred(op, &[term, number])
     }
@@ -149,7 +152,7 @@ impl Encoder<'_> {
         start
     }
 
-    fn end_of(&mut self, start: Placement, size: TermId) -> TermId {
+    pub fn end_of(&mut self, start: Placement, size: TermId) -> TermId {
         let parts = [self.placement_term(start), self.widen(size)];
         self.build.deferred(Op::Add, &parts)
     }
@@ -161,83 +164,6 @@ impl Encoder<'_> {
         let operands = [condition, self.placement_term(then), self.placement_term(otherwise)];
         let term = Some(self.build.deferred(Op::Select, &operands));
         Placement { term, least: then.least.min(otherwise.least), most: then.most.max(otherwise.most) }
-    }
-
-    /// Gives `Encoding::layout` and `Encoding::exhausted`. A constraint may itself mention further addresses.
-    pub fn constrain_addresses(&mut self) -> (TermId, TermId) {
-        let (mut layout, mut exhausted) = (TermId::TRUE, TermId::FALSE);
-        let obligations = &self.obligations;
-        let mut roots: Vec<TermId> = obligations.checks.iter().map(|check| check.failure).collect();
-        roots.extend(obligations.cuts.iter().map(|cut| cut.guard));
-        let mut placed = BTreeMap::new();
-        while self.build.interrupt.is_none() {
-            // Rewriting is what brings addresses to light.
-            let normal: Vec<TermId> = roots.iter().map(|&root| self.build.normal(root)).collect();
-            if self.build.objects().address_variables.len() == placed.len() {
-                break;
-            }
-            let cone = self.build.rewriter.terms.cone(normal);
-            let variables = self.build.objects().address_variables.iter().map(|(&id, &variable)| (id, variable));
-            let new: Vec<_> =
-                variables.filter(|(id, it)| !placed.contains_key(id) && cone.binary_search(it).is_ok()).collect();
-            if new.is_empty() {
-                break;
-            }
-            roots.clear();
-            for (id, variable) in new {
-                let (position, beyond) = self.constrain_address(id, variable);
-                (layout, exhausted) = (self.build.and(layout, position), self.build.or(exhausted, beyond));
-                roots.extend([position, beyond]);
-                placed.insert(id, variable);
-            }
-        }
-        if self.build.objects().symbolic_addresses {
-            for [a, b] in placed.into_iter().array_combinations() {
-                let apart = self.lie_apart(a, b);
-                layout = self.build.and(layout, apart);
-            }
-            layout = self.build.or(layout, exhausted);
-        }
-        (layout, exhausted)
-    }
-
-    /// Where the object lies, and whether the fixed layout has no room for it.
-    fn constrain_address(&mut self, id: ObjectId, variable: TermId) -> (TermId, TermId) {
-        let object = &self.build.objects()[id];
-        let (site, size, born, alignment) = (object.site, object.size, object.born, object.alignment);
-        let (start, largest) = (object.start.expect("it has an address"), object.largest);
-        let (width, is_symbolic) = (self.module.types.pointer_width(), self.build.objects().symbolic_addresses);
-        let mut beyond = TermId::FALSE;
-        if (start.most + u128::from(largest)) >> width != 0 {
-            let end = self.end_of(start, size);
-            let is_outside = self.deferred_with(Op::Uge, end, 1 << width);
-            beyond = self.build.and(born, is_outside);
-        }
-        if !is_symbolic {
-            let start = self.placement_term(start);
-            let address = self.build.extract(start, 0, width);
-            return (self.build.op(Op::Eq, &[variable, address]), beyond);
-        }
-        self.inputs.add(variable, Meaning::Value(InputKey::Address(site)));
-        let excess = self.build.against(Op::And, variable, alignment - 1);
-        let wraps = self.build.op(Op::UAddO, &[variable, size]);
-        let demands = [
-            self.build.against(Op::Eq, excess, 0),
-            self.build.against(Op::Uge, variable, FIRST_ADDRESS),
-            self.build.not(wraps),
-        ];
-        let is_proper = demands.into_iter().fold(TermId::TRUE, |all, demand| self.build.and(all, demand));
-        (self.build.select(born, is_proper, TermId::TRUE), beyond)
-    }
-
-    fn lie_apart(&mut self, a: (ObjectId, TermId), b: (ObjectId, TermId)) -> TermId {
-        let excuses = [(a, b), (b, a)].map(|((id, start), (_, other))| {
-            let (size, born) = (self.build.objects()[id].size, self.build.objects()[id].born);
-            let end = self.build.op(Op::Add, &[start, size]);
-            let comes_first = self.build.op(Op::Ult, &[end, other]);
-            self.build.select(born, comes_first, TermId::TRUE)
-        });
-        self.build.or(excuses[0], excuses[1])
     }
 }
 

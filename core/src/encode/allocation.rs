@@ -5,9 +5,9 @@ use super::plan::Home;
 use super::value::Value;
 use super::{Encoder, Flow};
 use crate::ilr::{Op, Sort, TermId};
-use crate::inputs::{InputKey, Site};
+use crate::inputs::Site;
 use crate::ir::{FunctionId, Operand, Operation, RegisterId, Type, TypeId};
-use crate::library::Builtin;
+use crate::library::{Builtin, Mishap};
 use crate::memory::{Object, ObjectId, ObjectKind};
 use crate::options::CheckKind;
 use crate::passes::Renewal;
@@ -40,6 +40,10 @@ impl Encoder<'_> {
             alignment,
             born,
             start,
+            heap_before: self.path.heap,
+            first_heir: None,
+            replaces: None,
+            sealed: TermId::FALSE,
             initial: None,
             unsupported: None,
         };
@@ -62,7 +66,33 @@ impl Encoder<'_> {
         self.bring_to_life(id, contents);
     }
 
+    pub fn is_alive(&mut self, id: ObjectId) -> TermId {
+        let object = id.term(self.build.terms());
+        self.build.op(Op::Alive, &[self.path.heap, object])
+    }
+
+    /// The room of what the pointer names may go to the objects made from now on.
+    fn bequeath(&mut self, pointer: TermId) {
+        let (targets, objects) = (self.build.targets(pointer), self.build.objects());
+        let next = ObjectId::nth(objects.count());
+        targets.objects().filter(|id| id.is_real()).for_each(|id| _ = objects[id].first_heir.get_or_insert(next));
+    }
+
+    /// Makes each object that the range covers a constant, or a variable again. A length of -1 covers any.
+    pub fn seal(&mut self, pointer: TermId, length: TermId, is_sealed: bool) {
+        let (length, targets) = (self.build.known(length), self.build.targets(pointer));
+        for (id, _) in targets.iter().filter(|(id, offsets)| id.is_real() && offsets.single() == Some(0)) {
+            if length.is_some_and(|length| length >= self.build.objects()[id].largest) {
+                let (is_it, before) = (self.build.points_to(pointer, id), self.build.objects()[id].sealed);
+                let now = self.build.deferred(Op::And, &[self.guard(), is_it]);
+                let after = self.build.number(1, is_sealed.into());
+                self.build.objects()[id].sealed = self.build.deferred(Op::Select, &[now, after, before]);
+            }
+        }
+    }
+
     pub fn end_life(&mut self, pointer: TermId) {
+        self.bequeath(pointer);
         self.path.heap = self.build.op(Op::Free, &[self.path.heap, pointer]);
         self.build.name(self.path.heap, || "heap".into());
     }
@@ -77,6 +107,9 @@ impl Encoder<'_> {
     pub fn alloca(&mut self) -> Flow<Option<Value>> {
         let register = self.instruction().result.expect("an alloca has a result");
         let renewal = self.analysis().scoped.get(&register);
+        if self.analysis().is_in_frame(self.module, self.frame.at) {
+            self.reserve_stack(self.module.types.allocation_size(self.definition_of(register).0))?;
+        }
         if renewal == Some(&Renewal::NewObject) {
             return Ok(None);
         }
@@ -112,7 +145,14 @@ impl Encoder<'_> {
         let object = self.add_object(ObjectKind::Local, name, self.site(), size, alignment);
         self.bring_to_life_uninitialised(object);
         self.frame.locals.push((object, self.analysis().scoped.contains_key(&register)));
+        self.count_on_stack(register, object)?;
         Ok(Some(self.start_of(object).into()))
+    }
+
+    fn count_on_stack(&mut self, alloca: RegisterId, object: ObjectId) -> Flow {
+        let (analysis, definition) = (self.analysis(), self.function().registers[alloca].definition);
+        let is_counted = definition.is_some_and(|id| analysis.is_in_frame(self.module, id));
+        if is_counted || analysis.promotable.contains(&alloca) { Ok(()) } else { self.put_on_stack(object) }
     }
 
     /// `None` unless the current call is a marker that governs a local.
@@ -134,7 +174,12 @@ impl Encoder<'_> {
                 self.path.slots[slot] = if starts { self.make_local(register)? } else { None };
             }
             _ if starts => match current.and_then(|pointer| self.build.targets(pointer).only()) {
-                Some(object) => self.bring_to_life_uninitialised(object),
+                Some(object) => {
+                    let (start, whole) = (self.start_of(object), self.build.number(64, u64::MAX));
+                    self.seal(start, whole, false);
+                    self.bring_to_life_uninitialised(object);
+                    self.count_on_stack(register, object)?;
+                }
                 None => return self.unsupported("a lifetime that starts after the loop that holds its `alloca`"),
             },
             _ => {}
@@ -161,11 +206,13 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    pub fn allocate(&mut self, size: TermId, alignment: u64) -> TermId {
-        let mut fails = TermId::FALSE;
-        if !self.options.malloc_succeeds {
-            fails = self.variable(Meaning::Value(InputKey::Mishap(self.site())), Sort::BOOL, "malloc_fails");
-        }
+    pub fn allocate(&mut self, size: TermId, alignment: u64, replaces: Option<TermId>) -> TermId {
+        let is_absurd = self.build.against(Op::Slt, size, 0);
+        let is_absurd = self.decide(is_absurd).map_or(is_absurd, |it| self.build.number(1, it.into()));
+        let runs_out = if self.options.malloc_succeeds { TermId::FALSE } else { self.mishap(Mishap::Allocation) };
+        let fails = self.build.or(is_absurd, runs_out);
+        self.run_out_if(fails);
+        replaces.into_iter().for_each(|old| self.bequeath(old));
         let (free_address, succeeds) = (self.path.free_address, self.build.not(fails));
         self.block_count += 1;
         let object = self.add_object(
@@ -176,10 +223,15 @@ impl Encoder<'_> {
             Some(alignment),
         );
         self.build.objects()[object].born = self.build.deferred(Op::And, &[self.guard(), succeeds]);
+        self.build.objects()[object].replaces = replaces;
         self.path.free_address = self.choose_address(succeeds, self.path.free_address, free_address);
         self.bring_to_life_uninitialised(object);
         let (start, null) = (self.start_of(object), self.null());
-        self.build.select(fails, null, start)
+        let result = self.build.select(fails, null, start);
+        if self.build.decided(fails).is_none() {
+            self.fallible.insert(self.build.normal(result), (fails, start));
+        }
+        result
     }
 
     /// Checks that the pointer is null or starts a live block, and gives the condition under which freeing it has effect.
@@ -221,8 +273,7 @@ impl Encoder<'_> {
             let blocks = self.build.objects().iter().filter(|(_, object)| object.kind == ObjectKind::Block);
             for (id, born, made_by) in blocks.map(|(id, object)| (id, object.born, object.made_by)).collect::<Vec<_>>()
             {
-                let object = id.term(self.build.terms());
-                let alive = self.build.op(Op::Alive, &[self.path.heap, object]);
+                let alive = self.is_alive(id);
                 let leaks = self.build.and(alive, born);
                 self.oblige(CheckKind::MemoryLeak, made_by, leaks)?;
             }

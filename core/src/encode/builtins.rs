@@ -1,7 +1,7 @@
 //! What each builtin does.
 
 use super::value::{Scalar, Value};
-use super::{Encoder, Flow};
+use super::{CutReason, Encoder, Ended, Flow};
 use crate::ilr::{Op, TermId};
 use crate::ir::{Call, FunctionId, Type};
 use crate::library::{Builtin, IntegerIntrinsic};
@@ -41,13 +41,9 @@ impl Encoder<'_> {
             }
             Fail(kind) => return self.fail(kind),
             Sanitizer(kind) => self.check(kind, TermId::TRUE)?,
-            Abort | Stop => return self.end_program(),
-            Mishap(_) => {
-                let key = crate::inputs::InputKey::Mishap(self.site());
-                return Ok(Some(
-                    self.variable(super::inputs::Meaning::Value(key), crate::ilr::Sort::BOOL, "fails").into(),
-                ));
-            }
+            Abort => return self.abort(),
+            Stop => return self.end_program(),
+            Mishap(mishap) => return Ok(Some(self.mishap(mishap).into())),
             Finish => return self.exit(),
             Unsupported(ref construct) => return self.unsupported(construct),
             Nothing | Typed | LifetimeStart | LifetimeEnd => {}
@@ -55,7 +51,7 @@ impl Encoder<'_> {
 
             Allocate => {
                 let (size, alignment) = (self.size(term(0))?, self.build.known(term(1)).expect("it is a literal"));
-                return Ok(Some(self.allocate(size, alignment).into()));
+                return Ok(Some(self.allocate(size, alignment, arguments.get(2).map(|old| old[0].term)).into()));
             }
             Free => self.free(term(0))?,
             BlockSize => return Ok(Some(self.block_size(term(0))?.into())),
@@ -69,6 +65,8 @@ impl Encoder<'_> {
                 self.fill(Op::Set, term(0), term(1), length)?;
             }
             Witness(call) => self.witness_call(call, arguments)?,
+            InvariantStart => self.seal(term(1), term(0), true),
+            InvariantEnd => self.seal(term(2), term(1), false),
             StackSave => return Ok(Some(self.stack_save().into())),
             StackRestore => self.stack_restore(term(0))?,
             VariadicArguments => {
@@ -86,6 +84,14 @@ impl Encoder<'_> {
     fn input_call(&mut self, builtin: &Builtin, callee: FunctionId, call: &Call) -> Flow<Value> {
         let (function, entry) = (&self.module.functions[callee], self.program.entry);
         if *builtin == (Builtin::Input { assumed: true }) {
+            if self.program.is_missing(callee) {
+                // Nothing that follows can support `safe`, but a bug that follows an input is a bug.
+                let id = self.blame();
+                self.cut(CutReason::Missing(callee));
+                if !*self.input_calls.entry(id).or_insert_with(|| self.program.reads_an_input(id)) {
+                    return Err(Ended);
+                }
+            }
             self.assumed_functions.insert(callee);
         }
         let (value, parameter) = match *builtin {
@@ -118,7 +124,7 @@ impl Encoder<'_> {
                 self.lanes(count, |this, lane| this.integer_intrinsic(it, this.width(ty), &operands(lane)))
             }
             Builtin::Float(it) => {
-                self.lanes(count, |this, lane| Ok(this.float_intrinsic(it, this.width(ty), &operands(lane))))
+                self.lanes(count, |this, lane| Ok(this.float_intrinsic(it, this.width(ty), &operands(lane), lane)))
             }
             Builtin::Reduce(reduction) => Ok(Value::One(self.reduce(reduction, &arguments[0]))),
             _ => unreachable!("only intrinsics get here"),

@@ -10,8 +10,10 @@ use crate::host::Interrupt;
 use crate::ilr::{Op, TermId};
 use crate::inputs::{ScopeId, Step};
 use crate::ir::{Attributes, Call, FunctionId, InstructionId, Operand, Operation};
+use crate::library::Builtin;
 use crate::memory::{ObjectId, ObjectKind};
 use crate::options::CheckKind;
+use smallvec::SmallVec;
 use std::rc::Rc;
 
 const DEEPEST_STACK: usize = 200_000;
@@ -39,7 +41,7 @@ impl<'a> Encoder<'a> {
         }
         let pointer = direct.is_none().then(|| self.defined(call.callee, 0)).transpose()?;
         let arguments = call.arguments.iter().zip(1..).map(|(&(operand, _), position)| self.operand(operand, position));
-        let arguments: smallvec::SmallVec<[Value; 4]> = arguments.collect::<Flow<_>>()?;
+        let arguments: SmallVec<[Value; 4]> = arguments.collect::<Flow<_>>()?;
         if let Some(callee) = direct.filter(|&callee| self.program.builtin(callee).is_some()) {
             return self.call_builtin(callee, call, &arguments);
         }
@@ -81,23 +83,33 @@ impl<'a> Encoder<'a> {
         self.unsupported(format!("a {action} through a bad pointer"))
     }
 
-    fn require_defined_arguments(&mut self, callee: FunctionId, call: &Call, arguments: &[Value]) -> Flow {
-        let parameters = &self.module.functions[callee].parameters;
-        for (index, (value, (_, attributes))) in arguments.iter().zip(&call.arguments).enumerate() {
-            if attributes.noundef || parameters.get(index).is_some_and(|parameter| parameter.noundef) {
-                self.require_defined(value)?;
-            }
+    /// A value that crosses a call, under the attributes at the call and at the function.
+    fn cross(&mut self, mut value: Value, attributes: [Option<&Attributes>; 2]) -> Flow<Value> {
+        for promises in attributes.into_iter().flatten() {
+            value = self.hold_to(value, promises)?;
         }
-        Ok(())
+        if attributes.into_iter().flatten().any(|promises| promises.noundef) {
+            self.require_defined(&value)?;
+        }
+        Ok(value)
+    }
+
+    fn cross_arguments(&mut self, callee: FunctionId, call: &Call, arguments: &[Value]) -> Flow<SmallVec<[Value; 4]>> {
+        let parameters = &self.module.functions[callee].parameters;
+        let pairs = arguments.iter().zip(&call.arguments).enumerate();
+        pairs
+            .map(|(index, (value, (_, given)))| self.cross(value.clone(), [Some(given), parameters.get(index)]))
+            .collect()
     }
 
     fn call_builtin(&mut self, callee: FunctionId, call: &Call, arguments: &[Value]) -> Flow<Option<Value>> {
-        self.require_defined_arguments(callee, call, arguments)?;
-        let value = self.builtin(callee, call, arguments)?;
-        if call.result_attributes.noundef || self.module.functions[callee].result_attributes.noundef {
-            self.require_defined(value.as_deref().unwrap_or_default())?;
+        let arguments = self.cross_arguments(callee, call, arguments)?;
+        let value = self.builtin(callee, call, &arguments)?;
+        if matches!(self.program.builtin(callee), Some(Builtin::Input { .. } | Builtin::Argument(_))) {
+            return Ok(value);
         }
-        Ok(value)
+        let attributes = [&call.result_attributes, &self.module.functions[callee].result_attributes].map(Some);
+        value.map(|value| self.cross(value, attributes)).transpose()
     }
 
     /// Enters the next callee, or goes on after the call. False if that gave no path to follow.
@@ -124,7 +136,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn enter(&mut self, callee: FunctionId, call: &Call, arguments: &[Value]) -> Flow {
-        self.require_defined_arguments(callee, call, arguments)?;
+        let arguments = self.cross_arguments(callee, call, arguments)?;
         let function = &self.module.functions[callee];
         let count = function.parameters.len();
         let passed = call.arguments.iter().map(|&(operand, _)| self.type_of(operand));
@@ -148,14 +160,17 @@ impl<'a> Encoder<'a> {
         let plan =
             self.plans[callee.index()].get_or_insert_with(|| Rc::new(Plan::of(self.program, callee, self.options)));
         let mut frame = Frame::new(self.module, callee, plan.clone(), scope);
-        (frame.user_call, frame.user_depth) = (self.origin(), user_depth);
+        (frame.user_call, frame.user_depth, frame.reserved) = (self.origin(), user_depth, self.frame.reserved);
         for (index, value) in arguments[..count].iter().enumerate() {
             let by_value =
                 [&function.parameters[index], &call.arguments[index].1].into_iter().find(|it| it.byval.is_some());
             frame.registers[index] = Some(self.pass(&mut frame, by_value, value)?);
         }
         if function.variadic {
-            self.pass_extra(&mut frame, &call.arguments[count..], &arguments[count..])?;
+            self.pass_extra(&mut frame, call, &arguments[count..])?;
+        }
+        if callee == self.program.entry && self.callers.is_empty() {
+            self.given = Some((self.path.memory, self.build.objects().count()));
         }
         frame.context = self.record_context(callee, scope, false);
         self.context_count += usize::from(!function.library);
@@ -191,17 +206,18 @@ impl<'a> Encoder<'a> {
     }
 
     /// Gives the callee its own copy of a `byval` argument; any other is passed as it is.
-    fn pass(&mut self, frame: &mut Frame, attributes: Option<&Attributes>, value: &Value) -> Flow<Value> {
+    pub fn pass(&mut self, frame: &mut Frame, attributes: Option<&Attributes>, value: &Value) -> Flow<Value> {
         let Some(&Attributes { byval: Some(ty), alignment, .. }) = attributes else { return Ok(value.clone()) };
         let types = &self.module.types;
         let size = types.allocation_size(ty);
         let copy = self.make_argument_area(frame, size, alignment.unwrap_or(types.alignment(ty)));
+        frame.reserved = frame.reserved.saturating_add(size);
         let start = self.start_of(copy);
         self.copy_argument(start, value, size)?;
         Ok(start.into())
     }
 
-    fn make_argument_area(&mut self, frame: &mut Frame, size: u64, alignment: u64) -> ObjectId {
+    pub fn make_argument_area(&mut self, frame: &mut Frame, size: u64, alignment: u64) -> ObjectId {
         let (size, name) = (self.offset(size), format!("{}.arguments", self.module.functions[frame.function].name));
         let object = self.add_object(ObjectKind::Local, name, self.site(), size, Some(alignment));
         let zeroes = self.zeroes();
@@ -210,39 +226,10 @@ impl<'a> Encoder<'a> {
         object
     }
 
-    fn copy_argument(&mut self, to: TermId, from: &Value, size: u64) -> Flow {
+    pub fn copy_argument(&mut self, to: TermId, from: &Value, size: u64) -> Flow {
         self.require_defined(from)?;
         let size = self.offset(size);
         self.copy(to, from[0].term, size, true)
-    }
-
-    /// Lays out the extra arguments as docs/semantics.md says.
-    fn pass_extra(&mut self, frame: &mut Frame, extra: &[(Operand, Attributes)], values: &[Value]) -> Flow {
-        let types = &self.module.types;
-        let architecture = self.module.triple.split('-').next().unwrap_or_default();
-        let word = u64::from(types.pointer_width() / 8);
-        let aligns_to_word = matches!(architecture.as_bytes(), [b'i', b'3'..=b'6', b'8', b'6']);
-        let (mut placed, mut end, mut strictest) = (Vec::new(), 0u64, word);
-        for ((operand, attributes), value) in extra.iter().zip(values) {
-            let in_place = attributes.byval.filter(|_| architecture != "wasm32");
-            let value = self.pass(frame, in_place.is_none().then_some(attributes), value)?;
-            let ty = in_place.unwrap_or_else(|| self.type_of(*operand));
-            let alignment = if aligns_to_word { word } else { word.max(types.alignment(ty)) };
-            let start = end.next_multiple_of(alignment);
-            placed.push((start, ty, in_place.is_some(), value));
-            (end, strictest) = (start + types.allocation_size(ty).next_multiple_of(word), strictest.max(alignment));
-        }
-        let area = self.make_argument_area(frame, end, strictest);
-        frame.variadic = Some(area);
-        for (start, ty, in_place, value) in placed {
-            let start = self.offset(start);
-            let pointer = self.build.pointer(area, start);
-            match in_place {
-                true => self.copy_argument(pointer, &value, types.allocation_size(ty))?,
-                false => self.write(pointer, ty, &value),
-            }
-        }
-        Ok(())
     }
 
     pub fn leave(&mut self, result: Option<Operand>) -> Flow {
@@ -250,11 +237,12 @@ impl<'a> Encoder<'a> {
         let Some(call) = self.callers.last().map(|caller| &self.module.instructions[caller.at]) else {
             return self.end_program();
         };
-        let promised = matches!(&call.operation, Operation::Call(call) if call.result_attributes.noundef);
-        if promised || self.function().result_attributes.noundef {
-            self.require_defined(result.as_deref().unwrap_or_default())?;
-        }
-        let result = result.filter(|_| call.ty == self.function().result);
+        let at_call = match &call.operation {
+            Operation::Call(call) => Some(&call.result_attributes),
+            _ => None,
+        };
+        let result = result.map(|value| self.cross(value, [at_call, Some(&self.function().result_attributes)]));
+        let result = result.transpose()?.filter(|_| call.ty == self.function().result);
         let path = Path { slots: Vec::new(), result, ..self.take_path() };
         self.frame.returned.push(path);
         Err(Ended)

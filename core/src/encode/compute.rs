@@ -45,10 +45,13 @@ impl Encoder<'_> {
             (&Operation::FloatCompare { predicate, flags, .. }, [a, b]) => {
                 self.lanes(a.len(), |this, lane| this.float_compare(predicate, flags, from, a[lane], b[lane]))
             }
-            (Operation::Cast { op: CastOp::Bitcast, .. }, [a]) => Ok(match lane_count(types, ty) {
-                count if types[types.lane(ty)] == Type::Pointer || count == 1 && a.len() == 1 => a.clone(),
-                count => self.build.repack(a, count, self.width(ty), types.big_endian()),
-            }),
+            (Operation::Cast { op: CastOp::Bitcast, .. }, [a]) => {
+                self.sensitivity.sees_float_signs |= matches!(types[types.lane(from)], Type::Float(_));
+                Ok(match lane_count(types, ty) {
+                    count if types[types.lane(ty)] == Type::Pointer || count == 1 && a.len() == 1 => a.clone(),
+                    count => self.build.repack(a, count, self.width(ty), types.big_endian()),
+                })
+            }
             (&Operation::Cast { op, flags, .. }, [a]) => {
                 self.refuse_fast_math(flags)?;
                 self.lanes(a.len(), |this, lane| this.convert(op, flags, a[lane], lane, from, types.lane(ty)))
@@ -65,8 +68,8 @@ impl Encoder<'_> {
             (Operation::GetElementPtr { .. }, _) if types[ty] != Type::Pointer => {
                 self.unsupported("vectors of pointers in `getelementptr`")
             }
-            (&Operation::GetElementPtr { element, .. }, [base, indices @ ..]) => {
-                self.element_pointer(element, base[0], indices).map(Value::One)
+            (&Operation::GetElementPtr { flags, element, .. }, [base, indices @ ..]) => {
+                self.element_pointer(flags, element, base[0], indices).map(Value::One)
             }
             (Operation::ExtractValue { path, .. }, [whole]) => {
                 Ok(whole[self.leaves_at(from, path)].iter().copied().collect())
@@ -91,11 +94,14 @@ impl Encoder<'_> {
             (Operation::ShuffleVector { mask, .. }, [a, b]) => self.lanes(mask.len(), |this, lane| {
                 match mask[lane].and_then(|source| a.iter().chain(b.iter()).nth(source as usize)) {
                     Some(&source) => Ok(source),
-                    None => this.undefined(
-                        this.result_key(lane),
-                        types.lane(ty),
-                        this.program.poison == PoisonMode::Deferred,
-                    ),
+                    None => {
+                        this.sensitivity.poison = true;
+                        this.undefined(
+                            this.result_key(lane),
+                            types.lane(ty),
+                            this.program.poison == PoisonMode::Deferred,
+                        )
+                    }
                 }
             }),
             _ => self.unsupported("this instruction in a constant"),
@@ -135,7 +141,7 @@ impl Encoder<'_> {
         let holds = if are_pointers {
             let signed = matches!(predicate, Sgt | Sge | Slt | Sle).into();
             let relation = match predicate {
-                Eq | Ne => self.build.op(Op::SamePlace, &[a.term, b.term]),
+                Eq | Ne => self.same_place(a.term, b.term),
                 Ult | Slt | Uge | Sge => self.build.with_parameter(Op::Below, signed, &[a.term, b.term]),
                 Ugt | Sgt | Ule | Sle => self.build.with_parameter(Op::Below, signed, &[b.term, a.term]),
             };
@@ -209,12 +215,12 @@ impl Encoder<'_> {
         Ok(result)
     }
 
-    fn element_pointer(&mut self, mut ty: TypeId, base: Scalar, indices: &[Value]) -> Flow<Scalar> {
+    fn element_pointer(&mut self, flags: Flags, mut ty: TypeId, base: Scalar, indices: &[Value]) -> Flow<Scalar> {
         let types = &self.module.types;
         if let Type::Unsupported(_) = types[ty] {
             return self.unsupported(format!("a value of type `{}`", types.spell(ty)));
         }
-        let (mut pointer, mut fixed) = (base, 0u64);
+        let (mut pointer, mut fixed, mut steps) = (base, 0u64, smallvec::SmallVec::<[_; 4]>::new());
         for (position, index) in indices.iter().map(|index| index[0]).enumerate() {
             pointer = self.poisoned_by(pointer, &index);
             let stride;
@@ -225,9 +231,11 @@ impl Encoder<'_> {
                     let field = self.build.known(index.term).expect("the parser demands a constant for a field");
                     let (member, offset) = types.member(ty, field);
                     (ty, fixed) = (member, fixed.wrapping_add(offset));
+                    steps.push((self.offset(offset), 1));
                     continue;
                 }
             };
+            steps.push((index.term, stride));
             match self.build.rewriter.terms.value(index.term).filter(|word| word.width() <= 64) {
                 Some(word) => {
                     let count = i64::try_from(word.signed()).expect("it has at most 64 bits");
@@ -239,6 +247,10 @@ impl Encoder<'_> {
                     pointer.term = self.build.op(Op::Advance, &[pointer.term, distance]);
                 }
             }
+        }
+        self.sensitivity.poison |= flags.nsw || flags.nuw;
+        if (flags.nsw || flags.nuw) && self.program.poison == PoisonMode::Deferred {
+            self.spoil(&mut pointer, CheckKind::Poison, |this| this.strays(base.term, &steps, flags))?;
         }
         Ok(Scalar { term: self.advance(pointer.term, fixed), ..pointer })
     }

@@ -39,6 +39,8 @@ pub(super) struct Frame {
     /// Each with whether lifetime markers govern it.
     pub locals: Vec<(ObjectId, bool)>,
     pub variadic: Option<ObjectId>,
+    /// The bytes of stack that this frame and its callers hold.
+    pub reserved: u64,
     /// The innermost call in the user's code that led here.
     pub user_call: Option<Origin>,
     /// How many of the open frames are the user's.
@@ -79,6 +81,7 @@ impl Frame {
             call: None,
             locals: Vec::new(),
             variadic: None,
+            reserved: 0,
             user_call: None,
             user_depth: 0,
             largest_touched: 0,

@@ -1,5 +1,6 @@
 //! Float instructions and intrinsics, one lane at a time. A float is its bit pattern.
 
+use super::inputs::Meaning;
 use super::value::Scalar;
 use super::{Builder, Encoder, Flow};
 use crate::ilr::{Node, Op, Sort, TermId, Word};
@@ -27,6 +28,7 @@ impl Encoder<'_> {
             _ => return self.unsupported(format!("`{op}`")),
         };
         let term = self.build.op(op, &[a.term, b.term]);
+        let term = self.with_open_nan(term);
         Ok(self.build.derived(term, [&a, &b]))
     }
 
@@ -78,7 +80,8 @@ impl Encoder<'_> {
             CastOp::SiToFp => Op::SToF,
             _ => self.require_ieee(from).map(|()| Op::FConvert)?,
         };
-        Ok(self.build.convert(op, self.width(to), value))
+        let converted = self.build.convert(op, self.width(to), value);
+        Ok(if op == Op::FConvert { self.with_open_nan(converted) } else { converted })
     }
 
     pub fn float_to_integer(
@@ -95,8 +98,19 @@ impl Encoder<'_> {
         self.unless(misfit, CheckKind::FloatConversion, self.result_key(lane), to, usual)
     }
 
-    pub fn float_intrinsic(&mut self, intrinsic: FloatIntrinsic, result_width: u32, operands: &[Scalar]) -> Scalar {
+    pub fn float_intrinsic(
+        &mut self,
+        intrinsic: FloatIntrinsic,
+        result_width: u32,
+        operands: &[Scalar],
+        lane: usize,
+    ) -> Scalar {
         use FloatIntrinsic::*;
+        self.sensitivity.sees_float_signs |= intrinsic == CopySign;
+        let takes_second = match intrinsic {
+            Min | Max => self.variable(Meaning::Value(self.result_key(lane)), Sort::BOOL, "second_zero"),
+            _ => TermId::FALSE,
+        };
         let (build, a, b) = (&mut self.build, operands[0].term, operands[1.min(operands.len() - 1)].term);
         let width = build.width(a);
         let term = match intrinsic {
@@ -113,6 +127,8 @@ impl Encoder<'_> {
             RoundEven => build.op(Op::FRoundEven, &[a]),
             Min | Max => {
                 let is_better = build.op(Op::FLt, &if intrinsic == Min { [b, a] } else { [a, b] });
+                let ties = build.op(Op::FEq, &[a, b]);
+                let is_better = build.select(ties, takes_second, is_better);
                 let (is_number, better) = (build.is_number(a), build.select(is_better, b, a));
                 build.select(is_number, better, b)
             }
@@ -132,12 +148,13 @@ impl Encoder<'_> {
                 build.select(fits, integer, beyond)
             }
         };
-        build.derived(term, operands)
+        let term = if intrinsic.rounds() { self.with_open_nan(term) } else { term };
+        self.build.derived(term, operands)
     }
 }
 
 impl Builder<'_> {
-    fn is_number(&mut self, float: TermId) -> TermId {
+    pub(super) fn is_number(&mut self, float: TermId) -> TermId {
         self.op(Op::FEq, &[float, float])
     }
 

@@ -52,6 +52,8 @@ impl Encoder<'_> {
                 }
                 _ => Some("an initialiser whose value is undefined".into()),
             };
+            let unsupported =
+                if global.initialiser.is_none() { self.program.external_obstacle(id) } else { unsupported };
             let object = self.global_object(id);
             let object = &mut self.build.objects()[object];
             (object.initial, object.unsupported) = (Some(contents), unsupported);

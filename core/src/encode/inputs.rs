@@ -2,9 +2,9 @@
 
 use super::value::{Scalar, Value, leaf_types};
 use super::{Encoder, Flow};
-use crate::ilr::{Op, Sort, TermId, Word};
+use crate::ilr::{Sort, TermId};
 use crate::inputs::{InputKey, Site};
-use crate::ir::{Attributes, Type, TypeId};
+use crate::ir::{Type, TypeId};
 use crate::memory::ObjectId;
 use crate::options::CheckKind;
 use crate::solve::Model;
@@ -109,33 +109,5 @@ impl Encoder<'_> {
         }
         self.spoil(&mut result, kind, |_| fault)?;
         Ok(result)
-    }
-
-    /// Restricts inputs to what their declaration promises.
-    pub fn keep_promises(&mut self, value: &[Scalar], promises: Option<&Attributes>) -> Flow {
-        let Some(promises) = promises else { return Ok(()) };
-        for leaf in value {
-            let mut kept = TermId::TRUE;
-            if let width @ 1.. = self.build.width(leaf.term) {
-                for (position, (start, end)) in promises.ranges.iter().enumerate() {
-                    let [start, end] = [start, end].map(|bound| self.build.constant(Word::new(width, bound.clone())));
-                    let distances = [leaf.term, end].map(|term| self.build.op(Op::Sub, &[term, start]));
-                    let within = if start == end { TermId::TRUE } else { self.build.op(Op::Ult, &distances) };
-                    kept = if position == 0 { within } else { self.build.or(kept, within) };
-                }
-            } else {
-                let address = self.address_of(leaf.term);
-                if promises.nonnull {
-                    kept = self.build.against(Op::Ne, address, 0);
-                }
-                if let Some(alignment @ 2..) = promises.alignment {
-                    let excess = self.build.against(Op::And, address, alignment - 1);
-                    let aligned = self.build.against(Op::Eq, excess, 0);
-                    kept = self.build.and(kept, aligned);
-                }
-            }
-            self.restrict(kept)?;
-        }
-        Ok(())
     }
 }

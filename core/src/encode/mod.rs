@@ -18,32 +18,42 @@ mod globals;
 mod guards;
 mod inputs;
 mod integers;
+mod mishaps;
+mod nan_signs;
 mod obligations;
 mod operands;
 mod paths;
+mod placements;
 mod plan;
+mod promises;
 mod record;
+mod stack;
 mod value;
+mod variadic;
 mod witness;
 
 pub(crate) use builder::Builder;
 pub(crate) use inputs::InputVariables;
+pub(crate) use mishaps::{Sensitivity, World};
 pub(crate) use obligations::{Check, Cut, CutReason, Obligations};
+pub(crate) use placements::Layout;
 pub(crate) use plan::reachable_assertions;
 pub(crate) use record::{BlockCopy, Context, Origin, Record};
 
 use crate::host::{Host, Interrupt};
 use crate::ilr::TermId;
 use crate::inputs::{ScopeId, Scopes};
-use crate::ir::{FunctionId, Module};
+use crate::ir::{FunctionId, InstructionId, Module};
 use crate::library::Program;
-use crate::memory::{MemoryTheory, Strategy};
+use crate::memory::{MemoryTheory, ObjectId, Strategy};
 use crate::options::Options;
 use crate::rewrite::{Rewriter, RuleSet};
 use control::Frame;
 use guards::Guards;
+use nan_signs::FloatCells;
 use paths::Path;
 use plan::Plan;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use value::Value;
@@ -52,10 +62,8 @@ use value::Value;
 pub(crate) struct Encoding {
     pub rewriter: Rewriter<MemoryTheory>,
     pub obligations: Obligations,
-    /// Where the objects lie whose addresses matter. It can always be satisfied, and binds every question.
-    pub layout: TermId,
-    /// True if one of those objects lies beyond the address space.
-    pub exhausted: TermId,
+    pub layout: Layout,
+    pub sensitivity: Sensitivity,
     pub inputs: InputVariables,
     pub scopes: Scopes,
     /// The functions with no body whose calls were taken to be harmless.
@@ -76,6 +84,8 @@ struct Encoder<'a> {
     module: &'a Module,
     options: &'a Options,
     unwind: u32,
+    world: World,
+    sensitivity: Sensitivity,
     build: Builder<'a>,
     guards: Guards,
     path: Path,
@@ -93,6 +103,14 @@ struct Encoder<'a> {
     inputs: InputVariables,
     scopes: Scopes,
     assumed_functions: BTreeSet<FunctionId>,
+    /// By call of a missing function, whether it is written as an input.
+    input_calls: FxHashMap<InstructionId, bool>,
+    /// By the result of an allocation, the condition that it failed and the block.
+    fallible: FxHashMap<TermId, (TermId, TermId)>,
+    variadic_areas: FxHashMap<ObjectId, Rc<crate::library::variadic::Layout>>,
+    /// The memory that the entry function was called with, and how many objects there were.
+    given: Option<(TermId, usize)>,
+    float_cells: FloatCells,
     context_count: usize,
     block_count: usize,
 }
@@ -102,13 +120,14 @@ pub(crate) fn encode(
     program: &Program,
     options: &Options,
     unwind: u32,
+    world: World,
     rules: RuleSet,
     record: bool,
     host: &dyn Host,
 ) -> Encoding {
     let module = &program.module;
     let mut theory = MemoryTheory::new(module.types.pointer_width(), module.types.big_endian());
-    theory.objects.symbolic_addresses = options.addresses == Some(crate::options::Addresses::Symbolic);
+    theory.objects.symbolic_addresses = world.any_placement;
     theory.strategy = Strategy::of(options, record);
     let mut build = Builder::new(Rewriter::new(rules, theory, record), record.then(Record::default), host);
     let plan = Rc::new(Plan::of(program, program.start, options));
@@ -117,6 +136,8 @@ pub(crate) fn encode(
         module,
         options,
         unwind,
+        world,
+        sensitivity: Sensitivity::default(),
         path: Path::initial(&mut build),
         build,
         guards: Guards::default(),
@@ -131,19 +152,24 @@ pub(crate) fn encode(
         inputs: InputVariables::default(),
         scopes: Scopes::default(),
         assumed_functions: BTreeSet::new(),
+        input_calls: FxHashMap::default(),
+        fallible: FxHashMap::default(),
+        variadic_areas: FxHashMap::default(),
+        given: None,
+        float_cells: FloatCells::default(),
         context_count: 0,
         block_count: 0,
     };
     encoder.make_globals();
     encoder.run();
-    let (layout, exhausted) = encoder.constrain_addresses();
-    let Encoder { build, obligations, inputs, scopes, assumed_functions, context_count, .. } = encoder;
+    let layout = encoder.constrain_addresses();
+    let Encoder { build, sensitivity, obligations, inputs, scopes, assumed_functions, context_count, .. } = encoder;
     let Builder { rewriter, record, interrupt, .. } = build;
     Encoding {
         rewriter,
         obligations,
         layout,
-        exhausted,
+        sensitivity,
         inputs,
         scopes,
         assumed_functions,

@@ -58,6 +58,8 @@ pub(crate) enum CutReason {
         bound: u32,
     },
     Unsupported(String),
+    /// A call of a function that has no body and is no stub.
+    Missing(FunctionId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -135,6 +137,7 @@ impl Encoder<'_> {
             return Ok(());
         }
         let fault = fault(self);
+        self.sensitivity.poison |= self.build.decided(fault) != Some(false);
         match self.program.poison {
             PoisonMode::Eager => self.check(kind, fault)?,
             PoisonMode::Deferred => result.poison = self.build.or(result.poison, fault),

@@ -32,7 +32,7 @@ impl Encoder<'_> {
     pub fn operand(&mut self, operand: Operand, position: usize) -> Flow<Value> {
         match operand {
             Operand::Register(register) => match self.register(register) {
-                Some(value) => Ok(value),
+                Some(value) => Ok(self.sharpen(value)),
                 // An alloca with no object is named only by casts that lead to lifetime markers.
                 None if self.analysis().scoped.contains_key(&register) => Ok(self.null().into()),
                 None if self.analysis().promotable.contains(&register) => Ok(self.null().into()),
@@ -92,7 +92,14 @@ impl Encoder<'_> {
             }
             kind @ (ConstantKind::Undef | ConstantKind::Poison) => {
                 is_stable = false;
-                let is_poison = matches!(kind, ConstantKind::Poison) && self.poison_counts(whole);
+                self.sensitivity.poison = true;
+                let is_poison = match kind {
+                    ConstantKind::Poison => self.poison_counts(whole),
+                    _ => {
+                        self.program.poison == PoisonMode::Deferred
+                            && self.analysis().lasting_undefs.contains(&(self.frame.at, position as usize))
+                    }
+                };
                 for ty in leaf_types(&module.types, ty) {
                     let key = InputKey::Undef { site: self.site(), operand: position, leaf: leaves.len() as u32 };
                     leaves.push(self.undefined(key, ty, is_poison)?);

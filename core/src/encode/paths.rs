@@ -15,6 +15,10 @@ pub(super) struct Path {
     pub heap: TermId,
     /// Where the next object may start.
     pub free_address: Placement,
+    /// Whether a resource has run out.
+    pub starved: TermId,
+    /// The locals that take stack beyond their frames'; some may have ended.
+    pub on_stack: Vec<ObjectId>,
     /// The current function's variables, `None` where the value cannot matter. On the way to a block the values of its
     /// phis follow them.
     pub slots: Vec<Option<Value>>,
@@ -31,6 +35,8 @@ impl Path {
             memory: build.op(Op::InitialMemory, &[]),
             heap: build.op(Op::EmptyHeap, &[]),
             free_address: Placement::at(FIRST_ADDRESS.into()),
+            starved: TermId::FALSE,
+            on_stack: Vec::new(),
             slots: Vec::new(),
             result: None,
             focus: [TermId::TRUE; witness::MOST_LEVELS],
@@ -131,6 +137,10 @@ impl Encoder<'_> {
         for (ours, theirs) in then.focus.iter_mut().zip(otherwise.focus) {
             *ours = self.build.deferred(Op::Select, &[condition, *ours, theirs]);
         }
+        then.starved = self.build.deferred(Op::Select, &[condition, then.starved, otherwise.starved]);
+        then.on_stack.extend(otherwise.on_stack);
+        then.on_stack.sort_unstable();
+        then.on_stack.dedup();
         then.free_address = self.choose_address(condition, then.free_address, otherwise.free_address);
         for (slot, (ours, theirs)) in then.slots.iter_mut().zip(otherwise.slots).enumerate() {
             if let Some(chosen) = self.choose_value(condition, ours, theirs) {

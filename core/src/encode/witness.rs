@@ -37,7 +37,7 @@ impl Encoder<'_> {
         let largest = targets.objects().filter_map(|id| Some(self.build.objects().get(id)?.largest)).max().unwrap_or(0);
         let whole = largest.checked_next_multiple_of(GRAIN).unwrap_or(u64::MAX).min(u64::MAX >> (64 - width));
         let [zero, whole] = [0, whole].map(|number| self.build.number(width, number));
-        let offset = self.build.convert(Op::OffsetOf, width, start);
+        let offset = self.offset_of(start);
         let to_the_start = self.build.op(Op::Sub, &[zero, offset]);
         let moved = self.build.select(in_part, zero, to_the_start);
         let (start, length) = (self.build.op(Op::Advance, &[start, moved]), self.build.select(in_part, length, whole));

@@ -65,6 +65,11 @@ impl Inputs {
         self.values.get(&key).or_else(|| self.usual.as_ref()?.value(&self.scopes, key))
     }
 
+    pub fn has_addresses(&self) -> bool {
+        let usual = self.usual.iter().flat_map(|usual| usual.values.keys().map(|(_, key)| key));
+        self.values.keys().chain(usual).any(|key| matches!(key, InputKey::Address(_)))
+    }
+
     /// Turns the usual values that a run has read into ordinary ones.
     pub fn settle(&mut self) {
         self.values.extend(self.usual.take().into_iter().flat_map(|usual| usual.given.into_inner()));

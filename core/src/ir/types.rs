@@ -212,6 +212,19 @@ impl Types {
     }
 
     /// At most 64.
+    pub fn holds_pointer(&self, ty: TypeId) -> bool {
+        let (mut pending, mut seen) = (vec![ty], rustc_hash::FxHashSet::default());
+        while let Some(ty) = pending.pop() {
+            match &self[ty] {
+                Type::Pointer => return true,
+                Type::Array { element, .. } | Type::Vector { element, .. } => pending.push(*element),
+                Type::Struct { fields, .. } if seen.insert(ty) => pending.extend(fields),
+                _ => {}
+            }
+        }
+        false
+    }
+
     pub fn pointer_width(&self) -> u32 {
         self.layout.pointer(0).bits as u32
     }

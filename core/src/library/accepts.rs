@@ -30,7 +30,7 @@ impl Builtin {
             Self::Witness(WitnessCall::Forget) => kinds[..] == [&Pointer, &Int(types.pointer_width()), &Int(1)],
             Self::Identity => ids.first() == Some(&result),
             Self::Allocate => {
-                matches!(kinds[..], [Int(_), Int(_)])
+                matches!(kinds[..], [Int(_), Int(_)] | [Int(_), Int(_), Pointer])
                     && gives_pointer
                     && literal_at(1).is_some_and(u64::is_power_of_two)
             }
@@ -40,6 +40,8 @@ impl Builtin {
             Self::Copy { .. } => matches!(kinds[..], [Pointer, Pointer, Int(_), ..]),
             Self::Set => matches!(kinds[..], [Pointer, Int(8), Int(_), ..]),
             Self::LifetimeStart | Self::LifetimeEnd => matches!(kinds[..], [Pointer] | [Int(_), Pointer]),
+            Self::InvariantStart => matches!(kinds[..], [Int(64), Pointer]),
+            Self::InvariantEnd => matches!(kinds[..], [Pointer, Int(64), Pointer]),
             Self::StackSave | Self::VariadicArguments => kinds.is_empty() && gives_pointer,
             Self::StackRestore => matches!(kinds[..], [Pointer]),
             Self::Integer(intrinsic) => intrinsic.accepts(types, &ids, result, literal_at(1).is_some()),

@@ -40,8 +40,8 @@ pub(crate) enum Builtin {
     /// Returns its first argument.
     Identity,
 
-    /// `(size, alignment)`: a new, uninitialised heap block, or null under `--malloc-may-fail`. The alignment is a
-    /// literal.
+    /// `(size, alignment, old?)`: a new, uninitialised heap block, or null. The alignment is a literal. The block may
+    /// have the address of `old`, which is about to be freed.
     Allocate,
     /// `(pointer)`: does nothing for null.
     Free,
@@ -58,6 +58,10 @@ pub(crate) enum Builtin {
     /// No effect unless the call is one of `Analysis::markers`.
     LifetimeStart,
     LifetimeEnd,
+    /// `(size, pointer)`: an object that the range covers can no longer be written.
+    InvariantStart,
+    /// `(token, size, pointer)`.
+    InvariantEnd,
     StackSave,
     StackRestore,
     /// Returns a pointer to a local of the innermost variadic function on the stack that holds its extra arguments.
@@ -88,6 +92,8 @@ pub(crate) enum Mishap {
     Stack,
     /// A pointer parameter of the entry function does not have an object to itself.
     Aliasing,
+    /// An operation gives a NaN whose sign is set, as those of x86 are.
+    NegativeNan,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,7 +160,7 @@ pub(crate) enum FloatIntrinsic {
     /// Ties away from zero.
     Round,
     RoundEven,
-    /// `minnum` and `maxnum`: the other operand if one is NaN, the first if they compare equal.
+    /// `minnum` and `maxnum`: the other operand if one is NaN, and either of two zeros.
     Min,
     Max,
     /// Rounds twice.
@@ -165,6 +171,14 @@ pub(crate) enum FloatIntrinsic {
     SaturatingToInteger {
         signed: bool,
     },
+}
+
+impl FloatIntrinsic {
+    /// Whether it computes its result, and so may make a NaN of its own.
+    pub fn rounds(self) -> bool {
+        use FloatIntrinsic::*;
+        matches!(self, Sqrt | Floor | Ceil | Trunc | Round | RoundEven | MulAdd)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,9 @@
 use super::accepts::literal;
 use super::uses::direct_call;
 use super::{ERROR_FUNCTIONS, NoEntry};
-use crate::ir::{ConstantId, ConstantKind, FunctionId, Module, Operand, Operation, Place, RegisterId, Shape};
+use crate::ir::{
+    ConstantId, ConstantKind, FunctionId, Module, Operand, Operation, Place, RegisterId, Shape, SourceTypeId,
+};
 use rustc_hash::FxHashSet;
 
 /// On wasm32, clang renames `main` after its parameters.
@@ -88,18 +90,23 @@ pub(super) fn by_priority(module: &Module, table: &str) -> Vec<FunctionId> {
     rows.into_iter().map(|(_, function)| function).collect()
 }
 
-/// The bytes behind a parameter that is a Rust reference. Without optimisation, only the debug info tells.
-pub(super) fn referent_size(module: &Module, function: FunctionId, parameter: usize) -> Option<u64> {
+/// From the debug info of a pointer parameter: the name of its type, as in `&mut u8`, and the size of what it points to.
+pub(super) fn pointee(module: &Module, function: FunctionId, parameter: usize) -> Option<(&str, u64)> {
     let (function, given) = (&module.functions[function], Operand::Register(RegisterId::new(parameter)));
     let spill = function.blocks[0].instructions().find_map(|id| match module.instructions[id].operation {
         Operation::Store { value, pointer, .. } if value == given => Some(pointer),
         _ => None,
+    });
+    let binding = function.bindings.iter().find(|binding| match binding.place {
+        Place::Address(at) => Some(at) == spill,
+        Place::Value(value) => value == given,
+        Place::Unknown => false,
     })?;
-    let binding =
-        function.bindings.iter().find(|binding| matches!(binding.place, Place::Address(at) if at == spill))?;
-    let ty = &module.debug.types[module.debug.variables[binding.variable].ty?];
-    match ty.shape {
-        Shape::Pointer(referent) if ty.name.starts_with('&') => Some(module.debug.types[referent?].bits / 8),
-        _ => None,
-    }
+    // Debug info is not checked for cycles.
+    let types = &module.debug.types;
+    let aliased = |&id: &SourceTypeId| if let Shape::Alias(target) = types[id].shape { target } else { None };
+    let plain = |id| std::iter::successors(id, aliased).take(32).last().map(|id| &types[id]);
+    let pointer = plain(module.debug.variables[binding.variable].ty)?;
+    let Shape::Pointer(target) = pointer.shape else { return None };
+    Some((&pointer.name, plain(target)?.bits / 8))
 }

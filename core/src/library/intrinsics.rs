@@ -38,6 +38,8 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         ["memset", ..] => Builtin::Set,
         ["lifetime", "start", ..] => Builtin::LifetimeStart,
         ["lifetime", "end", ..] => Builtin::LifetimeEnd,
+        ["invariant", "start", ..] => Builtin::InvariantStart,
+        ["invariant", "end", ..] => Builtin::InvariantEnd,
         ["stacksave", ..] => Builtin::StackSave,
         ["stackrestore", ..] => Builtin::StackRestore,
         ["trap" | "debugtrap"] => Builtin::Fail(CheckKind::Assertion),
@@ -49,7 +51,7 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         | ["arithmetic", "fence", ..] => Builtin::Identity,
         // `is.constant` may always say no.
         ["is", "constant", ..]
-        | ["va_end" | "dbg" | "donothing" | "sideeffect" | "prefetch" | "pseudoprobe" | "invariant", ..]
+        | ["va_end" | "dbg" | "donothing" | "sideeffect" | "prefetch" | "pseudoprobe", ..]
         | ["var", "annotation", ..]
         | ["fake", "use"]
         | ["experimental", "noalias", "scope", "decl"] => Builtin::Nothing,

@@ -43,6 +43,8 @@ pub(super) struct Plan {
     declared: FxHashMap<String, Builtin>,
     /// Library declarations that stand for a function of the user's.
     pub stand_ins: Vec<(String, FunctionId)>,
+    /// The same for variables.
+    pub global_stand_ins: Vec<(String, GlobalId)>,
     /// Library declarations whose result keeps the promises of a parameter.
     pub promises: Vec<(String, ir::Attributes)>,
     /// Where pointers to a function lead instead.
@@ -74,12 +76,15 @@ impl<'a> Linker<'a> {
         }
     }
 
-    pub fn resolve(&mut self, address_taken: &FxHashSet<FunctionId>) {
+    pub fn resolve(&mut self, address_taken: &FxHashSet<FunctionId>, stubs: &[String]) {
         let module = self.module;
         let meanings: Vec<Option<Meaning>> = module
             .functions
             .iter()
-            .map(|function| classify::meaning(function, &self.target, &self.catalogue))
+            .map(|function| match !function.has_body() && stubs.contains(&function.name) {
+                true => Some(Meaning::Builtin(Builtin::Input { assumed: true })),
+                false => classify::meaning(function, &self.target, &self.catalogue),
+            })
             .collect();
         self.models.extend(meanings.iter().filter_map(|meaning| match meaning {
             Some(Meaning::Model(name)) => Some(name.clone()),
@@ -232,9 +237,9 @@ impl Plan {
             functions.insert(symbol, FunctionId::new(index));
         }
         let mut globals = FxHashMap::default();
-        for global in &mut module.globals[own_globals..] {
+        for (index, global) in module.globals.iter_mut().enumerate().skip(own_globals) {
             global.name = global.name.trim_start_matches(PREFIX).into();
-            globals.insert(global.name.clone(), (global.ty, global.initialiser));
+            globals.insert(global.name.clone(), GlobalId::new(index));
         }
         // Wrapping round in a model is not the program's unsigned overflow.
         for instruction in &mut module.instructions[own_instructions..] {
@@ -244,9 +249,15 @@ impl Plan {
         let stand_ins = self.stand_ins.iter().filter_map(|(symbol, real)| Some((*functions.get(symbol)?, *real)));
         let pointers = self.pointers.iter().map(|(declared, symbol)| (*declared, functions[symbol]));
         let replacements: FxHashMap<FunctionId, FunctionId> = stand_ins.chain(pointers).collect();
+        let variables: FxHashMap<GlobalId, GlobalId> =
+            self.global_stand_ins.iter().map(|(symbol, real)| (globals[symbol], *real)).collect();
         for constant in &mut module.constants {
-            if let ConstantKind::Function(function) = &mut constant.kind {
-                *function = replacements.get(function).copied().unwrap_or(*function);
+            match &mut constant.kind {
+                ConstantKind::Function(function) => {
+                    *function = replacements.get(function).copied().unwrap_or(*function)
+                }
+                ConstantKind::Global(global) => *global = variables.get(global).copied().unwrap_or(*global),
+                _ => {}
             }
         }
         for (symbol, attributes) in self.promises {
@@ -256,7 +267,7 @@ impl Plan {
             restrict(module, function, range);
         }
         for (global, stream) in self.streams {
-            module.globals[global].initialiser = globals[stream].1;
+            module.globals[global].initialiser = module.globals[globals[stream]].initialiser;
         }
         for (id, edit) in self.edits {
             match (edit, &mut module.instructions[id].operation) {
@@ -270,7 +281,8 @@ impl Plan {
                     call.arguments = values.into_iter().map(|value| (value, ir::Attributes::default())).collect();
                 }
                 (Edit::Alloca(size), operation) => {
-                    *operation = Operation::Alloca { element: globals["one.byte"].0, count: Some(size), alignment: 16 };
+                    let element = module.globals[globals["one.byte"]].ty;
+                    *operation = Operation::Alloca { element, count: Some(size), alignment: 16 };
                 }
                 _ => {}
             }

@@ -4,19 +4,24 @@
 
 mod accepts;
 mod adapters;
+mod aliasing;
 mod builtin;
 mod catalogue;
 mod classify;
 mod ctype;
 mod entry;
 mod formats;
+mod harness;
 mod intrinsics;
 mod libc;
 mod linker;
+mod marks;
 mod members;
+mod missing;
 mod pointees;
 mod primitives;
 mod printing;
+mod rust;
 mod sanitizers;
 mod scanning;
 mod start;
@@ -24,14 +29,15 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod uses;
+pub(crate) mod variadic;
 
 pub(crate) use builtin::*;
-pub(crate) use classify::{ERROR_FUNCTIONS, is_harness_function};
+pub(crate) use harness::{ERROR_FUNCTIONS, is_harness_function};
 pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
 
 use crate::ir::{FunctionId, Module};
 use crate::options::{Options, PoisonMode};
-use crate::passes::Analysis;
+use crate::passes::{self, Analysis};
 use linker::Linker;
 use std::cell::OnceCell;
 
@@ -43,6 +49,10 @@ pub(crate) struct Program {
     pub start: FunctionId,
     pub entry: FunctionId,
     pub poison: PoisonMode,
+    /// Neither the options nor the module say which mode it is, so a verdict must hold in both.
+    pub poison_is_unclear: bool,
+    /// The program uses SV-COMP's names.
+    pub abort_is_assumption: bool,
     /// Whether `unsigned-overflow` is left to the sanitizer calls in the module, as it is for C.
     pub unsigned_overflow_instrumented: bool,
     /// What the start function takes for granted, a sentence each, for the report.
@@ -65,13 +75,15 @@ impl Program {
     pub fn link(mut module: Module, options: &Options) -> Result<Self, NoEntry> {
         let address_taken = uses::address_taken(&module);
         let entry = entry::choose(&module, options.entry.as_deref(), &address_taken)?;
-        let poison =
-            options.poison.unwrap_or(if is_optimised(&module) { PoisonMode::Deferred } else { PoisonMode::Eager });
+        let shown = passes::poison_mode(&module);
+        let poison_is_unclear = options.poison.or(shown).is_none();
+        let poison = options.poison.or(shown).unwrap_or(PoisonMode::Eager);
+        let abort_is_assumption = module.functions.iter().any(|function| harness::is_from_sv_comp(&function.name));
 
         let mut linker = Linker::new(&module, options.checks);
-        linker.resolve(&address_taken);
-        let mut assumed = linker.write_start(entry);
-        if is_optimised(&module) && module.compiler.as_ref().is_some_and(|name| name.contains("clang")) {
+        linker.resolve(&address_taken, &options.stub);
+        let mut assumed = linker.write_start(entry, options.uses_result);
+        if shown == Some(PoisonMode::Deferred) && module.compiler.as_ref().is_some_and(|name| name.contains("clang")) {
             assumed.push(
                 "The optimiser removed no fault, and no uninitialised variable that was meant as an input.".into(),
             );
@@ -83,16 +95,28 @@ impl Program {
         })?;
 
         crate::passes::witness::replace_stand_ins(&mut module);
+        marks::refuse_checker_labels(&mut module);
+        marks::allow_dropped_counts(&mut module);
         sanitizers::mark_signed_shifts(&mut module);
         sanitizers::skip_function_signatures(&mut module);
 
         let analyses = module.functions.iter().map(|_| OnceCell::new()).collect();
-        let is_stub = |&id: &FunctionId| {
-            builtins[id.index()] == Some(Builtin::Input { assumed: true })
-                && options.stub.iter().any(|name| name == "all" || *name == module.functions[id].name)
-        };
+        let is_stub =
+            |&id: &FunctionId| missing::is_stub(&module.functions[id], builtins[id.index()].as_ref(), &options.stub);
         let stubbed = (0..builtins.len()).map(FunctionId::new).filter(is_stub).collect();
-        Ok(Self { module, start, entry, poison, unsigned_overflow_instrumented, assumed, stubbed, builtins, analyses })
+        Ok(Self {
+            module,
+            start,
+            entry,
+            poison,
+            poison_is_unclear,
+            abort_is_assumption,
+            unsigned_overflow_instrumented,
+            assumed,
+            stubbed,
+            builtins,
+            analyses,
+        })
     }
 
     /// What calling the function does; `None` means running its body. Every function without one is a builtin.
@@ -107,11 +131,4 @@ impl Program {
     pub fn analysis(&self, function: FunctionId) -> &Analysis {
         self.analyses[function.index()].get_or_init(|| Analysis::of(&self.module, function))
     }
-}
-
-fn is_optimised(module: &Module) -> bool {
-    // In optimised C, the error functions are marked `optnone` so that calls to them survive.
-    let is_error = |name: &str| ERROR_FUNCTIONS.contains(&name);
-    let unoptimised = module.functions.iter().any(|function| function.optnone && !is_error(&function.name));
-    module.compiler.is_some() && !unoptimised
 }

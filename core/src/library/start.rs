@@ -1,6 +1,7 @@
 //! The code around the entry function: its arguments and other inputs in memory, constructors, and what `exit` does.
 
 use super::Builtin;
+use super::aliasing::Sharer;
 use super::entry::{self, MAIN};
 use super::linker::{Edit, Linker, START};
 use crate::ir::{Attributes, Call, FunctionId, InstructionId, Operand, Operation, Type, TypeId};
@@ -25,8 +26,8 @@ impl Linker<'_> {
         self.catalogue.add(format!("define void @exit() {{\n{body}  call void @program.finish()\n  unreachable\n}}"));
     }
 
-    /// Returns what the start function takes for granted.
-    pub(super) fn write_start(&mut self, entry: FunctionId) -> Vec<String> {
+    /// Returns what the start function takes for granted. If it `uses_result`, that must not be poison.
+    pub(super) fn write_start(&mut self, entry: FunctionId, uses_result: bool) -> Vec<String> {
         let (module, mut assumed) = (self.module, Vec::new());
         let function = &module.functions[entry];
         let is_main = MAIN.contains(&function.name.as_str());
@@ -46,18 +47,24 @@ impl Linker<'_> {
             let needs_argv = counts_arguments
                 && types.get(1).is_some_and(|&ty| module.types[ty] == Type::Pointer)
                 && self.reads_second_parameter(entry);
-            let mut arguments = Vec::new();
+            let (mut arguments, mut sharers) = (Vec::new(), Vec::new());
             for (index, &ty) in types.iter().enumerate() {
                 let mut attributes = function.parameters[index].clone();
                 if index == 0 && counts_arguments {
                     let end = if needs_argv { ARGUMENT_LIMIT + 1 } else { 1 << (self.target.int - 1) };
                     attributes.ranges = vec![(BigUint::from(1u8), BigUint::from(end))];
                 }
-                attributes.dereferenceable =
-                    attributes.dereferenceable.or_else(|| entry::referent_size(module, entry, index));
+                let pointee = entry::pointee(module, entry, index);
+                if let Some((name, size)) = pointee.filter(|(name, _)| name.starts_with('&')) {
+                    attributes.dereferenceable.get_or_insert(size);
+                    attributes.noalias |= name.starts_with("&mut");
+                }
                 let name = self.parameter_name(entry, index);
                 let byval = attributes.byval.map(|ty| format!(" byval({})", module.types.spell(ty)));
-                arguments.push(format!("{}{} %{name}", module.types.spell(ty), byval.unwrap_or_default()));
+                let sharer = Sharer::of(&name, ty, &attributes, pointee.map(|it| it.1));
+                let register = sharer.as_ref().map_or(name.clone(), Sharer::register);
+                sharers.extend(sharer);
+                arguments.push(format!("{}{} %{register}", module.types.spell(ty), byval.unwrap_or_default()));
                 body += &match index {
                     1 if needs_argv => self.argument_vector(&self.parameter_name(entry, 0), &name),
                     1 if counts_arguments && module.types[ty] == Type::Pointer => {
@@ -69,8 +76,10 @@ impl Linker<'_> {
             if needs_argv {
                 assumed.push(format!("`main` gets at most {ARGUMENT_LIMIT} arguments, each shorter than 65536 bytes."));
             }
+            body += &self.share(&sharers);
             let result = module.types.spell(function.result);
-            body += &format!("  call {result} @{}({})\n", self.stand_in(entry), arguments.join(", "));
+            let promise = if uses_result { "noundef " } else { "" };
+            body += &format!("  call {promise}{result} @{}({})\n", self.stand_in(entry), arguments.join(", "));
         }
         // Only the end of `main` is the end of the program: another function may hand its blocks to its caller.
         let end = if is_main { "exit" } else { "program.stop" };
@@ -83,15 +92,11 @@ impl Linker<'_> {
         let module = self.module;
         let Some(callee) = module.direct_callee(call.callee) else { return };
         let declared = module.functions[callee].parameters.first().and_then(|first| first.sret);
-        let Some((result, ty)) =
-            call.arguments.first().and_then(|(first, given)| Some((*first, given.sret.or(declared)?)))
-        else {
-            return;
-        };
+        let Some(ty) = call.arguments.first().and_then(|(_, given)| given.sret.or(declared)) else { return };
         let name = &module.functions[callee].name;
         let name = if is_plain(name) { name } else { "function" };
         let (size, contents) = (module.types.allocation_size(ty), module.types.spell(ty));
-        let pointers = match self.holds_pointer(ty) {
+        let pointers = match self.module.types.holds_pointer(ty) {
             false => String::new(),
             true if size > POINTER_FILL_LIMIT => {
                 let construct = format!("the large result of `{name}`, which holds pointers");
@@ -109,7 +114,6 @@ impl Linker<'_> {
         );
         let symbol = self.generate(name, text);
         self.edit(id, Edit::Callee(symbol));
-        self.edit(id, Edit::Arguments(vec![result]));
     }
 
     fn stand_in(&mut self, function: FunctionId) -> String {
@@ -125,7 +129,7 @@ impl Linker<'_> {
         if is_plain(name) { name.clone() } else { format!("argument.{}", index + 1) }
     }
 
-    fn argument(&mut self, index: usize, name: &str, ty: TypeId, attributes: Attributes) -> String {
+    pub(super) fn argument(&mut self, index: usize, name: &str, ty: TypeId, attributes: Attributes) -> String {
         let types = &self.module.types;
         let pointee = attributes.byval.or(attributes.sret);
         let size = pointee.map(|ty| types.allocation_size(ty)).or(attributes.dereferenceable);
@@ -141,7 +145,7 @@ impl Linker<'_> {
         // A pointer read from uninitialised memory points nowhere, but these may point anywhere.
         let word = u64::from(self.target.size).div_ceil(8);
         let contents = match (attributes.byval, attributes.sret) {
-            (Some(ty), _) if self.holds_pointer(ty) => types.spell(ty),
+            (Some(ty), _) if self.module.types.holds_pointer(ty) => types.spell(ty),
             (None, None) if alignment >= word && size >= word && self.follows_pointers() => {
                 format!("[{} x ptr]", size / word)
             }
@@ -155,19 +159,6 @@ impl Linker<'_> {
         format!(
             "{object}  %{name}.value = call {contents} @{symbol}()\n  store {contents} %{name}.value, ptr %{name}\n"
         )
-    }
-
-    fn holds_pointer(&self, ty: TypeId) -> bool {
-        let (mut pending, mut seen) = (vec![ty], rustc_hash::FxHashSet::default());
-        while let Some(ty) = pending.pop() {
-            match &self.module.types[ty] {
-                Type::Pointer => return true,
-                Type::Array { element, .. } | Type::Vector { element, .. } => pending.push(*element),
-                Type::Struct { fields, .. } if seen.insert(ty) => pending.extend(fields),
-                _ => {}
-            }
-        }
-        false
     }
 
     /// Whether the program loads a pointer from anywhere but a variable of its own.

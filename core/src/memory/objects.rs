@@ -82,6 +82,14 @@ pub(crate) struct Object {
     pub born: TermId,
     /// `None` for a local that could have been promoted.
     pub start: Option<Placement>,
+    /// Which objects were alive just before it was made.
+    pub heap_before: TermId,
+    /// The first object that may have been made after this one ended, and so may lie where it lay.
+    pub first_heir: Option<ObjectId>,
+    /// For a block from `realloc`, the pointer to the old one.
+    pub replaces: Option<TermId>,
+    /// The condition under which it has become a constant.
+    pub sealed: TermId,
     /// A global's contents at the start.
     pub initial: Option<TermId>,
     /// Why an access to it cannot be checked.
@@ -95,6 +103,8 @@ pub(crate) struct Objects {
     pub symbolic_addresses: bool,
     /// Whether some term has depended on a constant address.
     pub constant_address_used: bool,
+    /// Whether an integer has had to find its object.
+    pub looked_up: bool,
     /// The variables that stand for the other addresses. The encoder constrains those that stay in the formula.
     pub address_variables: std::collections::BTreeMap<ObjectId, TermId>,
     /// By the variable that holds an object's arbitrary bytes, how many there can be.
@@ -105,6 +115,10 @@ impl Objects {
     pub fn add(&mut self, object: Object) -> ObjectId {
         self.table.push(object);
         ObjectId::nth(self.table.len() - 1)
+    }
+
+    pub fn looks_at_addresses(&self) -> bool {
+        self.constant_address_used || self.looked_up || !self.address_variables.is_empty()
     }
 
     pub fn count(&self) -> usize {

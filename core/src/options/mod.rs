@@ -128,6 +128,11 @@ pub struct Options {
     #[serde(skip)]
     #[cfg_attr(feature = "clap", arg(skip))]
     pub(crate) quantify_ranges: bool,
+
+    /// Set for the second reading of IR whose poison mode is unclear: poison that the entry returns counts as used.
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub(crate) uses_result: bool,
 }
 
 impl Default for Options {
@@ -159,6 +164,7 @@ impl Default for Options {
             abstract_arrays: false,
             target: Target::default(),
             quantify_ranges: false,
+            uses_result: false,
         }
     }
 }

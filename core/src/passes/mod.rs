@@ -5,6 +5,7 @@ mod loops;
 mod optimiser;
 mod promote;
 mod subscripts;
+mod undef;
 pub(crate) mod witness;
 
 pub(crate) use loops::{LoopId, Loops};
@@ -25,6 +26,8 @@ pub(crate) struct Analysis {
     pub markers: FxHashMap<InstructionId, RegisterId>,
     /// For each load and store, the subscripts to check against their array types.
     pub subscripts: FxHashMap<InstructionId, Vec<Subscript>>,
+    /// The operands, by instruction and position, where `undef` counts as poison does in deferred mode.
+    pub lasting_undefs: FxHashSet<(InstructionId, usize)>,
 }
 
 /// What a `lifetime.start` does. Either way the contents are fresh, and keyed by the marker's site.
@@ -46,9 +49,19 @@ impl Analysis {
             loops: Loops::of(&graph),
             promotable: promote::promotable(module, id, &lifetimes),
             subscripts: subscripts::of(module, function),
+            lasting_undefs: undef::lasting(module, function),
             scoped: lifetimes.scoped,
             markers: lifetimes.markers,
         }
+    }
+
+    /// Whether an alloca takes stack for the whole call. Unoptimised code shares no room between blocks.
+    pub fn is_in_frame(&self, module: &Module, alloca: InstructionId) -> bool {
+        let instruction = &module.instructions[alloca];
+        let is_scoped = instruction.result.is_some_and(|register| self.scoped.contains_key(&register));
+        matches!(instruction.operation, Operation::Alloca { count: None, .. })
+            && instruction.block.index() == 0
+            && (module.functions[instruction.function].optnone || !is_scoped)
     }
 }
 

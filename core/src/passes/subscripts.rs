@@ -16,7 +16,7 @@ const LONGEST_PATH: usize = 256;
 
 /// Literal subscripts that are in range are left out.
 pub(super) fn of(module: &Module, function: &Function) -> FxHashMap<InstructionId, Vec<Subscript>> {
-    let optimised = module.compiler.is_some() && !module.functions.iter().any(|function| function.optnone);
+    let optimised = !function.optnone && (module.optimiser_marks || module.compiler.is_some());
     let subscripts = |id: InstructionId| match &module.instructions[id].operation {
         &Operation::Load { pointer, .. } | &Operation::Store { pointer, .. } => {
             along(module, &path_to(module, function, pointer), optimised).0

@@ -6,7 +6,7 @@ use super::memory::{Kind, Life, ObjectId};
 use super::names::bytes;
 use super::number::Number;
 use super::value::{Provenance, Scalar, Value, fields, repack};
-use crate::ir::{Attributes, Operand, Type, TypeId, Types};
+use crate::ir::{Attributes, Operand, Operation, Type, TypeId, Types};
 use crate::options::CheckKind;
 use std::rc::Rc;
 
@@ -48,8 +48,9 @@ pub(super) fn write(
 impl Machine<'_> {
     pub fn load(&mut self, pointer: Operand, volatile: bool, promises: Option<&Attributes>) -> Flow<Value> {
         let ty = self.instruction().ty;
-        let pointer = self.defined(pointer, 0, "is the address of a read")?;
-        let value = match self.locate_subscripted(&pointer, ty, Access::Reads)? {
+        let pointer = self.address(pointer, 0, ty, Access::Reads)?;
+        self.take_variadic_argument(&pointer, ty)?;
+        let mut value = match self.locate_subscripted(&pointer, ty, Access::Reads)? {
             None => self.input_result(ty, Provenance::Nowhere)?,
             Some(place) if volatile && matches!(self.state.memory[place.0].kind, Kind::Global(_)) => {
                 let value = self.input_result(ty, Provenance::Outside)?;
@@ -59,15 +60,34 @@ impl Machine<'_> {
             }
             Some(place) => self.read(place, ty)?,
         };
-        if promises.is_some_and(|promises| promises.noundef) {
-            self.require_defined(&value, "is loaded as `!noundef`")?;
+        if let ([stray], Type::Pointer) = (&mut value[..], &self.module.types[ty])
+            && stray.provenance == Provenance::Nowhere
+        {
+            *stray = self.state.memory.resolve(Scalar { provenance: Provenance::Plain, ..stray.clone() });
+            self.stray_found_object |= stray.object().is_some();
         }
+        self.hold_to(&mut value, [promises, None], "is loaded as `!noundef`")?;
         Ok(value)
+    }
+
+    /// A pointer that is poison for having left its object is better reported as the access that it is.
+    fn address(&mut self, operand: Operand, position: usize, ty: TypeId, access: Access) -> Flow<Scalar> {
+        let pointer = self.scalar(operand, position)?;
+        let has_left = pointer.poison.as_ref().is_some_and(|poison| {
+            matches!(self.module.instructions[poison.made_by].operation, Operation::GetElementPtr { .. })
+                && self.is_on(CheckKind::InvalidAccess)
+                && self.fault(&pointer, self.module.types.store_size(ty), access).is_some()
+        });
+        if !has_left {
+            let role = if access == Access::Reads { "is the address of a read" } else { "is the address of a write" };
+            self.require_defined(std::slice::from_ref(&pointer), role)?;
+        }
+        Ok(pointer)
     }
 
     pub fn store(&mut self, value: Operand, pointer: Operand) -> Flow {
         let (ty, value) = (self.type_of(value), self.operand(value, 0)?);
-        let pointer = self.defined(pointer, 1, "is the address of a write")?;
+        let pointer = self.address(pointer, 1, ty, Access::Writes)?;
         let Some(place) = self.locate_subscripted(&pointer, ty, Access::Writes)? else { return Ok(()) };
         self.name_reads(&value, place, ty);
         if let [stored] = &value[..] {
@@ -214,7 +234,8 @@ impl Machine<'_> {
         let memory = &self.state.memory;
         let Some(id) = pointer.object() else {
             let through = (pointer.provenance != Provenance::Outside).then(|| self.names.stray_pointer(pointer))?;
-            return Some(format!("{access} {} through {through}", bytes(size)));
+            let refusal = self.state.refusal.as_ref().map(|refusal| format!(", after {refusal}"));
+            return Some(format!("{access} {} through {through}{}", bytes(size), refusal.unwrap_or_default()));
         };
         let object = &memory[id];
         let name = || self.names.object(object);
@@ -229,6 +250,7 @@ impl Machine<'_> {
             Kind::Global(global) if access == Access::Writes && self.module.globals[global].constant => {
                 format!("of {}, which is constant", name())
             }
+            _ if access == Access::Writes && object.sealed => format!("of {}, which is constant", name()),
             _ => return None,
         };
         Some(format!("{access} {} {problem}", bytes(size)))

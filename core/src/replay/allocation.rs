@@ -8,7 +8,7 @@ use super::value::{Provenance, Scalar};
 use super::{Failure, Outcome};
 use crate::inputs::{InputKey, Site};
 use crate::ir::{Operation, RegisterId, Type};
-use crate::options::{Addresses, CheckKind};
+use crate::options::CheckKind;
 use crate::passes::Renewal;
 use std::rc::Rc;
 
@@ -16,11 +16,9 @@ const MOST_OBJECTS: usize = 4_000_000;
 
 impl Machine<'_> {
     pub fn placement(&self, site: Site, alignment: u64) -> Placement {
-        match self.options.addresses {
-            None | Some(Addresses::Fixed) => Placement::Next(alignment),
-            Some(Addresses::Symbolic) => {
-                Placement::At(self.input_bits(InputKey::Address(site), self.module.types.pointer_width()).low())
-            }
+        match self.is_placed_by_inputs {
+            false => Placement::Next(alignment),
+            true => Placement::At(self.input_bits(InputKey::Address(site), self.module.types.pointer_width()).low()),
         }
     }
 
@@ -45,7 +43,15 @@ impl Machine<'_> {
 
     pub fn alloca(&mut self) -> Flow<Scalar> {
         let register = self.instruction().result.expect("an alloca has a result");
-        let renewal = self.program.analysis(self.state.frame.function).scoped.get(&register);
+        let analysis = self.program.analysis(self.state.frame.function);
+        let renewal = analysis.scoped.get(&register);
+        if let Operation::Alloca { element, .. } = self.instruction().operation
+            && analysis.is_in_frame(self.module, self.state.frame.at)
+        {
+            let frame = &mut self.state.frame;
+            frame.reserved = frame.reserved.saturating_add(self.module.types.allocation_size(element));
+            self.check_stack(register)?;
+        }
         if renewal == Some(&Renewal::NewObject) {
             return Ok(Scalar::null());
         }
@@ -73,6 +79,7 @@ impl Machine<'_> {
         let alignment = (!analysis.promotable.contains(&register)).then_some(alignment);
         let object = self.make(Kind::Local(function, register), size.wrap(types.pointer_width()).low(), alignment)?;
         self.state.frame.locals.push((object, analysis.scoped.contains_key(&register)));
+        self.check_stack(register)?;
         Ok(object)
     }
 
@@ -87,8 +94,9 @@ impl Machine<'_> {
             _ if !start => {}
             Some(object) => {
                 let site = self.site();
-                self.state.memory[object].life = Life::Alive;
+                (self.state.memory[object].life, self.state.memory[object].sealed) = (Life::Alive, false);
                 self.forget(object, site, Cause::Uninitialised);
+                self.check_stack(register)?;
             }
             None => {
                 let object = self.make_local(register)?;
@@ -96,6 +104,14 @@ impl Machine<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Makes an object that the range covers a constant, or a variable again.
+    pub fn seal(&mut self, pointer: &Scalar, length: u64, is_sealed: bool) {
+        let memory = &mut self.state.memory;
+        if let Some(id) = pointer.object().filter(|&id| memory.offset(id, pointer) == 0 && length >= memory[id].size) {
+            memory[id].sealed = is_sealed;
+        }
     }
 
     /// The token counts the frame's locals.
@@ -112,7 +128,13 @@ impl Machine<'_> {
     }
 
     pub fn allocate(&mut self, size: u64, alignment: u64) -> Flow<Scalar> {
-        if !self.options.malloc_succeeds && self.mishap_happens() {
+        if size >> (self.module.types.pointer_width() - 1) != 0 {
+            self.state.refusal = Some(format!("{} was refused {size} bytes", self.call_in_words()).into());
+            self.state.starved = true;
+            return Ok(Scalar::null());
+        }
+        if !self.options.malloc_succeeds && self.runs_out() {
+            self.allocation_failed = true;
             return Ok(Scalar::null());
         }
         self.state.blocks += 1;

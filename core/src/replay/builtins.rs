@@ -7,7 +7,7 @@ use super::number::Number;
 use super::value::{Provenance, Scalar, Value};
 use super::{float, integer};
 use crate::ir::{Call, FunctionId, Type};
-use crate::library::{Builtin, IntegerIntrinsic};
+use crate::library::{self, Builtin, FloatIntrinsic, IntegerIntrinsic};
 use crate::options::CheckKind;
 use smallvec::SmallVec;
 
@@ -60,8 +60,13 @@ impl Machine<'_> {
             Sanitizer(kind) if self.is_on(kind) => {
                 return self.fail(kind, text(self, 0).unwrap_or_else(|| self.complaint(kind, callee, None)));
             }
-            Abort | Stop => return end("the program aborts"),
-            Mishap(_) => return Ok(Scalar::plain(self.mishap_happens()).into_value()),
+            Abort if !self.state.starved && !self.program.abort_is_assumption => {
+                self.check(CheckKind::Abort, || format!("`{}` ends the program with a signal", function.name))?;
+                return end("the program aborts");
+            }
+            Abort | Stop => return end("the program stops"),
+            Mishap(library::Mishap::Output) => return Ok(Scalar::plain(self.runs_out()).into_value()),
+            Mishap(_) => return Ok(Scalar::plain(self.is_mishap_chosen()).into_value()),
             Typed => self.typed(call, arguments)?,
             Finish => return self.exit(),
             Unsupported(ref construct) => return unsupported(construct),
@@ -83,6 +88,8 @@ impl Machine<'_> {
             Set => self.set(scalar(0), scalar(1), size(2))?,
             LifetimeStart => self.lifetime_marker(true)?,
             LifetimeEnd => self.lifetime_marker(false)?,
+            InvariantStart => self.seal(scalar(1), size(0), true),
+            InvariantEnd => self.seal(scalar(2), size(1), false),
             StackSave => return Ok(self.stack_save().into_value()),
             StackRestore => self.stack_restore(scalar(0)),
             VariadicArguments => {
@@ -116,7 +123,13 @@ impl Machine<'_> {
             }
             Builtin::Float(intrinsic) => lanes(count, |lane| {
                 let operands = operands(lane);
-                let bits = float::intrinsic(&self.module.types, intrinsic, operand_type, self.width(ty), &operands)?;
+                let mut bits =
+                    float::intrinsic(&self.module.types, intrinsic, operand_type, self.width(ty), &operands)?;
+                match intrinsic {
+                    FloatIntrinsic::Min | FloatIntrinsic::Max => bits = self.either_zero(bits, &operands, width, lane),
+                    _ if intrinsic.rounds() => bits = self.with_open_nan(bits, ty)?,
+                    _ => {}
+                }
                 Ok(Scalar::derived(bits, operands))
             }),
             Builtin::Reduce(reduction) => Ok(integer::reduce(reduction, width, &arguments[0]).into_value()),

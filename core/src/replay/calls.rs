@@ -1,12 +1,11 @@
 //! Calls and returns: finding the callee, passing `byval` and variadic arguments, and ending the frame.
 
 use super::compute::refuse_fast_math;
-use super::contents::{Contents, Source};
 use super::machine::{Flow, Frame, Machine, end, limit, unsupported};
 use super::memory::{Kind, Life};
 use super::value::{Scalar, Value};
 use crate::inputs::Step;
-use crate::ir::{Attributes, Call, FunctionId, Operand, Operation, RegisterId, TypeId};
+use crate::ir::{Attributes, Call, FunctionId, Operand, Operation, RegisterId};
 use std::rc::Rc;
 
 const DEEPEST_STACK: usize = 200_000;
@@ -18,17 +17,17 @@ impl Machine<'_> {
         let function = &self.module.functions[callee];
         let mut arguments = Vec::with_capacity(call.arguments.len());
         for (index, (operand, attributes)) in call.arguments.iter().enumerate() {
-            let value = self.operand(*operand, index + 1)?;
-            if attributes.noundef || function.parameters.get(index).is_some_and(|parameter| parameter.noundef) {
-                self.require_defined(&value, "is passed to a function")?;
-            }
+            let mut value = self.operand(*operand, index + 1)?;
+            self.hold_to(&mut value, [Some(attributes), function.parameters.get(index)], "is passed to a function")?;
             arguments.push(value);
         }
         let Some(builtin) = self.program.builtin(callee) else { return self.enter(callee, call, arguments) };
-        let value = self.builtin(builtin, callee, call, &arguments)?;
-        if call.result_attributes.noundef || function.result_attributes.noundef {
-            self.require_defined(&value, "is marked `noundef`")?;
-        }
+        let mut value = self.builtin(builtin, callee, call, &arguments)?;
+        self.hold_to(
+            &mut value,
+            [&call.result_attributes, &function.result_attributes].map(Some),
+            "is marked `noundef`",
+        )?;
         self.finish(value);
         Ok(())
     }
@@ -61,6 +60,9 @@ impl Machine<'_> {
         let position = self.position();
         let scope = self.inputs.scopes.child(position.scope, Step::Call(position.instruction));
         let mut frame = Frame::new(self.module, callee, scope, self.user_position());
+        if callee == self.program.entry && self.state.callers.is_empty() {
+            self.note_aliasing(&arguments);
+        }
         let extra = arguments.split_off(count);
         for (index, mut value) in arguments.into_iter().enumerate() {
             let mut attributes = [&function.parameters[index], &call.arguments[index].1].into_iter();
@@ -71,7 +73,7 @@ impl Machine<'_> {
             frame.registers[index] = value;
         }
         if function.variadic {
-            self.pass_extra(&mut frame, &call.arguments[count..], extra)?;
+            self.pass_extra(&mut frame, call, extra)?;
         }
         let caller = std::mem::replace(&mut self.state.frame, frame);
         self.state.callers.push(Rc::new(caller));
@@ -85,66 +87,41 @@ impl Machine<'_> {
     }
 
     /// Gives the callee its own copy of a `byval` argument; any other is passed as it is.
-    fn copy_argument(&mut self, frame: &mut Frame, kind: Kind, attributes: &Attributes, value: Value) -> Flow<Value> {
+    pub fn copy_argument(
+        &mut self,
+        frame: &mut Frame,
+        kind: Kind,
+        attributes: &Attributes,
+        value: Value,
+    ) -> Flow<Value> {
         let Some(ty) = attributes.byval else { return Ok(value) };
         let types = &self.module.types;
         let size = types.allocation_size(ty);
         let copy = self.make(kind, size, Some(attributes.alignment.unwrap_or(types.alignment(ty))))?;
         frame.locals.push((copy, false));
+        frame.reserved = frame.reserved.saturating_add(size);
         let pointer = self.state.memory.pointer(copy, 0);
         self.copy_by_value(&pointer, &value, size)?;
         Ok(pointer.into_value())
     }
 
-    fn copy_by_value(&mut self, to: &Scalar, from: &Value, size: u64) -> Flow {
+    pub fn copy_by_value(&mut self, to: &Scalar, from: &Value, size: u64) -> Flow {
         self.require_defined(from, "is the address of an argument")?;
         self.copy(to, &from[0], size, true)
     }
 
-    fn pass_extra(&mut self, frame: &mut Frame, extra: &[(Operand, Attributes)], values: Vec<Value>) -> Flow {
-        let types = &self.module.types;
-        let architecture = self.module.triple.split('-').next().unwrap_or_default();
-        let word = u64::from(types.pointer_width()).div_ceil(8);
-        let mut slots: Vec<(u64, TypeId, bool, Value)> = vec![];
-        let (mut size, mut area_alignment) = (0u64, word);
-        for ((operand, attributes), mut value) in extra.iter().zip(values) {
-            let inline = attributes.byval.filter(|_| architecture != "wasm32");
-            if inline.is_none() {
-                value = self.copy_argument(frame, Kind::Variadic(frame.function), attributes, value)?;
-            }
-            let ty = inline.unwrap_or(self.type_of(*operand));
-            let i386 = matches!(architecture, "i386" | "i486" | "i586" | "i686");
-            let alignment = if i386 { word } else { types.alignment(ty).max(word) };
-            let offset = size.next_multiple_of(alignment);
-            size = offset + types.allocation_size(ty).next_multiple_of(word);
-            area_alignment = area_alignment.max(alignment);
-            slots.push((offset, ty, inline.is_some(), value));
-        }
-        let area = self.make(Kind::Variadic(frame.function), size, Some(area_alignment))?;
-        self.state.memory[area].contents = Contents::filled(size, Source::Repeated(Scalar::plain(0)));
-        frame.locals.push((area, false));
-        frame.variadic = Some(area);
-        for (offset, ty, by_value, value) in slots {
-            if by_value {
-                self.copy_by_value(&self.state.memory.pointer(area, offset), &value, types.allocation_size(ty))?;
-            } else {
-                self.write((area, offset), ty, &value)?;
-            }
-        }
-        Ok(())
-    }
-
     pub fn leave(&mut self, result: Option<Operand>) -> Flow {
-        let value = result.map(|result| self.operand(result, 0)).transpose()?.unwrap_or_default();
+        let mut value = result.map(|result| self.operand(result, 0)).transpose()?.unwrap_or_default();
         let function = &self.module.functions[self.state.frame.function];
         let Some(call) = self.state.callers.last().map(|caller| &self.module.instructions[caller.at]) else {
             return end("the program ends");
         };
-        if function.result_attributes.noundef
-            || matches!(&call.operation, Operation::Call(call) if call.result_attributes.noundef)
-        {
-            self.require_defined(&value, "is returned")?;
-        }
+        let at_call = match &call.operation {
+            Operation::Call(call) => Some(&call.result_attributes),
+            _ => None,
+        };
+        self.hold_to(&mut value, [at_call, Some(&function.result_attributes)], "is returned")?;
+        self.state.variadic.pop_if(|last| self.state.frame.variadic == Some(last.0));
         let caller = Rc::unwrap_or_clone(self.state.callers.pop().expect("there is a caller"));
         for (object, _) in std::mem::replace(&mut self.state.frame, caller).locals {
             self.state.memory.end(object, Life::Returned);

@@ -69,8 +69,8 @@ impl Machine<'_> {
             Operation::GetElementPtr { .. } if types[ty] != Type::Pointer => {
                 unsupported("vectors of pointers in `getelementptr`")
             }
-            Operation::GetElementPtr { element, base, ref indices, .. } => {
-                Ok(self.element_pointer(element, base, indices)?.into_value())
+            Operation::GetElementPtr { flags, element, base, ref indices } => {
+                Ok(self.element_pointer(flags, element, base, indices)?.into_value())
             }
             Operation::ExtractValue { aggregate, ref path } => {
                 let value = self.operand(aggregate, 0)?;
@@ -125,7 +125,8 @@ impl Machine<'_> {
             refuse_fast_math(flags)?;
             let format = Format::of(types, ty)?;
             return lanes(a.len(), |lane| {
-                Ok(Scalar::derived(format.binary(op, &a[lane].bits, &b[lane].bits)?, [&a[lane], &b[lane]]))
+                let bits = self.with_open_nan(format.binary(op, &a[lane].bits, &b[lane].bits)?, ty)?;
+                Ok(Scalar::derived(bits, [&a[lane], &b[lane]]))
             });
         };
         let may_not_wrap = self.is_on(CheckKind::UnsignedOverflow)
@@ -199,7 +200,9 @@ impl Machine<'_> {
         let signed = matches!(op, SExt | SiToFp | FpToSi);
         let bits = match op {
             Trunc | ZExt | SExt | PtrToInt | IntToPtr | Bitcast => value.bits.read(from_width, signed).wrap(width),
-            FpTrunc | FpExt => Format::of(types, to)?.encode(Format::of(types, from)?.decode(&value.bits)),
+            FpTrunc | FpExt => {
+                self.with_open_nan(Format::of(types, to)?.encode(Format::of(types, from)?.decode(&value.bits)), to)?
+            }
             UiToFp | SiToFp => Format::of(types, to)?.nearest(&value.bits.read(from_width, signed)),
             FpToUi | FpToSi => {
                 let format = Format::of(types, from)?;
@@ -232,27 +235,36 @@ impl Machine<'_> {
         Ok(if op == IntToPtr { self.state.memory.resolve(result) } else { result })
     }
 
-    fn element_pointer(&mut self, mut ty: TypeId, base: Operand, indices: &[Operand]) -> Flow<Scalar> {
+    fn element_pointer(&mut self, flags: Flags, mut ty: TypeId, base: Operand, indices: &[Operand]) -> Flow<Scalar> {
         let types = &self.module.types;
         if let Type::Unsupported(_) = types[ty] {
             self.leaves(ty)?;
         }
         let mut pointer = self.scalar(base, 0)?;
-        let mut address = pointer.bits.low();
+        let mut steps = smallvec::SmallVec::<[(i64, u64); 4]>::new();
         for (position, &operand) in indices.iter().enumerate() {
             let index = self.scalar(operand, position + 1)?;
-            let count = index.bits.read(self.width(self.type_of(operand)), true).low();
-            let offset;
-            (ty, offset) = match types[ty] {
-                _ if position == 0 => (ty, count.wrapping_mul(types.allocation_size(ty))),
+            let word = types.pointer_width();
+            let count = index.bits.read(self.width(self.type_of(operand)), true).wrap(word).read(word, true).low();
+            let step;
+            (ty, step) = match types[ty] {
+                _ if position == 0 => (ty, (count as i64, types.allocation_size(ty))),
                 Type::Array { element, .. } | Type::Vector { element, .. } => {
-                    (element, count.wrapping_mul(types.member(ty, 1).1))
+                    (element, (count as i64, types.member(ty, 1).1))
                 }
-                _ => types.member(ty, count),
+                _ => (types.member(ty, count).0, (types.member(ty, count).1 as i64, 1)),
             };
-            address = address.wrapping_add(offset);
+            steps.push(step);
             pointer.poison = pointer.poison.or(index.poison);
         }
+        if self.program.poison == PoisonMode::Deferred
+            && let Some(detail) = self.stray_step(&pointer, &steps, flags)
+        {
+            self.spoil(&mut pointer, CheckKind::Poison, || detail)?;
+        }
+        let advance =
+            |address: u64, &(count, stride): &(i64, u64)| address.wrapping_add((count as u64).wrapping_mul(stride));
+        let address = steps.iter().fold(pointer.bits.low(), advance);
         Ok(Scalar { bits: Number::from(address).wrap(types.pointer_width()), read: None, ..pointer })
     }
 

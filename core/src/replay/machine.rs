@@ -10,7 +10,8 @@ use crate::host::{Host, Interrupt, Stage, poll};
 use crate::inputs::{Inputs, ScopeId, Site, Step};
 use crate::ir::{BlockId, FunctionId, Instruction, InstructionId, Module, Operand, Operation, TypeId};
 use crate::library::Program;
-use crate::options::{CheckKind, Options, PoisonMode};
+use crate::library::variadic::Layout;
+use crate::options::{Addresses, CheckKind, Options, PoisonMode};
 use crate::passes::LoopId;
 use std::rc::Rc;
 
@@ -38,6 +39,12 @@ pub(super) struct Machine<'a> {
     pub stdin: Stdin,
     /// By constant, the values that are the same at each use.
     pub constants: Vec<Option<Value>>,
+    /// Whether objects lie where the inputs say.
+    pub is_placed_by_inputs: bool,
+    pub stray_found_object: bool,
+    pub allocation_failed: bool,
+    /// Those that have been met so far, in words.
+    pub mishaps: Vec<String>,
     /// The access or free that failed.
     pub offence: Option<Offence>,
     /// How many instructions outside the library `run` has run.
@@ -59,6 +66,12 @@ pub(super) struct State {
     pub steps: usize,
     /// How many heap blocks have been made.
     pub blocks: u32,
+    /// Whether a resource has run out.
+    pub starved: bool,
+    /// The particulars of the last allocation that was too large for any machine.
+    pub refusal: Option<Rc<str>>,
+    /// Of the variadic calls that are running: the area, its layout, and how many arguments have been read.
+    pub variadic: Vec<(ObjectId, Rc<Layout>, usize)>,
     /// The step and particulars of the last intrinsic that overflowed, for a sanitizer's handler to quote.
     pub last_overflow: Option<(usize, String)>,
 }
@@ -78,6 +91,8 @@ pub(super) struct Frame {
     /// Each with whether lifetime markers govern it.
     pub locals: Vec<(ObjectId, bool)>,
     pub variadic: Option<ObjectId>,
+    /// The bytes of stack that it holds until it returns.
+    pub reserved: u64,
     /// The innermost call in the user's code that led here.
     pub user_call: Option<Position>,
     /// Only kept for a trace: the debug bindings in force, by their place in the function's, with their operands.
@@ -104,6 +119,7 @@ impl Frame {
             incoming: vec![],
             locals: vec![],
             variadic: None,
+            reserved: 0,
             user_call,
             bound: vec![],
         }
@@ -138,6 +154,9 @@ impl<'a> Machine<'a> {
             callers: vec![],
             steps: 0,
             blocks: 0,
+            starved: false,
+            refusal: None,
+            variadic: vec![],
             last_overflow: None,
         };
         let mut machine = Self::resume(program, inputs, options, state);
@@ -153,6 +172,10 @@ impl<'a> Machine<'a> {
             program,
             module,
             options,
+            is_placed_by_inputs: options.addresses == Some(Addresses::Symbolic) || inputs.has_addresses(),
+            stray_found_object: false,
+            allocation_failed: false,
+            mishaps: Vec::new(),
             inputs,
             names,
             state,

@@ -36,6 +36,8 @@ pub(super) struct Object {
     /// Zero if it takes none.
     pub address: u64,
     pub life: Life,
+    /// It has become a constant.
+    pub sealed: bool,
     pub contents: Contents,
 }
 
@@ -121,7 +123,14 @@ impl Memory {
         if address != 0 {
             self.placed.push(id);
         }
-        self.objects.push(Rc::new(Object { kind, size, address, life: Life::Alive, contents: Contents::default() }));
+        self.objects.push(Rc::new(Object {
+            kind,
+            size,
+            address,
+            life: Life::Alive,
+            sealed: false,
+            contents: Contents::default(),
+        }));
         id
     }
 
@@ -149,7 +158,7 @@ impl Memory {
         i128::from(offset) - if negative { i128::from(self.address_mask) + 1 } else { 0 }
     }
 
-    /// Makes a pointer of a scalar. A plain number finds the object that it points into or just past.
+    /// Makes a pointer of a scalar. A plain number finds the latest object that it points into or just past.
     pub fn resolve(&self, mut scalar: Scalar) -> Scalar {
         if scalar.provenance == Provenance::Plain {
             let mut candidates = &self.placed[..];
@@ -158,15 +167,16 @@ impl Memory {
                 candidates = &self.placed[end.saturating_sub(1)..end];
             }
             let found =
-                candidates.iter().find(|&&id| !scalar.bits.is_zero() && self.offset(id, &scalar) <= self[id].size);
+                candidates.iter().rfind(|&&id| !scalar.bits.is_zero() && self.offset(id, &scalar) <= self[id].size);
             scalar.provenance = found.map_or(Provenance::Nowhere, |&id| Provenance::Object(id));
         }
         scalar
     }
 
+    /// An object with no address meets no other.
     pub fn equal(&self, left: &Scalar, right: &Scalar) -> bool {
         let distinct = |pointer: &Scalar| match pointer.object() {
-            Some(id) => self.offset(id, pointer) <= self[id].size,
+            Some(id) => self[id].address == 0 && self.offset(id, pointer) <= self[id].size,
             None => pointer.is_null(),
         };
         left.bits == right.bits && (left.object() == right.object() || !distinct(left) || !distinct(right))

@@ -6,6 +6,7 @@ mod allocation;
 mod builtins;
 mod calls;
 mod compute;
+mod conditions;
 mod contents;
 mod debugger;
 mod float;
@@ -16,10 +17,13 @@ mod names;
 mod native;
 mod number;
 mod operands;
+mod promises;
 mod reads;
 mod source_types;
+mod stack;
 mod stdin;
 mod value;
+mod variadic;
 mod visits;
 
 pub(crate) use debugger::Debugger;
@@ -37,6 +41,11 @@ pub(crate) struct Replay {
     pub outcome: Outcome,
     /// The inputs that the run read, in order.
     pub inputs: Vec<ReadInput>,
+    /// What went wrong around the program, as in "`malloc` at line 7 fails".
+    pub conditions: Vec<String>,
+    pub allocation_failed: bool,
+    /// Whether a pointer that was never set had the address of an object.
+    pub stray_found_object: bool,
     /// In the user's code.
     pub steps: usize,
 }
@@ -74,5 +83,13 @@ pub(crate) fn replay(program: &Program, inputs: &mut Inputs, options: &Options, 
     let mut machine = machine::Machine::new(program, inputs, options);
     let outcome = machine.run(host);
     let inputs = machine.listed_inputs().into_iter().map(|listed| listed.input).collect();
-    Replay { outcome, inputs, steps: machine.user_steps }
+    let (conditions, stray_found_object) = (machine.conditions(), machine.stray_found_object);
+    Replay {
+        outcome,
+        inputs,
+        conditions,
+        allocation_failed: machine.allocation_failed,
+        stray_found_object,
+        steps: machine.user_steps,
+    }
 }

@@ -53,16 +53,17 @@ impl Machine<'_> {
                 ConstantKind::Aggregate(members) => pending.extend(members.iter().rev().copied()),
                 kind @ (ConstantKind::Undef | ConstantKind::Poison) => {
                     same_each_time = false;
-                    let poison = matches!(kind, ConstantKind::Poison) && self.poison_counts(whole);
+                    let lasting = &self.program.analysis(self.state.frame.function).lasting_undefs;
+                    let (poison, detail) = match kind {
+                        ConstantKind::Poison => (self.poison_counts(whole), "the constant `poison` is used"),
+                        _ => {
+                            let lasts = lasting.contains(&(self.state.frame.at, position as usize));
+                            (lasts && self.program.poison == PoisonMode::Deferred, "the constant `undef` is used")
+                        }
+                    };
                     for ty in leaves {
                         let key = InputKey::Undef { site: self.site(), operand: position, leaf: value.len() as u32 };
-                        value.push(self.arbitrary(
-                            key,
-                            ty,
-                            poison,
-                            CheckKind::Poison,
-                            "the constant `poison` is used",
-                        )?);
+                        value.push(self.arbitrary(key, ty, poison, CheckKind::Poison, detail)?);
                     }
                 }
                 &ConstantKind::Global(id) => {

@@ -3,13 +3,13 @@
 use super::ReadInput;
 use super::access::Place;
 use super::contents::{Arbitrary, Cause};
-use super::machine::{Flow, Machine, Position, end};
+use super::machine::{Flow, Machine, Position};
 use super::names::Path;
 use super::number::Number;
 use super::source_types::{CType, Notation};
 use super::value::{Provenance, Scalar, Value, fields};
 use crate::inputs::{InputKey, Site};
-use crate::ir::{self, Attributes, FunctionId, Operand, RegisterId, TypeId};
+use crate::ir::{self, FunctionId, Operand, RegisterId, TypeId};
 use crate::library::Builtin;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -88,26 +88,6 @@ impl Machine<'_> {
         let key = InputKey::Mishap(self.site());
         self.note(key, 1, Notation::Unsigned);
         !self.input_bits(key, 1).is_zero()
-    }
-
-    /// Ends the run if an input is not as promised.
-    pub fn keep_promises(&self, value: &[Scalar], promises: Option<&Attributes>) -> Flow {
-        let Some(promises) = promises else { return Ok(()) };
-        for leaf in value {
-            let within = |(start, end): &(_, _)| {
-                let (start, end) = (Number::from(start), Number::from(end));
-                if start < end { (start..end).contains(&leaf.bits) } else { !(end..start).contains(&leaf.bits) }
-            };
-            let kept = if leaf.provenance == Provenance::Plain {
-                promises.ranges.is_empty() || promises.ranges.iter().any(within)
-            } else {
-                !(promises.nonnull && leaf.is_null()) && leaf.bits.low().is_multiple_of(promises.alignment.unwrap_or(1))
-            };
-            if !kept {
-                return end("an input is outside the range that its declaration promises");
-            }
-        }
-        Ok(())
     }
 
     /// Notes that arbitrary bytes were read; `ty` is given if they make up the whole scalar.
@@ -220,7 +200,7 @@ impl Machine<'_> {
         Some(bound.unwrap_or_else(|| Path { text: self.producer(user), ty: None }))
     }
 
-    fn parameter(&self, register: RegisterId) -> Path {
+    pub fn parameter(&self, register: RegisterId) -> Path {
         let (entry, module) = (self.program.entry, self.module);
         // Unoptimised code keeps the parameter in a variable in memory.
         let home = module.functions[entry].instructions().find_map(|id| match module.instructions[id].operation {

@@ -1,6 +1,6 @@
 ; The builtins that models are made of. A declaration whose name ends in `-input` is an input.
 
-declare ptr @heap.allocate($size, $size)
+declare ptr @heap.allocate($size, $size, ...)
 declare void @heap.free(ptr)
 declare $size @heap.size(ptr)
 declare ptr @input.pointer($size)

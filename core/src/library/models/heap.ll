@@ -36,7 +36,7 @@ release:
   call void @heap.free(ptr %old)
   ret ptr null
 allocate:
-  %new = call ptr @heap.allocate($size %size, $size 16)
+  %new = call ptr @heap.allocate($size %size, $size 16, ptr %old)
 $errno  call void @errno.unless(ptr %new)
   br i1 %exists, label %move, label %done
 move:

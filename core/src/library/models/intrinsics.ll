@@ -33,16 +33,20 @@ define ptr @llvm.load.relative(ptr %table, $size %offset) {
   ret ptr %result
 }
 
-; x86-64 System V: with the register areas marked as used up, every argument comes from the overflow area.
+; These read the header that variadic.rs describes.
 define void @va_start-registers(ptr %list) {
-  store i32 48, ptr %list
-  %floats = getelementptr i8, ptr %list, i32 4
-  store i32 176, ptr %floats
-  %arguments = call ptr @variadic.arguments()
-  %overflow = getelementptr i8, ptr %list, i32 8
-  store ptr %arguments, ptr %overflow
-  %registers = getelementptr i8, ptr %list, i32 16
-  store ptr null, ptr %registers
+  %area = call ptr @variadic.arguments()
+  %integers = load i32, ptr %area
+  store i32 %integers, ptr %list
+  %floats.at = getelementptr i8, ptr %area, i32 4
+  %floats = load i32, ptr %floats.at
+  %floats.field = getelementptr i8, ptr %list, i32 4
+  store i32 %floats, ptr %floats.field
+  %stack.field = getelementptr i8, ptr %list, i32 8
+  call void @va_start-pointer(ptr %stack.field)
+  %registers = getelementptr i8, ptr %area, i32 16
+  %registers.field = getelementptr i8, ptr %list, i32 16
+  store ptr %registers, ptr %registers.field
   ret void
 }
 
@@ -52,7 +56,10 @@ define void @va_copy-registers(ptr %to, ptr %from) {
 }
 
 define void @va_start-pointer(ptr %list) {
-  %arguments = call ptr @variadic.arguments()
+  %area = call ptr @variadic.arguments()
+  %stack.at = getelementptr i8, ptr %area, i32 8
+  %stack = load i32, ptr %stack.at
+  %arguments = getelementptr i8, ptr %area, i32 %stack
   store ptr %arguments, ptr %list
   ret void
 }

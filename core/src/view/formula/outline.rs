@@ -127,12 +127,14 @@ fn goals(checked: &Checked) -> impl Iterator<Item = Goal> {
         label: match cut.reason {
             CutReason::Loop { .. } | CutReason::Range { .. } => "the loop goes on",
             CutReason::Recursion { .. } | CutReason::Depth { .. } => "the calls go deeper",
-            CutReason::Unsupported(_) => "not modelled",
+            CutReason::Unsupported(_) | CutReason::Missing(_) => "not modelled",
         }
         .into(),
         ir_line: ir_line(module, cut.instruction),
     });
-    let layout = Some(checked.encoding().layout).filter(|&layout| layout != TermId::TRUE);
+    let layout = [checked.encoding().layout.places, checked.encoding().layout.apart]
+        .into_iter()
+        .filter(|&layout| layout != TermId::TRUE);
     let layout = layout.map(|term| Goal { section: Section::Layout, term, label: "addresses".into(), ir_line: None });
     checks.chain(cuts).chain(layout)
 }

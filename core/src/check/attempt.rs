@@ -1,0 +1,106 @@
+//! A check at one bound, in one world.
+
+use super::questions::Questions;
+use super::run::{Subject, blank_report};
+use super::worlds::Checker;
+use super::{Error, Location, Remedy, Report, Verdict, own_rules, wording};
+use crate::encode::{Encoding, World, encode};
+use crate::host::Host;
+use crate::ilr::TermId;
+use crate::inputs::Inputs;
+use crate::memory::MemoryTheory;
+
+pub(super) struct Attempt {
+    pub encoding: Encoding,
+    pub formula: Vec<TermId>,
+    pub counterexamples: Vec<Inputs>,
+    pub report: Report,
+    pub findings: Findings,
+}
+
+/// How much to ask of an encoding.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Depth {
+    Nothing,
+    /// Only whether a check can fail: a wider world is asked the rest.
+    Bugs,
+    Verdict,
+}
+
+/// What the questions showed, besides the verdict.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Findings {
+    /// Time or a limit ended them.
+    pub interrupted: bool,
+    /// The solver found a failure, whether or not the replay then confirmed it.
+    pub can_fail: bool,
+    /// One was not confirmed because a pointer that was never set had the address of an object.
+    pub stray_found_object: bool,
+    /// Objects that lie elsewhere could give another verdict.
+    pub placement_matters: bool,
+}
+
+impl Attempt {
+    /// The report has no summary yet.
+    pub fn new(
+        checker: &Checker,
+        subject: &Subject,
+        unwind: u32,
+        world: World,
+        depth: impl Fn(&Encoding) -> Depth,
+    ) -> Result<Self, Error> {
+        let (&Checker { options, extent, host, .. }, program) = (checker, &subject.program);
+        let start = host.now_ms();
+        let rules = crate::prove::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
+        let mut encoding = encode(program, options, unwind, world, rules, extent.record, host);
+        let mut report = blank_report(program, options, unwind);
+        report.stats.contexts = encoding.context_count;
+        let depth = if extent.solve { depth(&encoding) } else { Depth::Nothing };
+
+        let mut questions = Questions::new(program, options, &mut encoding, &mut report, host);
+        questions.original = subject.original.as_ref();
+        let formula = questions.formula();
+        questions.report.stats.ms.encode = host.now_ms() - start;
+        let outcome = match &formula {
+            Ok(formula) => questions.decide(formula, depth),
+            Err(interrupt) => Err(interrupt.clone()),
+        };
+        if let Err(interrupt) = outcome {
+            questions.findings.interrupted = true;
+            questions.give_up(host.explain(interrupt), None);
+        }
+        let (counterexamples, findings) = questions.finish();
+
+        let formula = formula.unwrap_or_default();
+        report.stats.terms = encoding.rewriter.terms.cone(formula.iter().copied()).len();
+        report.assumed = wording::assumptions(program, options, &encoding);
+        Ok(Self { encoding, formula, counterexamples, report, findings })
+    }
+
+    pub fn is_unsafe(&self) -> bool {
+        self.report.verdict == Verdict::Unsafe
+    }
+
+    /// Whether there is no verdict only for want of time or room.
+    pub fn met_a_limit(&self) -> bool {
+        self.findings.interrupted && !self.findings.can_fail
+    }
+
+    /// Takes the verdict back.
+    pub fn withdraw(&mut self, reason: String, location: Option<Location>, remedies: Vec<Remedy>) {
+        let report = &mut self.report;
+        (report.verdict, report.reason, report.location, report.remedies) =
+            (Verdict::Unknown, Some(reason), location, remedies);
+        (report.certified, report.certificate, report.stats.steps) = (false, None, 0);
+        report.violations.clear();
+        report.checks.clear();
+        report.warnings.clear();
+        self.counterexamples.clear();
+    }
+
+    pub fn summarised(mut self) -> Self {
+        self.report.summary = wording::summary(&self.report);
+        own_rules::account_for(&self.encoding.rewriter.rules, &mut self.report);
+        self
+    }
+}

@@ -1,0 +1,169 @@
+//! A verdict must hold whatever happens around the program. The kindest world is asked first, since its formula is the
+//! smallest and its bugs the plainest, and a wider one only if the program could tell the difference.
+
+use super::attempt::{Attempt, Depth};
+use super::limits::Deadline;
+use super::run::Subject;
+use super::{CheckStatus, Error, Extent, Remedy, Timings, Verdict};
+use crate::encode::{Encoding, World};
+use crate::ilr::TermId;
+use crate::options::{Addresses, Options, PoisonMode};
+use std::cell::{Cell, OnceCell};
+
+/// What every placement may cost, beyond a few times the fixed one. It comes to some ten seconds.
+const WORK_FOR_PLACEMENTS: u64 = 20_000;
+const TIMES_THE_FIXED_LAYOUT: u64 = 4;
+
+pub(super) struct Checker<'a> {
+    ir: &'a str,
+    subject: &'a Subject,
+    /// The same in deferred mode, for a module whose mode is unclear.
+    deferred: OnceCell<Subject>,
+    /// Of all attempts so far.
+    ms: Cell<Timings>,
+    pub options: &'a Options,
+    pub extent: Extent,
+    pub host: &'a Deadline<'a>,
+}
+
+/// The world with all that could go wrong in this encoding, placement aside.
+fn widened(world: World, encoding: &Encoding) -> World {
+    let found = &encoding.sensitivity;
+    let negative_nans = world.negative_nans || found.makes_nans && found.sees_float_signs;
+    World { mishaps: world.mishaps || found.mishaps, negative_nans, ..world }
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(ir: &'a str, subject: &'a Subject, options: &'a Options, extent: Extent, host: &'a Deadline) -> Self {
+        Self { ir, subject, deferred: OnceCell::new(), ms: Cell::default(), options, extent, host }
+    }
+
+    fn kindest(&self) -> World {
+        World { any_placement: self.options.addresses == Some(Addresses::Symbolic), ..World::default() }
+    }
+
+    pub fn at_bound(&self, unwind: u32) -> Result<Attempt, Error> {
+        let mut attempt = self.in_every_world(self.subject, unwind)?;
+        let is_open = self.subject.program.poison_is_unclear && attempt.encoding.sensitivity.poison;
+        if is_open && attempt.report.verdict != Verdict::Unknown {
+            self.compare_with_deferred(&mut attempt, unwind)?;
+        }
+        Ok(self.finish(attempt))
+    }
+
+    /// Only `unsafe` and `bounded` mean anything here.
+    pub fn without_mishaps(&self, unwind: u32) -> Result<Attempt, Error> {
+        Ok(self.finish(self.attempt(self.subject, unwind, &mut self.kindest(), |_| Depth::Verdict)?))
+    }
+
+    fn finish(&self, mut attempt: Attempt) -> Attempt {
+        attempt.report.stats.ms = self.ms.get();
+        attempt.summarised()
+    }
+
+    pub fn time_taken(&self) -> Timings {
+        self.ms.get()
+    }
+
+    fn compare_with_deferred(&self, eager: &mut Attempt, unwind: u32) -> Result<(), Error> {
+        if self.deferred.get().is_none() {
+            let options = Options { poison: Some(PoisonMode::Deferred), uses_result: true, ..self.options.clone() };
+            _ = self.deferred.set(Subject::new(self.ir, &options, &())?.0);
+        }
+        let deferred = self.in_every_world(self.deferred.get().expect("it is set"), unwind)?;
+        let (ours, theirs) = (eager.report.verdict, deferred.report.verdict);
+        if ours != theirs {
+            let location = eager.report.violations.iter().chain(&deferred.report.violations).next();
+            let reason = format!(
+                "this IR does not show whether it has been optimised, and that matters: as it stands it is {ours}, but \
+                 if an optimiser wrote it, so that poison counts only where it is used, it is {theirs}"
+            );
+            let remedies = [PoisonMode::Eager, PoisonMode::Deferred].map(|mode| Remedy::Poison { mode });
+            eager.withdraw(reason, location.map(|it| it.location.clone()), remedies.into());
+            eager.findings = deferred.findings;
+        }
+        Ok(())
+    }
+
+    fn attempt(
+        &self,
+        subject: &Subject,
+        unwind: u32,
+        world: &mut World,
+        depth: impl Fn(&Encoding) -> Depth,
+    ) -> Result<Attempt, Error> {
+        loop {
+            let attempt = Attempt::new(self, subject, unwind, *world, &depth)?;
+            self.ms.set(self.ms.get().plus(attempt.report.stats.ms));
+            if !attempt.findings.stray_found_object || std::mem::replace(&mut world.strays_find_objects, true) {
+                return Ok(attempt);
+            }
+        }
+    }
+
+    fn in_every_world(&self, subject: &Subject, unwind: u32) -> Result<Attempt, Error> {
+        // A list of all checks, or a formula to print, must cover every world at once.
+        let wants_all = self.options.decides_every_check() || !self.extent.solve;
+        let mut world = World { mishaps: wants_all, ..self.kindest() };
+        let mut placeable = None;
+        loop {
+            let (start, asked) = (self.host.work_done(), world);
+            let depth = |it: &Encoding| if widened(asked, it) == asked { Depth::Verdict } else { Depth::Bugs };
+            let mut attempt = self.attempt(subject, unwind, &mut world, depth)?;
+            let wider = widened(world, &attempt.encoding);
+            let work = self.host.work_done() - start;
+            let may_move = self.options.addresses.is_none() && attempt.findings.placement_matters;
+            if attempt.is_unsafe() && !wants_all {
+                // A bug that needs nothing to run out comes first, even if it needs another placement.
+                let plainer = placeable.map(|(world, work)| self.anywhere(subject, unwind, world, work)).transpose()?;
+                return Ok(plainer.flatten().filter(Attempt::is_unsafe).unwrap_or(attempt));
+            }
+            if attempt.findings.interrupted {
+                let is_heavier = attempt.met_a_limit() && world.mishaps && attempt.report.allocates;
+                attempt
+                    .report
+                    .remedies
+                    .extend((is_heavier && !self.options.malloc_succeeds).then_some(Remedy::MallocSucceeds));
+                return Ok(attempt);
+            }
+            if wider != world {
+                placeable = placeable.or(may_move.then_some((world, work)));
+                world = wider;
+                continue;
+            }
+            if !may_move {
+                return Ok(attempt);
+            }
+            return Ok(match self.anywhere(subject, unwind, world, work)? {
+                Some(placed) if placed.findings.interrupted => without_placements(attempt),
+                Some(placed) if placed.is_unsafe() || !attempt.findings.can_fail => placed,
+                _ => attempt,
+            });
+        }
+    }
+
+    /// Asks again for every placement. `None` if the addresses cancel out, as in the difference of two pointers.
+    fn anywhere(&self, subject: &Subject, unwind: u32, world: World, work: u64) -> Result<Option<Attempt>, Error> {
+        let mut world = World { any_placement: true, ..world };
+        let cancels = |it: &Encoding| {
+            it.interrupt.is_none() && it.layout.places == TermId::TRUE && !it.rewriter.theory.objects.looked_up
+        };
+        let budget = WORK_FOR_PLACEMENTS + TIMES_THE_FIXED_LAYOUT * work;
+        let depth = |encoding: &Encoding| if cancels(encoding) { Depth::Nothing } else { Depth::Verdict };
+        let attempt = self.host.within(budget, || self.attempt(subject, unwind, &mut world, depth))?;
+        Ok((!cancels(&attempt.encoding)).then_some(attempt))
+    }
+}
+
+/// What is left of the verdict in the fixed layout when the others are too hard.
+fn without_placements(mut fixed: Attempt) -> Attempt {
+    let proved = |status| matches!(status, CheckStatus::Holds | CheckStatus::Unreachable);
+    fixed.report.checks.iter_mut().filter(|it| proved(it.status)).for_each(|it| it.status = CheckStatus::Undecided);
+    if matches!(fixed.report.verdict, Verdict::Safe | Verdict::Bounded) {
+        let reason = "the program looks at addresses, and although no check fails when its objects lie one after \
+                          another, it is too hard to cover every place where they could lie";
+        fixed.withdraw(reason.into(), None, vec![Remedy::FixedAddresses]);
+        fixed.findings.interrupted = true;
+    }
+    fixed
+}

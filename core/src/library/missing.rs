@@ -1,0 +1,62 @@
+//! Functions and variables that the program names but does not define.
+
+use super::{Builtin, Program, harness};
+use crate::ir::{CastOp, Function, FunctionId, GlobalId, InstructionId, Operand, Operation, Type};
+
+/// `all` leaves out a function that never returns: that is how a panic is declared.
+pub(super) fn is_stub(function: &Function, builtin: Option<&Builtin>, stubs: &[String]) -> bool {
+    let is_chosen = |name: &String| *name == function.name || name == "all" && !function.noreturn;
+    builtin == Some(&Builtin::Input { assumed: true }) && stubs.iter().any(is_chosen)
+}
+
+impl Program {
+    /// Whether nothing says what calling the function does.
+    pub fn is_missing(&self, function: FunctionId) -> bool {
+        self.builtin(function) == Some(&Builtin::Input { assumed: true }) && !self.stubbed.contains(&function)
+    }
+
+    /// Whether a call is written as inputs are: it passes no pointer, and its result is used as what it is.
+    pub fn reads_an_input(&self, id: InstructionId) -> bool {
+        let module = &self.module;
+        let Operation::Call(call) = &module.instructions[id].operation else { return false };
+        let instruction = &module.instructions[id];
+        let function = &module.functions[instruction.function];
+        let users = |value: Operand| {
+            let all = function.instructions().map(|id| &module.instructions[id]);
+            all.filter(move |user| user.operation.operands().contains(&value))
+        };
+        let takes_pointer = call.arguments.iter().any(|(value, attributes)| {
+            let ty = attributes.byval.unwrap_or(module.type_of(instruction.function, *value));
+            attributes.sret.is_none() && module.types.holds_pointer(ty)
+        });
+        if call.arguments.iter().any(|(_, attributes)| attributes.sret.is_some()) {
+            return !takes_pointer;
+        }
+        let Some(result) = instruction.result.map(Operand::Register) else { return false };
+        // An undeclared function returns `int`, whatever the program takes it for.
+        let widened = users(result).filter(|it| matches!(it.operation, Operation::Cast { .. }));
+        let mut casts = users(result).chain(widened.filter_map(|it| it.result).map(Operand::Register).flat_map(users));
+        let becomes_pointer = casts.any(|it| matches!(it.operation, Operation::Cast { op: CastOp::IntToPtr, .. }));
+        !takes_pointer && !becomes_pointer && users(result).next().is_some()
+    }
+
+    /// Why an access to an external variable cannot be checked.
+    pub fn external_obstacle(&self, id: GlobalId) -> Option<String> {
+        let (types, global) = (&self.module.types, &self.module.globals[id]);
+        let last_member = |&ty: &_| match &types[ty] {
+            Type::Struct { fields, .. } => fields.last().copied(),
+            _ => None,
+        };
+        let end = std::iter::successors(Some(global.ty), last_member).last()?;
+        let name = &global.name;
+        match () {
+            () if harness::belongs_to_a_checker(name) => {
+                Some(format!("the verifier's variable `{name}`, which has no model"))
+            }
+            () if types.allocation_size(end) == 0 => Some(format!(
+                "the external variable `{name}`, whose size is not declared; give its length, or define it"
+            )),
+            () => None,
+        }
+    }
+}
