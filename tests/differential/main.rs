@@ -6,6 +6,7 @@ mod csmith;
 mod exhaustive;
 mod generate;
 mod solvers;
+mod students;
 mod tools;
 
 use exhaustive::{SETTINGS, STRATEGIES, Setting};
@@ -39,6 +40,17 @@ fn a_few_generated_programs_agree_with_native_runs() {
 #[test]
 fn so_do_a_few_under_the_other_strategies() {
     compare(16..21, |&seed| judge_generated("quick", seed, &STRATEGIES));
+}
+
+#[test]
+fn a_few_programs_of_students_agree_with_native_runs() {
+    students::compare_seeds("quick-students", 0..8, &["cc"]);
+}
+
+#[test]
+#[ignore = "needs gcc, and clang with its sanitizers"]
+fn soak_students_programs() {
+    students::compare_seeds("students", seeds(0..2000), &["gcc", &tools::clang()]);
 }
 
 #[test]

@@ -33,6 +33,13 @@ pub fn output(folder: &Path, program: &str, arguments: &[&str]) -> Result<String
     }
 }
 
+/// `$CLANG`, or else the newest on the path.
+pub fn clang() -> String {
+    let names = ["clang".into()].into_iter().chain((14..=30).rev().map(|version| format!("clang-{version}")));
+    let mut names = std::env::var("CLANG").into_iter().chain(names);
+    names.find(|name| Command::new(name).arg("--version").output().is_ok()).expect("clang is installed")
+}
+
 pub fn emit(folder: &Path, file: &str, what: &str, options: &[&str]) -> Result<String, String> {
     output(folder, env!("CARGO_BIN_EXE_unspool"), &[&["check", file, "--emit", what], options].concat())
 }
@@ -54,6 +61,8 @@ pub enum Finding {
     /// There is no truth to compare with.
     Skipped(String),
     Disagrees(String),
+    /// No comparison, but worth a line in the totals.
+    Counted(String),
 }
 
 impl Finding {
@@ -97,6 +106,7 @@ pub fn compare<T: std::fmt::Debug>(cases: impl Iterator<Item = T> + Send, judge:
                     Finding::Agrees(answer) => format!("agree: {answer}"),
                     Finding::Undecided(what) => format!("undecided: {what}"),
                     Finding::Skipped(why) => format!("skipped: {why}"),
+                    Finding::Counted(what) => what,
                     Finding::Disagrees(how) => {
                         eprintln!("{case:?}: {how}");
                         "DISAGREE".into()

@@ -5,8 +5,9 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 /// Each by a word of its test's name, with the programs that it runs.
-const PARTS: [(&str, &[&str]); 5] = [
+const PARTS: [(&str, &[&str]); 6] = [
     ("generated", &["cc"]),
+    ("students", &["gcc"]),
     ("strategies", &["cc"]),
     ("csmith", &["cc", "csmith", "timeout"]),
     ("exported", &["cc", "z3", "cadical"]),
@@ -20,7 +21,7 @@ pub fn run(sh: &Shell, part: Option<&str>, seeds: Option<&str>) -> Result<()> {
     for program in parts.iter().flat_map(|(_, programs)| *programs) {
         ensure!(
             tools::on_path(program).is_some(),
-            "`{program}` is missing; on Debian: apt-get install clang gcc csmith libcsmith-dev z3 cadical"
+            "`{program}` is missing; on Debian: apt-get install clang libclang-rt-dev gcc csmith libcsmith-dev z3 cadical"
         );
     }
     let filter = format!("soak_{}", part.unwrap_or_default());
