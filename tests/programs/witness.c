@@ -207,6 +207,13 @@ void input_and_output(void) { int i; EACH(i) { a[i] = getchar(); printf("%d\n", 
 // expect: safe
 void numbers_read_into_cells(void) { int i; EACH(i) if (scanf("%d", &a[i]) != 1) return; }
 
+// expect: unsafe assertion
+void stream_fails_in_a_skipped_iteration(void) {
+  int i;
+  EACH(i) { if (i == 500) fputc('x', stdin); a[i] = 1; }
+  assert(!ferror(stdin) || !a[3]);
+}
+
 // What it leaves to the bound.
 
 static void farewell(void) { assert(counter == 0); }
