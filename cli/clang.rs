@@ -5,13 +5,15 @@ use crate::watch::Watch;
 use anyhow::{Context, Result, bail};
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::{env, fs, io};
-use unspool_core::{C_HEADERS, CompileOptions, Diagnostic, Options, Severity};
+use unspool_core::{
+    C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Options, Severity,
+};
 
 /// Distributions name clang after its version.
 const VERSIONS: std::ops::RangeInclusive<u32> = 14..=30;
-/// Warnings of what may not reach the IR: a fault in a static initialiser, or an input that the optimiser removes.
+/// Warnings of what may not reach the IR: a folded fault that may not be evaluated, or an input that the optimiser removes.
 const TELLING_WARNINGS: [&str; 4] = ["[-Winteger-overflow]", "[-Wshift-", "[-Wdivision-by-zero]", "uninitialized]"];
 const MESSAGES_SHOWN: usize = 20;
 
@@ -36,10 +38,39 @@ pub struct Compiled {
 pub fn compile(file: &str, arguments: &Arguments, options: &Options, watch: &Watch) -> Result<Option<Compiled>> {
     let clang = find()?;
     let headers = write_headers().context("cannot write the C headers to a temporary folder")?;
+    let mut compilation = Compilation::new(&arguments.options, options, file, &headers.path().to_string_lossy());
+    let is_telling = |it: &Diagnostic| !it.checked && TELLING_WARNINGS.iter().any(|flag| it.message.contains(flag));
+    let mut next = compilation.first_run();
+    loop {
+        let Some((status, stdout, stderr)) = run(&clang, &arguments.include, next, watch)? else { return Ok(None) };
+        let output = ClangOutput { succeeded: status.success(), stdout, stderr: &stderr };
+        next = match compilation.advance(output, &|file| fs::read(file).ok()) {
+            CompileStep::Run(next) => next,
+            CompileStep::Done { ir, diagnostics } => {
+                return Ok(Some(Compiled { ir, warnings: render(&diagnostics, is_telling) }));
+            }
+            CompileStep::Failed(diagnostics) => match render(&diagnostics, |it| it.severity == Severity::Error) {
+                errors if errors.is_empty() => bail!("{} failed ({status})\n{}", clang.display(), stderr.trim_end()),
+                errors => bail!(Rendered(errors)),
+            },
+        };
+    }
+}
+
+/// Gives the status, the output and the messages, or `None` if time ran out.
+fn run(
+    clang: &Path,
+    include: &[PathBuf],
+    run: ClangRun,
+    watch: &Watch,
+) -> Result<Option<(ExitStatus, String, String)>> {
+    for (path, text) in run.files {
+        fs::write(path, text).context("cannot write to a temporary folder")?;
+    }
     let mut messages = tempfile::tempfile().context("cannot make a temporary file")?;
-    let mut child = Command::new(&clang)
-        .args(arguments.include.iter().flat_map(|folder| [Path::new("-I"), folder]))
-        .args(arguments.options.arguments(options, file, &headers.path().to_string_lossy()))
+    let mut child = Command::new(clang)
+        .args(include.iter().flat_map(|folder| [Path::new("-I"), folder]))
+        .args(run.arguments)
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(messages.try_clone()?)
@@ -56,17 +87,7 @@ pub fn compile(file: &str, arguments: &Arguments, options: &Options, watch: &Wat
     let mut stderr = Vec::new();
     messages.rewind()?;
     messages.read_to_end(&mut stderr)?;
-    let stderr = String::from_utf8_lossy(&stderr);
-    let diagnostics = Diagnostic::parse_all(&stderr);
-    if !status.success() {
-        match render(&diagnostics, |diagnostic| diagnostic.severity == Severity::Error) {
-            errors if errors.is_empty() => bail!("{} failed ({status})\n{}", clang.display(), stderr.trim_end()),
-            errors => bail!(Rendered(errors)),
-        }
-    }
-    let ir = arguments.options.finish(printed.context("cannot read the compiler's output")?);
-    let is_telling = |diagnostic: &Diagnostic| TELLING_WARNINGS.iter().any(|flag| diagnostic.message.contains(flag));
-    Ok(Some(Compiled { ir, warnings: render(&diagnostics, is_telling) }))
+    Ok(Some((status, printed.context("cannot read the compiler's output")?, String::from_utf8_lossy(&stderr).into())))
 }
 
 fn find() -> Result<PathBuf> {
@@ -90,7 +111,7 @@ fn write_headers() -> io::Result<tempfile::TempDir> {
 
 /// The wanted messages, each with its notes.
 fn render(diagnostics: &[Diagnostic], is_wanted: impl Fn(&Diagnostic) -> bool) -> String {
-    let groups = diagnostics.chunk_by(|_, next| next.severity == Severity::Note);
+    let groups = Diagnostic::groups(diagnostics);
     let shown = groups.filter(|group| is_wanted(&group[0])).take(MESSAGES_SHOWN).flatten().map(|diagnostic| {
         let Diagnostic { severity, file, line, columns, message, .. } = diagnostic;
         let place = (*line > 0).then(|| Place::new(file, &fs::read(file).unwrap_or_default(), *line, columns.clone()));

@@ -216,6 +216,6 @@ fn every_check_and_every_bound_can_be_listed() {
 
 #[test]
 fn a_fault_that_leaves_no_trace_in_the_ir_is_warned_of() {
-    let outcome = Desk::with(&[("limit.c", b"int limit = 2147483647 + 1;\nint main(void) {}")]).check(&["limit.c"]);
-    assert!(outcome.stderr.starts_with("warning: overflow in expression"), "{}", outcome.stderr);
+    let outcome = Desk::with(&[("limit.c", b"int limit = 1 ? 1 << 31 : 0;\nint main(void) {}")]).check(&["limit.c"]);
+    assert!(outcome.stderr.starts_with("warning: signed shift result"), "{}", outcome.stderr);
 }

@@ -44,7 +44,7 @@ pub mod view;
 
 pub mod link;
 
-pub use c::{C_HEADERS, CompileOptions, Diagnostic, Severity};
+pub use c::{C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Severity};
 pub use check::*;
 pub use host::{Host, Progress, Stage};
 pub use ir::ParseError;

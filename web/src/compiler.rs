@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
-use unspool_core::{C_HEADERS, CompileOptions, Diagnostic, Options, Severity};
+use unspool_core::{
+    C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Options, Severity,
+};
 use wasm_bindgen::prelude::*;
 use yew::Callback;
 
@@ -58,7 +60,7 @@ pub async fn compile(job: &Job, on_activity: Callback<Activity>) -> Result<Rc<Co
     }
     let compiled = match shipped(job, &key.0).await {
         Some(ir) => Rc::new(Compiled { ir, diagnostics: Vec::new(), ms: 0.0 }),
-        None => run_clang(job, &key.0, on_activity).await?,
+        None => compile_afresh(job, on_activity).await?,
     };
     RECENT.with_borrow_mut(|recent| {
         recent.push_front((key, compiled.clone()));
@@ -74,24 +76,46 @@ async fn shipped(job: &Job, arguments: &[String]) -> Option<String> {
     glue::settle_text(glue::fetch_asset(&address)).await.ok()
 }
 
-async fn run_clang(job: &Job, args: &[String], on_activity: Callback<Activity>) -> Result<Rc<Compiled>, Failure> {
+async fn compile_afresh(job: &Job, on_activity: Callback<Activity>) -> Result<Rc<Compiled>, Failure> {
+    let (started, name) = (js_sys::Date::now(), job.file_name());
+    let compiled = |ir, diagnostics| Rc::new(Compiled { ir, diagnostics, ms: js_sys::Date::now() - started });
+    let mut compilation = Compilation::new(&job.compile, &job.options, &name, HEADER_FOLDER);
+    let mut next = compilation.first_run();
+    loop {
+        let (status, stdout, stderr) = run_clang(job, &next, on_activity.clone()).await?;
+        let output = ClangOutput { succeeded: status == 0, stdout, stderr: &stderr };
+        next = match compilation
+            .advance(output, &|file| (file.trim_start_matches("./") == name).then(|| job.source.as_bytes().into()))
+        {
+            CompileStep::Run(next) => next,
+            CompileStep::Done { ir, diagnostics } => return Ok(compiled(ir, diagnostics)),
+            CompileStep::Failed(diagnostics) => {
+                let compiled = compiled(String::new(), diagnostics);
+                return Err(match compiled.errors().count() {
+                    0 => Failure::CompilerCrashed(stderr.lines().next().unwrap_or("it gave no reason").into()),
+                    _ => Failure::Compile(compiled),
+                });
+            }
+        };
+    }
+}
+
+/// Gives the status, the output and the messages.
+async fn run_clang(
+    job: &Job,
+    run: &ClangRun,
+    on_activity: Callback<Activity>,
+) -> Result<(i32, String, String), Failure> {
     let headers = C_HEADERS.iter().map(|&(path, text)| (format!("{HEADER_FOLDER}/{path}"), text));
-    let order = Order { args, files: headers.chain([(job.file_name(), &*job.source)]).collect() };
+    let made = run.files.iter().map(|(path, text)| (path.clone(), text.as_str()));
+    let files = headers.chain(made).chain([(job.file_name(), &*job.source)]).collect();
+    let order = Order { args: &run.arguments, files };
     let on_progress = Closure::<dyn Fn(u32, u32)>::new(move |done, total| {
         on_activity.emit(if total == 0 { Activity::Compiling } else { Activity::Downloading { done, total } });
     });
-    let started = js_sys::Date::now();
     let outcome = glue::settle_text(glue::compile(&glue::json(&order), &on_progress.into_js_value())).await;
     match serde_json::from_str(&outcome.map_err(Failure::CompilerCrashed)?).expect("the compiler sends JSON") {
-        Outcome::Finished { status, stdout, stderr } => {
-            let (ir, diagnostics) = (job.compile.finish(stdout), Diagnostic::parse_all(&stderr));
-            let compiled = Rc::new(Compiled { ir, diagnostics, ms: js_sys::Date::now() - started });
-            match status {
-                0 => Ok(compiled),
-                _ if compiled.errors().next().is_some() => Err(Failure::Compile(compiled)),
-                _ => Err(Failure::CompilerCrashed(stderr.lines().next().unwrap_or("it gave no reason").into())),
-            }
-        }
+        Outcome::Finished { status, stdout, stderr } => Ok((status, stdout, stderr)),
         Outcome::Unavailable { message } => Err(Failure::Download(message)),
         Outcome::Crashed { message } => Err(Failure::CompilerCrashed(message)),
         Outcome::Cancelled => Err(Failure::Superseded),

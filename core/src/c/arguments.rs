@@ -10,6 +10,9 @@ const MESSAGES: &str = "-fno-caret-diagnostics -fno-crash-diagnostics -fno-color
     -fdiagnostics-print-source-range-info -Wno-unknown-warning-option -Wno-unused-command-line-argument \
     -Wno-deprecated-non-prototype";
 
+/// Off by default, and the only sign of some faults in constant expressions.
+const FOLDING: &str = "-Wshift-sign-overflow -Wfloat-overflow-conversion -Wgnu-folding-constant";
+
 /// Older compilers and other checkers accept all of this, so course files are full of it.
 const LENIENCE: &str = "-Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion \
     -Wno-error=incompatible-pointer-types -Wno-error=incompatible-function-pointer-types -Wno-error=return-type \
@@ -33,14 +36,14 @@ const CAUTION: &str = "-fno-builtin -fno-delete-null-pointer-checks -fno-strict-
     -D__UNSPOOL_INSTRUMENTED__";
 
 impl CompileOptions {
-    /// Has clang print the IR of `file`. `header_folder` holds [`C_HEADERS`](super::C_HEADERS).
+    /// What all runs of a [`Compilation`](super::Compilation) share. The last argument is the file.
     ///
     /// Few of the check's options matter here: IR can be reused for as long as the arguments stay the same.
     pub fn arguments(&self, options: &Options, file: &str, header_folder: &str) -> Vec<String> {
         let words = |text: &'static str| text.split(' ').map(String::from);
         let mut arguments =
             vec![format!("--target={}", self.triple(options.checks)), format!("-O{}", self.optimise.min(3))];
-        arguments.extend([OUTPUT, MESSAGES, LENIENCE, MEANING, MACROS].into_iter().flat_map(words));
+        arguments.extend([OUTPUT, MESSAGES, FOLDING, LENIENCE, MEANING, MACROS].into_iter().flat_map(words));
         arguments.extend(["-nostdlibinc", "-isystem", header_folder].map(String::from));
         arguments.push(format!("-fdebug-prefix-map={header_folder}=include"));
 
@@ -86,10 +89,10 @@ impl CompileOptions {
         let (mut returning, mut ending) = (Vec::new(), Vec::new());
         let mut end_at = |kind, name| ending.extend(checks.contains(kind).then_some(name));
         end_at(CheckKind::UnsignedOverflow, "unsigned-integer-overflow");
-        if self.optimise == 0 || self.is_instrumented() {
+        if self.keeps_faults() {
             end_at(CheckKind::DivisionByZero, "integer-divide-by-zero");
             end_at(CheckKind::Shift, "shift-exponent");
-            returning.extend(["signed-integer-overflow", "shift-base", "float-cast-overflow"]);
+            returning.extend(["signed-integer-overflow", "shift-base", "float-cast-overflow", "vla-bound"]);
         }
         if self.is_instrumented() {
             returning.extend(["array-bounds", "builtin"]);

@@ -26,6 +26,9 @@ pub struct Diagnostic {
     /// The columns of that line to mark; empty if clang names only a point.
     pub columns: Range<u32>,
     pub message: String,
+    /// It warns of a fault, and the IR fails a check if its place is reached.
+    #[serde(default)]
+    pub checked: bool,
 }
 
 const SEVERITIES: [(&str, Severity); 4] = [
@@ -36,16 +39,22 @@ const SEVERITIES: [(&str, Severity); 4] = [
 ];
 
 impl Diagnostic {
-    /// Leaves out the warning that `assert`, `assume` or an input function is not declared: they need not be.
-    pub fn parse_all(stderr: &str) -> Vec<Self> {
-        let mut follows_wanted = true;
-        let is_wanted = |diagnostic: &Self| {
-            if diagnostic.severity != Severity::Note {
-                follows_wanted = !diagnostic.is_about_undeclared_harness();
-            }
-            follows_wanted
+    pub(super) fn parse_all(stderr: &str) -> Vec<Self> {
+        stderr.lines().filter_map(Self::parse).collect()
+    }
+
+    /// Each message with its notes.
+    pub fn groups(all: &[Self]) -> impl Iterator<Item = &[Self]> {
+        all.chunk_by(|_, next| next.severity == Severity::Note)
+    }
+
+    /// Leaves out that `assert`, `assume` or an input is not declared, and that a sound constant has been folded.
+    pub(super) fn without_noise(all: &[Self]) -> Vec<Self> {
+        let is_noise = |first: &Self| {
+            first.severity == Severity::Warning && first.undeclared_harness().is_some()
+                || first.message.contains("; folding it to a constant") && !first.checked
         };
-        stderr.lines().filter_map(Self::parse).filter(is_wanted).collect()
+        Self::groups(all).filter(|group| !is_noise(&group[0])).flatten().cloned().collect()
     }
 
     /// Reads `FILE:LINE:COLUMN:{RANGE}...: SEVERITY: MESSAGE`, where all before the severity may be missing.
@@ -65,13 +74,13 @@ impl Diagnostic {
         let numbers: Vec<u32> = ranges.split([':', '-', '{', '}']).filter_map(|number| number.parse().ok()).collect();
         let on_line = numbers.chunks_exact(4).filter(|range| range[0] == line && range[2] == line);
         let columns = on_line.fold(column..column, |all, range| all.start.min(range[1])..all.end.max(range[3]));
-        Some(Self { severity, file: file.into(), line, column, columns, message: message.into() })
+        Some(Self { severity, file: file.into(), line, column, columns, message: message.into(), checked: false })
     }
 
-    fn is_about_undeclared_harness(&self) -> bool {
-        self.severity == Severity::Warning
-            && self.message.ends_with("[-Wimplicit-function-declaration]")
-            && self.message.split('\'').nth(1).is_some_and(is_harness_function)
+    /// The name of the assertion, assumption or input that this says has no declaration.
+    pub(super) fn undeclared_harness(&self) -> Option<&str> {
+        let name = self.message.strip_suffix("[-Wimplicit-function-declaration]")?.split('\'').nth(1)?;
+        is_harness_function(name).then_some(name)
     }
 }
 
@@ -89,7 +98,7 @@ a.c:4:3: warning: call to undeclared function 'asume'; ISO C99 [-Wimplicit-funct
 a.c:9:10: fatal error: 'x.h' file not found
 clang: error: no input files
 2 errors generated.";
-        let shown: Vec<String> = Diagnostic::parse_all(stderr)
+        let shown: Vec<String> = Diagnostic::without_noise(&Diagnostic::parse_all(stderr))
             .iter()
             .map(|it| {
                 format!("{} {} {}:{} {:?} {:.17}", it.severity, it.file, it.line, it.column, it.columns, it.message)

@@ -1,13 +1,16 @@
 //! How C becomes IR, the same for the page and the command line: headers, clang's arguments, and its messages.
 //!
-//! Whoever calls this runs clang: put [`C_HEADERS`] in a folder, run clang with [`CompileOptions::arguments`], then give
-//! its standard output to [`CompileOptions::finish`] and its standard error to [`Diagnostic::parse_all`].
+//! Whoever calls this runs clang: put [`C_HEADERS`] in a folder, and do what a [`Compilation`] asks.
 
 mod arguments;
+mod compilation;
 mod diagnostics;
 mod headers;
+mod marks;
 mod plain;
+mod undeclared;
 
+pub use compilation::{ClangOutput, ClangRun, Compilation, CompileStep};
 pub use diagnostics::{Diagnostic, Severity};
 pub use headers::C_HEADERS;
 
@@ -43,17 +46,8 @@ impl CompileOptions {
         self.instrument.unwrap_or(self.optimise > 0)
     }
 
-    /// Turns what clang printed into the IR that is checked.
-    pub fn finish(&self, printed: String) -> String {
-        match (self.optimise, self.is_instrumented()) {
-            (0, false) => plain::simplify(&printed),
-            // This attribute kept the optimiser from dropping accesses through null, which are faults all the same.
-            (1.., true) => {
-                let mended =
-                    |line: &str| line.replacen(" null_pointer_is_valid", "", line.starts_with("attributes #").into());
-                printed.split_inclusive('\n').map(mended).collect()
-            }
-            _ => printed,
-        }
+    /// Otherwise the optimiser has the program as clang alone would give it.
+    fn keeps_faults(&self) -> bool {
+        self.optimise == 0 || self.is_instrumented()
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct DebugInfo {
     pub globals: Vec<(GlobalId, VariableId)>,
     /// The labels of the source, each with the instruction that follows it.
     pub labels: Vec<(InstructionId, String)>,
+    /// Where those labels stand.
+    pub label_locations: Vec<(InstructionId, LocationId)>,
 }
 
 #[derive(Debug)]
@@ -40,6 +42,8 @@ pub(crate) struct LexicalScope {
     pub subprogram: SubprogramId,
     /// Into `DebugInfo::files`.
     pub file: usize,
+    /// Its line and column. `None` if it is no block, and only goes on with its parent in another file.
+    pub start: Option<(u32, u32)>,
 }
 
 #[derive(Debug)]
@@ -82,6 +86,8 @@ pub(crate) struct SourceType {
     /// Empty if it has none.
     pub name: String,
     pub bits: u64,
+    /// It is the qualifier `const`.
+    pub constant: bool,
     pub shape: Shape,
 }
 

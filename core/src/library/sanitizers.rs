@@ -40,7 +40,9 @@ impl<'a> Linker<'a> {
             "divrem_overflow" => self.shared_with_signed_overflow(id, DivisionByZero, returns),
             "shift_out_of_bounds" => self.shared_with_signed_overflow(id, Shift, returns),
             "float_cast_overflow" => Blame::Always(FloatConversion),
-            "out_of_bounds" | "local_out_of_bounds" | "type_mismatch" => Blame::Always(InvalidAccess),
+            "out_of_bounds" | "local_out_of_bounds" | "type_mismatch" | "vla_bound_not_positive" => {
+                Blame::Always(InvalidAccess)
+            }
             "builtin_unreachable" | "missing_return" => Blame::Always(Unreachable),
             "invalid_builtin" => Blame::Always(Poison),
             _ => Blame::Unclear,

@@ -26,6 +26,10 @@ enum Expression {
     Other,
 }
 
+fn position(node: &Node) -> (u32, u32) {
+    (node.number("line").unwrap_or(0), node.number("column").unwrap_or(0))
+}
+
 impl Parser<'_> {
     pub(super) fn file(&mut self, reference: Option<Token>) -> Result<usize> {
         let first = reference.map(|reference| self.resolve(reference)).transpose()?;
@@ -68,12 +72,12 @@ impl Parser<'_> {
                     self.debug.locations.insert(key, None);
                     let node = self.node_of_kind(reference, "DILocation")?;
                     let scope = self.scope(self.required_field(&node, "scope")?)?;
-                    unread.push((key, node.number("line").unwrap_or(0), node.number("column").unwrap_or(0), scope));
+                    unread.push((key, position(&node), scope));
                     next = node.field("inlinedAt");
                 }
             }
         }
-        for (key, line, column, scope) in unread.into_iter().rev() {
+        for (key, (line, column), scope) in unread.into_iter().rev() {
             self.module.debug.locations.push(DebugLocation { line, column, scope, inlined_at: outer });
             outer = Some(LocationId::new(self.module.debug.locations.len() - 1));
             self.debug.locations.insert(key, outer);
@@ -94,7 +98,8 @@ impl Parser<'_> {
             let node = self.node(reference)?;
             match node.kind {
                 "DISubprogram" => break self.subprogram(&node)?,
-                "DILexicalBlock" | "DILexicalBlockFile" => unread.push((key, node.field("file"))),
+                "DILexicalBlock" => unread.push((key, node.field("file"), Some(position(&node)))),
+                "DILexicalBlockFile" => unread.push((key, node.field("file"), None)),
                 _ => {
                     return self
                         .fail(reference.span, format!("{} is not a function or block", self.quote(reference.span)));
@@ -102,10 +107,10 @@ impl Parser<'_> {
             }
             reference = self.required_field(&node, "scope")?;
         };
-        for (key, file) in unread.into_iter().rev() {
+        for (key, file, start) in unread.into_iter().rev() {
             let LexicalScope { subprogram, file: outer_file, .. } = self.module.debug.scopes[outer];
             let file = if file.is_some() { self.file(file)? } else { outer_file };
-            outer = self.add_scope(key, LexicalScope { parent: Some(outer), subprogram, file });
+            outer = self.add_scope(key, LexicalScope { parent: Some(outer), subprogram, file, start });
         }
         Ok(outer)
     }
@@ -126,7 +131,10 @@ impl Parser<'_> {
         let subprogram = SubprogramId::new(self.module.debug.subprograms.len());
         self.module.debug.subprograms.push(Subprogram { name, result });
         let file = self.file(node.field("file"))?;
-        Ok(self.add_scope(node.first.span.start, LexicalScope { parent: None, subprogram, file }))
+        Ok(self.add_scope(
+            node.first.span.start,
+            LexicalScope { parent: None, subprogram, file, start: Some(position(node)) },
+        ))
     }
 
     fn variable(&mut self, reference: Token, kind: &str) -> Result<VariableId> {
@@ -205,6 +213,7 @@ impl Parser<'_> {
                 let first = self.resolve(label)?;
                 let node = self.node(first)?;
                 let label = (self.next_instruction(), self.string_field(&node, "name"));
+                self.module.debug.label_locations.extend(location.map(|location| (label.0, location)));
                 self.module.debug.labels.push(label);
                 return Ok(true);
             }

@@ -30,7 +30,12 @@ impl Parser<'_> {
         }
         Ok(Some(*self.debug.types.entry(first.span.start).or_insert_with(|| {
             self.debug.type_nodes.push(first);
-            self.module.debug.types.push(SourceType { name: String::new(), bits: 0, shape: Shape::Other });
+            self.module.debug.types.push(SourceType {
+                name: String::new(),
+                bits: 0,
+                constant: false,
+                shape: Shape::Other,
+            });
             SourceTypeId::new(self.module.debug.types.len() - 1)
         })))
     }
@@ -42,7 +47,9 @@ impl Parser<'_> {
             self.step()?;
             let node = self.node(first)?;
             let (name, bits) = (self.string_field(&node, "name"), node.number("size").unwrap_or(0));
-            self.module.debug.types[earlier + next] = SourceType { name, bits, shape: self.source_shape(&node)? };
+            let constant = node.text("tag") == "DW_TAG_const_type";
+            self.module.debug.types[earlier + next] =
+                SourceType { name, bits, constant, shape: self.source_shape(&node)? };
             next += 1;
         }
         for children in [name_parts, contents] {
