@@ -1,8 +1,9 @@
-//! `unspool link`.
+//! `unspool link`, and the links that each format has left behind.
 
 use std::process::{Command, Output};
 use unspool_core::link::Link;
-use unspool_core::{CompileOptions, Options, Unwind};
+use unspool_core::view::{Check, Request, Session, Settle, Trace, TraceInputs};
+use unspool_core::{CompileOptions, Options, Report, Unwind, Verdict};
 
 const PROGRAM: &str = "// Größe\nint f(int n) {\n  // begin answer\n  n++;\n  // end answer\n  return n / 2;\n}\n";
 
@@ -17,7 +18,8 @@ fn run(source: &str, exercise: &str, arguments: &[&str]) -> Output {
 
 fn link(output: Output) -> Link {
     let url = String::from_utf8(output.stdout).unwrap();
-    Link::unpack(url.trim_end().strip_prefix("https://example.org/a/#").unwrap()).unwrap()
+    assert!(url.starts_with("https://example.org/a/#v2/"), "{url}");
+    Link::unpack(url.trim_end().split_once('#').unwrap().1).unwrap()
 }
 
 #[test]
@@ -49,4 +51,94 @@ fn what_cannot_be_linked_is_refused_with_the_cause() {
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
     }
+}
+
+/// A link as the page opens it.
+struct Opened {
+    link: Link,
+    options: Options,
+    report: Report,
+    session: Session,
+}
+
+fn fixture(name: &str) -> Opened {
+    let path = format!("{}/tests/browser/links/{name}.link", env!("CARGO_MANIFEST_DIR"));
+    open(Link::unpack(std::fs::read_to_string(path).unwrap().trim()).unwrap())
+}
+
+fn open(link: Link) -> Opened {
+    let (mut options, unknown) = link.options.read::<Options>();
+    assert_eq!(unknown, [""; 0]);
+    let target = link.compile.read::<CompileOptions>().0.target;
+    let ir = if link.file.ends_with(".c") { compile(&link) } else { link.source.clone() };
+    let mut session = Session::default();
+    loop {
+        let check =
+            Check { ir: ir.clone(), is_formula: false, source: None, options: options.clone(), target, solve: true };
+        let report = check.answer(&mut session, &()).unwrap().unwrap().report;
+        if link.carried_over {
+            let settled = Settle(options).answer(&mut session, &()).unwrap();
+            options = settled.options;
+            if settled.check_again {
+                continue;
+            }
+        }
+        return Opened { link, options, report, session };
+    }
+}
+
+fn compile(link: &Link) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(&link.file), &link.source).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_unspool"));
+    let output = command.current_dir(&folder).args(["check", &link.file, "--emit=ir"]).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn in_format_1(file: &str, source: &str) -> Opened {
+    open(Link::new(file, source).migrated_from(1).unwrap())
+}
+
+/// What is wrong with the run that a link has pinned, which is to fail on this line.
+fn fault_of_pinned_run(name: &str, line: u32) -> Option<String> {
+    let Opened { link, report, mut session, .. } = fixture(name);
+    let trace: Trace = serde_json::from_value(serde_json::to_value(link.view).unwrap()["trace"]["run"].take()).unwrap();
+    assert!(trace.inputs.is_some() && report.verdict == Verdict::Unsafe, "{name}: {}", report.summary);
+    match trace.clone().answer(&mut session, &()).unwrap() {
+        Ok(run) if run.failed && run.ending.contains(&format!("`main` at line {line}:")) => None,
+        Ok(run) => {
+            let inputs = TraceInputs { trace, first: 0, count: 9 }.answer(&mut session, &());
+            Some(format!("{name}: {} {inputs:?}", run.ending))
+        }
+        Err(problem) => Some(format!("{name}: {problem}")),
+    }
+}
+
+#[test]
+fn pinned_inputs_of_format_1_still_lead_to_their_failure() {
+    let lines = [
+        ("heap", 10),
+        ("null", 6),
+        ("realloc", 10),
+        ("arguments", 3),
+        ("getchar", 9),
+        ("getc", 8),
+        ("fgets", 7),
+        ("scanf", 7),
+    ];
+    let faults = lines.into_iter().filter_map(|(name, line)| fault_of_pinned_run(&format!("v1-{name}"), line));
+    assert_eq!(faults.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn an_old_default_stays_only_where_it_matters() {
+    let kept = |opened: Opened| (opened.options.malloc_succeeds, opened.options.stub.join(","), opened.report.verdict);
+    assert_eq!(kept(fixture("v1-heap")), (true, "all".into(), Verdict::Unsafe));
+    assert_eq!(kept(fixture("v1-answer")), (true, String::new(), Verdict::Safe));
+    assert_eq!(kept(fixture("v1-null")), (false, String::new(), Verdict::Unsafe));
+    assert_eq!(fixture("v1-arguments").options, Options::default());
+    assert_eq!(fixture("v1-scanf").options, Options::default());
+    let logs = "void log_it(char *text);\nint main(void) { log_it(\"hello\"); }\n";
+    assert_eq!(kept(in_format_1("a.c", logs)), (false, "all".into(), Verdict::Safe));
 }

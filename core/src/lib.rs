@@ -39,10 +39,10 @@ mod replay;
 
 mod check;
 
+pub mod link;
+
 #[doc(hidden)]
 pub mod view;
-
-pub mod link;
 
 pub use c::{C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Severity};
 pub use check::*;

@@ -10,6 +10,7 @@ struct node {
 
 struct node *push(struct node *next, int value) {
   struct node *node = malloc(sizeof *node);
+  if (!node) exit(EXIT_FAILURE);
   node->value = value;
   node->next = next;
   return node;

@@ -8,6 +8,7 @@ int main(void) {
   unsigned n = nondet_unsigned();
   unsigned i = nondet_unsigned();
   char *bytes = malloc(n);
+  if (!bytes) return 1;
   memset(bytes, 7, n);
   if (i < n)
     assert(bytes[i] == 7);

@@ -4,6 +4,7 @@ struct node { struct node *next; };
 
 struct node *push(struct node *next) {
   struct node *node = malloc(sizeof *node);
+  if (!node) exit(EXIT_FAILURE);
   node->next = next;
   return node;
 }

@@ -14,6 +14,7 @@ int main(void) {
   struct node *list = NULL;
   for (int i = 0; i < 3 && nondet_int(); i++) {
     struct node *node = malloc(sizeof *node);
+    if (!node) break;
     node->next = list;
     list = node;
   }

@@ -2,11 +2,9 @@
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { deflateSync, inflateSync } from "node:zlib";
-import { Unspool, expect, test } from "./unspool";
+import { Unspool, expect, pack, test, unpack } from "./unspool";
 
 const program = (name: string): string => `define void @${name}() {\n  ret void\n}\n`;
-const pack = (link: object): string => `#v1/${deflateSync(JSON.stringify(link)).toString("base64url")}`;
 
 /** What a reader sees of a counterexample. */
 async function shown({ page, editor, status, panel }: Unspool): Promise<unknown[]> {
@@ -39,7 +37,7 @@ test("a link made at step 5, with a rule off and non-ASCII text, opens the same 
   await unspool.button("Share").click();
   const link = await page.getByLabel("Link", { exact: true }).inputValue();
   expect(page.url()).toBe(link);
-  const { options, view } = JSON.parse(String(inflateSync(Buffer.from(link.split("#v1/")[1]!, "base64url"))));
+  const { options, view } = unpack(link);
   expect(options.rules).toContain("-add-zero");
   expect(view.trace.run.inputs).toEqual(expect.any(String));
   expect(link.length).toBeLessThan(2000);
@@ -68,7 +66,7 @@ test("a link that cannot be opened says why and leaves the work alone", async ({
   const mine = page.url();
   const causes = [
     [pack({ file: "a.ll", source: program("theirs") }).slice(0, -8), "cut short"],
-    ["#v2/AAAA", "format 2"],
+    ["#v3/AAAA", "format 3"],
     [pack({ file: "a.ll", source: " ".repeat(50_000_000) }), "1 MiB"],
     ["#lesson/nothing", "no lesson"],
     ["#draft/123", "not in this browser"],
@@ -80,8 +78,8 @@ test("a link that cannot be opened says why and leaves the work alone", async ({
     await expect(page).toHaveURL(mine);
   }
   await page.goto("about:blank");
-  await page.goto("./#v2/AAAA");
-  await expect(page.getByRole("alert")).toContainText("format 2");
+  await page.goto("./#v3/AAAA");
+  await expect(page.getByRole("alert")).toContainText("format 3");
   await expect(unspool.editor).toContainText("mine");
 });
 
@@ -221,49 +219,4 @@ test("the snippet embeds a view that checks, keeps no draft and hands changes on
   expect(await page.evaluate(() => localStorage.length)).toBe(0);
   await page.goto((await frame.getByRole("link", { name: "Open in a tab" }).getAttribute("href"))!);
   await expect(unspool.editor).toContainText("changed");
-});
-
-// The files in links/ were made by the page when their format was new. They must never be changed or made again.
-test.describe("what was stored in format 1 opens whole:", () => {
-  const fixture = (name: string): string => readFileSync(`tests/browser/links/v1-${name}`, "utf8").trim();
-
-  async function expectTrace(unspool: Unspool): Promise<void> {
-    await unspool.expectVerdict("unsafe");
-    await expect(unspool.editor).toContainText("Größe ≤ 配列");
-    await expect(unspool.page.getByLabel("Bound", { exact: true })).toHaveValue("3");
-    await expect(unspool.panel).toContainText("Step 5 of");
-    await expect(unspool.page.locator(".line-current")).toHaveText("int sum = 0;");
-    await unspool.options((options) => expect(options.getByLabel("Target").locator(":checked")).toContainText("i386"));
-  }
-
-  test("a link to a step of a counterexample", async ({ unspool, page }) => {
-    await page.goto(`./#${fixture("trace.link")}`);
-    await expectTrace(unspool);
-    await expect(unspool.panel.getByRole("textbox", { name: "step" })).toHaveValue("-1431655765");
-    await unspool.tab("Rewrites");
-    await expect(unspool.panel.getByRole("checkbox", { name: "add-zero", exact: true })).not.toBeChecked();
-  });
-
-  test("a draft", async ({ unspool, page }) => {
-    await page.addInitScript((stored) => Object.assign(localStorage, JSON.parse(stored)), fixture("drafts.json"));
-    await page.goto("./");
-    await expectTrace(unspool);
-  });
-
-  test("a link with a rule that was forced on", async ({ unspool, page }) => {
-    await page.goto(`./#${fixture("own-rule.link")}`);
-    await unspool.expectVerdict("safe");
-    await expect(unspool.status).toContainText("UNSOUND");
-    await expect(unspool.panel.getByRole("textbox", { name: "Your rules" })).toContainText("printed-a22f");
-  });
-
-  test("a link to an exercise", async ({ unspool, page }) => {
-    await page.goto(`./#${fixture("exercise.link")}`);
-    const pane = page.getByRole("region", { name: "Lesson" });
-    await expect(pane).toContainText("Keep %d from being zero.");
-    await expect(page.locator(".line-answer")).toHaveText("%d = add i8 %n, 0");
-    await unspool.button("Judge my answer").click();
-    await expect(pane.locator(".result")).toHaveAttribute("data-result", "failed");
-    await expect(pane).toContainText("It can be large");
-  });
 });

@@ -34,9 +34,9 @@ exit:
 
 test("the trace opens at the failure, with the freed block and the pointers to it marked", async ({ unspool }) => {
   await openList(unspool);
-  await expect(unspool.panel.locator(".ending")).toContainText("Invalid memory access in main at line 24");
+  await expect(unspool.panel.locator(".ending")).toContainText("Invalid memory access in main at line 25");
   await expect(group(unspool, "Call stack")).toContainText("sum int 3");
-  await expect(group(unspool, "Heap").locator(".card.offending")).toContainText("freed at line 21");
+  await expect(group(unspool, "Heap").locator(".card.offending")).toContainText("freed at line 22");
   await expect(unspool.panel.locator(".arrow")).toHaveCount(3);
   await expect(unspool.panel.locator(".arrow.dangling")).toHaveCount(2);
 });
@@ -47,7 +47,7 @@ test("keys and buttons step into, over, out and back, and the editor follows", a
   await slider.press("Home");
   await expect(current).toContainText("push(push(NULL, 7), 3)");
   // Pressed faster than the worker answers, none of them may be lost.
-  for (const key of ["ArrowRight", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
+  for (const key of ["ArrowRight", "ArrowDown", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
   await expect(current).toContainText("node->next = next");
   await expect(unspool.panel.locator(".changed")).toHaveText([/value int 7/]);
   await unspool.button("Back").click();

@@ -2,18 +2,25 @@
 
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
 import { readFile } from "node:fs/promises";
+import { deflateSync, inflateSync } from "node:zlib";
 
 export const TABS = ["IR", "Graphs", "Formula", "Rewrites", "SAT", "Trace"];
+
+export const pack = (link: object, format = 2): string => `#v${format}/${deflateSync(JSON.stringify(link)).toString("base64url")}`;
+export const unpack = (url: string) => JSON.parse(String(inflateSync(Buffer.from(url.split("#v2/")[1]!, "base64url"))));
 
 export class Unspool {
   readonly status: Locator;
   readonly editor: Locator;
   readonly panel: Locator;
+  /** The lines under the verdict that say what it takes for granted. */
+  readonly premises: Locator;
 
   constructor(readonly page: Page) {
     this.status = page.getByRole("status");
     this.editor = page.getByRole("textbox", { name: "Program" });
     this.panel = page.getByRole("tabpanel");
+    this.premises = page.getByRole("list", { name: "Taken for granted" }).getByRole("listitem");
   }
 
   async visit(): Promise<void> {
@@ -64,6 +71,13 @@ export class Unspool {
     await this.button("Options").click();
     await change(this.page.locator("#options"));
     await this.page.keyboard.press("Escape");
+  }
+
+  async share(): Promise<string> {
+    await this.button("Share").click();
+    const link = await this.page.getByLabel("Link", { exact: true }).inputValue();
+    await this.page.keyboard.press("Escape");
+    return link;
   }
 
   async tab(name: string): Promise<void> {

@@ -90,6 +90,12 @@ export class Editor {
     this.view.dispatch({ effects: EditorView.scrollIntoView(offset, { yMargin: 48 }) });
   }
 
+  putCaret(line: number, column: number): void {
+    const anchor = offsetOf(this.view.state.doc, { line, column });
+    this.view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    this.view.focus();
+  }
+
   destroy(): void {
     this.view.destroy();
   }

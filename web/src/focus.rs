@@ -3,7 +3,7 @@
 use crate::pipeline::use_answer;
 use crate::state::{Action, Store, use_store};
 use std::rc::Rc;
-use unspool_core::view::{Focus, Selection};
+use unspool_core::view::{Focus, Position, Selection};
 use yew::prelude::*;
 
 #[derive(Clone, PartialEq)]
@@ -12,6 +12,8 @@ pub struct Focused {
     pub hovered: Rc<Focus>,
     /// Where the debugger stands.
     pub current: Rc<Focus>,
+    /// Where the caret is to go, until the editor has put it there.
+    pub caret: UseStateHandle<Option<Position>>,
     hover: UseStateSetter<Option<Selection>>,
     stand_at: UseStateSetter<Option<u32>>,
     store: UseReducerDispatcher<crate::state::State>,
@@ -20,6 +22,10 @@ pub struct Focused {
 impl Focused {
     pub fn select(&self, selection: Option<Selection>) {
         self.store.dispatch(Action::Select(selection));
+    }
+
+    pub fn edit_at(&self, position: Position) {
+        self.caret.set(Some(position));
     }
 
     pub fn hover(&self, selection: Option<Selection>) {
@@ -92,6 +98,7 @@ pub fn FocusProvider(props: &Props) -> Html {
     let standing = use_state_eq(|| None);
     let current = use_resolved(standing.map(|line| Selection::Ir(vec![line])));
     let (hover, stand_at) = (hover.setter(), standing.setter());
-    let context = Focused { selected, hovered, current, hover, stand_at, store: store.dispatcher() };
+    let caret = use_state_eq(|| None);
+    let context = Focused { selected, hovered, current, caret, hover, stand_at, store: store.dispatcher() };
     html! { <ContextProvider<Focused> {context}>{props.children.clone()}</ContextProvider<Focused>> }
 }

@@ -35,6 +35,8 @@ extern "C" {
     pub fn set_problems(this: &Editor, json: &str);
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Editor, line: u32);
+    #[wasm_bindgen(method, js_name = putCaret)]
+    pub fn put_caret(this: &Editor, line: u32, column: u32);
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
 

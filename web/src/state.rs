@@ -31,6 +31,8 @@ pub struct Job {
     pub source: Rc<str>,
     pub compile: CompileOptions,
     pub options: Options,
+    /// The options come from an earlier format, and the first check is to settle which of them stay.
+    pub carried_over: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,6 +98,8 @@ pub enum Action {
     Edit(String),
     /// Changes anything about the job but its text.
     Configure(Box<dyn FnOnce(&mut Job)>),
+    /// Replaces the first job, if it is still the present one, by what its check has settled it to. The run is the same.
+    Settle(Box<(Job, Job)>),
     ShowTab(Tab),
     Select(Option<Selection>),
     /// Changes what a tab shows.
@@ -122,6 +126,8 @@ impl State {
                 self.selection.take_if(|selection| matches!(selection, Selection::Ir(_)));
                 self.views.forget_run();
             }
+            Action::Settle(jobs) if self.job == jobs.0 => self.job = jobs.1,
+            Action::Settle(_) => {}
             Action::ShowTab(tab) => self.tab = tab,
             Action::Select(selection) => self.selection = selection,
             Action::View(change) => change(&mut self.views),

@@ -26,6 +26,9 @@ pub struct Exercise {
     /// Text that the answer may not contain outside comments, such as `assume`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub forbid: Vec<String>,
+    /// As for a [`Link`](super::Link), but for good: each answer and variant is another program.
+    #[serde(rename = "carried-over", skip_serializing_if = "std::ops::Not::not")]
+    pub carried_over: bool,
 }
 
 /// A fault planted in the locked lines.

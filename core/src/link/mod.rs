@@ -1,9 +1,11 @@
 //! A program and everything chosen about it, packed into the fragment of a URL. `docs/links.md` has the format.
 
 mod exercise;
+mod migration;
 mod settings;
 
 pub use exercise::{BEGIN_ANSWER, END_ANSWER, Exercise, Trial, Variant};
+pub(crate) use migration::settle;
 pub use settings::Settings;
 
 use base64::Engine;
@@ -11,7 +13,8 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::TINFLStatus;
 use serde::{Deserialize, Serialize};
 
-const VERSION: u32 = 1;
+/// The one that is written. Earlier ones are read too.
+pub const FORMAT: u32 = 2;
 /// Of the unpacked JSON. Packed, that still fits in the 2 MiB that Chromium allows a URL.
 const MAX_BYTES: usize = 1 << 20;
 
@@ -30,6 +33,9 @@ pub struct Link {
     pub view: Settings,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exercise: Option<Exercise>,
+    /// The options hold the defaults of an earlier format, and no check has yet shown which of them the program needs.
+    #[serde(default, rename = "carried-over", skip_serializing_if = "std::ops::Not::not")]
+    pub carried_over: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,7 +44,7 @@ pub enum LinkError {
     #[error("This address is not a link that Unspool made.")]
     Foreign,
     #[error(
-        "This link is in format {0}, and this copy of Unspool reads only format {VERSION}. Open it in a newer one."
+        "This link is in format {0}, and this copy of Unspool reads only up to format {FORMAT}. Open it in a newer one."
     )]
     Newer(u32),
     #[error("This link is cut short or damaged. Ask for it again, and copy all of it.")]
@@ -63,23 +69,33 @@ impl Link {
 
     pub fn unpack(fragment: &str) -> Result<Self, LinkError> {
         let (version, body) = fragment.strip_prefix('v').and_then(|it| it.split_once('/')).ok_or(LinkError::Foreign)?;
-        match version.parse() {
-            Ok(VERSION) => {}
-            Ok(newer) if newer > VERSION => return Err(LinkError::Newer(newer)),
-            _ => return Err(LinkError::Foreign),
-        }
+        let migrate = migration_from(version.parse().map_err(|_| LinkError::Foreign)?)?;
         // A link copied out of a sentence often brings the sentence's punctuation along.
         let body = body.trim_end_matches(['.', ',', ';', ':', '!', '?', ')']);
         let packed = URL_SAFE_NO_PAD.decode(body).map_err(|_| LinkError::Damaged)?;
         let json = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).map_err(|error| {
             if error.status == TINFLStatus::HasMoreOutput { LinkError::TooLarge } else { LinkError::Damaged }
         })?;
-        serde_json::from_slice(&json).map_err(|_| LinkError::Damaged)
+        serde_json::from_slice(&json).map(migrate).map_err(|_| LinkError::Damaged)
+    }
+
+    /// A link that was stored unpacked, in that format, as the present format has it.
+    pub fn migrated_from(self, format: u32) -> Result<Self, LinkError> {
+        Ok(migration_from(format)?(self))
+    }
+}
+
+fn migration_from(format: u32) -> Result<fn(Link) -> Link, LinkError> {
+    match format {
+        0 => Err(LinkError::Foreign),
+        1 => Ok(migration::from_format_1),
+        FORMAT => Ok(std::convert::identity),
+        newer => Err(LinkError::Newer(newer)),
     }
 }
 
 fn wrap(json: &[u8]) -> String {
-    format!("v{VERSION}/{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json, 9)))
+    format!("v{FORMAT}/{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json, 9)))
 }
 
 #[cfg(test)]

@@ -32,6 +32,13 @@ impl Settings {
         self
     }
 
+    /// Removes a setting and gives its value. One that is not of this type stays, for `read` to name.
+    pub(super) fn take<T: DeserializeOwned>(&mut self, name: &str) -> Option<T> {
+        let value = serde_json::from_value(self.0.get(name)?.clone()).ok()?;
+        self.0.remove(name);
+        Some(value)
+    }
+
     /// These with `others` laid over them.
     pub fn and(&self, others: &Self) -> Self {
         Self(self.0.clone().into_iter().chain(others.0.clone()).collect())

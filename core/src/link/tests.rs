@@ -20,7 +20,7 @@ fn a_link_unpacks_to_what_was_packed() {
 #[test]
 fn a_link_cut_anywhere_is_refused() {
     let fragment = sample().pack().unwrap();
-    for length in "v1/".len()..fragment.len() {
+    for length in "v2/".len()..fragment.len() {
         assert_eq!(Link::unpack(&fragment[..length]), Err(LinkError::Damaged), "cut at {length}");
     }
 }
@@ -36,7 +36,7 @@ fn a_changed_character_never_gives_another_program() {
 
 #[test]
 fn other_formats_are_told_apart() {
-    assert_eq!(Link::unpack("v2/anything"), Err(LinkError::Newer(2)));
+    assert_eq!(Link::unpack("v3/anything"), Err(LinkError::Newer(3)));
     assert_eq!(Link::unpack("very/odd"), Err(LinkError::Foreign));
     assert_eq!(Link::unpack(&wrap(b"[1]")), Err(LinkError::Damaged));
     let nested = format!(r#"{{"file":"a.c","source":"","view":{{"tab":{}"#, "[".repeat(100_000));
@@ -103,4 +103,56 @@ fn an_author_is_told_what_is_missing() {
     assert!(with("int limit = 4;").contains("begin answer"));
     assert!(with("int limit = 4;\n// begin answer\n").contains("end answer"));
     assert!(with(&STARTER.replace("= 4", "= 6")).contains("occur once"));
+}
+
+fn from_format_1(json: &str) -> Link {
+    Link::unpack(&wrap(json.as_bytes()).replacen("v2/", "v1/", 1)).unwrap()
+}
+
+fn options_from_format_1(options: &str) -> Settings {
+    from_format_1(&format!(r#"{{"file": "a.c", "source": "", "options": {options}}}"#)).options
+}
+
+#[test]
+fn format_1_keeps_its_defaults_and_what_it_did_not_understand() {
+    for (old, new) in [
+        (r#"{"unwind": 3}"#, r#"{"unwind": 3, "malloc-succeeds": true, "stub": ["all"]}"#),
+        (r#"{"malloc-may-fail": false}"#, r#"{"malloc-succeeds": true, "stub": ["all"]}"#),
+        (r#"{"malloc-may-fail": true}"#, r#"{"stub": ["all"]}"#),
+        (r#"{"malloc-may-fail": true, "checks": "luck"}"#, r#"{"checks": "luck", "stub": ["all"]}"#),
+    ] {
+        assert_eq!(options_from_format_1(old), settings(new));
+    }
+}
+
+#[test]
+fn a_list_of_checks_gains_the_new_ones_unless_it_is_narrow() {
+    let spelled = |but: &str| {
+        let old = "assertion,signed-overflow,division-by-zero,shift,poison,invalid-access,invalid-free,overlap";
+        format!("{old},float-conversion,unreachable,{but}")
+    };
+    for (old, new) in [
+        (&*spelled("memory-leak"), "default,memory-leak"),
+        (&spelled("-shift,-signed-overflow"), "-shift,-signed-overflow"),
+        (&spelled("-assertion"), "-assertion,-abort"),
+        (&spelled("-invalid-access"), "-invalid-access,-stack-overflow"),
+        ("all", "all"),
+        ("assertion,invalid-access", "assertion,invalid-access"),
+        ("none", "none"),
+    ] {
+        let options = options_from_format_1(&format!(r#"{{"checks": "{old}"}}"#)).read::<Options>().0;
+        assert_eq!(options.checks, new.parse().unwrap(), "{old}");
+    }
+}
+
+#[test]
+fn an_exercise_is_carried_over_too_and_nothing_twice() {
+    let compile = r#""compile": {"target": "i386", "optimise": 1}"#;
+    let link = from_format_1(&format!(r#"{{"file": "a.ll", "source": "", {compile}, "exercise": {{{compile}}}}}"#));
+    let exercise = link.exercise.as_ref().unwrap();
+    assert!(link.carried_over && exercise.carried_over);
+    assert_eq!((&exercise.options, &exercise.compile), (&link.options, &settings(r#"{"optimise": 1}"#)));
+    assert_eq!(link.compile, exercise.compile);
+    let changed = Link { options: Settings::default(), ..link };
+    assert_eq!(Link::unpack(&changed.pack().unwrap()), Ok(changed));
 }

@@ -3,7 +3,7 @@
 use super::{Request, Session};
 use crate::check::{Emit, Error};
 use crate::host::Host;
-use crate::options::Options;
+use crate::options::{Options, Target};
 use serde::{Deserialize, Serialize};
 
 /// What `--emit` prints. It needs no check before it.
@@ -13,6 +13,8 @@ pub struct Export {
     /// `ir` is an SMT-LIB script instead.
     pub is_formula: bool,
     pub options: Options,
+    /// Of IR that has no data layout.
+    pub target: Target,
     pub what: Emit,
 }
 
@@ -21,6 +23,6 @@ impl Request for Export {
 
     fn answer(self, _: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
         let emit = if self.is_formula { crate::emit_formula } else { crate::emit };
-        Some(emit(&self.ir, self.what, &self.options, host))
+        Some(emit(&self.ir, self.what, &Options { target: self.target, ..self.options }, host))
     }
 }

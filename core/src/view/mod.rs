@@ -15,6 +15,7 @@ mod listing;
 mod rewrites;
 mod sat;
 mod session;
+mod settling;
 mod trace;
 
 pub use crate::ilr::Notation;
@@ -30,6 +31,7 @@ pub use listing::{Rows, Style, Token};
 pub use rewrites::*;
 pub use sat::*;
 pub use session::*;
+pub use settling::*;
 pub use trace::*;
 
 use crate::host::Host;
@@ -50,6 +52,7 @@ pub trait Visitor {
 /// Every request that a worker answers.
 pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<Check>();
+    visitor.visit::<Settle>();
     visitor.visit::<Selection>();
     visitor.visit::<Export>();
 

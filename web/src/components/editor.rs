@@ -208,6 +208,11 @@ pub fn SourceEditor() -> Html {
     use_told(&editor, first("failure").or(first("cause")), reveal);
     use_told(&editor, first("selected"), reveal);
     use_told(&editor, first("current"), reveal);
+    let caret = focus.caret.setter();
+    use_told(&editor, *focus.caret, move |editor, position| {
+        position.iter().for_each(|position| editor.put_caret(position.line, position.column));
+        caret.set(None);
+    });
     use_told(&editor, marks, |editor, marks| editor.set_marks(&glue::json(marks)));
     html! { <div class="editor" ref={element} /> }
 }

@@ -1,5 +1,7 @@
 //! What goes with a verdict: particulars, warnings, each check's fate, the bounds tried, and what was assumed.
 
+use super::editor::position_of;
+use super::premises::{premises, remedies};
 use super::verdict::{diagnostics, sentence_of, with_code};
 use crate::focus::{Focused, use_focus};
 use crate::pipeline::Run;
@@ -23,6 +25,11 @@ pub fn Findings(Props { run }: &Props) -> Html {
     let (store, focus) = (use_store(), use_focus());
     let (report, options) = (&run.summary.report, &run.job.options);
     let places = Places { focus, language: run.job.language };
+    let cause = report.location.as_ref().filter(|_| report.verdict == Verdict::Unknown);
+    let cause = cause.and_then(|location| position_of(location, &run.job)).map(|position| {
+        let focus = places.focus.clone();
+        html! { <button onclick={move |_| focus.edit_at(position)}>{format!("Go to line {}", position.line)}</button> }
+    });
     let find_bound = configure(&store, |job, _| job.options.unwind = Unwind::Auto);
     let check_all = configure(&store, |job, _| job.options.all = true);
     let certify = configure(&store, |job, _| job.options.certify = true);
@@ -31,6 +38,10 @@ pub fn Findings(Props { run }: &Props) -> Html {
     html! {
         <>
             if let Some(violation) = report.violations.first() { <p>{with_code(&sentence_of(&violation.detail))}</p> }
+            if !report.remedies.is_empty() || cause.is_some() {
+                <div class="choices next" role="group" aria-label="What to do">{remedies(report, &store)}{cause}</div>
+            }
+            {premises(run, &store)}
             for warning in &report.warnings {
                 <p class="warning">
                     {with_code(&warning.message)}

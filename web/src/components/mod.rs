@@ -7,6 +7,7 @@ mod findings;
 mod graph;
 mod masthead;
 mod options;
+mod premises;
 mod toolbar;
 mod verdict;
 mod virtual_list;

@@ -5,7 +5,7 @@ use super::controls::{ParsedField, checkbox, select};
 use crate::pipeline::{Failure, Status, use_pipeline};
 use crate::state::{Language, Store, configure, use_store};
 use std::str::FromStr;
-use unspool_core::{Addresses, CheckKind, Error, PoisonMode, Target, UnwindSet};
+use unspool_core::{Addresses, CheckKind, Error, PoisonMode, StackSize, Target, UnwindSet};
 use yew::prelude::*;
 
 #[component]
@@ -18,14 +18,14 @@ pub fn OptionsPanel() -> Html {
     };
     html! {
         <div class="options">
-            if store.job.language != Language::Smt { {checks(&store)} }
-            <div class="stacked">
-                if store.job.language != Language::Smt { {checker(&store, functions)} }
-                {arrays(&store)}
-            </div>
+            if store.job.language != Language::Smt {
+                {checks(&store)}
+                <div class="stacked">{surroundings(&store)}{checker(&store, functions)}</div>
+            }
             <div class="stacked">
                 if store.job.language == Language::C { {compiler(&store)} }
                 {limits(&store)}
+                {arrays(&store)}
             </div>
         </div>
     }
@@ -39,6 +39,38 @@ fn checks(store: &Store) -> Html {
     html! { <fieldset><legend>{"Look for"}</legend>{for CheckKind::all().map(check)}</fieldset> }
 }
 
+fn surroundings(store: &Store) -> Html {
+    let options = &store.job.options;
+    let targets = Target::all().map(|target| (target, target.title()));
+    let addresses = [
+        (None, "Automatic"),
+        (Some(Addresses::Fixed), "Fixed: one layout"),
+        (Some(Addresses::Symbolic), "Symbolic: any layout"),
+    ];
+    let names = |text: String| Ok(text.split([',', ' ']).filter(|name| !name.is_empty()).map(String::from).collect());
+    html! {
+        <fieldset>
+            <legend>{"Where it runs"}</legend>
+            {select("Target", targets, &store.job.compile.target, configure(store, |job, it| job.compile.target = it))}
+            if store.job.language == Language::Ir { <p>{"IR that has a data layout keeps its own."}</p> }
+            {select("Addresses", addresses, &options.addresses, configure(store, |job, it| job.options.addresses = it))}
+            <ParsedField<StackSize>
+                label="Stack size" placeholder={StackSize::default().to_string()} value={options.stack_size}
+                show={|size: StackSize| size.to_string()}
+                parse={|text: String| if text.trim().is_empty() { Ok(StackSize::default()) } else { text.parse() }}
+                on_change={configure(store, |job, size| job.options.stack_size = size)}
+            />
+            {checkbox("Allocation succeeds", options.malloc_succeeds, configure(store, |job, on| job.options.malloc_succeeds = on))}
+            <ParsedField<Vec<String>>
+                label="Stubs" placeholder="read_sensor, log" value={options.stub.clone()}
+                show={|names: Vec<String>| names.join(", ")} parse={names}
+                on_change={configure(store, |job, names| job.options.stub = names)}
+            />
+            <p>{"A stub returns anything and changes nothing. "}<code>{"all"}</code>{" is each function with no body."}</p>
+        </fieldset>
+    }
+}
+
 fn checker(store: &Store, functions: &[String]) -> Html {
     let options = &store.job.options;
     let missing = options.entry.iter().filter(|entry| !functions.contains(entry));
@@ -49,18 +81,11 @@ fn checker(store: &Store, functions: &[String]) -> Html {
         (Some(PoisonMode::Eager), "Eager: where it is made"),
         (Some(PoisonMode::Deferred), "Deferred: where it is used"),
     ];
-    let addresses = [
-        (None, "Automatic"),
-        (Some(Addresses::Fixed), "Fixed: one layout"),
-        (Some(Addresses::Symbolic), "Symbolic: any layout"),
-    ];
     html! {
         <fieldset>
             <legend>{"Checker"}</legend>
             {select("Entry", entries, &options.entry, configure(store, |job, it| job.options.entry = it))}
             {select("Poison", poison, &options.poison, configure(store, |job, it| job.options.poison = it))}
-            {select("Addresses", addresses, &options.addresses, configure(store, |job, it| job.options.addresses = it))}
-            {checkbox("Allocation succeeds", options.malloc_succeeds, configure(store, |job, on| job.options.malloc_succeeds = on))}
             {checkbox("Keep every local in memory", options.no_promote, configure(store, |job, on| job.options.no_promote = on))}
             {checkbox("Decide every check", options.all, configure(store, |job, on| job.options.all = on))}
             {checkbox("Go on after a failed check", options.keep_going, configure(store, |job, on| job.options.keep_going = on))}
@@ -106,13 +131,11 @@ fn optional<T: FromStr>(text: &str, kind: &str, valid: impl Fn(&T) -> bool) -> R
 
 fn compiler(store: &Store) -> Html {
     let compile = &store.job.compile;
-    let targets = Target::all().map(|target| (target, target.title()));
     let optimise = configure(store, |job, level| (job.compile.optimise, job.compile.instrument) = (level, None));
     let instrument = configure(store, |job, on| job.compile.instrument = Some(on));
     html! {
         <fieldset>
             <legend>{"Compiler"}</legend>
-            {select("Target", targets, &compile.target, configure(store, |job, it| job.compile.target = it))}
             <ParsedField<Vec<String>>
                 label="Macros" placeholder="N=8 DEBUG" value={compile.defines.clone()}
                 show={|defines: Vec<String>| defines.join(" ")} parse={|text: String| defines(&text)}

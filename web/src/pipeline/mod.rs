@@ -6,6 +6,7 @@ mod steps;
 pub use answers::*;
 pub use steps::*;
 
+use crate::share::use_navigation;
 use crate::state::Job;
 use futures::future::{AbortHandle, Abortable};
 use gloo::timers::callback::Timeout;
@@ -74,6 +75,8 @@ struct Driver {
     run: UseStateSetter<Option<Rc<Run>>>,
     task: Rc<RefCell<Option<Task>>>,
     pause: Rc<RefCell<Option<Timeout>>>,
+    /// Told the job as it was given and as its check has settled it.
+    on_settled: Callback<(Job, Job)>,
 }
 
 impl Driver {
@@ -99,8 +102,12 @@ impl Driver {
             };
             match run(&driver.job, Extent::Whole, report.into()).await {
                 Ok(run) => {
+                    let checked = run.job.clone();
                     driver.run.set(Some(Rc::new(run)));
-                    driver.set(Status::Done);
+                    driver.status.set(Some((checked.clone(), Status::Done)));
+                    if driver.job.carried_over {
+                        driver.on_settled.emit((driver.job, checked));
+                    }
                 }
                 Err(failure) => driver.set(Status::Failed(failure)),
             }
@@ -130,13 +137,20 @@ impl Driver {
 pub fn PipelineProvider(props: &Props) -> Html {
     let (status, run) = (use_state(|| None::<(Job, Status)>), use_state(|| None::<Rc<Run>>));
     let (task, pause) = (use_mut_ref(|| None), use_mut_ref(|| None));
-    let driver = Driver { job: props.job.clone(), status: status.setter(), run: run.setter(), task, pause };
+    let navigation = use_navigation();
+    let on_settled = Callback::from(move |(given, settled)| navigation.settle(given, settled));
+    let driver = Driver { job: props.job.clone(), status: status.setter(), run: run.setter(), task, pause, on_settled };
 
     use_effect_with(props.job.clone(), {
         let driver = driver.clone();
         let previous = status.as_ref().map(|(job, _)| job.clone());
+        let done = matches!(*status, Some((_, Status::Done)));
         move |job| {
             driver.stop();
+            // The job has only been settled.
+            if done && previous.as_ref() == Some(job) {
+                return;
+            }
             if previous.is_some_and(|previous| previous.name == job.name && previous.source != job.source) {
                 driver.set(Status::Working(Activity::Starting));
                 driver.pause.clone().replace(Some(Timeout::new(PAUSE_MS, move || driver.start())));

@@ -4,7 +4,7 @@ use crate::checker::{Checker, Died};
 use crate::compiler::{self, Compiled};
 use crate::state::{Job, Language};
 use std::rc::Rc;
-use unspool_core::view::{Check, Summary};
+use unspool_core::view::{Check, Settle, Summary};
 use unspool_core::{Error, Progress};
 use yew::Callback;
 
@@ -37,6 +37,7 @@ pub enum Extent {
 
 /// A finished check, and the worker that holds its stages.
 pub struct Run {
+    /// Settled, if the one that was given had been carried over.
     pub job: Job,
     pub summary: Summary,
     /// `None` if the job was IR to begin with.
@@ -57,7 +58,7 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
         Language::Ir | Language::Smt => None,
     };
     let checker = Checker::start(on_activity.reform(Activity::Checking)).await.map_err(Failure::Died)?;
-    let request = Check {
+    let mut request = Check {
         ir: compiled.as_ref().map_or(&*job.source, |compiled| &compiled.ir).to_owned(),
         is_formula: job.language == Language::Smt,
         source: compiled.is_some().then(|| job.source.to_string()),
@@ -65,8 +66,20 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
         target: job.compile.target,
         solve: extent == Extent::Whole,
     };
-    let answer = checker.ask(&request).await.map_err(Failure::Died)?;
-    let mut summary = answer.expect("a check always has an answer").map_err(Failure::Rejected)?;
+    let settling = job.carried_over && request.solve;
+    let mut summary = loop {
+        let answer = checker.ask(&request).await.map_err(Failure::Died)?;
+        let summary = answer.expect("a check always has an answer").map_err(Failure::Rejected)?;
+        if !settling {
+            break summary;
+        }
+        let settled = checker.ask(&Settle(request.options)).await.map_err(Failure::Died)?.expect("there is a check");
+        request.options = settled.options;
+        if !settled.check_again {
+            break summary;
+        }
+    };
     summary.report.stats.ms.compile = compiled.as_ref().map_or(0.0, |compiled| compiled.ms);
-    Ok(Run { job: job.clone(), summary, compiled, checker })
+    let job = Job { options: request.options, carried_over: job.carried_over && !settling, ..job.clone() };
+    Ok(Run { job, summary, compiled, checker })
 }

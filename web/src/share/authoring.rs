@@ -43,6 +43,7 @@ impl Form {
             options: Settings::of(&job.options),
             variants: self.variants.iter().filter(|&variant| *variant != Variant::default()).cloned().collect(),
             forbid: self.forbid.split([',', ' ']).filter(|word| !word.is_empty()).map(String::from).collect(),
+            carried_over: job.carried_over,
         };
         exercise.validate()?;
         let job = Job { source: exercise.starter.as_str().into(), ..job.clone() };

@@ -23,6 +23,7 @@ async fn export(run: &Run, what: Emit) -> Result<String, String> {
             ir,
             is_formula: run.job.language == crate::state::Language::Smt,
             options: run.job.options.clone(),
+            target: run.job.compile.target,
             what,
         })
         .await

@@ -7,7 +7,7 @@ use crate::state::State;
 use crate::words::counted;
 use js_sys::Date;
 use serde::{Deserialize, Serialize};
-use unspool_core::link::Link;
+use unspool_core::link::{FORMAT, Link};
 use wasm_bindgen::JsValue;
 use web_sys::Storage;
 use yew::prelude::*;
@@ -20,7 +20,18 @@ const LARGEST_SOURCE: usize = 2_000_000;
 struct Stored {
     /// Milliseconds since 1970.
     saved: f64,
-    link: Link,
+    format: Option<u32>,
+    /// Format 1 has no number, and calls this `link`. Under another name, a tab that still runs that release cannot take
+    /// it for its own and write it back with other meanings.
+    #[serde(alias = "link")]
+    work: Link,
+}
+
+impl Stored {
+    fn parse(text: &str) -> Option<Self> {
+        let Self { saved, format, work } = serde_json::from_str(text).ok()?;
+        Some(Self { saved, format: Some(FORMAT), work: work.migrated_from(format.unwrap_or(1)).ok()? })
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -45,8 +56,8 @@ impl Draft {
 
     pub fn open(id: &str) -> Option<(Self, Link)> {
         let text = read(id)?;
-        let stored: Stored = serde_json::from_str(&text).ok()?;
-        Some((Self { id: id.into(), seen: Some(text) }, stored.link))
+        let stored = Stored::parse(&text)?;
+        Some((Self { id: id.into(), seen: Some(text) }, stored.work))
     }
 
     pub fn changed_elsewhere(&self) -> bool {
@@ -64,7 +75,7 @@ impl Draft {
         if self.changed_elsewhere() {
             *self = Self::new();
         }
-        let text = glue::json(&Stored { saved: Date::now(), link: links::link_of(state) });
+        let text = glue::json(&Stored { saved: Date::now(), format: Some(FORMAT), work: links::link_of(state) });
         let written = storage.set_item(&format!("{PREFIX}{}", self.id), &text);
         written.map_err(|_| failure("the browser's storage is full, and deleting old drafts may make room"))?;
         self.seen = Some(text);
@@ -77,7 +88,7 @@ fn all() -> Vec<(String, Stored)> {
     let Some(storage) = storage() else { return Vec::new() };
     let stored = |place| {
         let id = storage.key(place).ok()??.strip_prefix(PREFIX)?.to_owned();
-        let stored: Stored = serde_json::from_str(&read(&id)?).ok()?;
+        let stored = Stored::parse(&read(&id)?)?;
         Some((id, stored))
     };
     let mut drafts: Vec<_> = (0..storage.length().unwrap_or(0)).filter_map(stored).collect();
@@ -93,7 +104,7 @@ pub fn latest() -> Option<Address> {
 pub fn Drafts() -> Html {
     let navigation = use_navigation();
     let drafts = use_state(Vec::new);
-    let row = |(id, Stored { saved, link }): &(String, Stored)| {
+    let row = |(id, Stored { saved, work: link, .. }): &(String, Stored)| {
         let address = Address::Draft(id.clone());
         let when = String::from(Date::new(&(*saved).into()).to_locale_string("default", &JsValue::UNDEFINED));
         let delete = {

@@ -23,7 +23,8 @@ struct Judgement {
 
 /// The job as the author set it, with this source.
 fn job_for(exercise: &Exercise, job: &Job, source: &str) -> Job {
-    Job { source: source.into(), compile: exercise.compile.read().0, options: exercise.options.read().0, ..job.clone() }
+    let (compile, options) = (exercise.compile.read().0, exercise.options.read().0);
+    Job { source: source.into(), compile, options, carried_over: exercise.carried_over, ..job.clone() }
 }
 
 async fn try_one(exercise: &Exercise, job: &Job, trial: &Trial) -> Result<(), String> {

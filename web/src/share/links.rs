@@ -30,6 +30,7 @@ pub fn link_of(state: &State) -> Link {
     let mut link = Link::new(format!("{}.{}", job.name, job.language.extension()), &*job.source);
     link.compile = Settings::of(&job.compile);
     link.options = Settings::of(&job.options);
+    link.carried_over = job.carried_over;
     link.view = Settings::of(&View { tab, selection, lesson, views: lasting(views) });
     link.exercise = exercise.as_deref().cloned();
     link
@@ -39,7 +40,7 @@ pub fn link_of(state: &State) -> Link {
 pub fn state_of(link: &Link) -> (State, Vec<String>) {
     let ((compile, unknown), (options, more_unknown)) = (link.compile.read(), link.options.read());
     let View { tab, selection, lesson, views } = link.view.read().0;
-    let job = Job { compile, options, ..Job::of_file(&link.file, &link.source) };
+    let job = Job { compile, options, carried_over: link.carried_over, ..Job::of_file(&link.file, &link.source) };
     let exercise = link.exercise.clone().map(Rc::new);
     (State { job, tab, selection, views: lasting(views), lesson, exercise }, [unknown, more_unknown].concat())
 }

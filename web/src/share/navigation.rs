@@ -6,7 +6,7 @@ use super::address::{Address, Opened};
 use super::drafts::{self, Draft};
 use super::is_embedded;
 use crate::examples::EXAMPLES;
-use crate::state::{Action, State, use_store};
+use crate::state::{Action, Job, State, use_store};
 use gloo::events::EventListener;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -118,6 +118,14 @@ impl Navigation {
         drop(place);
         self.notice.set(None);
         self.store.dispatch(action);
+    }
+
+    /// Settling a job is no change of the user's, so it begins no draft.
+    pub fn settle(&self, given: Job, settled: Job) {
+        if let Some(kept) = self.place.borrow_mut().kept.as_mut().filter(|kept| kept.job == given) {
+            kept.job = settled.clone();
+        }
+        self.store.dispatch(Action::Settle(Box::new((given, settled))));
     }
 
     /// Puts another address for the present state in the address bar.

@@ -3,7 +3,7 @@
 use crate::check::{Error, Extent, Report, Run};
 use crate::host::Host;
 use crate::memory::Effect;
-use crate::options::Options;
+use crate::options::{Options, Target};
 use crate::view::{Request, Session};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,8 @@ pub struct TryStrategy {
     pub text: String,
     pub is_formula: bool,
     pub options: Options,
+    /// Of IR that has no data layout.
+    pub target: Target,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,7 +29,8 @@ impl Request for TryStrategy {
 
     fn answer(self, _: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
         let start = if self.is_formula { Run::of_formula } else { Run::new };
-        Some(start(&self.text, &self.options, Extent { record: false, solve: true }, host).map(|run| {
+        let options = Options { target: self.target, ..self.options };
+        Some(start(&self.text, &options, Extent { record: false, solve: true }, host).map(|run| {
             let rewriter = &run.encoding.rewriter;
             let open = rewriter.rules.ids().filter(|&rule| Effect::of(rule) == Some(Effect::Leaves));
             StrategyResult { reads_left: open.map(|rule| rewriter.counts[rule.index()]).sum(), report: run.report }

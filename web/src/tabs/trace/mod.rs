@@ -74,9 +74,9 @@ fn Counterexamples() -> Html {
                 (Verdict::Unknown, _) => empty("No counterexample was found."),
                 (_, Some(Ok(overview))) => html! { <Debugger overview={Rc::new(overview.clone())} /> },
                 (_, Some(Err(problem))) => html! {
-                    <p class="empty">
-                        {format!("The saved run cannot be shown: {problem}. ")}
-                        <button class="link" onclick={show.reform(|_| Trace::default())}>{"Use the solver's inputs"}</button>
+                    <p class="empty" title={problem.clone()}>
+                        {"The saved inputs no longer fit this program, so their run cannot be shown. The verdict does not rest on them. "}
+                        <button class="link" onclick={show.reform(|_| Trace::default())}>{"Show the solver's counterexample"}</button>
                     </p>
                 },
                 (_, None) => html! {},
