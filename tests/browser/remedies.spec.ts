@@ -24,10 +24,10 @@ test("a missing test for null says which call fails, and the trace can let it su
   await unspool.type("#include <stdlib.h>\nint main(void) {\n  int *p = malloc(4);\n  *p = 1;\n}\n");
   await unspool.expectVerdict("unsafe");
   await expect(unspool.status).toContainText(/Unsafe If malloc at line 3 fails/);
-  const fails = unspool.panel.getByRole("checkbox", { name: /malloc/ });
-  await fails.uncheck();
+  await expect(unspool.panel.locator(".mishap")).toContainText(/malloc.* fails/);
+  await unspool.button("Run without this").click();
   await expect(unspool.panel.locator(".ending")).toContainText("No check fails");
-  await fails.check();
+  await unspool.button("Restore").click();
   await expect(unspool.panel.locator(".ending")).toContainText("Invalid memory access");
 
   await unspool.button("Assume that allocation succeeds").click();

@@ -105,6 +105,7 @@ impl Debugger {
             name: listed.input.name.clone(),
             value: listed.input.value.clone(),
             origin: origin(program, &listed.read),
+            is_mishap: matches!(listed.read.key, InputKey::Mishap(_)),
             step: self.recording.step_at(listed.read.step) as u32,
         })
         .collect()

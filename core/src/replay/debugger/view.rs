@@ -25,6 +25,8 @@ pub struct InputRow {
     pub value: String,
     /// Where it comes from, as in "nondet_int(), line 4".
     pub origin: String,
+    /// It says that something goes wrong around the program, such as an allocation. A value of 0 takes that back.
+    pub is_mishap: bool,
     /// The step that reads it.
     pub step: u32,
 }

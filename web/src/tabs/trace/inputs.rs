@@ -94,12 +94,11 @@ fn Field(FieldProps { row, trace, go, report }: &FieldProps) -> Html {
         }
     });
     let text = (*typed).clone().unwrap_or_else(|| row.value.clone());
-    let onchange = {
+    let change = {
         let (show, refused) = (adjust(&store, |views, run| views.trace.show(run)), refused.setter());
         let (trace, index, name, report) = (trace.clone(), row.index, row.name.clone(), report.clone());
-        move |event: Event| {
+        Callback::from(move |value| {
             let Some(run) = run.clone() else { return };
-            let value = event.target_unchecked_into::<web_sys::HtmlInputElement>().value();
             let request = ChangeInput { trace: trace.clone(), index, value };
             let (show, refused, report, name) = (show.clone(), refused.clone(), report.clone(), name.clone());
             spawn_local(async move {
@@ -108,21 +107,26 @@ fn Field(FieldProps { row, trace, go, report }: &FieldProps) -> Html {
                 report.emit(answer.as_ref().err().map(|problem| format!("`{name}` is unchanged: {problem}.")));
                 answer.into_iter().for_each(|run| show.emit(run));
             });
-        }
+        })
     };
+    let onchange = change.reform(|event: Event| event.target_unchecked_into::<web_sys::HtmlInputElement>().value());
     let step = row.step;
     html! {
-        <span class="input">
+        <span class={classes!("input", row.is_mishap.then_some("mishap"))}>
             <button
                 class="name" title={format!("Go to where it is read: {}", row.origin)}
                 onclick={go.reform(move |_| Motion::To(step))}
-            >{&row.name}</button>
-            {"="}
-            <input
-                type="text" spellcheck="false" autocomplete="off" aria-label={format!("Value of {}", row.name)}
-                aria-invalid={refused.to_string()} size={(text.chars().count() + 1).clamp(3, 24).to_string()}
-                value={text.clone()} oninput={move |event| typed.set(Some(text_of(event)))} {onchange}
-            />
+            >{super::with_code(&row.name)}</button>
+            if row.is_mishap {
+                <button class="link" onclick={change.reform(|_| "0".into())}>{"Run without this"}</button>
+            } else {
+                {"="}
+                <input
+                    type="text" spellcheck="false" autocomplete="off" aria-label={format!("Value of {}", row.name)}
+                    aria-invalid={refused.to_string()} size={(text.chars().count() + 1).clamp(3, 24).to_string()}
+                    value={text.clone()} oninput={move |event| typed.set(Some(text_of(event)))} {onchange}
+                />
+            }
         </span>
     }
 }
