@@ -147,6 +147,55 @@ test("drafts survive a reload, a closed tab, a second tab and whatever is opened
   await expect(drafts).toHaveCount(2);
 });
 
+test("each document has its own undo history", async ({ unspool, page }) => {
+  const draft = async (name: string): Promise<void> => {
+    await unspool.button("Drafts").click();
+    await page.locator("#drafts").getByRole("link", { name }).click();
+  };
+  await unspool.visit();
+  await unspool.open("a.ll", program("first"));
+  await unspool.type(program("same"));
+  await unspool.open("b.ll", program("second"));
+  await unspool.editor.press("ControlOrMeta+z");
+  await expect(unspool.editor).toContainText("second");
+  await unspool.open("c.ll", program("same"));
+  await draft("a.ll");
+  await draft("c.ll");
+  await unspool.editor.press("ControlOrMeta+z");
+  await expect(unspool.editor).toContainText("same");
+  await draft("a.ll");
+  await unspool.editor.press("ControlOrMeta+z");
+  await expect(unspool.editor).toContainText("first");
+  await draft("b.ll");
+  await expect(unspool.editor).toContainText("second");
+});
+
+test("a tab keeps its program when a second tab types over the same draft", async ({ unspool, page, context }) => {
+  await unspool.visit();
+  await unspool.type(program("one"));
+  await expect(page).toHaveURL(/#draft\//);
+  const shared = page.url();
+  const second = new Unspool(await context.newPage());
+  await second.page.goto("./");
+  await second.tab("SAT");
+  await second.expectVerdict("safe");
+  expect(page.url()).toBe(shared);
+  await second.type(program("two"));
+  await expect(page).not.toHaveURL(shared);
+  await Promise.all([page.reload(), second.page.reload()]);
+  await expect(unspool.editor).toContainText("one");
+  await expect(second.editor).toContainText("two");
+});
+
+test("New begins a draft of its own", async ({ unspool, page }) => {
+  await unspool.visit();
+  await unspool.type(program("mine"));
+  await unspool.button("New").click();
+  await expect(unspool.status).toContainText("n = 42", { timeout: 180_000 });
+  await page.goBack();
+  await expect(unspool.editor).toContainText("mine");
+});
+
 test("full or blocked storage is said, and checking goes on", async ({ unspool, page }) => {
   await unspool.visit();
   await page.evaluate(() => {

@@ -1,10 +1,10 @@
 // The source editor.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, Compartment, type Extension, Transaction } from "@codemirror/state";
+import { Annotation, Compartment, type EditorState, type Extension, Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate, keymap, lineNumbers } from "@codemirror/view";
 import { colours, languages } from "./languages";
 import { locks } from "./locks";
@@ -32,6 +32,10 @@ export class Editor {
   private readonly view: EditorView;
   private readonly language = new Compartment();
   private readonly locks = new Compartment();
+  private readonly history = new Compartment();
+  /** The documents that were shown before, as they were left, by address. */
+  private readonly left = new Map<string, EditorState>();
+  private shown = { opening: 0, address: "" };
   private hovered = "";
 
   constructor(
@@ -55,6 +59,19 @@ export class Editor {
         Transaction.addToHistory.of(this.view.state.doc.length > 0),
       ],
     });
+  }
+
+  /** Each document has its own history. A new `opening` tells another document from a new address for the same one. */
+  setDocument(opening: number, address: string, text: string): void {
+    const before = this.shown;
+    this.shown = { opening, address };
+    if (opening === before.opening && text === this.view.state.doc.toString()) return;
+    const earlier = this.left.get(address);
+    this.left.set(before.address, this.view.state);
+    this.view.dispatch({ effects: this.history.reconfigure([]) });
+    this.setText(text);
+    const restored = earlier?.doc.toString() === text ? historyField.init(() => earlier.field(historyField)) : [];
+    this.view.dispatch({ effects: this.history.reconfigure([history(), restored]) });
   }
 
   setLanguage(name: string): void {
@@ -105,7 +122,7 @@ export class Editor {
       lineNumbers({ domEventHandlers: { click: (_, line) => (this.send({ pick: this.stretch(line) }), true) } }),
       heatStrip,
       marks,
-      history(),
+      this.history.of(history()),
       indentOnInput(),
       bracketMatching(),
       colours,

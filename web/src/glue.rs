@@ -23,6 +23,8 @@ extern "C" {
     pub fn new(parent: &Element, on_event: &JsValue, label: &str) -> Editor;
     #[wasm_bindgen(method, js_name = setText)]
     pub fn set_text(this: &Editor, text: &str);
+    #[wasm_bindgen(method, js_name = setDocument)]
+    pub fn set_document(this: &Editor, opening: u32, address: &str, text: &str);
     #[wasm_bindgen(method, js_name = setLanguage)]
     pub fn set_language(this: &Editor, name: &str);
     #[wasm_bindgen(method, js_name = setLocked)]

@@ -4,6 +4,7 @@ use crate::compiler::Compiled;
 use crate::focus::{Focused, use_focus};
 use crate::glue::{self, Editor};
 use crate::pipeline::{Failure, Pipeline, Status, use_answer, use_pipeline};
+use crate::share::use_navigation;
 use crate::state::{Action, Job, Language, Store, use_store};
 use crate::tabs::Tab;
 use crate::words::{compact, counted};
@@ -195,7 +196,14 @@ pub fn SourceEditor() -> Html {
     });
 
     let job = &store.job;
-    use_told(&editor, job.source.clone(), |editor, text| editor.set_text(text));
+    let navigation = use_navigation();
+    use_told(
+        &editor,
+        (navigation.opening(), navigation.address(), job.source.clone()),
+        |editor, (opening, address, text)| {
+            editor.set_document(*opening, &address.to_string(), text);
+        },
+    );
     use_told(&editor, job.language, |editor, language| editor.set_language(language.extension()));
     use_told(&editor, store.exercise.is_some(), |editor, &locked| editor.set_locked(locked));
     use_told(&editor, problems(job, &pipeline), |editor, problems| editor.set_problems(&glue::json(problems)));

@@ -2,7 +2,7 @@
 
 use super::controls::select;
 use crate::examples::{EXAMPLES, Example};
-use crate::share::{Address, CourseMenu, Downloads, Drafts, OpenFile, Share, use_navigation};
+use crate::share::{Address, CourseMenu, Downloads, Drafts, NewFile, OpenFile, Share, use_navigation};
 use crate::state::use_store;
 use yew::prelude::*;
 
@@ -27,6 +27,7 @@ pub fn Masthead() -> Html {
             <span class="spacer" />
             <CourseMenu />
             {select("Example", own.into_iter().chain(examples), &shown, open_example.into())}
+            <NewFile />
             <OpenFile />
             <Drafts />
             <Downloads />

@@ -7,7 +7,7 @@ use crate::state::State;
 use crate::words::counted;
 use js_sys::Date;
 use serde::{Deserialize, Serialize};
-use unspool_core::link::{FORMAT, Link};
+use unspool_core::link::{FORMAT, Link, Settings};
 use wasm_bindgen::JsValue;
 use web_sys::Storage;
 use yew::prelude::*;
@@ -49,6 +49,10 @@ fn read(id: &str) -> Option<String> {
     storage()?.get_item(&format!("{PREFIX}{id}")).ok()?
 }
 
+fn failure(cause: &str) -> String {
+    format!("Your changes are not being saved: {cause}. Use Share or Download to keep them.")
+}
+
 impl Draft {
     pub fn new() -> Self {
         Self { id: format!("{:010x}", (js_sys::Math::random() * 2f64.powi(40)) as u64), seen: None }
@@ -66,16 +70,33 @@ impl Draft {
 
     /// If another tab has written to the draft meanwhile, this one carries on in a copy.
     pub fn save(&mut self, state: &State) -> Result<Address, String> {
-        let failure =
-            |cause: &str| format!("Your changes are not being saved: {cause}. Use Share or Download to keep them.");
         if state.job.source.len() > LARGEST_SOURCE {
             return Err(failure("a draft holds at most 2 MB"));
         }
-        let storage = storage().ok_or_else(|| failure("this browser blocks storage"))?;
         if self.changed_elsewhere() {
             *self = Self::new();
         }
-        let text = glue::json(&Stored { saved: Date::now(), format: Some(FORMAT), work: links::link_of(state) });
+        self.write(glue::json(&Stored { saved: Date::now(), format: Some(FORMAT), work: links::link_of(state) }))
+    }
+
+    /// If another tab has written other work over the draft, moves to a copy of what it held.
+    pub fn rescue(&mut self) -> Option<Result<Address, String>> {
+        let (mine, theirs) = self.seen.clone().zip(read(&self.id)).filter(|(mine, theirs)| mine != theirs)?;
+        let work = |text| {
+            let mut work = Stored::parse(text)?.work;
+            work.view = Settings::default();
+            Some(work)
+        };
+        if work(&mine) == work(&theirs) {
+            self.seen = Some(theirs);
+            return None;
+        }
+        *self = Self::new();
+        Some(self.write(mine))
+    }
+
+    fn write(&mut self, text: String) -> Result<Address, String> {
+        let storage = storage().ok_or_else(|| failure("this browser blocks storage"))?;
         let written = storage.set_item(&format!("{PREFIX}{}", self.id), &text);
         written.map_err(|_| failure("the browser's storage is full, and deleting old drafts may make room"))?;
         self.seen = Some(text);

@@ -1,4 +1,4 @@
-//! Opening a file, chosen or dropped anywhere on the page.
+//! Beginning a new file, or opening one that is chosen or dropped anywhere on the page.
 
 use super::navigation::{Navigation, use_navigation};
 use crate::glue;
@@ -9,6 +9,16 @@ use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
 const LARGEST_FILE_MB: u32 = 64;
+const NEW_PROGRAM: &str = "\
+#include <assert.h>
+
+int nondet_int(void);
+
+int main(void) {
+  int n = nondet_int();
+  assert(n != 42);
+}
+";
 
 async fn read(file: File) -> Result<Job, String> {
     let name = file.name();
@@ -45,6 +55,13 @@ fn on_dragged_files(name: &'static str, navigation: Navigation) -> EventListener
             None => {}
         }
     })
+}
+
+#[component]
+pub fn NewFile() -> Html {
+    let navigation = use_navigation();
+    let onclick = move |_| navigation.begin(Action::Open(Box::new(Job::of_file("program.c", NEW_PROGRAM))));
+    html! { <button title="Begin a program in a draft of its own" {onclick}>{"New"}</button> }
 }
 
 #[component]

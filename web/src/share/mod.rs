@@ -17,7 +17,7 @@ pub use address::Address;
 pub use downloads::Downloads;
 pub use drafts::Drafts;
 pub use embed::{EmbedBar, is_embedded};
-pub use files::OpenFile;
+pub use files::{NewFile, OpenFile};
 pub use lesson::{CourseMenu, Guide};
 pub use navigation::{NavigationProvider, Notice, Start, use_navigation};
 pub use panel::Share;

@@ -8,7 +8,7 @@ use super::is_embedded;
 use crate::examples::EXAMPLES;
 use crate::state::{Action, Job, State, use_store};
 use gloo::events::EventListener;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
@@ -93,6 +93,8 @@ pub struct Navigation {
     notice: UseStateHandle<Option<String>>,
     /// A copy of the place's, so that what shows it is drawn again.
     address: UseStateHandle<Address>,
+    /// Counts the documents that have been opened.
+    openings: Rc<Cell<u32>>,
 }
 
 impl Navigation {
@@ -116,6 +118,7 @@ impl Navigation {
         let mut place = self.place.borrow_mut();
         (place.kept, place.draft, place.warned) = (None, None, false);
         drop(place);
+        self.openings.update(|count| count + 1);
         self.notice.set(None);
         self.store.dispatch(action);
     }
@@ -140,6 +143,11 @@ impl Navigation {
         (*self.address).clone()
     }
 
+    /// Changes when another document is opened, but not when this one gets another address.
+    pub fn opening(&self) -> u32 {
+        self.openings.get()
+    }
+
     pub fn say(&self, notice: String) {
         self.notice.set(Some(notice));
     }
@@ -150,6 +158,7 @@ impl Navigation {
                 self.address.set(address.clone());
                 self.place.replace(Place::of(address, &opened));
                 self.place.borrow().show(new_entry);
+                self.openings.update(|count| count + 1);
                 self.notice.set(opened.warning);
                 self.store.dispatch(Action::Load(Box::new(opened.state)));
             }
@@ -157,6 +166,24 @@ impl Navigation {
                 self.place.borrow().show(false);
                 self.say(problem);
             }
+        }
+    }
+
+    fn rescue_draft(&self) {
+        let mut place = self.place.borrow_mut();
+        let rescued = place.draft.as_mut().and_then(Draft::rescue);
+        match rescued {
+            Some(Ok(address)) => {
+                place.address = address.clone();
+                place.show(false);
+                drop(place);
+                self.address.set(address);
+            }
+            Some(Err(problem)) => {
+                drop(place);
+                self.say(problem);
+            }
+            None => {}
         }
     }
 
@@ -189,14 +216,19 @@ pub fn NavigationProvider(props: &Props) -> Html {
     let store = use_store();
     let notice = use_state_eq(|| props.start.notice.clone());
     let address = use_state_eq(|| props.start.place.borrow().address.clone());
-    let context = Navigation { place: props.start.place.clone(), store: store.dispatcher(), notice, address };
+    let openings = use_memo((), |()| Cell::new(0));
+    let context = Navigation { place: props.start.place.clone(), store: store.dispatcher(), notice, address, openings };
 
     let navigation = context.clone();
     use_effect_with((), move |()| {
-        let listener = EventListener::new(&gloo::utils::window(), "hashchange", move |_| {
-            Address::current().into_iter().for_each(|address| navigation.arrive(address, false));
-        });
-        move || drop(listener)
+        let (window, other) = (gloo::utils::window(), navigation.clone());
+        let listeners = [
+            EventListener::new(&window, "storage", move |_| other.rescue_draft()),
+            EventListener::new(&window, "hashchange", move |_| {
+                Address::current().into_iter().for_each(|address| navigation.arrive(address, false));
+            }),
+        ];
+        move || drop(listeners)
     });
     let navigation = context.clone();
     use_effect_with((*store).clone(), move |state| {
