@@ -10,10 +10,11 @@
 //!
 //! An instruction is `callee(n)` for the nth call of that callee in the function, else its register, else `block+n`.
 //! Names are percent-encoded, and the nth symbol of one name ends in `~n`: a model is named after what it stands for.
+//! A result given for a call of a model, such as `getchar(1)=r0:61`, goes to the first input in the model.
 
 use super::{InputKey, Inputs, ScopeId, Site, Step};
 use crate::ir::{FunctionId, GlobalId, InstructionId, Module, Operation};
-use crate::library::Program;
+use crate::library::{Builtin, Program};
 use crate::passes::LoopId;
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -135,13 +136,18 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Enough for the widest integer.
     const MOST_DIGITS: usize = crate::ir::MAX_INTEGER_WIDTH as usize / 4;
+    /// In calls from one model to another.
+    const DEEPEST_INPUT: u32 = 4;
 
     fn entry(&mut self, entry: &str, inputs: &mut Inputs) -> Option<()> {
         let (path, values) = entry.split_once('=')?;
         let site = match self.symbols.get(path) {
             Some(&site) => site,
             None => {
-                let steps: Vec<Step> = path.split('/').map(|step| self.step(step)).collect::<Option<_>>()?;
+                let mut steps: Vec<Step> = path.split('/').map(|step| self.step(step)).collect::<Option<_>>()?;
+                if let Some(&Step::Call(call)) = steps.last().filter(|_| values.starts_with('r')) {
+                    steps.extend(self.calls_to_input(call, Self::DEEPEST_INPUT).into_iter().flatten().rev());
+                }
                 let (&Step::Call(instruction), outer) = steps.split_last()? else { return None };
                 Site::At(outer.iter().fold(ScopeId::ROOT, |scope, &step| inputs.scopes.child(scope, step)), instruction)
             }
@@ -156,6 +162,23 @@ impl Reader<'_> {
             inputs.values.insert(join(site, field)?, BigUint::parse_bytes(digits.as_bytes(), 16)?);
         }
         Some(())
+    }
+
+    /// The way from a call of a model to the first input in it, innermost first.
+    fn calls_to_input(&self, call: InstructionId, depth: u32) -> Option<Vec<Step>> {
+        let module = &self.program.module;
+        let Operation::Call(operation) = &module.instructions[call].operation else { return None };
+        let callee = module.direct_callee(operation.callee)?;
+        let within = |inner| {
+            let mut steps = self.calls_to_input(inner, depth.checked_sub(1)?)?;
+            steps.push(Step::Call(inner));
+            Some(steps)
+        };
+        match self.program.builtin(callee) {
+            Some(Builtin::Input { .. }) => Some(Vec::new()),
+            None if module.functions[callee].library => module.functions[callee].instructions().find_map(within),
+            _ => None,
+        }
     }
 
     fn step(&mut self, text: &str) -> Option<Step> {
