@@ -3,7 +3,7 @@
 use std::process::{Command, Output};
 use unspool_core::link::Link;
 use unspool_core::view::{Check, Request, Session, Settle, Trace, TraceInputs};
-use unspool_core::{CompileOptions, Options, Report, Unwind, Verdict};
+use unspool_core::{CompileOptions, Options, PoisonMode, Report, Unwind, Verdict};
 
 const PROGRAM: &str = "// Größe\nint f(int n) {\n  // begin answer\n  n++;\n  // end answer\n  return n / 2;\n}\n";
 
@@ -141,4 +141,17 @@ fn an_old_default_stays_only_where_it_matters() {
     assert_eq!(fixture("v1-scanf").options, Options::default());
     let logs = "void log_it(char *text);\nint main(void) { log_it(\"hello\"); }\n";
     assert_eq!(kept(in_format_1("a.c", logs)), (false, "all".into(), Verdict::Safe));
+}
+
+#[test]
+fn unclear_ir_keeps_its_poison_mode_where_the_verdict_needs_one() {
+    let ident = "!llvm.ident = !{!0}\n!0 = !{!\"clang version 19\"}\n";
+    let adding = |flag, ident| {
+        let source = format!("define i32 @f(i32 %n) {{\n  %unused = add {flag} i32 %n, 1\n  ret i32 0\n}}\n{ident}");
+        let Opened { options, report, .. } = in_format_1("a.ll", &source);
+        (options.poison, report.verdict)
+    };
+    assert_eq!(adding("nsw", ident), (Some(PoisonMode::Deferred), Verdict::Safe));
+    assert_eq!(adding("nsw", "").1, Verdict::Unsafe);
+    assert_eq!(adding("", ident), (None, Verdict::Safe));
 }

@@ -141,5 +141,5 @@ test("saved inputs that no longer fit give way to the solver's", async ({ unspoo
   await unspool.expectVerdict("unsafe");
   await expect(unspool.panel).toContainText("no longer fit");
   await unspool.button("Show the solver's counterexample").click();
-  await expect(unspool.panel.locator(".ending")).toContainText("Invalid memory access");
+  await expect(unspool.panel.locator(".ending")).toContainText("invalid memory access");
 });

@@ -28,7 +28,7 @@ test("a missing test for null says which call fails, and the trace can let it su
   await unspool.button("Run without this").click();
   await expect(unspool.panel.locator(".ending")).toContainText("No check fails");
   await unspool.button("Restore").click();
-  await expect(unspool.panel.locator(".ending")).toContainText("Invalid memory access");
+  await expect(unspool.panel.locator(".ending")).toContainText("If malloc at line 3 fails: invalid memory access");
 
   await unspool.button("Assume that allocation succeeds").click();
   await unspool.expectVerdict("safe");

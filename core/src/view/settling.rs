@@ -5,7 +5,8 @@ use crate::host::Host;
 use crate::options::Options;
 use serde::{Deserialize, Serialize};
 
-/// Fits the carried-over options of the session's check to its program.
+/// Fits the carried-over options of the session's check to its program. No answer comes if time ran out before the
+/// program was read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settle(pub Options);
 
@@ -21,6 +22,9 @@ impl Request for Settle {
 
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<Settled> {
         let (run, Self(mut options)) = (&session.checked()?.run, self);
+        if run.report.stats.instructions == 0 {
+            return None;
+        }
         let check_again = crate::link::settle(&mut options, &run.report, &run.replayed_program().module);
         Some(Settled { options, check_again })
     }

@@ -66,20 +66,21 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
         target: job.compile.target,
         solve: extent == Extent::Whole,
     };
-    let settling = job.carried_over && request.solve;
+    let mut carried_over = job.carried_over;
     let mut summary = loop {
         let answer = checker.ask(&request).await.map_err(Failure::Died)?;
         let summary = answer.expect("a check always has an answer").map_err(Failure::Rejected)?;
-        if !settling {
+        if !(job.carried_over && request.solve) {
             break summary;
         }
-        let settled = checker.ask(&Settle(request.options)).await.map_err(Failure::Died)?.expect("there is a check");
-        request.options = settled.options;
+        let settled = checker.ask(&Settle(request.options.clone())).await.map_err(Failure::Died)?;
+        let Some(settled) = settled else { break summary };
+        (request.options, carried_over) = (settled.options, false);
         if !settled.check_again {
             break summary;
         }
     };
     summary.report.stats.ms.compile = compiled.as_ref().map_or(0.0, |compiled| compiled.ms);
-    let job = Job { options: request.options, carried_over: job.carried_over && !settling, ..job.clone() };
+    let job = Job { options: request.options, carried_over, ..job.clone() };
     Ok(Run { job, summary, compiled, checker })
 }

@@ -82,7 +82,11 @@ impl Debugger {
             Outcome::Failed(failure) => {
                 let function = names.function_at(failure.instruction);
                 let (title, line) = (failure.kind.title(), names.line(failure.instruction));
-                format!("{title} in `{function}` at {line}: {}.", failure.detail)
+                let opening = match &recording.conditions[..] {
+                    [] => title.into(),
+                    conditions => format!("If {}: {}", conditions.join(" and "), title.to_lowercase()),
+                };
+                format!("{opening} in `{function}` at {line}: {}.", failure.detail)
             }
             Outcome::Ended(how) => format!("No check fails: {how}."),
             Outcome::Unsupported(construct) => format!("The run stops at {construct}, which is not modelled."),
@@ -100,13 +104,16 @@ impl Debugger {
 
     pub fn inputs(&self, program: &Program, first: usize, count: usize) -> Vec<InputRow> {
         let rows = self.recording.inputs.iter().zip(0..).skip(first).take(count);
-        rows.map(|(listed, index)| InputRow {
-            index,
-            name: listed.input.name.clone(),
-            value: listed.input.value.clone(),
-            origin: origin(program, &listed.read),
-            is_mishap: matches!(listed.read.key, InputKey::Mishap(_)),
-            step: self.recording.step_at(listed.read.step) as u32,
+        rows.map(|(listed, index)| {
+            let (origin, is_mishap) = (origin(program, &listed.read), matches!(listed.read.key, InputKey::Mishap(_)));
+            InputRow {
+                index,
+                name: if is_mishap { format!("{origin} fails") } else { listed.input.name.clone() },
+                value: listed.input.value.clone(),
+                origin,
+                is_mishap,
+                step: self.recording.step_at(listed.read.step) as u32,
+            }
         })
         .collect()
     }

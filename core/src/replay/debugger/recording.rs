@@ -20,6 +20,8 @@ pub(super) struct Recording {
     pub outcome: Outcome,
     pub offence: Option<Offence>,
     pub inputs: Vec<Listed>,
+    /// What goes wrong around the program.
+    pub conditions: Vec<String>,
 }
 
 /// An instruction of the user's code.
@@ -94,7 +96,8 @@ impl Recording {
         };
         let outcome = std::iter::repeat_with(|| advance(&mut machine)).find_map(Result::err);
         let outcome = *outcome.expect("the search only ends when it finds");
-        Self { steps, checkpoints, outcome, inputs: machine.listed_inputs(), offence: machine.offence }
+        let (inputs, conditions) = (machine.listed_inputs(), machine.conditions());
+        Self { steps, checkpoints, outcome, inputs, conditions, offence: machine.offence }
     }
 
     /// The last state kept from before a step.

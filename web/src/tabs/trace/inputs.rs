@@ -116,7 +116,7 @@ fn Field(FieldProps { row, trace, go, report }: &FieldProps) -> Html {
             <button
                 class="name" title={format!("Go to where it is read: {}", row.origin)}
                 onclick={go.reform(move |_| Motion::To(step))}
-            >{super::with_code(&row.name)}</button>
+            >{&row.name}</button>
             if row.is_mishap {
                 <button class="link" onclick={change.reform(|_| "0".into())}>{"Run without this"}</button>
             } else {
