@@ -3,7 +3,7 @@
 
 use super::{expect, interpret};
 use crate::check::Verdict;
-use crate::options::Options;
+use crate::options::{Addresses, Options};
 use fastrand::Rng;
 use std::fmt::Write;
 
@@ -198,8 +198,10 @@ fn program(seed: u64) -> (String, String) {
 
 fn agree(seed: u64) {
     let rules = if seed.is_multiple_of(4) { "none" } else { "all" };
-    let (options, (head, body)) =
-        (Options { rules: rules.into(), malloc_succeeds: true, ..Options::default() }, program(seed));
+    // The interpreter's results are those of one layout, in which the allocation succeeds.
+    let addresses = Some(Addresses::Fixed);
+    let options = Options { rules: rules.into(), malloc_succeeds: true, addresses, ..Options::default() };
+    let (head, body) = program(seed);
     let run = |x| {
         interpret(&format!("{head}%x = add i64 {x}, 0\n{body}%spelled = udiv i64 %result, 0\nret void\n}}"), &options)
     };
