@@ -72,7 +72,10 @@ $errno  %in_table = icmp ule i64 %wide, 32
 $errno  %place = select i1 %in_table, i64 %wide, i64 0
 $errno  %table = lshr i64 4433381938, %place
 $errno  %possible = trunc i64 %table to i1
-$errno  %code = select i1 %possible, $int %chosen, $int 28
+$errno  %usual = icmp eq $int %chosen, 0
+$errno  %allowed = or i1 %possible, %usual
+$errno  call void @input.assume(i1 %allowed)
+$errno  %code = select i1 %usual, $int 28, $int %chosen
   call void @stream.fail(i8 %file, $int 28)
 $errno  store $int %code, ptr @errno
   ret i1 true

@@ -1,83 +1,30 @@
-//! A counterexample as a C file that, compiled with the program, makes it fail natively.
+//! Definitions of what the program leaves undefined, which give the inputs of the run.
 
-use super::Outcome;
-use super::machine::Machine;
-use super::number::Number;
-use super::reads::Read;
-use super::source_types::Notation;
-use crate::host::Host;
-use crate::inputs::{InputKey, Inputs, Site};
+use super::Writer;
+use crate::inputs::{InputKey, ScopeId, Site};
 use crate::ir::{FloatKind, Function, FunctionId, GlobalId, Type, TypeId};
-use crate::library::{Builtin, Program, is_harness_function};
-use crate::options::{CheckKind, Options};
+use crate::library::{Builtin, is_harness_function};
+use crate::replay::machine::Machine;
+use crate::replay::memory::Kind;
+use crate::replay::number::Number;
+use crate::replay::reads::Read;
+use crate::replay::source_types::Notation;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 /// In bytes.
 const LARGEST_BLOCK: u64 = 1 << 16;
-const MOST_NAMED: usize = 10;
-
-/// The test includes no header, so that it cannot clash with a function that it defines.
-const PRELUDE: &str = r#"int dprintf(int, const char *, ...);
-_Noreturn void abort(void);
-_Noreturn void exit(int);
-
-_Noreturn void unspool_stop(const char *why, int failed) {
-    dprintf(2, "%s\n", why);
-    if (failed) abort();
-    exit(0);
-}
-"#;
 
 /// What the C library or the compiler's runtime defines.
 const PROVIDED: [&str; 7] = ["llvm.", "__assert", "_wassert", "__ubsan", "__stack_chk", "__cxa", "_Z"];
 
-pub(crate) fn native_test(program: &Program, inputs: &Inputs, options: &Options, host: &dyn Host) -> String {
-    let mut inputs = inputs.clone();
-    let mut machine = Machine::new(program, &mut inputs, options);
-    let outcome = machine.run(host);
-    let mut writer = Writer { machine: &machine, supplied: FxHashSet::default() };
-    let module = &program.module;
-    let mut parts = vec![PRELUDE.to_owned()];
-    parts.extend((0..module.globals.len()).filter_map(|id| writer.external(GlobalId::new(id))));
-    parts.extend((0..module.functions.len()).filter_map(|id| writer.function(FunctionId::new(id))));
-    parts.extend(writer.driver());
-    format!("{}\n{}", writer.heading(&outcome), parts.join("\n"))
-}
-
-struct Writer<'m, 'a> {
-    machine: &'m Machine<'a>,
-    /// The inputs that the test gives their values.
-    supplied: FxHashSet<InputKey>,
-}
-
 impl<'m> Writer<'m, '_> {
-    fn heading(&self, outcome: &Outcome) -> String {
-        let names = &self.machine.names;
-        let (mut lines, compiler) = match outcome {
-            Outcome::Failed(failure) => {
-                let (function, line) = (names.function_at(failure.instruction), names.line(failure.instruction));
-                let what = format!("{} in `{function}` at {line}: {}.", failure.kind.title(), failure.detail);
-                (vec![what], compiler(failure.kind))
-            }
-            _ => (vec!["With these inputs no check fails.".into()], compiler(CheckKind::InvalidAccess)),
-        };
-        lines.push(String::new());
-        lines.push(format!("    {compiler} -g -w -std=gnu11 -fno-sanitize-recover=all program.c test.c"));
-        lines.push("    ./a.out".into());
-        let missing = self.machine.listed_inputs().into_iter().map(|listed| listed.input);
-        let missing: Vec<_> = missing.filter(|input| !self.supplied.contains(&input.key)).collect();
-        if !missing.is_empty() {
-            lines.push(String::new());
-            lines.push("This file cannot set these inputs, so the native run may go another way:".into());
-            lines.extend(missing.iter().take(MOST_NAMED).map(|it| format!("    {} = {}", it.name, it.value)));
-            lines.extend((missing.len() > MOST_NAMED).then(|| format!("    and {} more", missing.len() - MOST_NAMED)));
-        }
-        lines.iter().map(|line| format!("// {}", commented(line)).trim_end().to_owned() + "\n").collect()
-    }
-
-    fn reads(&self) -> impl Iterator<Item = &'m Read> + use<'m> {
-        self.machine.reads.list.iter()
+    pub(super) fn stubs(&mut self) -> Vec<String> {
+        let module = self.machine.module;
+        let mut parts = Vec::from_iter((0..module.globals.len()).filter_map(|id| self.external(GlobalId::new(id))));
+        parts.extend((0..module.functions.len()).filter_map(|id| self.function(FunctionId::new(id))));
+        parts.extend(self.arguments());
+        parts.extend(self.driver());
+        parts
     }
 
     fn external(&mut self, id: GlobalId) -> Option<String> {
@@ -115,6 +62,12 @@ impl<'m> Writer<'m, '_> {
         }
         let condition = function.registers.first().filter(|_| !function.parameters.is_empty());
         let condition = condition.and_then(|parameter| self.c_type(parameter.ty, false)).unwrap_or("int");
+        if let Some(input) =
+            self.machine.module.functions.iter().rposition(|it| it.library && !it.has_body() && it.name == *name)
+            && matches!(&name[..], "time" | "klee_range")
+        {
+            return self.modelled_input(FunctionId::new(input));
+        }
         let stop = |why: &str, failed: bool| format!("unspool_stop(\"{why}\", {});", u8::from(failed));
         let (parameters, body) = match self.machine.program.builtin(id)? {
             Builtin::Input { .. } if function.noreturn => ("void".into(), "exit(0);".into()),
@@ -162,6 +115,52 @@ impl<'m> Writer<'m, '_> {
              return values[next < {count} ? next++ : {count}];\n}}\n",
             count + 1,
             if count == 0 { "0" } else { &values }
+        ))
+    }
+
+    /// For a model that returns its one input; `time` also stores it.
+    fn modelled_input(&mut self, id: FunctionId) -> Option<String> {
+        let function = &self.machine.module.functions[id];
+        let text = self.input_function(id, function)?;
+        if function.name != "time" {
+            return Some(text);
+        }
+        let wrapper =
+            "long time(long *copy) {\n    long now = unspool_time();\n    return copy ? *copy = now : now;\n}\n";
+        Some(format!("{}\n{wrapper}", text.replace(" time(", " unspool_time(")))
+    }
+
+    /// Gives `main` the `argc` and `argv` of the run.
+    fn arguments(&mut self) -> Option<String> {
+        let Machine { module, program, state, .. } = self.machine;
+        let is_count = |read: &&Read| read.callee.and_then(|it| program.builtin(it)) == Some(&Builtin::Argument(0));
+        let count = self.reads().find(is_count).filter(|_| module.functions[program.entry].name == "main")?;
+        self.supplied.insert(count.key);
+        let is_length = |read: &&Read| read.callee.is_some_and(|it| module.functions[it].name.starts_with("argv."));
+        self.supplied.extend(self.reads().filter(is_length).map(|read| read.key));
+        let (count, mut strings) = (self.machine.bits_of(count).low(), Vec::new());
+        for (_, object) in state.memory.iter() {
+            if let Kind::Local(function, register) = object.kind
+                && let register = &module.functions[function].registers[register]
+                && function == program.start
+                && register.name == format!("argv.{}", strings.len())
+            {
+                let bytes = self.bytes(Site::At(ScopeId::ROOT, register.definition?));
+                strings.push(format!("(char[{}]){bytes}", object.size));
+            }
+        }
+        let vector = match strings.len() as u64 {
+            0 => String::new(),
+            _ => format!(
+                "    argv = (char *[{}]){{{}}};\n    for (int i = 0; i < {count}; i++) argv[i] = argv[i] ?: \"\";\n",
+                count + 1,
+                strings.iter().take(count as usize).join(", ")
+            ),
+        };
+        self.wrapped.push("main");
+        Some(format!(
+            "int __real_main(int, char **, char **);\n\nint __wrap_main(int argc, char **argv, char **environment) {{
+{vector}    return __real_main({count}, argv, environment);\n}}\n"
         ))
     }
 
@@ -249,23 +248,6 @@ impl<'m> Writer<'m, '_> {
     }
 }
 
-/// With the sanitizers that make a failure of this kind visible.
-fn compiler(kind: CheckKind) -> &'static str {
-    use CheckKind::*;
-    match kind {
-        InvalidAccess | InvalidFree | Overlap | MemoryLeak => "cc -fsanitize=address,undefined",
-        FloatConversion => "cc -fsanitize=undefined,float-cast-overflow",
-        UnsignedOverflow => "clang -fsanitize=undefined,unsigned-integer-overflow",
-        _ => "cc -fsanitize=undefined",
-    }
-}
-
 fn is_identifier(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit()) && name.chars().all(|it| it.is_alphanumeric() || it == '_')
-}
-
-/// Text that cannot end a line comment, or carry it on to the next line.
-fn commented(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
-    if text.trim_end().ends_with(['\\', '/']) { text + "." } else { text }
 }

@@ -1,0 +1,203 @@
+//! Why a native run may not fail as the replay does. Each doubt is a clause that "so the native run may pass" follows.
+
+use super::{Writer, choice_of_libc};
+use crate::inputs::InputKey;
+use crate::ir::{BinaryOp, CastOp, Instruction, InstructionId, Operand, Operation, Type};
+use crate::library::Builtin;
+use crate::options::CheckKind;
+use crate::replay::Outcome;
+use crate::replay::memory::{Kind, Life};
+
+/// The least that the address sanitizer guards beside an object, in bytes.
+const GUARDED: i128 = 12;
+const LARGEST_SURE_BLOCK: u64 = 1 << 30;
+/// The models whose accesses the address sanitizer checks in full.
+const INTERCEPTED: &str = "memchr memcmp memcpy memmove memset strcat strchr strcmp strcpy strdup strlen strncat \
+    strncmp strncpy strndup strnlen strrchr strcasecmp strncasecmp fgets fputs fwrite puts printf fprintf scanf fscanf";
+
+impl<'a> Writer<'_, 'a> {
+    pub(super) fn doubts(&self) -> Vec<&'static str> {
+        let Outcome::Failed(failure) = &self.outcome else { return Vec::new() };
+        let (machine, module) = (self.machine, self.machine.module);
+        let is_set = |key| machine.input_bits(key, 1).bit(0);
+        let ran = |test: &dyn Fn(InstructionId) -> bool| self.seen.instructions.iter().any(|&id| test(id));
+        let arranged = self.supplied.iter().filter(|&&key| matches!(key, InputKey::Mishap(_)) && is_set(key)).count();
+        let is_large = |size| size > LARGEST_SURE_BLOCK;
+        let general = [
+            (!module.triple.starts_with("x86_64"), "The command does not name the target that was checked"),
+            (
+                machine.mishaps.len() > arranged,
+                "Of these conditions, this file can only make allocation and output fail",
+            ),
+            (
+                machine.inputs.values.keys().any(|key| matches!(key, InputKey::Address(_)))
+                    || ran(&|id| self.takes_address(id)),
+                "The program looks at addresses, which this file cannot set",
+            ),
+            (
+                self.reads().any(|it| Some(it.key) == choice_of_libc(machine.program) && !is_set(it.key)),
+                "The failure needs a result that musl gives and glibc does not",
+            ),
+            (machine.stdin.resumed, "The input goes on after its end, as only a terminal's does"),
+            (
+                machine.state.memory.iter().any(|(_, it)| matches!(it.kind, Kind::Heap { .. }) && is_large(it.size)),
+                "The run gets a block of more than 1 GB, which may be refused",
+            ),
+            (ran(&|id| self.depends_on_order(id)), "Compilers evaluate the arguments of a call in different orders"),
+            (
+                self.sanitizes_addresses() && ran(&|id| self.uses_difference(id)),
+                "The address sanitizer makes `strcmp` and its like give only a sign",
+            ),
+        ];
+        let general = general.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt));
+        self.doubt_of_failure(failure.kind, failure.instruction).into_iter().chain(general).collect()
+    }
+
+    fn doubt_of_failure(&self, kind: CheckKind, id: InstructionId) -> Option<&'static str> {
+        use CheckKind::*;
+        let by_copy = self.machine.offence.is_some();
+        Some(match kind {
+            Assertion | Abort | InvalidFree | Unreachable => return None,
+            InvalidAccess => return self.doubt_of_access(id),
+            Overlap if self.is_intercepted() && (by_copy || self.seen.model == "strcpy") => return None,
+            Overlap => "The address sanitizer does not see every overlap of this kind",
+            MemoryLeak => "The leak sanitizer passes over a block that some pointer still leads to",
+            StackOverflow => "A compiler may leave out a local, or give it another's place",
+            ArgumentType => "No sanitizer checks the types of arguments (`-Wformat` warns of most)",
+            Undefined => "No sanitizer shows this kind of failure",
+            _ if self.may_be_simplified(id, kind) => {
+                "A compiler may work this expression out or simplify it before checking it"
+            }
+            _ => return None,
+        })
+    }
+
+    fn doubt_of_access(&self, id: InstructionId) -> Option<&'static str> {
+        let machine = self.machine;
+        let Some(offence) = &machine.offence else {
+            return Some(match self.leaves_member() {
+                true => "Only some of glibc's fortified functions keep to a member array, and no sanitizer does",
+                false => "No sanitizer is sure to see this access",
+            });
+        };
+        let in_library = machine.in_library();
+        if !in_library && self.users(id).next().is_none() && matches!(self.at(id).operation, Operation::Load { .. }) {
+            return Some("A compiler may leave out a read whose value is not used");
+        }
+        let Some(object_id) = offence.pointer.object() else {
+            return match offence.pointer.bits.low() {
+                0 if in_library && self.seen.model.ends_with("printf") => Some("The library prints `(null)` for null"),
+                ..4096 => None,
+                _ => Some("The pointer's address may happen to be valid"),
+            };
+        };
+        if in_library && !self.is_intercepted() {
+            return Some("The address sanitizer does not check all that this function touches");
+        }
+        if in_library && machine.stdin.text().contains(&0) {
+            return Some("The address sanitizer does not check input past a zero byte");
+        }
+        let (object, offset) =
+            (&machine.state.memory[object_id], machine.state.memory.signed_offset(object_id, &offence.pointer));
+        let (size, is_global) = (i128::from(object.size), matches!(object.kind, Kind::Global(_)));
+        let is_inside = offset >= 0 && offset + i128::from(offence.size) <= size;
+        let is_near = (if is_global { 0 } else { -GUARDED }..size + GUARDED).contains(&offset) && size > 0;
+        match object.life {
+            _ if matches!(object.kind, Kind::Variadic(_) | Kind::Function(_)) => {
+                Some("No sanitizer guards this object")
+            }
+            Life::Unborn | Life::OutOfScope => Some("A compiler does not mark the end of every local's block"),
+            Life::Returned | Life::Freed(_) if is_near => None,
+            _ if is_near && !is_inside || !in_library && self.has_checked_subscript(id) => None,
+            _ if !is_inside => Some("The access misses the bytes that the address sanitizer guards"),
+            _ if matches!(object.kind, Kind::Global(it) if machine.module.globals[it].constant) => None,
+            _ => Some("The access stays inside a live object, where no sanitizer is sure to see it"),
+        }
+    }
+
+    fn is_intercepted(&self) -> bool {
+        self.machine.in_library() && INTERCEPTED.split(' ').any(|name| name == self.seen.model)
+    }
+
+    /// The sanitizers check a subscript, but take the last member of a struct to be flexible.
+    fn has_checked_subscript(&self, id: InstructionId) -> bool {
+        let (instruction, module) = (self.at(id), self.machine.module);
+        let (Operation::Load { pointer, .. } | Operation::Store { pointer, .. }) = instruction.operation else {
+            return false;
+        };
+        let base = |it: &Instruction| match it.operation {
+            Operation::GetElementPtr { base, .. } => self.source(it, base),
+            _ => None,
+        };
+        let is_array = |it: &Instruction| matches!(it.operation, Operation::GetElementPtr { element, .. } if matches!(module.types[element], Type::Array { .. }));
+        let path: Vec<&Instruction> =
+            std::iter::successors(self.source(instruction, pointer), |it| base(it)).take(16).collect();
+        let through_pointer =
+            path.last().is_some_and(|it| !is_array(it) && !matches!(it.operation, Operation::Alloca { .. }));
+        self.machine.program.analysis(instruction.function).subscripts.contains_key(&id) && !through_pointer
+    }
+
+    /// Even without optimising, gcc folds constants, drops unused values, narrows, and moves terms across comparisons.
+    fn may_be_simplified(&self, id: InstructionId, kind: CheckKind) -> bool {
+        let instruction = self.at(id);
+        let operands = instruction.operation.operands();
+        let constants = |operands: &[Operand]| operands.iter().filter(|it| matches!(it, Operand::Constant(_))).count();
+        let simplifies = |user: &Instruction| match user.operation {
+            _ if kind != CheckKind::SignedOverflow => false,
+            Operation::Cast { op, .. } => op == CastOp::Trunc,
+            Operation::Compare { .. } => true,
+            Operation::Binary { .. } => constants(&operands) > 0 && constants(&user.operation.operands()) > 0,
+            _ => false,
+        };
+        constants(&operands) == operands.len() || self.users(id).next().is_none() || self.users(id).any(simplifies)
+    }
+
+    /// Other than to subtract two pointers.
+    fn takes_address(&self, id: InstructionId) -> bool {
+        matches!(self.at(id).operation, Operation::Cast { op: CastOp::PtrToInt, .. })
+            && self.users(id).any(|user| !matches!(user.operation, Operation::Binary { op: BinaryOp::Sub, .. }))
+    }
+
+    /// Whether two arguments of a call come from calls that may have effects.
+    fn depends_on_order(&self, id: InstructionId) -> bool {
+        let (instruction, machine) = (self.at(id), self.machine);
+        let Operation::Call(call) = &instruction.operation else { return false };
+        let has_effect = |value: Operand| {
+            let operand = |it: &&Instruction| match it.operation {
+                Operation::Cast { value, .. } | Operation::Binary { left: value, .. } => self.source(it, value),
+                _ => None,
+            };
+            let origin = std::iter::successors(self.source(instruction, value), operand).take(16).last();
+            let Some(Operation::Call(call)) = origin.map(|it| &it.operation) else { return false };
+            machine.module.direct_callee(call.callee).is_none_or(|callee| {
+                let function = &machine.module.functions[callee];
+                let is_pure = machine.program.builtin(callee).is_some_and(|it| !matches!(it, Builtin::Input { .. }));
+                !is_pure && (!function.library || function.name.contains("get"))
+            })
+        };
+        call.arguments.iter().filter(|(value, _)| has_effect(*value)).count() > 1
+    }
+
+    fn uses_difference(&self, id: InstructionId) -> bool {
+        let callee = self.machine.names.callee(id).map(|it| &self.machine.module.functions[it]);
+        callee.is_some_and(|it| it.library && it.name.ends_with("cmp"))
+            && self.users(id).any(|user| !matches!(user.operation, Operation::Compare { .. }))
+    }
+
+    fn at(&self, id: InstructionId) -> &'a Instruction {
+        &self.machine.module.instructions[id]
+    }
+
+    /// The instruction that gives an operand of another.
+    fn source(&self, user: &Instruction, operand: Operand) -> Option<&'a Instruction> {
+        let Operand::Register(register) = operand else { return None };
+        Some(self.at(self.machine.module.functions[user.function].registers[register].definition?))
+    }
+
+    fn users(&self, id: InstructionId) -> impl Iterator<Item = &'a Instruction> {
+        let Instruction { function, result, .. } = *self.at(id);
+        let instructions = self.machine.module.functions[function].instructions().map(|id| self.at(id));
+        instructions
+            .filter(move |it| result.is_some_and(|result| it.operation.operands().contains(&Operand::Register(result))))
+    }
+}
