@@ -129,6 +129,7 @@ fn what_cannot_be_set_is_named_and_messages_stay_in_the_comment() {
 fn standard_input_is_typed_for_the_real_library() {
     assert_fails_here(
         r#"#include <assert.h>
+        #include <errno.h>
         #include <stdio.h>
         #include <string.h>
         int main(void) {
@@ -137,6 +138,7 @@ fn standard_input_is_typed_for_the_real_library() {
           if (day != 7 || n != -40 || mask != 0xbeef || x != 0.1 || strcmp(word, "a\"")) return 0;
           if (!fgets(line, sizeof line, stdin) || memcmp(line, "\0?\n", 4)) return 0;
           if (scanf("%d", &n) != 0 || getchar() != 'q' || scanf(" %c", &c) != 1 || c != '\\') return 0;
+          if (scanf("%d", &n) != 1 || n != 0 || errno != ERANGE) return 0;
           assert(scanf("%d", &n) != 1 || feof(stdin)); // here
         }"#,
         &[],

@@ -2,6 +2,7 @@
 // with: --target i386
 #include <assert.h>
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -81,6 +82,20 @@ void sets_and_widths(void) {
 void a_width_allows_a_sign(void) {
   int day;
   if (scanf("%2d", &day) == 1) assert(day > -9); // here
+}
+
+// expect: unsafe assertion
+// says: out of range
+void a_number_may_be_out_of_range(void) {
+  long n;
+  if (scanf("%ld", &n) == 1) assert(errno != ERANGE); // here
+}
+
+// expect: safe
+void a_number_in_range_leaves_errno(void) {
+  int n;
+  float x;
+  if (scanf("%d %f", &n, &x) == 2 && n == 5 && x == 1) assert(errno == 0);
 }
 
 // expect: unsafe invalid-access

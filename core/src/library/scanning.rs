@@ -204,8 +204,28 @@ end:
                 ));
             }
         }
+        let mut out_of_range = String::from("false");
+        if let Some(at) = target.filter(|_| width.is_none() && self.models.contains("__errno_location")) {
+            // What a number that is out of range leaves: an infinity, a tiny float, or the low bits of an extreme `long`.
+            let (most, least) = match conversion.is_signed() {
+                true if bits >= self.target.long => ((1i128 << (bits - 1)) - 1, -1i128 << (bits - 1)),
+                true => (-1, 0),
+                false => (-1, -1),
+            };
+            draft.line(&match conversion.is_float() {
+                true => format!("%extreme{at} = call i1 @llvm.is.fpclass.{ty}({ty} {value}, i32 756)"),
+                false => format!(
+                    "%most{at} = icmp eq {ty} {value}, {most}
+  %least{at} = icmp eq {ty} {value}, {least}
+  %extreme{at} = or i1 %most{at}, %least{at}"
+                ),
+            });
+            out_of_range = format!("%out_of_range{at}");
+            draft.line(&format!("{out_of_range} = call i1 @scan.out_of_range(i1 %extreme{at})"));
+        }
         let letter = if conversion.is_float() { b'f' } else { conversion.letter.to_ascii_lowercase() };
-        draft.line(&format!("call void (...) @input.typed(i8 {letter}, {ty} {value}, i16 {})", width.unwrap_or(0)));
+        let width = width.unwrap_or(0);
+        draft.line(&format!("call void (...) @input.typed(i8 {letter}, {ty} {value}, i16 {width}, i1 {out_of_range})"));
         draft.line(&format!("call void @stdin.expect(i258 {next})"));
         Ok(())
     }

@@ -54,7 +54,7 @@ impl Machine<'_> {
     /// | `s` | A set and a count | So many of its bytes are taken |
     /// | `b` | An input | Only its low byte is to be shown |
     /// | `l` | An input and a text | It is listed under that name, unless it is 0 |
-    /// | That of a conversion | A number, and a width or 0 | It is taken |
+    /// | That of a conversion | A number, a width or 0, and whether it stands for one out of range | It is taken |
     pub fn typed(&mut self, call: &Call, arguments: &[Value]) -> Flow {
         let (letter, value) = (arguments[0][0].bits.low() as u8, &arguments[1][0]);
         let count = arguments.get(2).map_or(0, |count| count[0].bits.low() as usize);
@@ -79,8 +79,12 @@ impl Machine<'_> {
             }
             _ => {
                 let ty = self.type_of(call.arguments[1].0);
+                let out_of_range = arguments[3][0].bits.bit(0);
                 let spellings = match letter {
-                    b'f' => float_spellings(Format::of(&self.module.types, ty)?, &value.bits),
+                    b'f' => float_spellings(Format::of(&self.module.types, ty)?, &value.bits, out_of_range),
+                    _ if out_of_range => {
+                        vec![format!("{}0{}", if value.bits.bit(0) { "" } else { "-" }, "7".repeat(24))]
+                    }
                     _ => integer_spellings(letter, &value.bits, self.width(ty), count),
                 };
                 // The models do not tie a number to the byte that was seen before it, nor a float to its width.
@@ -115,10 +119,12 @@ fn integer_spellings(letter: u8, bits: &Number, width: u32, most_bytes: usize) -
 }
 
 /// An exponent comes first, so that only a digit could run on from the number.
-fn float_spellings(format: Format, bits: &Number) -> Vec<String> {
+fn float_spellings(format: Format, bits: &Number, out_of_range: bool) -> Vec<String> {
     let value = format.decode(bits);
     let sign = if value.is_sign_negative() { "-" } else { "" };
     match format.spell(bits) {
+        _ if out_of_range && value.is_infinite() => vec![format!("{sign}1e999")],
+        _ if out_of_range && value == 0.0 => vec![format!("{sign}1e-999")],
         _ if value.is_nan() => vec![format!("{sign}nan")],
         _ if value.is_infinite() => vec![format!("{sign}infinity"), format!("{sign}inf")],
         text if text.contains('e') => vec![text],

@@ -292,6 +292,21 @@ done:
   ret i1 %spoils
 }
 
+declare i1 @range-input()
+@scan.exceeding = "scanf() reads a number that is out of range"
+
+; If so, ERANGE.
+define i1 @scan.out_of_range(i1 %possible) {
+  br i1 %possible, label %choose, label %done
+choose:
+  %is_out = call i1 @range-input()
+  call void (...) @input.typed(i8 108, i1 %is_out, ptr @scan.exceeding)
+  call void @errno.set(i1 %is_out, $int 34)
+  ret i1 %is_out
+done:
+  ret i1 false
+}
+
 declare i1 @stop-input()
 @scan.stopping = "scanf() stops early"
 
