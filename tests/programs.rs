@@ -93,7 +93,14 @@ fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), F
             let optimise = options.split_whitespace().filter(|option| *option == "-O2").map(|_| "-O");
             fs::write(
                 &ir,
-                succeeded(Command::new("rustc").args(flags.split(' ')).args(optimise).arg(file).output()?)?,
+                succeeded(
+                    Command::new("rustc")
+                        .current_dir(&scratch)
+                        .args(flags.split(' '))
+                        .args(optimise)
+                        .arg(file)
+                        .output()?,
+                )?,
             )?;
         }
         _ => ir = file.into(),

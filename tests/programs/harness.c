@@ -65,9 +65,9 @@ void uninitialised_is_any_value(void) {
 // says: read_sensor
 void each_call_is_an_input(void) { assert(read_sensor() == read_sensor()); } // here
 
-// expect: safe
+// expect: safe --stub overwrite
 // says: overwrite
-void no_body_leaves_memory_alone(void) {
+void a_stub_leaves_memory_alone(void) {
   int n = 1;
   overwrite(&n);
   assert(n == 1);
@@ -79,7 +79,7 @@ void external_variable(void) { assert(setting != 5); } // here
 // expect: unsafe assertion
 void volatile_global(void) { assert(port == port); } // here
 
-// expect: safe
+// expect: safe --malloc-succeeds
 void malloc_without_a_header(void) {
   char *block = malloc(4);
   block[3] = 1;
@@ -87,7 +87,8 @@ void malloc_without_a_header(void) {
 }
 
 // expect: safe
-void abort_is_no_bug(int n) {
+// says: SV-COMP
+void abort_is_an_assumption_in_sv_comp(int n) {
   if (n == 0) abort();
   n = 10 / n;
 }

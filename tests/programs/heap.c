@@ -4,8 +4,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-// expect: safe
-// expect: unsafe invalid-access --malloc-may-fail
+// expect: safe --malloc-succeeds
+// expect: unsafe invalid-access
+// expect: unsafe invalid-access --malloc-succeeds --malloc-may-fail
 void unchecked(void) {
   int *cell = malloc(sizeof *cell);
   *cell = 1; // here
@@ -18,7 +19,7 @@ void size_in_bytes_not_cells(unsigned char count) {
   cells[count] = 0; // here
 }
 
-// expect: safe
+// expect: safe --malloc-succeeds
 void zeroed(unsigned short count, unsigned short index) {
   char *cells = calloc(count, 1);
   assert(index >= count || cells[index] == 0);
@@ -57,7 +58,7 @@ void not_from_the_heap(void) {
 // expect: safe
 void free_null(void) { free(NULL); }
 
-// expect: safe --malloc-may-fail
+// expect: safe
 void growing(char value) {
   char *small = malloc(2);
   if (!small) return;
@@ -75,7 +76,7 @@ char stale_after_realloc(void) {
 // expect: safe
 void aligned(void) { assert((uintptr_t)aligned_alloc(64, 64) % 64 == 0); }
 
-// expect: safe
+// expect: safe --malloc-succeeds
 void flexible_member(void) {
   struct { int count, cells[]; } *vector = malloc(sizeof *vector + 3 * sizeof(int));
   vector->cells[2] = 1;
@@ -83,7 +84,7 @@ void flexible_member(void) {
 
 struct node { struct node *next; int value; };
 
-// expect: safe --checks default,memory-leak
+// expect: safe --checks default,memory-leak --malloc-succeeds
 void stack_of_nodes(unsigned count) {
   struct node *top = NULL;
   for (unsigned i = 0; i < count % 4; i++) {
@@ -110,7 +111,8 @@ void leak(_Bool hurry) {
   exit(0);
 }
 
-// expect: safe
+// expect: safe --addresses fixed --malloc-succeeds
+// expect: unsafe assertion
 // expect: unsafe assertion --addresses symbolic
 void order_of_blocks(void) {
   uintptr_t first = (uintptr_t)malloc(1), second = (uintptr_t)malloc(1);

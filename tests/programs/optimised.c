@@ -35,7 +35,7 @@ void saturating(uint8_t a, uint8_t b) {
 
 unsigned cells[16];
 
-// expect: unsafe assertion --unwind 16
+// expect: unsafe assertion --unwind 16 --stub fill
 void vectorised(void) {
   for (int i = 0; i < 16; i++) cells[i] = nondet_unsigned();
   fill(cells);
@@ -44,7 +44,7 @@ void vectorised(void) {
   assert(all != 0); // here
 }
 
-// expect: unsafe invalid-access
+// expect: unsafe invalid-access --stub fill
 int after_free(void) {
   int *cell = malloc(sizeof *cell);
   fill(cell);

@@ -19,7 +19,9 @@ define i8 @disjoint(i8 %x) {
   ret i8 %odd
 }
 
-; expect: unsafe signed-overflow
+; expect: unsafe signed-overflow --poison eager
+; expect: unknown
+; says: [{"kind":"poison","mode":"eager"},{"kind":"poison","mode":"deferred"}]
 ; expect: safe --poison deferred
 define void @discarded(i8 %x) {
   %next = add nsw i8 %x, 1 ; here
@@ -54,7 +56,8 @@ define void @frozen(i8 %x) {
   ret void
 }
 
-; expect: unsafe assertion
+; expect: unsafe assertion --poison eager
+; expect: unsafe poison --poison deferred
 define void @each_undef_is_an_input() {
   %same = icmp eq i8 undef, undef
   call void @assert(i1 %same) ; here

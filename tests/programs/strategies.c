@@ -41,7 +41,7 @@ void after_the_arms_meet(unsigned char i) {
 
 struct pair { int a, b; };
 
-// expect: safe
+// expect: safe --malloc-succeeds
 void chosen_field(int first) {
   int *number = malloc(sizeof *number);
   struct pair *pair = malloc(sizeof *pair);
@@ -50,7 +50,7 @@ void chosen_field(int first) {
   assert(*number <= pair->b);
 }
 
-// expect: safe
+// expect: safe --malloc-succeeds
 void overwritten(void) {
   int *number = malloc(sizeof *number);
   struct pair *pair = malloc(sizeof *pair);

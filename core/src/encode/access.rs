@@ -6,6 +6,7 @@ use super::value::{Scalar, Value, lane_count, parts};
 use super::{Encoder, Flow};
 use crate::ilr::{Lane, Node, Op, Sort, TermId};
 use crate::ir::{Attributes, Operand, Type, TypeId};
+use crate::library::variadic::Read;
 use crate::memory::ObjectId;
 use crate::options::{CheckKind, Ranges};
 use smallvec::SmallVec;
@@ -23,7 +24,7 @@ impl Encoder<'_> {
             },
             _ => {
                 let pointer = self.defined(pointer, 0)?;
-                self.take_variadic_argument(pointer, ty)?;
+                self.take_variadic_argument(pointer, Read::Value(ty))?;
                 let valid = self.validate_subscripted(pointer, ty, false)?;
                 promises.into_iter().try_for_each(|promises| self.keep_promises_of_given(pointer, ty, promises))?;
                 self.watch_load(pointer, ty);
@@ -213,6 +214,7 @@ impl Encoder<'_> {
             return Ok(());
         }
         self.check_subscripts()?;
+        self.build.known(length).map_or(Ok(()), |count| self.take_variadic_argument(from, Read::Bytes(count)))?;
         self.watch_copy(to, from, length);
         let (readable, writable) = (self.validate(from, length, false)?, self.validate(to, length, true)?);
         if !may_overlap && self.is_on(CheckKind::Overlap) {

@@ -212,6 +212,9 @@ impl Encoder<'_> {
         let runs_out = if self.options.malloc_succeeds { TermId::FALSE } else { self.mishap(Mishap::Allocation) };
         let fails = self.build.or(is_absurd, runs_out);
         self.run_out_if(fails);
+        if fails == TermId::TRUE {
+            return self.null();
+        }
         replaces.into_iter().for_each(|old| self.bequeath(old));
         let (free_address, succeeds) = (self.path.free_address, self.build.not(fails));
         self.block_count += 1;

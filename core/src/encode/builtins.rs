@@ -56,6 +56,13 @@ impl Encoder<'_> {
             Free => self.free(term(0))?,
             BlockSize => return Ok(Some(self.block_size(term(0))?.into())),
             InputPointer => return Ok(Some(self.build.pointer(ObjectId::INPUT, term(0)).into())),
+            InputPointers => {
+                let (length, byte) = (self.size(term(1))?, self.build.number(8, 8));
+                let bytes = self.build.op(Op::Repeat, &[byte]);
+                let pointers = self.build.op(Op::External, &[bytes]);
+                self.pointer_stored = true;
+                self.fill(Op::Paste, term(0), pointers, length)?;
+            }
             Copy { may_overlap } => {
                 let length = self.size(term(2))?;
                 self.copy(term(0), term(1), length, may_overlap)?;

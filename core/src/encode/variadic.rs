@@ -4,8 +4,8 @@ use super::control::Frame;
 use super::value::Value;
 use super::{Encoder, Flow};
 use crate::ilr::{Op, TermId};
-use crate::ir::{Call, TypeId};
-use crate::library::variadic::{COUNT_OFFSET, Layout};
+use crate::ir::Call;
+use crate::library::variadic::{COUNT_OFFSET, Layout, Read};
 use crate::memory::ObjectId;
 use crate::options::{CheckKind, PoisonMode};
 use std::rc::Rc;
@@ -45,8 +45,8 @@ impl Encoder<'_> {
         self.path.memory = self.build.with_parameter(Op::Store, 4, &[self.path.memory, place, number]);
     }
 
-    /// For a load that may be a `va_arg`: it must fit its argument, and skip none.
-    pub fn take_variadic_argument(&mut self, pointer: TermId, ty: TypeId) -> Flow {
+    /// For a load or copy that may be a `va_arg`: it must fit its argument, and skip none.
+    pub fn take_variadic_argument(&mut self, pointer: TermId, read: Read) -> Flow {
         if self.variadic_areas.is_empty() || self.function().library {
             return Ok(());
         }
@@ -61,7 +61,7 @@ impl Encoder<'_> {
             for (index, slot) in layout.slots.iter().enumerate() {
                 let is_there = self.build.against(Op::Eq, offset, slot.offset);
                 let mut is_wrong = TermId::TRUE;
-                if let Some(taken) = layout.taken_by(self.module, index, ty) {
+                if let Some(taken) = layout.taken_by(self.module, index, read) {
                     is_wrong = self.build.against(Op::Ult, count, layout.due_before(index) as u64);
                     let next = self.build.number(32, (index + taken) as u64);
                     reached = self.build.select(is_there, next, reached);

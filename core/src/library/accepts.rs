@@ -36,6 +36,7 @@ impl Builtin {
             }
             Self::Free => matches!(kinds[..], [Pointer, ..]),
             Self::BlockSize => matches!(kinds[..], [Pointer]) && types[result] == Int(types.pointer_width()),
+            Self::InputPointers => matches!(kinds[..], [Pointer, Int(_)]),
             Self::InputPointer => kinds[..] == [&Int(types.pointer_width())] && gives_pointer,
             Self::Copy { .. } => matches!(kinds[..], [Pointer, Pointer, Int(_), ..]),
             Self::Set => matches!(kinds[..], [Pointer, Int(8), Int(_), ..]),

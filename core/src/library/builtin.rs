@@ -49,6 +49,8 @@ pub(crate) enum Builtin {
     BlockSize,
     /// `(integer)`: a pointer with that address, an access through which is `unknown`.
     InputPointer,
+    /// `(to, length)`: fills the range with such pointers, every byte of which is 8.
+    InputPointers,
     /// `(to, from, length, ...)`.
     Copy {
         may_overlap: bool,

@@ -55,7 +55,7 @@ pub(crate) struct Program {
     pub abort_is_assumption: bool,
     /// Whether `unsigned-overflow` is left to the sanitizer calls in the module, as it is for C.
     pub unsigned_overflow_instrumented: bool,
-    /// What the start function takes for granted, a sentence each, for the report.
+    /// What is taken for granted of the module, a sentence each, for the report.
     pub assumed: Vec<String>,
     /// The functions that `--stub` applies to.
     pub stubbed: Vec<FunctionId>,
@@ -82,7 +82,8 @@ impl Program {
 
         let mut linker = Linker::new(&module, options.checks);
         linker.resolve(&address_taken, &options.stub);
-        let mut assumed = linker.write_start(entry, options.uses_result);
+        linker.write_start(entry, options.uses_result);
+        let mut assumed = Vec::new();
         if shown == Some(PoisonMode::Deferred) && module.compiler.as_ref().is_some_and(|name| name.contains("clang")) {
             assumed.push(
                 "The optimiser removed no fault, and no uninitialised variable that was meant as an input.".into(),

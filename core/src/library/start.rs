@@ -7,8 +7,8 @@ use super::linker::{Edit, Linker, START};
 use crate::ir::{Attributes, Call, FunctionId, InstructionId, Operand, Operation, Type, TypeId};
 use num_bigint::BigUint;
 
-/// The most entries that `argv` has; a power of two.
-const ARGUMENT_LIMIT: u64 = 1024;
+/// More arguments than Linux has room for.
+const ARGUMENT_LIMIT: u64 = 1 << 20;
 /// How many of them are strings that can be read.
 const REAL_ARGUMENTS: u64 = 4;
 /// The largest object behind a parameter that is filled with input pointers.
@@ -26,9 +26,9 @@ impl Linker<'_> {
         self.catalogue.add(format!("define void @exit() {{\n{body}  call void @program.finish()\n  unreachable\n}}"));
     }
 
-    /// Returns what the start function takes for granted. If it `uses_result`, that must not be poison.
-    pub(super) fn write_start(&mut self, entry: FunctionId, uses_result: bool) -> Vec<String> {
-        let (module, mut assumed) = (self.module, Vec::new());
+    /// If it `uses_result`, that must not be poison.
+    pub(super) fn write_start(&mut self, entry: FunctionId, uses_result: bool) {
+        let module = self.module;
         let function = &module.functions[entry];
         let is_main = MAIN.contains(&function.name.as_str());
         let types: Vec<TypeId> = function.registers[..function.parameters.len()].iter().map(|each| each.ty).collect();
@@ -51,7 +51,8 @@ impl Linker<'_> {
             for (index, &ty) in types.iter().enumerate() {
                 let mut attributes = function.parameters[index].clone();
                 if index == 0 && counts_arguments {
-                    let end = if needs_argv { ARGUMENT_LIMIT + 1 } else { 1 << (self.target.int - 1) };
+                    let all: u64 = 1 << (self.target.int - 1);
+                    let end = if needs_argv { ARGUMENT_LIMIT.min(all / 8) } else { all };
                     attributes.ranges = vec![(BigUint::from(1u8), BigUint::from(end))];
                 }
                 let pointee = entry::pointee(module, entry, index);
@@ -73,9 +74,6 @@ impl Linker<'_> {
                     _ => self.argument(index, &name, ty, attributes),
                 };
             }
-            if needs_argv {
-                assumed.push(format!("`main` gets at most {ARGUMENT_LIMIT} arguments, each shorter than 65536 bytes."));
-            }
             body += &self.share(&sharers);
             let result = module.types.spell(function.result);
             let promise = if uses_result { "noundef " } else { "" };
@@ -84,7 +82,6 @@ impl Linker<'_> {
         // Only the end of `main` is the end of the program: another function may hand its blocks to its caller.
         let end = if is_main { "exit" } else { "program.stop" };
         self.catalogue.add(format!("define void @{START}() {{\n{body}  call void @{end}()\n  unreachable\n}}"));
-        assumed
     }
 
     /// A large result comes back through a hidden parameter, and is an input all the same.
@@ -192,39 +189,33 @@ impl Linker<'_> {
             .any(|user| !matches!(*user, Operation::Store { pointer, .. } if is_idle_local(pointer)))
     }
 
-    /// With no loop: a table of input pointers is doubled by copying, and as much of it as is needed is copied again.
+    /// A table of input pointers, of which the first few are strings. Linux allows those 2^17 bytes.
     fn argument_vector(&mut self, argc: &str, argv: &str) -> String {
         let word = u64::from(self.target.size).div_ceil(8);
-        let mut text = format!(
-            "  %argv.all = alloca ptr, $size {ARGUMENT_LIMIT}
-  %argv.unread = call ptr @input.pointer($size 2048)
-  store ptr %argv.unread, ptr %argv.all\n"
-        );
-        for filled in (0..ARGUMENT_LIMIT.ilog2()).map(|power| word << power) {
-            text += &format!(
-                "  %argv.half{filled} = getelementptr i8, ptr %argv.all, $size {filled}
-  call void @llvm.memcpy(ptr %argv.half{filled}, ptr %argv.all, $size {filled})\n"
-            );
-        }
+        let mut text = format!("  %argv.first = alloca ptr, $size {REAL_ARGUMENTS}\n");
         for index in 0..REAL_ARGUMENTS {
             let name = format!("argv.{index}");
-            let length = self.declare(&format!("{name}.length"), "i16", Builtin::Input { assumed: false });
+            let length = self.declare(&format!("{name}.length"), "i17", Builtin::Input { assumed: false });
             text += &format!(
-                "  %{name}.short = call i16 @{length}()
-  %{name}.length = zext i16 %{name}.short to i32
+                "  %{name}.short = call i17 @{length}()
+  %{name}.length = zext i17 %{name}.short to i32
   %{name}.size = add i32 %{name}.length, 1
   %{name} = alloca i8, i32 %{name}.size
   %{name}.end = getelementptr i8, ptr %{name}, i32 %{name}.length
   store i8 0, ptr %{name}.end
-  %{name}.entry = getelementptr ptr, ptr %argv.all, $size {index}
+  %{name}.entry = getelementptr ptr, ptr %argv.first, $size {index}
   store ptr %{name}, ptr %{name}.entry\n"
             );
         }
+        let (fill, real) = (self.declare("argv", "void", Builtin::InputPointers), REAL_ARGUMENTS * word);
         text + &format!(
             "  %argv.entries = add $int %{argc}, 1
   %argv.bytes = mul $int %{argc}, {word}
   %{argv} = alloca ptr, $int %argv.entries
-  call void @llvm.memcpy(ptr %{argv}, ptr %argv.all, $int %argv.bytes)
+  call void @{fill}(ptr %{argv}, $int %argv.bytes)
+  %argv.few = icmp ult $int %argv.bytes, {real}
+  %argv.real = select i1 %argv.few, $int %argv.bytes, $int {real}
+  call void @llvm.memcpy(ptr %{argv}, ptr %argv.first, $int %argv.real)
   %argv.end = getelementptr ptr, ptr %{argv}, $int %{argc}
   store ptr null, ptr %argv.end\n"
         )

@@ -32,6 +32,13 @@ pub(crate) struct Slot {
     pub is_scalar: bool,
 }
 
+/// What `va_arg` does with an argument: a struct, or a value that needs aligning, is copied.
+#[derive(Clone, Copy)]
+pub(crate) enum Read {
+    Value(TypeId),
+    Bytes(u64),
+}
+
 impl Layout {
     /// `caller` makes the call, whose first `named` arguments are not extra.
     pub fn of(module: &Module, caller: FunctionId, call: &Call, named: usize) -> Self {
@@ -76,13 +83,18 @@ impl Layout {
         self.slots[..index].iter().rposition(|slot| slot.is_scalar).map_or(0, |last| last + 1)
     }
 
-    /// How many arguments a read of this type takes, from the one of this number on; `None` if it does not fit them.
-    pub fn taken_by(&self, module: &Module, index: usize, ty: TypeId) -> Option<usize> {
-        let is_half = |slot: &Slot| module.types[slot.ty] == Type::Int(64);
+    /// How many arguments a read takes, from the one of this number on; `None` if it does not fit them.
+    pub fn taken_by(&self, module: &Module, index: usize, read: Read) -> Option<usize> {
+        let types = &module.types;
+        let (fits, is_wide): (&dyn Fn(TypeId) -> bool, _) = match read {
+            Read::Value(wanted) => (&move |ty| ty == wanted, types[wanted] == Type::Int(128)),
+            Read::Bytes(count) => (&move |ty| types.allocation_size(ty) == count, count == 16),
+        };
+        let is_half = |slot: &Slot| types[slot.ty] == Type::Int(64);
         match &self.slots[index..] {
-            [slot, ..] if slot.ty == ty || !slot.is_scalar => Some(1),
+            [slot, ..] if fits(slot.ty) || !slot.is_scalar => Some(1),
             // Clang passes a wide integer in halves.
-            [low, high, ..] if module.types[ty] == Type::Int(128) && is_half(low) && is_half(high) => Some(2),
+            [low, high, ..] if is_wide && is_half(low) && is_half(high) => Some(2),
             _ => None,
         }
     }

@@ -7,6 +7,7 @@ use super::names::bytes;
 use super::number::Number;
 use super::value::{Provenance, Scalar, Value, fields, repack};
 use crate::ir::{Attributes, Operand, Operation, Type, TypeId, Types};
+use crate::library::variadic::Read;
 use crate::options::CheckKind;
 use std::rc::Rc;
 
@@ -49,7 +50,7 @@ impl Machine<'_> {
     pub fn load(&mut self, pointer: Operand, volatile: bool, promises: Option<&Attributes>) -> Flow<Value> {
         let ty = self.instruction().ty;
         let pointer = self.address(pointer, 0, ty, Access::Reads)?;
-        self.take_variadic_argument(&pointer, ty)?;
+        self.take_variadic_argument(&pointer, Read::Value(ty))?;
         let mut value = match self.locate_subscripted(&pointer, ty, Access::Reads)? {
             None => self.input_result(ty, Provenance::Nowhere)?,
             Some(place) if volatile && matches!(self.state.memory[place.0].kind, Kind::Global(_)) => {
@@ -152,7 +153,7 @@ impl Machine<'_> {
         self.fill(to, length, |(object, offset)| Source::Arbitrary(Rc::new(Arbitrary { site, object, offset, cause })))
     }
 
-    fn fill(&mut self, to: &Scalar, length: u64, source: impl FnOnce(Place) -> Source) -> Flow {
+    pub fn fill(&mut self, to: &Scalar, length: u64, source: impl FnOnce(Place) -> Source) -> Flow {
         if let Some(place) = self.locate(to, length, Access::Writes)? {
             self.state.memory[place.0].contents.write(place.1, length, source(place));
         }
@@ -164,6 +165,7 @@ impl Machine<'_> {
             let detail = || format!("an assignment uses element {index} of an array that has {elements} elements");
             self.check(CheckKind::InvalidAccess, detail)?;
         }
+        self.take_variadic_argument(from, Read::Bytes(length))?;
         if to.provenance != Provenance::Outside && from.provenance == Provenance::Outside {
             self.locate(to, length, Access::Writes)?;
         }

@@ -1,7 +1,7 @@
 //! What each builtin does.
 
 use super::compute::lanes;
-use super::contents::Cause;
+use super::contents::{Cause, Source};
 use super::machine::{Flow, Machine, end, unsupported};
 use super::number::Number;
 use super::value::{Provenance, Scalar, Value};
@@ -83,6 +83,9 @@ impl Machine<'_> {
             InputPointer => {
                 let bits = scalar(0).bits.wrap(self.module.types.pointer_width());
                 return Ok(Scalar { bits, provenance: Provenance::Outside, ..scalar(0).clone() }.into_value());
+            }
+            InputPointers => {
+                self.fill(scalar(0), size(1), |_| Source::Repeated(Scalar::with(8, Provenance::Outside)))?
             }
             Copy { may_overlap } => self.copy(scalar(0), scalar(1), size(2), may_overlap)?,
             Set => self.set(scalar(0), scalar(1), size(2))?,

@@ -5,7 +5,7 @@ use super::machine::{Flow, Frame, Machine};
 use super::memory::Kind;
 use super::value::{Scalar, Value};
 use crate::ir::{Call, FloatKind, Type, TypeId};
-use crate::library::variadic::Layout;
+use crate::library::variadic::{Layout, Read};
 use crate::options::{CheckKind, PoisonMode};
 use std::rc::Rc;
 
@@ -38,8 +38,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// For a load that may be a `va_arg`: it must fit its argument, and skip none.
-    pub fn take_variadic_argument(&mut self, pointer: &Scalar, ty: TypeId) -> Flow {
+    /// For a load or copy that may be a `va_arg`: it must fit its argument, and skip none.
+    pub fn take_variadic_argument(&mut self, pointer: &Scalar, read: Read) -> Flow {
         let is_watched = self.program.poison == PoisonMode::Eager && !self.in_library();
         let found = self.state.variadic.iter_mut().find(|it| is_watched && pointer.object() == Some(it.0));
         let Some((area, layout, count)) = found else { return Ok(()) };
@@ -50,19 +50,24 @@ impl Machine<'_> {
             None => return Ok(()),
         };
         let skipped = (*count..index).find(|&earlier| layout.slots[earlier].is_scalar);
-        let taken = layout.taken_by(self.module, index, ty);
+        let taken = layout.taken_by(self.module, index, read);
         *count = taken.map_or(*count, |taken| (*count).max(index + taken));
         let Some(misread) = skipped.or((taken.is_none() && index < layout.slots.len()).then_some(index)) else {
             return Ok(());
         };
-        let [wanted, given] = [ty, layout.slots[misread].ty].map(|ty| match self.module.types[ty] {
+        let describe = |ty: TypeId| match self.module.types[ty] {
             Type::Int(width) => format!("an integer of {width} bits"),
             Type::Float(FloatKind::Float) => "a `float`".into(),
             Type::Float(FloatKind::Double) => "a `double`".into(),
             Type::Float(_) => "a `long double`".into(),
             Type::Pointer => "a pointer".into(),
             _ => format!("`{}`", self.module.types.spell(ty)),
-        });
+        };
+        let given = describe(layout.slots[misread].ty);
+        let wanted = match read {
+            Read::Value(ty) => describe(ty),
+            Read::Bytes(count) => format!("a value of {count} bytes"),
+        };
         self.check(CheckKind::ArgumentType, || format!("`va_arg` asks for {wanted}, but the argument is {given}"))
     }
 }

@@ -62,9 +62,9 @@ pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
     for task in tasks(sh)?.iter().filter(|task| task.name.starts_with(only)) {
         let Task { name, file, define, verdict, .. } = task;
         let bound = task.bound.to_string();
-        let ours = measure(cmd!(sh, "{unspool} check {file} -D{define} --unwind {bound} --json"))?;
+        let ours = measure(cmd!(sh, "{unspool} check {file} -D{define} --unwind {bound} --malloc-succeeds --json"))?;
         sh.write_file(&ir, cmd!(sh, "{unspool} check {file} -D{define} --emit ir").quiet().read()?)?;
-        let alone = measure(cmd!(sh, "{unspool} check {ir} --unwind {bound}"))?.megabytes;
+        let alone = measure(cmd!(sh, "{unspool} check {ir} --unwind {bound} --malloc-succeeds"))?.megabytes;
         let theirs = cbmc.map(|cbmc| run_cbmc(sh, cbmc, task)).transpose()?;
         for (tool, run) in [("Unspool", Some(&ours)), ("CBMC", theirs.as_ref())] {
             let status = run.and_then(|run| run.status);

@@ -1,8 +1,10 @@
 //! What a report says beyond its verdict.
 
 use super::{expect, report};
-use crate::check::{CheckStatus, Error, Verdict, check};
-use crate::options::{CheckKind, Options, Unwind};
+use crate::check::{CheckStatus, Error, Verdict, check, poison_mode_of};
+use crate::host::{Host, Progress, Stage};
+use crate::options::{CheckKind, Options, PoisonMode, Target, Unwind};
+use std::cell::Cell;
 
 /// Counts to 12 in two loops, then fails if `BUG` is true.
 const TWO_LOOPS: &str = "define void @main() {
@@ -114,4 +116,68 @@ fn a_certificate_says_whether_there_was_anything_to_prove() {
         |rules: &str| expect(Verdict::Safe, ir, &Options { certify: true, rules: rules.into(), ..Options::default() });
     assert!(with("none").certified);
     assert!(with("all").certificate.unwrap().contains("nothing to solve"));
+}
+
+/// Stops whatever polls it in this stage.
+struct StopsIn(Stage, Cell<bool>);
+
+impl Host for StopsIn {
+    fn now_ms(&self) -> f64 {
+        0.0
+    }
+
+    fn should_stop(&self) -> bool {
+        self.1.get()
+    }
+
+    fn progress(&self, progress: Progress) {
+        self.1.set(self.1.get() || progress.stage == self.0);
+    }
+}
+
+#[test]
+fn a_stop_while_parsing_is_no_parse_error() {
+    let ir = format!("define void @main() {{\n{}ret void\n}}", "fence seq_cst\n".repeat(50_000));
+    let report = check(&ir, &Options::default(), &StopsIn(Stage::Parse, Cell::new(false))).unwrap();
+    assert_eq!(report.summary, "No verdict: the check was stopped while reading the IR.");
+}
+
+#[test]
+fn the_search_does_not_hide_a_counterexample_that_it_could_not_replay() {
+    // The forced rule makes the solver see a bug in the twelfth round, where there is none.
+    let ir = TWO_LOOPS
+        .replace("@main()", "@main(i8 %x)")
+        .replace("%ok = xor i1 BUG, true", "%same = udiv i8 %x, 3\n%ok = icmp ne i8 %same, 100");
+    let (own_rules, force_rules) = ("wrong: udiv(x, 3) => x".into(), vec!["wrong".into()]);
+    let report =
+        expect(Verdict::Unknown, &ir, &Options { unwind: Unwind::Auto, own_rules, force_rules, ..Options::default() });
+    assert!(report.reason.unwrap().contains("no check fails when it is replayed"));
+}
+
+#[test]
+fn the_poison_mode_follows_the_signs_of_an_optimiser() {
+    let (marked, spills) = ("local_unnamed_addr", "%slot = alloca i8\nstore i8 %x, ptr %slot");
+    let mode =
+        |mark: &str, body: &str| poison_mode_of(&format!("define void @f(i8 %x) {mark} {{\n{body}\nret void\n}}"));
+    assert_eq!(
+        [mode(marked, ""), mode("nofree", ""), mode("", "tail call void @f(i8 0)")],
+        [Some(PoisonMode::Deferred); 3]
+    );
+    assert_eq!([mode("", spills), mode("noinline optnone", "")], [Some(PoisonMode::Eager); 2]);
+    assert_eq!([mode("", ""), mode(marked, spills)], [None; 2]);
+}
+
+#[test]
+fn ir_with_no_data_layout_has_that_of_its_triple_or_the_target() {
+    let has_size = |header: &str, target, size: u32| {
+        let ir = format!(
+            "{header}\ndefine void @main() {{\n%end = getelementptr {{ i8, i64 }}, ptr null, i32 1
+            %size = ptrtoint ptr %end to i32\n%ok = icmp eq i32 %size, {size}\ncall void @demand(i1 %ok)\nret void\n}}"
+        );
+        expect(Verdict::Safe, &ir, &Options { target, ..Options::default() });
+    };
+    has_size("", Target::X86_64, 16);
+    has_size("", Target::I386, 12);
+    has_size("target triple = \"i686-pc-linux-gnu\"", Target::X86_64, 12);
+    has_size("target datalayout = \"e\"", Target::X86_64, 12);
 }

@@ -16,8 +16,8 @@ define ptr @calloc($size %count, $size %each) {
   %overflows = extractvalue { $size, i1 } %product, 1
   br i1 %overflows, label %refuse, label %allocate
 refuse:
-$errno  call void @errno.unless(ptr null)
-  ret ptr null
+  %none = call ptr @malloc($size -1)
+  ret ptr %none
 allocate:
   %size = mul $size %count, %each
   %block = call ptr @heap.allocate($size %size, $size 16)
