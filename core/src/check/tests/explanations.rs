@@ -148,7 +148,7 @@ fn the_search_does_not_hide_a_counterexample_that_it_could_not_replay() {
     let ir = TWO_LOOPS
         .replace("@main()", "@main(i8 %x)")
         .replace("%ok = xor i1 BUG, true", "%same = udiv i8 %x, 3\n%ok = icmp ne i8 %same, 100");
-    let (own_rules, force_rules) = ("wrong: udiv(x, 3) => x".into(), vec!["wrong".into()]);
+    let (own_rules, force_rules) = ("rule wrong: udiv(x, 3) => x \"It is not.\"".into(), vec!["wrong".into()]);
     let report =
         expect(Verdict::Unknown, &ir, &Options { unwind: Unwind::Auto, own_rules, force_rules, ..Options::default() });
     assert!(report.reason.unwrap().contains("no check fails when it is replayed"));
