@@ -67,6 +67,19 @@ void two_pointers_in_one_word(void) {
 }
 
 // expect: safe
+void a_list_with_one_link_for_both_ways(void) {
+  struct node { uintptr_t link; } *first = NULL, *last = NULL, *before = NULL;
+  for (int i = 0; i < 2; i++) {
+    struct node *node = malloc(sizeof *node);
+    if (!node) return;
+    node->link = (uintptr_t)last;
+    if (last) last->link ^= (uintptr_t)node; else first = node;
+    last = node;
+  }
+  assert((struct node *)(first->link ^ (uintptr_t)before) == last);
+}
+
+// expect: safe
 void the_end_by_way_of_a_number(void) { ((int *)((uintptr_t)left + sizeof left))[-1] = (uintptr_t)right > 0; }
 
 // expect: safe

@@ -35,6 +35,17 @@ impl Encoder<'_> {
         self.build.convert(Op::AddressOf, self.module.types.pointer_width(), pointer)
     }
 
+    /// The offset tells as much as the address, if the object is aligned enough.
+    pub fn address_bits(&mut self, pointer: TermId, mask: TermId) -> TermId {
+        let (largest, targets, objects) =
+            (self.build.bounds(mask).1, self.build.targets(pointer), self.build.objects());
+        let place = match targets.objects().all(|id| objects.get(id).is_none_or(|it| it.alignment > largest)) {
+            true => self.offset_of(pointer),
+            false => self.address_of(pointer),
+        };
+        self.build.op(Op::And, &[place, mask])
+    }
+
     pub fn offset_of(&mut self, pointer: TermId) -> TermId {
         self.build.convert(Op::OffsetOf, self.module.types.pointer_width(), pointer)
     }
@@ -100,17 +111,23 @@ impl Encoder<'_> {
             .filter(|(id, object)| object.start.is_some_and(|start| may_hold(*id, start, object.largest)));
         let candidates: Vec<_> = candidates.map(|(id, object)| (id, object.size, object.born)).collect();
         // Of two that have had the address, the later is found.
-        candidates.into_iter().fold(self.build.pointer(ObjectId::NOWHERE, address), |others, (id, size, born)| {
+        let mut found = self.build.pointer(ObjectId::NOWHERE, address);
+        for (id, size, born) in candidates {
             let start = self.start_of(id);
             let base = self.address_of(start);
             let offset = self.build.op(Op::Sub, &[address, base]);
             let inside = self.build.op(Op::Ule, &[offset, size]);
-            if self.build.decided(inside) == Some(false) {
-                return others;
+            match self.build.decided(inside) {
+                Some(false) => {}
+                // Wherever the object lies, so the number was made from its address.
+                Some(true) if self.world.any_placement => return self.build.pointer(id, offset),
+                _ => {
+                    let (is_it, pointer) = (self.build.and(born, inside), self.build.pointer(id, offset));
+                    found = self.build.select(is_it, pointer, found);
+                }
             }
-            let (is_it, pointer) = (self.build.and(born, inside), self.build.pointer(id, offset));
-            self.build.select(is_it, pointer, others)
-        })
+        }
+        found
     }
 
     pub fn wide(&mut self, number: u128) -> TermId {

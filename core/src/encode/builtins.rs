@@ -55,6 +55,7 @@ impl Encoder<'_> {
             }
             Free => self.free(term(0))?,
             BlockSize => return Ok(Some(self.block_size(term(0))?.into())),
+            AddressBits => return Ok(Some(self.address_bits(term(0), term(1)).into())),
             InputPointer => return Ok(Some(self.build.pointer(ObjectId::INPUT, term(0)).into())),
             InputPointers => {
                 let (length, byte) = (self.size(term(1))?, self.build.number(8, 8));

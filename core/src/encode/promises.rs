@@ -83,13 +83,8 @@ impl Encoder<'_> {
             kept = self.build.not(is_null);
         }
         if let Some(alignment @ 2..) = alignment {
-            // The offset tells as much as the address, if the object is aligned enough.
-            let (targets, objects) = (self.build.targets(term), self.build.objects());
-            let place = match targets.objects().all(|id| objects.get(id).is_none_or(|it| it.alignment >= alignment)) {
-                true => self.offset_of(term),
-                false => self.address_of(term),
-            };
-            let excess = self.build.against(Op::And, place, alignment - 1);
+            let mask = self.offset(alignment - 1);
+            let excess = self.address_bits(term, mask);
             let aligned = self.build.against(Op::Eq, excess, 0);
             kept = self.build.and(kept, aligned);
         }

@@ -36,6 +36,7 @@ impl Builtin {
             }
             Self::Free => matches!(kinds[..], [Pointer, ..]),
             Self::BlockSize => matches!(kinds[..], [Pointer]) && types[result] == Int(types.pointer_width()),
+            Self::AddressBits => kinds[..] == [&Pointer, &types[result]] && types[result] == Int(types.pointer_width()),
             Self::InputPointers => matches!(kinds[..], [Pointer, Int(_)]),
             Self::InputPointer => kinds[..] == [&Int(types.pointer_width())] && gives_pointer,
             Self::Copy { .. } => matches!(kinds[..], [Pointer, Pointer, Int(_), ..]),

@@ -47,6 +47,8 @@ pub(crate) enum Builtin {
     Free,
     /// `(pointer)`: the size of the live heap block that starts there; otherwise fails `invalid-free` and gives 0.
     BlockSize,
+    /// `(pointer, mask)`: those bits of its address.
+    AddressBits,
     /// `(integer)`: a pointer with that address, an access through which is `unknown`.
     InputPointer,
     /// `(to, length)`: fills the range with such pointers, every byte of which is 8.

@@ -8,6 +8,7 @@ pub(super) fn builtin(symbol: &str) -> Builtin {
         "heap.allocate" => Builtin::Allocate,
         "heap.free" => Builtin::Free,
         "heap.size" => Builtin::BlockSize,
+        "address.bits" => Builtin::AddressBits,
         "input.pointer" => Builtin::InputPointer,
         "input.bytes" => Builtin::MakeSymbolic,
         "input.assume" => Builtin::Assume,

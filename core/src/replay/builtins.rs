@@ -80,6 +80,9 @@ impl Machine<'_> {
                 let size = self.live_block(scalar(0))?.map_or(0, |block| self.state.memory[block].size);
                 return Ok(Scalar::plain(Number::from(size).wrap(self.width(ty))).into_value());
             }
+            AddressBits => {
+                return Ok(Scalar::derived(&scalar(0).bits & &scalar(1).bits, [scalar(0), scalar(1)]).into_value());
+            }
             InputPointer => {
                 let bits = scalar(0).bits.wrap(self.module.types.pointer_width());
                 return Ok(Scalar { bits, provenance: Provenance::Outside, ..scalar(0).clone() }.into_value());

@@ -76,8 +76,8 @@ fn every_check_gets_a_status() {
     }";
     let statuses =
         |options| -> Vec<_> { report(ir, &options).checks.iter().map(|it| (it.location.line, it.status)).collect() };
-    let (all, keep_going) =
-        (Options { all: true, ..Options::default() }, Options { keep_going: true, ..Options::default() });
+    let eager = Options { poison: Some(PoisonMode::Eager), ..Options::default() };
+    let (all, keep_going) = (Options { all: true, ..eager.clone() }, Options { keep_going: true, ..eager });
     assert_eq!(statuses(all), [(2, CheckStatus::Fails), (3, CheckStatus::Holds), (7, CheckStatus::Unreachable)]);
     assert_eq!(statuses(keep_going), [(2, CheckStatus::Fails), (3, CheckStatus::Fails), (7, CheckStatus::Holds)]);
 }

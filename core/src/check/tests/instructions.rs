@@ -116,27 +116,50 @@ fn intrinsic(name: &str, arguments: &str, ty: (&str, u32), result: (&str, u32), 
     );
 }
 
+/// `operation` makes `%open`, and `%r` is the same but for a sign that is left open: of a NaN, or if `of_zero`, of a zero.
+fn agree_but_for_the_sign(
+    declaration: &str,
+    operation: &str,
+    from: (&str, u32),
+    to: (&str, u32),
+    of_zero: bool,
+    rng: &mut Rng,
+) {
+    let (ty, test) = (to.0, if of_zero { "oeq" } else { "uno" });
+    let operation = format!(
+        "%open = {operation}\n%is_open = fcmp {test} {ty} %open, 0.0\n%positive = call {ty} @llvm.fabs.t({ty} %open)
+         %r = select i1 %is_open, {ty} %positive, {ty} %open"
+    );
+    agree(&format!("{declaration}\ndeclare {ty} @llvm.fabs.t({ty})"), &operation, from, to, rng);
+}
+
 #[test]
 fn floats() {
-    let (rng, float) = (&mut Rng::with_seed(3), ("float", 32));
-    for operation in
-        ["fadd float %a, %b", "fsub float %a, %b", "fmul float %a, %b", "fdiv float %a, %b", "fneg float %a"]
-    {
-        agree("", &format!("%r = {operation}"), float, float, rng);
+    let (rng, float, double) = (&mut Rng::with_seed(3), ("float", 32), ("double", 64));
+    for operator in ["fadd", "fsub", "fmul", "fdiv"] {
+        agree_but_for_the_sign("", &format!("{operator} float %a, %b"), float, float, false, rng);
     }
+    agree("", "%r = fneg float %a", float, float, rng);
     for predicate in "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true".split(' ') {
         agree("", &format!("%r = fcmp {predicate} float %a, %b"), float, ("i1", 1), rng);
     }
-    for (cast, from, to) in
-        [("fptosi", float, ("i8", 8)), ("fptoui", float, ("i8", 8)), ("fpext", float, ("double", 64))]
-            .into_iter()
-            .chain([("sitofp", ("i70", 70), float), ("uitofp", ("i1", 1), float), ("fptrunc", ("double", 64), float)])
-    {
+    for (cast, from, to) in [
+        ("fptosi", float, ("i8", 8)),
+        ("fptoui", float, ("i8", 8)),
+        ("sitofp", ("i70", 70), float),
+        ("uitofp", ("i1", 1), float),
+    ] {
         agree("", &format!("%r = {cast} {} %a to {}", from.0, to.0), from, to, rng);
     }
-    "fabs floor ceil trunc round roundeven".split(' ').for_each(|name| intrinsic(name, "T %a", float, float, rng));
-    "copysign minnum maxnum".split(' ').for_each(|name| intrinsic(name, "T %a, T %b", float, float, rng));
-    intrinsic("fmuladd", "T %a, T %b, T %c", float, float, rng);
+    agree_but_for_the_sign("", "fpext float %a to double", float, double, false, rng);
+    agree_but_for_the_sign("", "fptrunc double %a to float", double, float, false, rng);
+    intrinsic("fabs", "T %a", float, float, rng);
+    intrinsic("copysign", "T %a, T %b", float, float, rng);
+    let roundings = "floor ceil trunc round roundeven".split(' ').map(|name| (name, 1));
+    for (name, count) in roundings.chain([("minnum", 2), ("maxnum", 2), ("fmuladd", 3)]) {
+        let call = format!("float @llvm.{name}.t({})", ["float %a", "float %b", "float %c"][..count].join(", "));
+        agree_but_for_the_sign(&format!("declare {call}"), &format!("call {call}"), float, float, count == 2, rng);
+    }
     ["fptosi.sat", "fptoui.sat"].into_iter().for_each(|name| intrinsic(name, "T %a", float, ("i8", 8), rng));
     (0..10).for_each(|class| intrinsic("is.fpclass", &format!("T %a, i32 {}", 1 << class), float, ("i1", 1), rng));
 }

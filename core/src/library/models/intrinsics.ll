@@ -14,10 +14,12 @@ define i64 @llvm.objectsize(ptr %object, i1 %least) {
   ret i64 %size
 }
 
+declare $size @address.bits(ptr, $size)
+
 define ptr @llvm.ptrmask(ptr %pointer, $size %mask) {
-  %address = ptrtoint ptr %pointer to $size
-  %masked = and $size %address, %mask
-  %distance = sub $size %masked, %address
+  %cleared = xor $size %mask, -1
+  %excess = call $size @address.bits(ptr %pointer, $size %cleared)
+  %distance = sub $size 0, %excess
   %result = getelementptr i8, ptr %pointer, $size %distance
   ret ptr %result
 }

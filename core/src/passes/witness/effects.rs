@@ -94,7 +94,7 @@ impl<'a> Effects<'a> {
             Some(
                 Input { .. } | Assume | Assert | Fail(_) | Sanitizer(_) | Abort | Stop | Finish | Nothing | Identity,
             )
-            | Some(Integer(_) | Float(_) | Reduce(_) | InputPointer | BlockSize | VariadicArguments)
+            | Some(Integer(_) | Float(_) | Reduce(_) | InputPointer | AddressBits | BlockSize | VariadicArguments)
             | Some(LifetimeStart | LifetimeEnd | Mishap(_) | Typed | Unsupported(_)) => Ok(Vec::new()),
             Some(Allocate | Free | StackSave | StackRestore) => Err("allocates or frees memory".into()),
             Some(_) => Err(format!("calls `{name}`")),
