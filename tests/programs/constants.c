@@ -136,6 +136,13 @@ int in_a_false_condition(int n) {
 // expect: unsafe signed-overflow
 int in_a_choice(int n) { return (1 << 31) ? n : 0; } // here
 
+// expect: unsafe signed-overflow
+// says: n = 7
+int in_a_constant_arm(int n) { return n != 7 ? 0 : 1 << 31; } // here
+
+// expect: safe
+int arms_not_chosen(unsigned char small) { return (small > 255 ? FLAG(31) : 0) + (small < 256 ? 1 : (3 << 31) + 1); }
+
 // expect: safe
 int folded_out_of_reach(unsigned char small) {
   static unsigned guarded = BIT(40);

@@ -30,7 +30,6 @@ void size_zero(size_t n) {
 size_t length_of_a_type(int n) { return n > 9 ? 0 : sizeof(int[n]); } // here
 
 // expect: unsafe invalid-access
-// says: outside its row
 void column_past_its_row(void) {
   int n = 2, grid[n][n];
   grid[0][n] = 1; // here
@@ -52,6 +51,7 @@ int through_a_parameter(void) {
 }
 
 // expect: unsafe invalid-access
+// says: outside its row
 void middle_dimension(void) {
   int n = 2, cube[n][n][n];
   cube[0][2][0] = 1; // here

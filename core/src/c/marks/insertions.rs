@@ -98,10 +98,23 @@ impl<'a> Insertions<'a> {
         self.add(before, &format!("br i1 {}, label %{failed}, label %{passed}", condition.0));
         self.insert(before, format!("\n{failed}:\n{}", self.located(&call, blamed)));
         self.add(before, &format!("br label %{passed}"));
-        self.insert(before, format!("\n{passed}:\n"));
+        self.split(before, passed);
+    }
+
+    /// Jumps to a block with no phis, unless the condition has that value.
+    pub fn skip_unless(&mut self, before: InstructionId, condition: Operand, value: bool, to: BlockId) {
+        let function = &self.module.functions[self.module.instructions[before].function];
+        let (rest, to) = (self.fresh("chosen"), &function.blocks[to].name);
+        let (then, otherwise) = if value { (&rest, to) } else { (to, &rest) };
+        self.add(before, &format!("br i1 {}, label %{then}, label %{otherwise}", self.operand(before, condition)));
+        self.split(before, rest);
+    }
+
+    fn split(&mut self, before: InstructionId, name: String) {
+        self.insert(before, format!("\n{name}:\n"));
         let Instruction { function, block, .. } = self.module.instructions[before];
         if self.last_parts.get(&(function, block)).is_none_or(|last| last.0 <= before) {
-            self.last_parts.insert((function, block), (before, passed));
+            self.last_parts.insert((function, block), (before, name));
         }
     }
 
@@ -142,11 +155,9 @@ impl<'a> Insertions<'a> {
         self.add(before, &format!("store i1 {value}, {} {}", self.pointer_to("i1"), flag.0));
     }
 
-    /// Sets the flag if the other one is set.
-    pub fn raise(&mut self, before: InstructionId, flag: &Bit, other: &Bit) {
-        let (old, new) = (self.load(before, flag), self.load(before, other));
-        let either = self.compute(before, "flag", &format!("or i1 {}, {}", old.0, new.0));
-        self.store(before, flag, either);
+    pub fn copy(&mut self, before: InstructionId, to: &Bit, from: &Bit) {
+        let value = self.load(before, from);
+        self.store(before, to, value.0);
     }
 
     /// `None` if nothing was asked for.

@@ -4,6 +4,7 @@
 
 mod blocks;
 mod body;
+mod choices;
 mod constants;
 mod insertions;
 mod results;
@@ -40,6 +41,7 @@ pub(super) fn add(text: &str, program: &Program, diagnostics: &mut [Diagnostic])
         // First, so that what else is put in the same place finds the locals alive.
         blocks::mark(body, &sources, &mut insertions);
         constants::mark(body, &sources, &mut insertions);
+        choices::mark(body, &sources, &mut insertions);
         variable_arrays::mark(body, &mut insertions);
     }
     results::mark(&module, &bodies, &mut insertions);

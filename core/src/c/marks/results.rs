@@ -9,9 +9,6 @@ use crate::ir::*;
 use crate::options::CheckKind::Undefined;
 use rustc_hash::FxHashSet;
 
-/// They use the result of the function that they are given.
-const CALLING_BACK: [&str; 2] = ["qsort", "bsearch"];
-
 pub(super) fn mark(module: &Module, bodies: &[Body], insertions: &mut Insertions) {
     let lacking: Vec<_> = bodies.iter().filter_map(|body| Some((body, writes_if_lacking(body)?))).collect();
     if lacking.is_empty() {
@@ -23,29 +20,18 @@ pub(super) fn mark(module: &Module, bodies: &[Body], insertions: &mut Insertions
     for body in bodies {
         for (id, instruction) in body.instructions() {
             let Operation::Call(call) = &instruction.operation else { continue };
-            let name = callee_name(module, &instruction.operation);
-            let (is_used, function) = match module.direct_callee(call.callee) {
-                Some(callee) if lacking_ids.contains(&callee) => (result_is_used(body, id, call), format!("`{name}`")),
-                Some(callee)
-                    if may_be_pointed_to && CALLING_BACK.contains(&name) && !module.functions[callee].has_body() =>
-                {
-                    (true, format!("the function given to `{name}`"))
-                }
-                None if may_be_pointed_to => (result_is_used(body, id, call), "the function".into()),
+            let function = match module.direct_callee(call.callee) {
+                Some(callee) if lacking_ids.contains(&callee) => format!("`{}`", module.functions[callee].name),
+                None if may_be_pointed_to => "the function".into(),
                 _ => continue,
             };
-            let after = InstructionId(id.0 + 1);
-            if is_used {
-                // Raised for the library, as by a handler of `atexit`, it would still be up.
+            if result_is_used(body, id, call) {
+                // A handler of `atexit` may have left it up.
                 insertions.store(id, &missing, false);
-                insertions.fail_after(
-                    id,
-                    &missing,
-                    Undefined,
-                    &format!("{function} returned no value, but its result is used"),
-                );
+                let detail = format!("{function} returned no value, but its result is used");
+                insertions.fail_after(id, &missing, Undefined, &detail);
             }
-            insertions.store(after, &missing, false);
+            insertions.store(InstructionId(id.0 + 1), &missing, false);
         }
     }
     // Last, since a call may come just before a return.
@@ -91,7 +77,7 @@ fn tell_caller(body: &Body, writes: &[InstructionId], missing: &Bit, insertions:
         insertions.store(write, &unwritten, false);
     }
     for (id, _) in body.instructions().filter(|(_, it)| matches!(it.operation, Operation::Return(_))) {
-        insertions.raise(id, missing, &unwritten);
+        insertions.copy(id, missing, &unwritten);
     }
 }
 

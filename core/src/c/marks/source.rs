@@ -12,6 +12,8 @@ use std::rc::Rc;
 pub(super) type Position = (u32, u32);
 
 const HEADINGS: [&str; 6] = ["if", "else", "while", "do", "for", "switch"];
+/// What follows one of these may not be evaluated.
+const SKIPPING: [&str; 8] = ["?", "&&", "||", "sizeof", "typeof", "__typeof__", "_Generic", "__builtin_choose_expr"];
 
 pub(super) struct Token {
     pub at: Position,
@@ -97,7 +99,7 @@ impl Source {
         Self { code, directives, clauses }
     }
 
-    pub fn between(&self, from: Position, to: Position) -> impl Iterator<Item = &Token> {
+    pub fn between(&self, from: Position, to: Position) -> impl DoubleEndedIterator<Item = &Token> {
         self.code.iter().filter(move |token| (from..=to).contains(&token.at))
     }
 
@@ -141,26 +143,36 @@ impl Source {
         let before = |tokens: &[Token]| tokens.binary_search_by_key(&at, |token| token.at).ok();
         let found = [&self.code, &self.directives].into_iter().find_map(|tokens| Some(&tokens[..before(tokens)?]));
         let Some(earlier) = found else { return true };
-        // The depth in brackets that are closed before the operator, and whether a comma has been passed at this level.
-        let (mut depth, mut is_sibling) = (0, false);
-        for token in earlier.iter().rev() {
-            match &*token.text {
-                ")" | "]" => depth += 1,
-                "(" | "[" if depth > 0 => depth -= 1,
-                "(" | "[" => is_sibling = false,
-                _ if depth > 0 => {}
+        // Whether a comma has been passed within the same brackets.
+        let mut is_sibling = false;
+        for word in backwards(earlier) {
+            match word {
                 ";" | "{" | "}" | "define" | "case" => break,
-                "," => is_sibling = true,
-                "?" | "&&" | "||" | "sizeof" | "typeof" | "__typeof__" | "_Generic" | "__builtin_choose_expr"
-                    if !is_sibling =>
-                {
-                    return true;
-                }
+                "(" | "[" | "," => is_sibling = word == ",",
+                _ if SKIPPING.contains(&word) && !is_sibling => return true,
                 _ => {}
             }
         }
         false
     }
+
+    /// For a position in the `?:` that begins at `start`. `None` if the two signs are in a macro.
+    pub fn is_in_first_arm(&self, start: Position, at: Position) -> Option<bool> {
+        backwards(self.between(start, at)).find(|&word| word == "?" || word == ":").map(|sign| sign == "?")
+    }
+}
+
+/// Leaves out the brackets that are closed, and what is in them.
+fn backwards<'a>(
+    tokens: impl IntoIterator<Item = &'a Token, IntoIter: DoubleEndedIterator>,
+) -> impl Iterator<Item = &'a str> {
+    let mut depth = 0_u32;
+    tokens.into_iter().rev().map(|token| &*token.text).filter(move |&word| {
+        depth += u32::from(matches!(word, ")" | "]"));
+        let is_outside = depth == 0;
+        depth = depth.saturating_sub(matches!(word, "(" | "[").into());
+        is_outside
+    })
 }
 
 /// Those tokens of the text, which is called `name`, that line markers assign to the file `wanted`.
