@@ -176,6 +176,16 @@ void rows_and_columns(void) {
   EACH(i) for (int j = 0; j < 50; j++) assert(grid[i][j] == i + j);
 }
 
+static int larger(const int *pair) { return pair[0] > pair[1] ? pair[0] : pair[1]; }
+static int at_least_one(int value) { const int pair[2] = {value, 1}; return larger(pair); }
+
+// expect: safe
+void constant_locals(void) {
+  int i;
+  EACH(i) { const int pair[2] = {b[i], 0}; a[i] = at_least_one(larger(pair)); }
+  EACH(i) assert(a[i] >= 1);
+}
+
 // The library's state is forgotten like the program's.
 
 double roots[N];

@@ -15,6 +15,8 @@ pub(super) enum Write {
         size: Option<u64>,
     },
     GlobalObject(GlobalId),
+    /// The object becomes a constant, or ceases to be one. That cannot be forgotten, so it must end with the iteration.
+    Seal(Operand),
 }
 
 /// What a call may change outside the callee's own locals.
@@ -91,6 +93,8 @@ impl<'a> Effects<'a> {
         match program.builtin(callee) {
             Some(Copy { .. } | Set) => range(2),
             Some(MakeSymbolic) => range(1),
+            Some(InvariantStart) => Ok(vec![Write::Seal(self.variables.root(function, argument(1)?))]),
+            Some(InvariantEnd) => Ok(vec![Write::Seal(self.variables.root(function, argument(2)?))]),
             Some(
                 Input { .. } | Assume | Assert | Fail(_) | Sanitizer(_) | Abort | Stop | Finish | Nothing | Identity,
             )
@@ -132,6 +136,10 @@ impl<'a> Effects<'a> {
                     Write::Variable(Variable::Global(global)) => Some(Effect::Variable(global)),
                     Write::GlobalObject(global) => Some(Effect::GlobalObject(global)),
                     Write::Memory { pointer, .. } => self.owner(function, pointer, &only_values)?,
+                    Write::Seal(object) => match self.variables.definition(function, object) {
+                        Some(Operation::Alloca { .. }) => None,
+                        _ => return Err(LASTING_SEAL.into()),
+                    },
                 });
             }
         }
@@ -166,3 +174,4 @@ impl<'a> Effects<'a> {
 }
 
 pub(super) const UNKNOWN_TARGET: &str = "writes through a pointer whose object may change";
+pub(super) const LASTING_SEAL: &str = "makes a constant of an object that outlasts an iteration";

@@ -1,6 +1,6 @@
 //! One trip round a loop, read off its instructions: what it assigns, and its values as expressions.
 
-use super::effects::{Effects, Obstacle, Write};
+use super::effects::{Effects, LASTING_SEAL, Obstacle, Write};
 use super::expression::{Expression, Form, Scalar};
 use super::variables::{Variable, Variables, global_named};
 use crate::ir::{
@@ -59,6 +59,8 @@ impl<'a> Iteration<'a> {
             for write in effects.writes(id)? {
                 match write {
                     Write::Variable(variable) => iteration.assignments.entry(variable).or_default().push(id),
+                    Write::Seal(Operand::Register(local)) if iteration.renewed.contains(&local) => {}
+                    Write::Seal(_) => return Err(LASTING_SEAL.into()),
                     _ => iteration.other_writes.push((id, write)),
                 }
             }

@@ -20,7 +20,7 @@ pub(super) fn declarations(iteration: &Iteration) -> Result<Vec<String>, Obstacl
     let written = iteration.other_writes.iter().filter_map(|(_, write)| match *write {
         Write::GlobalObject(global) => Some(global),
         Write::Memory { pointer, .. } => global_named(module, iteration.variables.root(iteration.function, pointer)),
-        Write::Variable(_) => None,
+        Write::Variable(_) | Write::Seal(_) => None,
     });
     let declare = |global: &Global| {
         let mut cell = global.ty;

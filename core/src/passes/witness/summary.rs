@@ -178,7 +178,7 @@ impl Known<'_> {
             Write::GlobalObject(global) => {
                 return Ok(Some(Footprint::Object(Expression { ty: Scalar::Pointer, form: Form::Global(global) })));
             }
-            Write::Variable(_) => unreachable!("assignments are kept apart"),
+            Write::Variable(_) | Write::Seal(_) => unreachable!("these are kept apart"),
         };
         let root = self.iteration.variables.root(self.iteration.function, pointer);
         if matches!(root, Operand::Register(local) if self.iteration.renewed.contains(&local)) {
