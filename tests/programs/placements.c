@@ -69,14 +69,15 @@ void two_pointers_in_one_word(void) {
 // expect: safe
 void a_list_with_one_link_for_both_ways(void) {
   struct node { uintptr_t link; } *first = NULL, *last = NULL, *before = NULL;
-  for (int i = 0; i < 2; i++) {
+  for (int i = 0; i < 5; i++) {
     struct node *node = malloc(sizeof *node);
     if (!node) return;
     node->link = (uintptr_t)last;
     if (last) last->link ^= (uintptr_t)node; else first = node;
     last = node;
   }
-  assert((struct node *)(first->link ^ (uintptr_t)before) == last);
+  for (struct node *at = first, *next; at; before = at, at = next) next = (struct node *)(at->link ^ (uintptr_t)before);
+  assert(before == last);
 }
 
 // expect: safe

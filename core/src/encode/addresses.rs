@@ -120,7 +120,9 @@ impl Encoder<'_> {
             match self.build.decided(inside) {
                 Some(false) => {}
                 // Wherever the object lies, so the number was made from its address.
-                Some(true) if self.world.any_placement => return self.build.pointer(id, offset),
+                Some(true) if self.build.objects().address_variables.contains_key(&id) => {
+                    return self.build.pointer(id, offset);
+                }
                 _ => {
                     let (is_it, pointer) = (self.build.and(born, inside), self.build.pointer(id, offset));
                     found = self.build.select(is_it, pointer, found);
@@ -175,8 +177,10 @@ impl Encoder<'_> {
     }
 
     pub fn choose_address(&mut self, condition: TermId, then: Placement, otherwise: Placement) -> Placement {
-        if then == otherwise || condition == TermId::TRUE {
-            return then;
+        match condition {
+            TermId::FALSE => return otherwise,
+            _ if then == otherwise || condition == TermId::TRUE => return then,
+            _ => {}
         }
         let operands = [condition, self.placement_term(then), self.placement_term(otherwise)];
         let term = Some(self.build.deferred(Op::Select, &operands));

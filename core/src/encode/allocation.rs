@@ -227,7 +227,8 @@ impl Encoder<'_> {
         );
         self.build.objects()[object].born = self.build.deferred(Op::And, &[self.guard(), succeeds]);
         self.build.objects()[object].replaces = replaces;
-        self.path.free_address = self.choose_address(succeeds, self.path.free_address, free_address);
+        // One that only runs out still takes its addresses, so that later ones stay constant.
+        self.path.free_address = self.choose_address(is_absurd, free_address, self.path.free_address);
         self.bring_to_life_uninitialised(object);
         let (start, null) = (self.start_of(object), self.null());
         let result = self.build.select(fails, null, start);

@@ -309,8 +309,13 @@ impl<'a> Encoder<'a> {
                 }
                 continue;
             }
-            let Some((position, arrivals)) = self.frame.waiting.pop_first() else { return false };
+            let Some((position, mut arrivals)) = self.frame.waiting.pop_first() else { return false };
             let (block, around) = (loops.order[position], self.frame.iterations.last().map(|last| last.id));
+            if let Some(&slot) = self.frame.plan.cleanups.get(&block) {
+                let first = arrivals[0].path.slots[slot].clone();
+                let others: Vec<Arrival> = arrivals.extract_if(.., |it| it.path.slots[slot] != first).collect();
+                self.frame.waiting.extend((!others.is_empty()).then_some((position, others)));
+            }
             let entered = std::iter::successors(loops.innermost[block.index()], |&id| loops.loops[id].parent);
             for id in entered.take_while(|&id| Some(id) != around).collect::<Vec<_>>().into_iter().rev() {
                 self.begin_iteration(id, 0);

@@ -10,6 +10,7 @@ mod builder;
 mod builtins;
 mod byte_loops;
 mod calls;
+mod cleanups;
 mod compute;
 mod control;
 mod facts;

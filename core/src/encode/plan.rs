@@ -30,6 +30,8 @@ pub(super) struct Plan {
     pub read_uninitialised: FxHashSet<InstructionId>,
     /// By block, the calls that fail an assertion which the block's branch decides.
     pub assertions: FxHashMap<BlockId, Vec<InstructionId>>,
+    /// By block that only ends lives and then goes where a local says, that local's slot.
+    pub cleanups: FxHashMap<BlockId, usize>,
     /// What the source calls the allocas.
     source_names: FxHashMap<RegisterId, String>,
 }
@@ -68,8 +70,10 @@ impl Plan {
             registers,
             read_uninitialised: FxHashSet::default(),
             assertions: assertions_by_branch(program, id),
+            cleanups: FxHashMap::default(),
             source_names: source_names.collect(),
         };
+        plan.cleanups = super::cleanups::of(program, id, &plan);
         while plan.spread_liveness(module, function, analysis) {}
         plan
     }
@@ -190,7 +194,7 @@ fn used_after_their_loops(module: &Module, function: &Function, analysis: &Analy
     escaping
 }
 
-fn called_builtin(program: &Program, id: InstructionId) -> Option<&Builtin> {
+pub(super) fn called_builtin(program: &Program, id: InstructionId) -> Option<&Builtin> {
     let Operation::Call(call) = &program.module.instructions[id].operation else { return None };
     program.builtin(program.module.direct_callee(call.callee)?)
 }

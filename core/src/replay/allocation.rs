@@ -135,6 +135,7 @@ impl Machine<'_> {
         }
         if !self.options.malloc_succeeds && self.runs_out() {
             self.allocation_failed = true;
+            self.state.memory.take_addresses(size, alignment);
             return Ok(Scalar::null());
         }
         self.state.blocks += 1;

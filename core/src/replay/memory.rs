@@ -112,13 +112,7 @@ impl Memory {
                 self.ordered = false;
                 address
             }
-            Placement::Next(alignment) => {
-                let start = u128::from(self.next_address).next_multiple_of(alignment.max(GAP).into());
-                let next = start + u128::from(size) + u128::from(GAP);
-                self.ordered &= next <= self.address_mask.into();
-                self.next_address = next as u64 & self.address_mask;
-                start as u64 & self.address_mask
-            }
+            Placement::Next(alignment) => self.take_addresses(size, alignment),
         };
         if address != 0 {
             self.placed.push(id);
@@ -132,6 +126,15 @@ impl Memory {
             contents: Contents::default(),
         }));
         id
+    }
+
+    /// The next ones in the fixed layout.
+    pub fn take_addresses(&mut self, size: u64, alignment: u64) -> u64 {
+        let start = u128::from(self.next_address).next_multiple_of(alignment.max(GAP).into());
+        let next = start + u128::from(size) + u128::from(GAP);
+        self.ordered &= next <= self.address_mask.into();
+        self.next_address = next as u64 & self.address_mask;
+        start as u64 & self.address_mask
     }
 
     /// Has no effect on an object that has ended already.
