@@ -68,6 +68,10 @@ impl CompileOptions {
             arguments.extend(include("optimised"));
             arguments.extend(words(CAUTION).filter(|_| self.is_instrumented()));
         }
+        if !options.checks.contains(CheckKind::Undefined) {
+            // The marks differ then, and IR is reused for as long as the arguments are the same.
+            arguments.push("-D__UNSPOOL_EMPTY_ARRAYS__".into());
+        }
         arguments.extend(self.sanitizers(options.checks));
 
         let defines = self.defines.iter().map(|define| define.trim()).filter(|define| !define.is_empty());

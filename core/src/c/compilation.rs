@@ -4,7 +4,7 @@
 //! is repeated. An optimiser gets a run of its own, after the faults have been marked.
 
 use super::{CompileOptions, Diagnostic, marks, plain, undeclared};
-use crate::options::Options;
+use crate::options::{CheckKind, Options};
 
 /// Write the files, each a path in the header folder and a text, and run clang with the arguments.
 pub struct ClangRun {
@@ -30,6 +30,7 @@ pub struct Compilation {
     file: String,
     header_folder: String,
     starts_at_main: bool,
+    checks_undefined: bool,
     /// The inputs that the program leaves undeclared. `None` until clang has run.
     inputs: Option<Vec<String>>,
     /// Clang's messages about the C, once the optimiser has its turn.
@@ -46,6 +47,7 @@ impl Compilation {
             arguments,
             header_folder: header_folder.into(),
             starts_at_main: options.entry.as_ref().is_none_or(|entry| entry == "main"),
+            checks_undefined: options.checks.contains(CheckKind::Undefined),
             inputs: None,
             diagnostics: None,
         }
@@ -76,6 +78,7 @@ impl Compilation {
             file: &self.file,
             read,
             starts_at_main: self.starts_at_main,
+            checks_undefined: self.checks_undefined,
             will_be_optimised: self.optimises_later(),
         };
         let marked = self.options.keeps_faults().then(|| marks::add(&ir, &program, &mut diagnostics)).flatten();

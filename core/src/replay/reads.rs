@@ -189,7 +189,8 @@ impl Machine<'_> {
             return Some(self.parameter(RegisterId(index)));
         }
         if let Some(path) = &read.path {
-            return Some(path.clone());
+            // Clang keeps the result there, and one that was never returned is no input.
+            return Some(path.clone()).filter(|path| path.text != "retval" || read.cause != Some(Cause::Uninitialised));
         }
         let user = read.user?.instruction;
         let instruction = &self.module.instructions[user];

@@ -24,6 +24,7 @@ pub(super) struct Program<'a> {
     pub file: &'a str,
     pub read: &'a dyn Fn(&str) -> Option<Vec<u8>>,
     pub starts_at_main: bool,
+    pub checks_undefined: bool,
     pub will_be_optimised: bool,
 }
 
@@ -42,7 +43,7 @@ pub(super) fn add(text: &str, program: &Program, diagnostics: &mut [Diagnostic])
         blocks::mark(body, &sources, &mut insertions);
         constants::mark(body, &sources, &mut insertions);
         choices::mark(body, &sources, &mut insertions);
-        variable_arrays::mark(body, &mut insertions);
+        variable_arrays::mark(body, program.checks_undefined, &mut insertions);
     }
     results::mark(&module, &bodies, &mut insertions);
     warnings::mark(&module, program, &sources, diagnostics, &mut insertions);

@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 const NOT_POSITIVE: &str = "the length of a variable-length array is not positive";
 const OUTSIDE_ROW: &str = "the subscript is outside its row of a variable-length array";
 
-pub(super) fn mark(body: &Body, insertions: &mut Insertions) {
+/// A length of zero spoils no memory by itself, so it counts only if `forbids_empty`.
+pub(super) fn mark(body: &Body, forbids_empty: bool, insertions: &mut Insertions) {
     let mut checked = FxHashSet::default();
     for (id, instruction) in body.instructions() {
         let callee = callee_name(body.module, &instruction.operation);
@@ -20,14 +21,22 @@ pub(super) fn mark(body: &Body, insertions: &mut Insertions) {
                 vec![call.arguments[0].0, call.arguments[1].0]
             }
             Operation::Call(_) if callee.starts_with("__ubsan_handle_vla_bound") => {
-                insertions.fail(id, InvalidAccess, NOT_POSITIVE);
+                match tested_length(body, instruction.block) {
+                    _ if forbids_empty => insertions.fail(id, InvalidAccess, NOT_POSITIVE),
+                    Some(length) => {
+                        let is_negative = insertions.compare(id, Predicate::Slt, length, None);
+                        insertions.fail_if(id, &is_negative, InvalidAccess, NOT_POSITIVE);
+                    }
+                    None => {}
+                }
                 insertions.remove(id);
                 continue;
             }
             Operation::Call(call) => call.arguments.iter().filter(|it| it.1.byval.is_some()).map(|it| it.0).collect(),
             // Its sanitizer skips a length that is unsigned.
             &Operation::Alloca { count: Some(count @ Operand::Register(_)), .. }
-                if insertions.is_clang_14()
+                if forbids_empty
+                    && insertions.is_clang_14()
                     && instruction.result.is_some_and(|it| body.name(it).starts_with("vla")) =>
             {
                 let is_empty = insertions.compare(id, Predicate::Eq, count, None);
@@ -44,6 +53,17 @@ pub(super) fn mark(body: &Body, insertions: &mut Insertions) {
             }
         }
     }
+}
+
+/// The length that the sanitizer found wanting, on its way to this block.
+fn tested_length(body: &Body, handler: BlockId) -> Option<Operand> {
+    body.instructions().find_map(|(_, instruction)| match instruction.operation {
+        Operation::Branch { condition, otherwise, .. } if otherwise == handler => match body.definition(condition)? {
+            (_, &Operation::Compare { left, .. }) => Some(left),
+            _ => None,
+        },
+        _ => None,
+    })
 }
 
 /// Goes back over the selections of fields, and of elements of arrays of fixed length.
