@@ -4,6 +4,9 @@ use crate::tools::{Finding, check, emit, output};
 use serde_json::Value;
 use std::path::Path;
 
+/// No allocation fails in the native runs that give the answers.
+pub const AS_NATIVELY: &str = "--malloc-succeeds";
+
 /// How a program is compiled and checked.
 #[derive(Clone, Copy, Debug)]
 pub struct Setting {
@@ -123,7 +126,7 @@ void faulty(u32 x, u32 y) {{ ask(x, y, {sound}u | 1ull << {faulty}, 64); }}
 pub fn judge(folder: &Path, program: &str, setting: Setting, seed: u64) -> Result<Vec<Finding>, String> {
     let answer = |question: Question| {
         let bound = question.bound.to_string();
-        let options = [&["--entry", question.entry, "--unwind", &bound], setting.check].concat();
+        let options = [&["--entry", question.entry, "--unwind", &bound, AS_NATIVELY], setting.check].concat();
         let report = check(folder, "questions.ll", &options);
         let finding = match (Finding::of(&report, question.verdict), question.culprit, &report) {
             (Finding::Agrees(_), Some((input, line)), Ok(report)) if !blames(report, program, input, line) => {

@@ -1,6 +1,6 @@
 //! The exported formulas of generated programs, solved by Z3 and CaDiCaL and compared with the native runs.
 
-use crate::exhaustive::{Question, SETTINGS, questions};
+use crate::exhaustive::{AS_NATIVELY, Question, SETTINGS, questions};
 use crate::generate;
 use crate::tools::{Finding, emit, folder, run};
 
@@ -18,7 +18,7 @@ pub fn judge(seed: u64) -> Vec<Finding> {
     for Question { entry, bound, verdict, .. } in questions(&folder, &generate::program(seed), setting, seed).unwrap() {
         for (solver, flags, format, answers) in SOLVERS {
             let (file, bound) = (format!("{entry}-{bound}.{format}"), bound.to_string());
-            let options = [&["--entry", entry, "--unwind", &bound], setting.check].concat();
+            let options = [&["--entry", entry, "--unwind", &bound, AS_NATIVELY], setting.check].concat();
             std::fs::write(folder.join(&file), emit(&folder, "questions.ll", format, &options).unwrap()).unwrap();
             let printed = String::from_utf8(run(&folder, solver, &[flags, &[&file]].concat()).stdout).unwrap();
             let expected = answers[usize::from(verdict != "unsafe")];

@@ -66,9 +66,9 @@ fn judge_export(folder: &Path, compilers: &[Compiler]) -> Result<Finding, String
             passes_under.push(&*compiler.name);
         }
     }
-    Ok(match passes_under[..] {
-        [] => Finding::Counted("export: fails natively".into()),
-        _ if native::states_a_reason(&test) => Finding::Counted("export: passes, for a stated reason".into()),
+    Ok(match (&passes_under[..], native::stated_reason(&test)) {
+        ([], _) => Finding::Counted("export: fails natively".into()),
+        (_, Some(reason)) => Finding::Counted(format!("export: passes, and says why: {reason}")),
         _ => {
             let claim = test.lines().next().unwrap_or_default();
             Finding::Disagrees(format!(

@@ -59,7 +59,10 @@ fn heading(test: &str) -> impl Iterator<Item = &str> {
     test.lines().map_while(|line| line.strip_prefix("//"))
 }
 
-pub fn states_a_reason(test: &str) -> bool {
-    let words = heading(test).flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ").to_lowercase();
-    REASONS.iter().any(|reason| words.contains(reason))
+/// The first clause of the first paragraph that gives a reason.
+pub fn stated_reason(test: &str) -> Option<String> {
+    let heading = heading(test).map(str::trim).collect::<Vec<_>>().join("\n");
+    let mut paragraphs = heading.split("\n\n").map(|paragraph| paragraph.replace('\n', " "));
+    let paragraph = paragraphs.find(|paragraph| REASONS.iter().any(|reason| paragraph.contains(reason)))?;
+    paragraph.split(", so ").next().map(String::from)
 }
