@@ -118,3 +118,12 @@ void order_of_blocks(void) {
   uintptr_t first = (uintptr_t)malloc(1), second = (uintptr_t)malloc(1);
   assert(first < second); // here
 }
+
+// expect: unsafe invalid-free --malloc-succeeds
+void shrunk_to_nothing_in_glibc(void) {
+  char *old = malloc(1);
+  if (!realloc(old, 0)) free(old); // here
+}
+
+// expect: unsafe assertion --malloc-succeeds
+void shrunk_to_nothing_in_musl(void) { assert(!realloc(malloc(1), 0)); } // here

@@ -34,6 +34,8 @@ pub(crate) struct Module {
     pub compiler: Option<String>,
     /// Whether the text has what only an optimiser writes: `local_unnamed_addr`, a `tail` call, an inferred attribute.
     pub optimiser_marks: bool,
+    /// Whether a function is compiled for a processor with x86's fused multiply-add.
+    pub has_fma: bool,
     pub constants: Vec<Constant>,
     /// Aliases are resolved wherever they are used, and do not appear.
     pub globals: Vec<Global>,

@@ -10,6 +10,11 @@ pub(super) fn meaning(name: &str, target: &Target) -> Meaning {
     let words: Vec<&str> = name.split('.').collect();
     let model = match (&words[..], target.argument_list) {
         (["ubsantrap"], _) => return Meaning::SanitizerTrap,
+        (["fmuladd", ..], _) if target.fuses => {
+            return Meaning::unsupported(
+                "`fmuladd`, which this machine may round once; compile with -ffp-contract=off".into(),
+            );
+        }
         (["assume"], _) => "llvm.assume",
         (["objectsize", ..], _) => "llvm.objectsize",
         (["ptrmask", ..], _) => "llvm.ptrmask",

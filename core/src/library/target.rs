@@ -16,6 +16,8 @@ pub(super) struct Target {
     pub time: u32,
     pub big_endian: bool,
     pub windows: bool,
+    /// Whether `fmuladd` may round once.
+    pub fuses: bool,
     pub argument_list: Option<ArgumentList>,
 }
 
@@ -39,6 +41,10 @@ impl Target {
             time: if windows || architecture == "wasm32" { 64 } else { long },
             big_endian: module.types.big_endian(),
             windows,
+            fuses: module.has_fma
+                || !["x86", "amd", "i386", "i486", "i586", "i686", "wasm"]
+                    .iter()
+                    .any(|it| architecture.starts_with(it)),
             argument_list: match (architecture, size) {
                 ("x86_64" | "amd64", 64) if !windows => Some(ArgumentList::SystemV),
                 ("i386" | "i486" | "i586" | "i686" | "wasm32", 32) => Some(ArgumentList::Pointer),

@@ -181,3 +181,16 @@ fn ir_with_no_data_layout_has_that_of_its_triple_or_the_target() {
     has_size("target triple = \"i686-pc-linux-gnu\"", Target::X86_64, 12);
     has_size("target datalayout = \"e\"", Target::X86_64, 12);
 }
+
+#[test]
+fn a_multiply_add_that_may_be_fused_is_unknown() {
+    let ir = |header: &str, features: &str| {
+        format!(
+            "{header}\ndeclare float @llvm.fmuladd.f32(float, float, float)\ndefine void @main(float %x) {features} {{
+            call float @llvm.fmuladd.f32(float %x, float %x, float %x)\nret void\n}}"
+        )
+    };
+    expect(Verdict::Safe, &ir("", "\"target-features\"=\"+sse2\""), &Options::default());
+    expect(Verdict::Unknown, &ir("", "\"target-features\"=\"+avx,+fma\""), &Options::default());
+    expect(Verdict::Unknown, &ir("target triple = \"arm64-apple-macosx\"", ""), &Options::default());
+}

@@ -165,6 +165,7 @@ impl Parser<'_> {
             "local_unnamed_addr" | "nofree" | "nosync" => traits.inferred = true,
             "noreturn" => traits.noreturn = true,
             "null_pointer_is_valid" => traits.null_is_valid = true,
+            "\"target-features\"" => self.module.has_fma |= self.slice(self.since(first)).contains("+fma"),
             _ if name.trim_start_matches('"').starts_with("denormal") => {
                 let whole = self.slice(self.since(first));
                 traits.flushes_subnormals |=

@@ -26,12 +26,16 @@ $errno  call void @errno.unless(ptr %block)
   ret ptr %block
 }
 
-; As in glibc, a size of 0 frees the block and gives null.
+; For a size of 0, glibc frees the block and gives null, and musl gives a block.
 define ptr @realloc(ptr %old, $size %size) {
   %exists = icmp ne ptr %old, null
   %empty = icmp eq $size %size, 0
   %frees = and i1 %exists, %empty
-  br i1 %frees, label %release, label %allocate
+  br i1 %frees, label %choose, label %allocate
+choose:
+  %choice = call $int @libc.either($int 1, $int 0)
+  %is_glibc = trunc $int %choice to i1
+  br i1 %is_glibc, label %release, label %allocate
 release:
   call void @heap.free(ptr %old)
   ret ptr null
