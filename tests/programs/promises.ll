@@ -161,6 +161,14 @@ done:
 }
 
 ; expect: unsafe poison
+define noundef i8 @undef_through_a_local() {
+  %local = alloca i8
+  store i8 undef, ptr %local
+  %value = load i8, ptr %local
+  ret i8 %value ; here
+}
+
+; expect: unsafe poison
 define noundef i8 @undef_returned() {
   ret i8 undef ; here
 }

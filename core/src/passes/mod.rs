@@ -45,11 +45,12 @@ impl Analysis {
         let function = &module.functions[id];
         let graph = loops::Graph::of(module, function);
         let lifetimes = lifetimes::Lifetimes::of(module, function, &graph);
+        let promotable = promote::promotable(module, id, &lifetimes);
         Self {
             loops: Loops::of(&graph),
-            promotable: promote::promotable(module, id, &lifetimes),
             subscripts: subscripts::of(module, function),
-            lasting_undefs: undef::lasting(module, function),
+            lasting_undefs: undef::lasting(module, function, &promotable),
+            promotable,
             scoped: lifetimes.scoped,
             markers: lifetimes.markers,
         }

@@ -4,7 +4,9 @@
 //! a bit-field is set, the `undef` is only an arbitrary value.
 
 use super::{callee_name, literal};
-use crate::ir::{BinaryOp, CastOp, ConstantKind, Function, InstructionId, Module, Operand, Operation, Predicate};
+use crate::ir::{
+    BinaryOp, CastOp, ConstantKind, Function, InstructionId, Module, Operand, Operation, Predicate, RegisterId,
+};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -23,7 +25,11 @@ enum Effect {
 }
 
 /// Each as an instruction and the position of its operand.
-pub(super) fn lasting(module: &Module, function: &Function) -> FxHashSet<(InstructionId, usize)> {
+pub(super) fn lasting(
+    module: &Module,
+    function: &Function,
+    promotable: &FxHashSet<RegisterId>,
+) -> FxHashSet<(InstructionId, usize)> {
     let uses = || {
         let operands = |id: InstructionId| module.instructions[id].operation.operands().into_iter().zip(0..);
         function.instructions().flat_map(move |id| operands(id).map(move |(operand, at)| (operand, (id, at))))
@@ -40,7 +46,18 @@ pub(super) fn lasting(module: &Module, function: &Function) -> FxHashSet<(Instru
     let lasts = |&first: &(InstructionId, usize)| {
         let (mut pending, mut seen) = (vec![(first, Open::Whole)], FxHashSet::default());
         while let Some(((id, position), open)) = pending.pop() {
-            match (effect(module, function, id, position, open), module.instructions[id].result) {
+            let instruction = &module.instructions[id];
+            // Such a local is read only as it was written, so its loads are uses of what is stored.
+            let (effect, holder) = match instruction.operation {
+                Operation::Store { pointer: Operand::Register(local), .. } if promotable.contains(&local) => {
+                    (if position == 0 { Effect::Passes(open) } else { Effect::Ends }, Some(local))
+                }
+                Operation::Load { pointer: Operand::Register(local), .. } if promotable.contains(&local) => {
+                    (Effect::Passes(open), instruction.result)
+                }
+                _ => (effect(module, function, id, position, open), instruction.result),
+            };
+            match (effect, holder) {
                 (Effect::MayHide, _) => return false,
                 (Effect::Passes(open), Some(result)) if !known.contains(&(id, open)) && seen.insert((id, open)) => {
                     pending.extend(users.get(&Operand::Register(result)).into_iter().flatten().map(|&it| (it, open)));
