@@ -150,6 +150,16 @@ fn standard_input_is_typed_for_the_real_library() {
 }
 
 #[test]
+fn a_conversion_that_fails_to_store_still_gets_its_text() {
+    for conversion in ["%d", "%lf", "%c", "%s", "%[^,]"] {
+        let program =
+            format!("#include <stdio.h>\nint main(void) {{ void *p = 0; p += 8; scanf(\"{conversion}\", p); }}");
+        let (test, messages) = export(&program, &[]);
+        assert!(messages.iter().all(Option::is_some), "{test}");
+    }
+}
+
+#[test]
 fn just_the_allocations_that_failed_fail() {
     assert_fails_here(
         "#include <assert.h>
@@ -201,6 +211,7 @@ fn a_failure_that_a_sanitizer_may_miss_says_why() {
     let member = main("struct { char name[4]; int mark; } it; strcpy(it.name, \"Anna\"); puts(it.name);");
     assert!(assert_doubts(&member, "member array"));
     assert_doubts("void f(int a[static 1], int b[static 1]) { *a = 1; *b = 0; *b = 1 / *a; }", "these conditions");
+    assert_doubts(&main("char *word = 0; scanf(\"%s\", word);"), "null for a string");
     assert_doubts(&main("printf(\"%d\", 1.5);"), "types of arguments");
     assert_doubts(&main("char text[4] = {0}, *p = text; return p[4000];"), "misses the bytes");
     assert_doubts(&main("return 1 / puts(\"a\") == 5;"), "musl");

@@ -242,13 +242,13 @@ fn text(
 ) {
     let is_string = conversion.letter != b'c';
     let width = conversion.most_bytes().or((!is_string).then_some(1));
+    draft.line(&format!("call void @stdin.require(i258 {set})"));
     let Some(at) = target else {
         let next = match width {
             Some(_) if is_string => after(&BigInt::ZERO),
             Some(_) => UNSEEN.into(),
             None => after(set),
         };
-        draft.line(&format!("call void @stdin.require(i258 {set})"));
         return draft.line(&format!("call void @scan.skip(i258 {set}, i16 {}, i258 {next})", width.unwrap_or(1)));
     };
     let (to, limit) = (format!("ptr %argument{at}"), width.map_or(-1, i32::from));

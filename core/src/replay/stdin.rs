@@ -39,9 +39,9 @@ fn holds(set: &Number, byte: u8) -> bool {
     set.bit(u32::from(byte) + 2)
 }
 
-/// The most readable byte that will do.
+/// The most readable byte that will do. A digit comes before a sign, because it is a whole number by itself.
 fn pick(will_do: impl Fn(u8) -> bool) -> Option<u8> {
-    b"x\n -".iter().copied().chain(b'!'..=u8::MAX).chain(0..b'!').find(|&byte| will_do(byte))
+    b"x1\n -".iter().copied().chain(b'!'..=u8::MAX).chain(0..b'!').find(|&byte| will_do(byte))
 }
 
 impl Machine<'_> {

@@ -86,7 +86,9 @@ impl<'a> Writer<'_, 'a> {
         }
         let Some(object_id) = offence.pointer.object() else {
             return match offence.pointer.bits.low() {
-                0 if in_library && self.seen.model.ends_with("printf") => Some("The library prints `(null)` for null"),
+                0 if in_library && offence.size == 1 && self.seen.model.ends_with('f') => {
+                    Some("glibc's `printf` and `scanf` put up with null for a string")
+                }
                 ..4096 => None,
                 _ => Some("The pointer's address may happen to be valid"),
             };
