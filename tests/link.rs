@@ -132,6 +132,11 @@ fn pinned_inputs_of_format_1_still_lead_to_their_failure() {
 }
 
 #[test]
+fn pinned_inputs_of_format_2_still_lead_to_their_failure() {
+    assert_eq!(fault_of_pinned_run("v2-trace", 7), None);
+}
+
+#[test]
 fn an_old_default_stays_only_where_it_matters() {
     let kept = |opened: Opened| (opened.options.malloc_succeeds, opened.options.stub.join(","), opened.report.verdict);
     assert_eq!(kept(fixture("v1-heap")), (true, "all".into(), Verdict::Unsafe));

@@ -3,9 +3,39 @@
 import { readFileSync } from "node:fs";
 import { type Unspool, expect, pack, test, unpack } from "./unspool";
 
-// The files in links/ were made by the page when their format was new. They must never be changed or made again.
+/** The files in links/ were made by the page when their format was new. They must never be changed or made again. */
+const stored = (name: string): string => readFileSync(`tests/browser/links/${name}`, "utf8").trim();
+
+test.describe("what was stored in format 2 opens whole:", () => {
+  async function expectRun(unspool: Unspool): Promise<void> {
+    await unspool.expectVerdict("unsafe");
+    await expect(unspool.premises).toHaveText([/sensor is a stub/, /one layout/]);
+    await expect(unspool.panel.getByRole("textbox", { name: "reading" })).toHaveValue("12345");
+    await expect(unspool.panel.locator(".ending")).toContainText("If malloc at line 6 fails");
+    await unspool.options((options) => expect(options.getByLabel("Stack size")).toHaveValue("64K"));
+  }
+
+  test("a link to a run with a changed input", async ({ unspool, page }) => {
+    await page.goto(`./#${stored("v2-trace.link")}`);
+    await expectRun(unspool);
+  });
+
+  test("a draft", async ({ unspool, page }) => {
+    await page.addInitScript((drafts) => Object.assign(localStorage, JSON.parse(drafts)), stored("v2-drafts.json"));
+    await page.goto("./");
+    await expectRun(unspool);
+  });
+
+  test("an answer to an exercise that was set in format 1", async ({ unspool, page }) => {
+    await page.goto(`./#${stored("v2-answer.link")}`);
+    await unspool.expectVerdict("safe");
+    await unspool.button("Judge my answer").click();
+    await expect(page.locator(".result")).toHaveAttribute("data-result", "passed", { timeout: 180_000 });
+  });
+});
+
 test.describe("what was stored in format 1 opens whole:", () => {
-  const fixture = (name: string): string => readFileSync(`tests/browser/links/v1-${name}`, "utf8").trim();
+  const fixture = (name: string): string => stored(`v1-${name}`);
 
   async function expectTrace(unspool: Unspool): Promise<void> {
     await unspool.expectVerdict("unsafe");
@@ -25,7 +55,7 @@ test.describe("what was stored in format 1 opens whole:", () => {
   });
 
   test("a draft", async ({ unspool, page }) => {
-    await page.addInitScript((stored) => Object.assign(localStorage, JSON.parse(stored)), fixture("drafts.json"));
+    await page.addInitScript((drafts) => Object.assign(localStorage, JSON.parse(drafts)), fixture("drafts.json"));
     await page.goto("./");
     await expectTrace(unspool);
   });
@@ -101,7 +131,7 @@ test.describe("the defaults of format 1", () => {
   });
 
   test("still judge an exercise", async ({ unspool, page }) => {
-    await page.goto(`./#${readFileSync("tests/browser/links/v1-answer.link", "utf8").trim()}`);
+    await page.goto(`./#${stored("v1-answer.link")}`);
     await unspool.expectVerdict("safe");
     await unspool.premises.getByRole("button", { name: "Switch off" }).click();
     await unspool.expectVerdict("unsafe");
@@ -111,8 +141,8 @@ test.describe("the defaults of format 1", () => {
 });
 
 test("a draft of format 1 is left as it is until it changes, and an old tab's later work is kept too", async ({ unspool, page }) => {
-  const stored = (source: string): string => JSON.stringify({ saved: Date.now(), link: { file: "old.ll", source } });
-  const before = stored(UNTESTED);
+  const draftOf = (source: string): string => JSON.stringify({ saved: Date.now(), link: { file: "old.ll", source } });
+  const before = draftOf(UNTESTED);
   await unspool.visit();
   await page.evaluate((text) => localStorage.setItem("unspool/draft/1", text), before);
   await page.goto("./#draft/1");
@@ -126,7 +156,7 @@ test("a draft of format 1 is left as it is until it changes, and an old tab's la
   await expect(unspool.premises).toHaveCount(2);
   // The release of format 1 reads `link`. Finding the draft changed, it carries on in a copy.
   expect(await page.evaluate(() => JSON.parse(localStorage["unspool/draft/1"]).link)).toBeUndefined();
-  await page.evaluate((text) => localStorage.setItem("unspool/draft/2", text), stored(`; old tab\n${UNTESTED}`));
+  await page.evaluate((text) => localStorage.setItem("unspool/draft/2", text), draftOf(`; old tab\n${UNTESTED}`));
   for (const [place, text] of ["; old tab", "; new"].entries()) {
     await unspool.button("Drafts").click();
     await page.locator("#drafts").getByRole("link").nth(place).click();

@@ -5,7 +5,7 @@ use super::controls::{ParsedField, checkbox, select};
 use crate::pipeline::{Failure, Status, use_pipeline};
 use crate::state::{Language, Store, configure, use_store};
 use std::str::FromStr;
-use unspool_core::{Addresses, CheckKind, Error, PoisonMode, StackSize, Target, UnwindSet};
+use unspool_core::{Addresses, CheckKind, Checks, Error, PoisonMode, StackSize, Target, UnwindSet};
 use yew::prelude::*;
 
 #[component]
@@ -36,7 +36,8 @@ fn checks(store: &Store) -> Html {
         let switch = configure(store, move |job, on| job.options.checks = job.options.checks.with(kind, on));
         checkbox(kind.title(), store.job.options.checks.contains(kind), switch)
     };
-    html! { <fieldset><legend>{"Look for"}</legend>{for CheckKind::all().map(check)}</fieldset> }
+    let kinds = |usual| CheckKind::all().filter(move |&kind| Checks::default().contains(kind) == usual);
+    html! { <fieldset><legend>{"Look for"}</legend>{for kinds(true).chain(kinds(false)).map(check)}</fieldset> }
 }
 
 fn surroundings(store: &Store) -> Html {

@@ -45,11 +45,10 @@ pub fn premises(run: &Run, store: &Store) -> Html {
 }
 
 fn stubs(functions: &[String]) -> String {
-    let names = functions[..functions.len().min(MOST_NAMES)].join("`, `");
-    let more = functions.len().saturating_sub(MOST_NAMES);
-    let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-    match functions.len() {
-        1 => format!("`{names}` is a stub: it returns anything and changes nothing."),
-        _ => format!("`{names}`{more} are stubs: they return anything and change nothing."),
-    }
+    let (names, last) = match functions {
+        [only] => return format!("`{only}` is a stub: it returns anything and changes nothing."),
+        [names @ .., last] if functions.len() <= MOST_NAMES => (names, format!("`{last}`")),
+        _ => (&functions[..MOST_NAMES], format!("{} more", functions.len() - MOST_NAMES)),
+    };
+    format!("`{}` and {last} are stubs: they return anything and change nothing.", names.join("`, `"))
 }

@@ -14,6 +14,7 @@ use super::reads::Read;
 use super::{Outcome, native_test};
 use crate::host::Host;
 use crate::inputs::{InputKey, Inputs};
+use crate::ir::{InstructionId, Module};
 use crate::library::{Builtin, Program};
 use crate::options::Options;
 use picture::Picture;
@@ -80,8 +81,8 @@ impl Debugger {
         let names = super::names::Names::new(module);
         let ending = match &recording.outcome {
             Outcome::Failed(failure) => {
-                let function = names.function_at(failure.instruction);
-                let (title, line) = (failure.kind.title(), names.line(failure.instruction));
+                let at = in_source(module, failure.instruction);
+                let (title, function, line) = (failure.kind.title(), names.function_at(at), names.line(at));
                 let opening = match &recording.conditions[..] {
                     [] => title.into(),
                     conditions => format!("If {}: {}", conditions.join(" and "), title.to_lowercase()),
@@ -195,6 +196,15 @@ fn record(program: &Program, inputs: &mut Inputs, options: &Options, host: &dyn 
         inputs.values.entry(listed.read.key).or_default();
     }
     recording
+}
+
+/// An instruction with no line of its own, such as one that makes a local, goes by the next in its block that has one.
+fn in_source(module: &Module, id: InstructionId) -> InstructionId {
+    let instruction = &module.instructions[id];
+    let end = module.functions[instruction.function].blocks[instruction.block].range.end;
+    let has_line =
+        |&id: &InstructionId| module.instructions[id].location.is_some_and(|it| module.debug.locations[it].line > 0);
+    (id.0..end).map(InstructionId).find(has_line).unwrap_or(id)
 }
 
 fn origin(program: &Program, read: &Read) -> String {
