@@ -66,7 +66,8 @@ void two_pointers_in_one_word(void) {
   assert(right[0] == 5 && left[0] == 0);
 }
 
-// expect: safe
+// Without the rules that cancel an exclusive or, this is past the limit.
+// expect: safe --rules all
 void a_list_with_one_link_for_both_ways(void) {
   struct node { uintptr_t link; } *first = NULL, *last = NULL, *before = NULL;
   for (int i = 0; i < 5; i++) {
@@ -92,6 +93,11 @@ void a_bug_that_needs_no_failure_comes_first(void) {
   int cell;
   *(char *)malloc(1) = 1;
   *(int *)(uintptr_t)(unsigned)(uintptr_t)&cell = 1; // here
+}
+
+// expect: unsafe invalid-access
+void a_failure_that_needs_both(void) {
+  if ((uintptr_t)left >> 40) *(char *)malloc(1) = 1; // here
 }
 
 // expect: safe

@@ -10,8 +10,8 @@ use crate::ilr::TermId;
 use crate::options::{Addresses, Options, PoisonMode};
 use std::cell::{Cell, OnceCell};
 
-/// What every placement may cost, beyond a few times the fixed one. It comes to some ten seconds.
-const WORK_FOR_PLACEMENTS: u64 = 20_000;
+/// What every placement may cost, beyond a few times the fixed one.
+const WORK_FOR_PLACEMENTS: u64 = 10_000;
 const TIMES_THE_FIXED_LAYOUT: u64 = 4;
 
 pub(super) struct Checker<'a> {
@@ -134,7 +134,15 @@ impl<'a> Checker<'a> {
             if !may_move {
                 return Ok(attempt);
             }
-            return Ok(match self.anywhere(subject, unwind, world, work)? {
+            let mut placed = self.anywhere(subject, unwind, world, work)?;
+            // Other addresses may lead to code that the fixed ones never reach.
+            while let Some(wider) =
+                placed.as_ref().filter(|it| wants_all || !it.is_unsafe()).map(|it| widened(world, &it.encoding))
+                && std::mem::replace(&mut world, wider) != wider
+            {
+                placed = self.anywhere(subject, unwind, world, work)?;
+            }
+            return Ok(match placed {
                 Some(placed) if placed.findings.interrupted => without_placements(attempt),
                 Some(placed) if placed.is_unsafe() || !attempt.findings.can_fail => placed,
                 _ => attempt,
@@ -144,10 +152,11 @@ impl<'a> Checker<'a> {
 
     /// Asks again for every placement. `None` if the addresses cancel out, as in the difference of two pointers.
     fn anywhere(&self, subject: &Subject, unwind: u32, world: World, work: u64) -> Result<Option<Attempt>, Error> {
-        let mut world = World { any_placement: true, ..world };
         let cancels = |it: &Encoding| {
-            it.interrupt.is_none() && it.layout.places == TermId::TRUE && !it.rewriter.theory.objects.looked_up
+            let has_addresses = it.layout.places != TermId::TRUE || it.rewriter.theory.objects.looked_up;
+            !has_addresses && it.interrupt.is_none() && widened(world, it) == world
         };
+        let mut world = World { any_placement: true, ..world };
         let budget = WORK_FOR_PLACEMENTS + TIMES_THE_FIXED_LAYOUT * work;
         let depth = |encoding: &Encoding| if cancels(encoding) { Depth::Nothing } else { Depth::Verdict };
         let attempt = self.host.within(budget, || self.attempt(subject, unwind, &mut world, depth))?;
@@ -161,7 +170,7 @@ fn without_placements(mut fixed: Attempt) -> Attempt {
     fixed.report.checks.iter_mut().filter(|it| proved(it.status)).for_each(|it| it.status = CheckStatus::Undecided);
     if matches!(fixed.report.verdict, Verdict::Safe | Verdict::Bounded) {
         let reason = "the program looks at addresses, and although no check fails when its objects lie one after \
-                          another, it is too hard to cover every place where they could lie";
+                      another, it is too hard to cover every place where they could lie";
         fixed.withdraw(reason.into(), None, vec![Remedy::FixedAddresses]);
         fixed.findings.interrupted = true;
     }
