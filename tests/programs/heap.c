@@ -1,6 +1,7 @@
 // with:
 // with: --target wasm32
 #include <assert.h>
+#include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -127,3 +128,11 @@ void shrunk_to_nothing_in_glibc(void) {
 
 // expect: unsafe assertion --malloc-succeeds
 void shrunk_to_nothing_in_musl(void) { assert(!realloc(malloc(1), 0)); } // here
+
+// expect: safe
+void each_failure_sets_errno(void) {
+  errno = 0;
+  if (!malloc(1) || !calloc(SIZE_MAX, 2) || !aligned_alloc(64, 64)) assert(errno == ENOMEM);
+  errno = 0;
+  if (!aligned_alloc(64, 64)) assert(errno == ENOMEM);
+}

@@ -61,31 +61,36 @@ other:
   ret ptr null
 usual:
   %block16 = call ptr @heap.allocate($size %size, $size 16)
-  ret ptr %block16
+  br label %done
 to32:
   %block32 = call ptr @heap.allocate($size %size, $size 32)
-  ret ptr %block32
+  br label %done
 to64:
   %block64 = call ptr @heap.allocate($size %size, $size 64)
-  ret ptr %block64
+  br label %done
 to128:
   %block128 = call ptr @heap.allocate($size %size, $size 128)
-  ret ptr %block128
+  br label %done
 to256:
   %block256 = call ptr @heap.allocate($size %size, $size 256)
-  ret ptr %block256
+  br label %done
 to512:
   %block512 = call ptr @heap.allocate($size %size, $size 512)
-  ret ptr %block512
+  br label %done
 to1024:
   %block1024 = call ptr @heap.allocate($size %size, $size 1024)
-  ret ptr %block1024
+  br label %done
 to2048:
   %block2048 = call ptr @heap.allocate($size %size, $size 2048)
-  ret ptr %block2048
+  br label %done
 to4096:
   %block4096 = call ptr @heap.allocate($size %size, $size 4096)
-  ret ptr %block4096
+  br label %done
+done:
+  %block = phi ptr [ %block16, %usual ], [ %block32, %to32 ], [ %block64, %to64 ], [ %block128, %to128 ],
+    [ %block256, %to256 ], [ %block512, %to512 ], [ %block1024, %to1024 ], [ %block2048, %to2048 ], [ %block4096, %to4096 ]
+$errno  call void @errno.unless(ptr %block)
+  ret ptr %block
 }
 
 define $int @posix_memalign(ptr %result, $size %alignment, $size %size) {

@@ -112,7 +112,7 @@ __attribute__((constructor(101))) static void unspool_type(void) {{
                     if result == "z" { input("written").unwrap_or(0).into() } else { -1i128 },
                 ),
             };
-            cases += &format!("    if (call == {number}) return unspool_fail({how}), {result};\n");
+            cases += &format!("    if (call == {number}) {{ unspool_fail({how}); return {result}; }}\n");
         }
         if cases.is_empty() {
             return None;
