@@ -21,6 +21,7 @@ test.beforeEach(async ({ page }) => {
 
 test("the page against the command line", async ({ unspool, page }) => {
   await unspool.visit();
+  await unspool.options((panel) => panel.getByLabel("Allocation succeeds").check());
   const logs = [];
   for (const { name, source, bound, nativeMs } of JSON.parse(readFileSync(process.env.BENCH_TASKS, "utf8"))) {
     await unspool.type("");

@@ -26,6 +26,7 @@ usage: cargo xtask TASK [--debug]
   bench [CBMC]       measure the command line, beside the CBMC at this path, and then the page in Chromium
   bench-only NAME [CBMC]
                      measure the command line on the programs whose names start so, or on `arrays`
+  bench-beside BUILD measure the command line beside another build of it
 
 --debug builds the site without optimisation: quick to build, large and slow to run.";
 
@@ -56,6 +57,7 @@ fn main() -> Result<()> {
             playwright(&sh, profile, &["--project=bench", "--workers=1"])
         }
         ["bench-only", name, ref cbmc @ ..] => bench::native(&sh, cbmc.first().copied(), name),
+        ["bench-beside", other] => bench::compare(&sh, Path::new(other)),
         _ => bail!(USAGE),
     }
 }

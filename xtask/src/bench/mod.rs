@@ -1,8 +1,11 @@
 //! Measures the command line on the programs in bench/, beside CBMC if one is given.
 
 mod arrays;
+mod builds;
 mod measure;
 mod scaling;
+
+pub use builds::compare;
 
 use crate::tools;
 use anyhow::{Context, Result, ensure};
@@ -49,10 +52,18 @@ fn run_cbmc(sh: &Shell, cbmc: &str, Task { file, define, bound, verdict, .. }: &
     measure(cmd!(sh, "{cbmc} {file} -D{define} --unwind {unwind} {flags...} {stop...}"))
 }
 
+fn release_build(sh: &Shell) -> Result<PathBuf> {
+    cmd!(sh, "cargo build --release --package unspool").run()?;
+    Ok(tools::target_directory(sh).join("release/unspool"))
+}
+
+fn geometric_mean(ratios: &[(f64, String)]) -> f64 {
+    (ratios.iter().map(|(ratio, _)| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}
+
 /// Leaves the tasks and their times in target/bench.json, for the same measurement in the page.
 pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
-    cmd!(sh, "cargo build --release --package unspool").run()?;
-    let unspool = tools::target_directory(sh).join("release/unspool");
+    let unspool = release_build(sh)?;
     println!(
         "| Task | Compile | Parse | Encode and rewrite | Bit-blast | Solve (ms) | CPU s | MB | MB without clang | CBMC s | CBMC MB | Ratio |"
     );
@@ -93,7 +104,7 @@ pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
         }
     }
     if let Some((worst, name)) = ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
-        let mean = (ratios.iter().map(|(ratio, _)| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+        let mean = geometric_mean(&ratios);
         println!(
             "\nGeometric mean on {} heavy tasks: {mean:.1} times as fast as CBMC. Worst: {worst:.2} on {name}.",
             ratios.len()
