@@ -124,6 +124,7 @@ test.describe("the defaults of format 1", () => {
     await page.goto(`./${pack({ file: "old.ll", source: "define" }, 1)}`);
     await unspool.expectVerdict("error");
     await unspool.type("define void");
+    await expect(page).toHaveURL(/#draft\//);
     await page.reload();
     await unspool.type(UNTESTED.replace(/.*@report.*\n/g, ""));
     await unspool.expectVerdict("safe");
@@ -150,6 +151,7 @@ test("a draft of format 1 is left as it is until it changes, and an old tab's la
   expect(await page.evaluate(() => ({ ...localStorage }))).toEqual({ "unspool/draft/1": before });
 
   await unspool.type(`; new\n${UNTESTED}`);
+  await unspool.expectVerdict("safe");
   await page.reload();
   await expect(page).toHaveURL(/#draft\/1$/);
   await unspool.expectVerdict("safe");
