@@ -83,7 +83,7 @@ void memory_that_was_there_is_no_excuse(int n) {
 }
 
 // expect: unsafe stack-overflow
-// says: with `cells`
+// says: `cells` does not fit
 // expect: safe --stack-size 10M
 // expect: safe --checks -stack-overflow
 void one_large_local(void) {

@@ -21,9 +21,10 @@ impl Machine<'_> {
             return Ok(());
         }
         let function = self.state.frame.function;
-        let variable = self.names.variable(&Kind::Local(function, alloca)).map(|it| format!("with `{}` ", it.name));
+        let variable =
+            self.names.variable(&Kind::Local(function, alloca)).map(|it| format!("`{}` does not fit: ", it.name));
         let detail = format!(
-            "{}the locals take {used} bytes, and the stack holds {}",
+            "{}the live locals come to {used} bytes, and the stack holds {}",
             variable.unwrap_or_default(),
             bytes(limit)
         );

@@ -13,7 +13,7 @@ pub use writing::*;
 use super::{Request, Session, Visitor};
 use crate::check::{Error, Report};
 use crate::host::Host;
-use crate::options::Options;
+use crate::options::{Options, Target};
 use crate::rewrite::RuleId;
 use crate::rules::{Entry, by_group};
 use serde::{Deserialize, Serialize};
@@ -50,6 +50,8 @@ pub struct Trial {
     /// `ir` is an SMT-LIB script instead.
     pub is_formula: bool,
     pub options: Options,
+    /// Of IR that has no data layout.
+    pub target: Target,
 }
 
 impl Request for Trial {
@@ -57,6 +59,6 @@ impl Request for Trial {
 
     fn answer(self, _: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
         let check = if self.is_formula { crate::check_formula } else { crate::check };
-        Some(check(&self.ir, &self.options, host))
+        Some(check(&self.ir, &Options { target: self.target, ..self.options }, host))
     }
 }

@@ -56,5 +56,10 @@ pub fn trial(run: &Run, change: impl FnOnce(&mut Options)) -> Trial {
     let mut options = run.job.options.clone();
     change(&mut options);
     let is_formula = ![Language::C, Language::Ir].contains(&run.job.language);
-    Trial { is_formula, ir: run.compiled.as_ref().map_or(&*run.job.source, |compiled| &compiled.ir).into(), options }
+    Trial {
+        is_formula,
+        ir: run.compiled.as_ref().map_or(&*run.job.source, |compiled| &compiled.ir).into(),
+        options,
+        target: run.job.compile.target,
+    }
 }
