@@ -1,16 +1,6 @@
 // Starts workers that run the checker. They share one compiled module, so a new one costs no download.
 
-import { fetchModule } from "./files";
-
-let compiled: Promise<WebAssembly.Module> | undefined;
-
-export function checkerModule(): Promise<WebAssembly.Module> {
-  compiled ??= fetchModule("checker").catch((error: unknown) => {
-    compiled = undefined;
-    throw error;
-  });
-  return compiled;
-}
+import { modules } from "./modules";
 
 /** Resolves once the worker is ready for requests. */
 export async function startChecker(): Promise<Worker> {
@@ -19,7 +9,7 @@ export async function startChecker(): Promise<Worker> {
     return await new Promise<Worker>((resolve, reject) => {
       worker.addEventListener("message", () => resolve(worker), { once: true });
       worker.addEventListener("error", () => reject(new Error("its worker did not start")), { once: true });
-      checkerModule().then((module) => worker.postMessage(module), reject);
+      modules.then(({ checker }) => checker).then((module) => worker.postMessage(module), reject);
     });
   } catch (error) {
     worker.terminate();

@@ -1,7 +1,5 @@
 // Files in and out of the page.
 
-import { XzReadableStream } from "xz-decompress";
-
 export function download(name: string, type: string, text: string): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], { type }));
@@ -24,10 +22,4 @@ export async function fetchOk(url: string | URL): Promise<Response> {
 /** A text file from the folder that holds this script. */
 export async function fetchAsset(path: string): Promise<string> {
   return (await fetchOk(new URL(path, import.meta.url))).text();
-}
-
-/** One of our wasm modules, which the build packs with xz. */
-export async function fetchModule(name: string): Promise<WebAssembly.Module> {
-  const packed = await (await fetchOk(new URL(`${name}.bin`, import.meta.url))).blob();
-  return WebAssembly.compile(await new Response(new XzReadableStream(packed.stream())).arrayBuffer());
 }

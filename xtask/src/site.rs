@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
+const PACKED_MODULES: &str = "modules.bin";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
     Site,
@@ -34,9 +36,7 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     // The examples and lessons are part of the page.
     sh.remove_path(dist.join("examples"))?;
     sh.remove_path(dist.join("lessons"))?;
-    for name in ["page", "checker"] {
-        sh.copy_file(bindings.join(format!("{name}.bin")), dist.join("assets"))?;
-    }
+    sh.copy_file(bindings.join(PACKED_MODULES), dist.join("assets"))?;
     sh.write_file(dist.join("notices.txt"), notices::collect(sh)?)?;
     release::seal(sh, &dist, &staging)
 }
@@ -45,16 +45,16 @@ fn staging(sh: &Shell) -> PathBuf {
     tools::target_directory(sh).join("web")
 }
 
-/// Returns the folder with the two packed modules and their JavaScript bindings.
+/// Returns the folder with the packed modules and their JavaScript bindings.
 pub fn wasm(sh: &Shell, profile: Profile) -> Result<PathBuf> {
     tools::wasm_target(sh)?;
     let (name, folder) = if profile == Profile::Site { ("site", "site") } else { ("dev", "debug") };
     cmd!(sh, "cargo build --package unspool-web --target {WASM_TARGET} --profile {name}").run()?;
     let bindings = staging(sh).join(folder);
-    for binary in ["page", "checker"] {
-        let module = tools::target_directory(sh).join(WASM_TARGET).join(folder).join(binary).with_extension("wasm");
-        let packed = bindings.join(binary).with_extension("bin");
-        if is_stale(&packed, std::slice::from_ref(&module)) {
+    let built = tools::target_directory(sh).join(WASM_TARGET).join(folder);
+    let modules = ["page.wasm", "checker.wasm"].map(|name| built.join(name));
+    if is_stale(&bindings.join(PACKED_MODULES), &modules) {
+        for module in modules {
             Bindgen::new()
                 .input_path(module)
                 .web(true)?
@@ -62,8 +62,12 @@ pub fn wasm(sh: &Shell, profile: Profile) -> Result<PathBuf> {
                 .remove_name_section(profile == Profile::Site)
                 .remove_producers_section(true)
                 .generate(&bindings)?;
-            sh.write_file(packed, xz(&sh.read_binary_file(bindings.join(format!("{binary}_bg.wasm")))?, profile)?)?;
         }
+        let read = |name| sh.read_binary_file(bindings.join(name));
+        let (page, checker) = (read("page_bg.wasm")?, read("checker_bg.wasm")?);
+        // They share much code, so together they pack smaller. `web/glue/modules.ts` parts them.
+        let joined = [u32::try_from(page.len())?.to_le_bytes().to_vec(), page, checker].concat();
+        sh.write_file(bindings.join(PACKED_MODULES), xz(&joined, profile)?)?;
     }
     Ok(bindings)
 }
