@@ -1,6 +1,6 @@
 // Starts workers that run the checker. They share one compiled module, so a new one costs no download.
 
-import { modules } from "./modules";
+import { modules } from "./wasm";
 
 /** Resolves once the worker is ready for requests. */
 export async function startChecker(): Promise<Worker> {

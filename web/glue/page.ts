@@ -1,7 +1,7 @@
 // Starts the page.
 
 import start from "page-bindings";
-import { modules } from "./modules";
+import { modules } from "./wasm";
 
 const loading = document.getElementById("loading")!;
 try {

@@ -65,7 +65,7 @@ pub fn wasm(sh: &Shell, profile: Profile) -> Result<PathBuf> {
         }
         let read = |name| sh.read_binary_file(bindings.join(name));
         let (page, checker) = (read("page_bg.wasm")?, read("checker_bg.wasm")?);
-        // They share much code, so together they pack smaller. `web/glue/modules.ts` parts them.
+        // They share much code, so together they pack smaller. `web/glue/wasm.ts` parts them.
         let joined = [u32::try_from(page.len())?.to_le_bytes().to_vec(), page, checker].concat();
         sh.write_file(bindings.join(PACKED_MODULES), xz(&joined, profile)?)?;
     }
