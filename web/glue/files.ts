@@ -8,6 +8,11 @@ export function download(name: string, type: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+/** The browser may say no, and on plain HTTP it cannot be asked. */
+export function askToKeepStorage(): void {
+  navigator.storage?.persist?.().catch(() => {});
+}
+
 /** Fails where there is no clipboard, as on plain HTTP. */
 export async function copy(text: string): Promise<void> {
   await navigator.clipboard.writeText(text);

@@ -3,5 +3,5 @@
 export { startChecker } from "./checker";
 export { cancelCompile, compile } from "./compiler";
 export { Editor } from "./editor";
-export { copy, download, fetchAsset } from "./files";
+export { askToKeepStorage, copy, download, fetchAsset } from "./files";
 export { GraphCanvas } from "./graph";

@@ -5,6 +5,7 @@ mod checker;
 mod compiler;
 mod components;
 mod examples;
+mod file_form;
 mod focus;
 mod glue;
 mod pipeline;

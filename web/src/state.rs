@@ -1,5 +1,7 @@
 //! Everything the user has chosen, as one value that can be stored, and the actions that change it.
 
+use crate::file_form::FileForm;
+use crate::share::ExerciseForm;
 use crate::tabs::{Tab, Views};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -18,6 +20,8 @@ pub struct State {
     /// The name of the lesson that is shown beside the editor.
     pub lesson: Option<String>,
     pub exercise: Option<Rc<Exercise>>,
+    /// What has been typed towards setting an exercise.
+    pub exercise_form: Option<ExerciseForm>,
 }
 
 /// All that a verdict depends on.
@@ -27,6 +31,9 @@ pub struct Job {
     /// Of the file, without its extension.
     pub name: String,
     pub language: Language,
+    /// `i` or `h`, if the C came from such a file.
+    pub c_extension: Option<String>,
+    pub file_form: FileForm,
     /// Lines end in `\n` alone.
     pub source: Rc<str>,
     pub compile: CompileOptions,
@@ -73,7 +80,11 @@ impl Job {
     pub fn file_name(&self) -> String {
         let name = self.name.replace(|it: char| !it.is_ascii_alphanumeric() && !"-_".contains(it), "_");
         let name = Some(name.trim_start_matches('-')).filter(|name| !name.is_empty()).unwrap_or("program");
-        format!("{name}.{}", self.language.extension())
+        format!("{name}.{}", self.extension())
+    }
+
+    pub fn extension(&self) -> &str {
+        self.c_extension.as_deref().filter(|_| self.language == Language::C).unwrap_or(self.language.extension())
     }
 
     pub fn of_file(file_name: &str, text: &str) -> Self {
@@ -86,7 +97,8 @@ impl Job {
         };
         // The editor counts each of these as one line break.
         let source = text.replace("\r\n", "\n").replace('\r', "\n").into();
-        Self { name: name.into(), language, source, ..Self::default() }
+        let c_extension = matches!(extension, "i" | "h").then(|| extension.into());
+        Self { name: name.into(), language, c_extension, source, ..Self::default() }
     }
 }
 
@@ -100,6 +112,7 @@ pub enum Action {
     Configure(Box<dyn FnOnce(&mut Job)>),
     /// Replaces the first job, if it is still the present one, by what its check has settled it to. The run is the same.
     Settle(Box<(Job, Job)>),
+    FillIn(ExerciseForm),
     ShowTab(Tab),
     Select(Option<Selection>),
     /// Changes what a tab shows.
@@ -107,11 +120,19 @@ pub enum Action {
 }
 
 impl State {
+    /// Whatever the user types is their work, which must be kept. The rest is only what they look at.
+    pub fn has_work_of(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.views.rewrites, &other.views.rewrites);
+        (&self.job, &self.exercise, &self.exercise_form, &ours.draft, &ours.scratch)
+            == (&other.job, &other.exercise, &other.exercise_form, &theirs.draft, &theirs.scratch)
+    }
+
     fn apply(&mut self, action: Action) {
         match action {
             Action::Load(state) => *self = *state,
             Action::Open(job) => {
                 (self.job, self.selection, self.lesson, self.exercise) = (*job, None, None, None);
+                self.exercise_form = None;
                 self.views.forget_run();
             }
             Action::Edit(text) => {
@@ -128,6 +149,7 @@ impl State {
             }
             Action::Settle(jobs) if self.job == jobs.0 => self.job = jobs.1,
             Action::Settle(_) => {}
+            Action::FillIn(form) => self.exercise_form = Some(form),
             Action::ShowTab(tab) => self.tab = tab,
             Action::Select(selection) => self.selection = selection,
             Action::View(change) => change(&mut self.views),

@@ -1,15 +1,19 @@
 //! The form that turns the program into an exercise.
 
+use super::use_navigation;
 use crate::components::controls::text_of;
 use crate::components::with_code;
 use crate::state::{Action, Job, Language, State, use_store};
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use unspool_core::link::{BEGIN_ANSWER, END_ANSWER, Exercise, Settings, Variant};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-#[derive(Clone, Default, PartialEq)]
-struct Form {
+/// The names are part of the format of drafts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ExerciseForm {
     task: String,
     lines: String,
     forbid: String,
@@ -31,7 +35,17 @@ fn marked(job: &Job, lines: &str) -> Result<String, String> {
     Ok(source.join("\n") + "\n")
 }
 
-impl Form {
+impl ExerciseForm {
+    fn of(state: &State) -> Self {
+        let filled = |Exercise { task, forbid, variants, .. }| Self {
+            task,
+            lines: String::new(),
+            forbid: forbid.join(", "),
+            variants,
+        };
+        state.exercise_form.clone().or_else(|| state.exercise.as_deref().cloned().map(filled)).unwrap_or_default()
+    }
+
     fn apply(&self, job: &Job) -> Result<State, String> {
         if self.task.trim().is_empty() {
             return Err("Write the task first.".into());
@@ -58,24 +72,16 @@ pub struct Props {
 
 #[component]
 pub fn Authoring(props: &Props) -> Html {
-    let store = use_store();
-    let (form, problem) = (use_state(Form::default), use_state(|| None));
-    use_effect_with(store.exercise.clone(), {
-        let form = form.setter();
-        move |exercise| {
-            if let Some(Exercise { task, forbid, variants, .. }) = exercise.as_deref().cloned() {
-                form.set(Form { task, lines: String::new(), forbid: forbid.join(", "), variants });
-            }
-        }
-    });
+    let (store, navigation) = (use_store(), use_navigation());
+    let (form, problem) = (Rc::new(ExerciseForm::of(&store)), use_state(|| None));
 
-    type Change = Box<dyn Fn(&mut Form, String)>;
+    type Change = Box<dyn Fn(&mut ExerciseForm, String)>;
     let change = |change: Change| {
-        let form = form.clone();
+        let (form, store) = (form.clone(), store.dispatcher());
         Callback::from(move |text| {
             let mut changed = (*form).clone();
             change(&mut changed, text);
-            form.set(changed);
+            store.dispatch(Action::FillIn(changed));
         })
     };
     let field = |label: &str, hint: &'static str, value: &String, on_change: Callback<String>| {
@@ -103,7 +109,8 @@ pub fn Authoring(props: &Props) -> Html {
         let (form, store, problem, on_made) = (form.clone(), store.clone(), problem.setter(), props.on_made.clone());
         move |_| {
             let made = form.apply(&store.job).map(|state| {
-                store.dispatch(Action::Load(Box::new(state.clone())));
+                // The author's own draft stays as it is.
+                navigation.begin(Action::Load(Box::new(state.clone())));
                 on_made.emit(state);
             });
             problem.set(Some(made));

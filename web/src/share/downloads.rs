@@ -64,7 +64,7 @@ pub fn Downloads() -> Html {
         button(title, extension, run.clone().map(start))
     };
     let job = store.job.clone();
-    let source = Callback::from(move |()| save(&job.name, job.language.extension(), &job.source));
+    let source = Callback::from(move |()| save(&job.name, job.extension(), &job.file_form.restore(&job.source)));
     let ir = run.as_ref().and_then(|run| Some((run.job.name.clone(), run.compiled.clone()?)));
     let ir = ir.map(|(name, compiled)| Callback::from(move |()| save(&name, "ll", &compiled.ir)));
     let report = run.clone().filter(|_| pipeline.status == Status::Done);
@@ -74,7 +74,7 @@ pub fn Downloads() -> Html {
         <>
             <button popovertarget="downloads">{"Download"}</button>
             <div id="downloads" class="menu" popover="auto">
-                {button("Source", store.job.language.extension(), Some(source))}
+                {button("Source", store.job.extension(), Some(source))}
                 if store.job.language == crate::state::Language::C { {button("LLVM IR", "ll", ir)} }
                 {exported("SMT-LIB", Emit::Smt2, "smt2")}
                 {exported("DIMACS", Emit::Dimacs, "cnf")}

@@ -1,4 +1,4 @@
-//! Work in progress, kept in the browser's local storage, one key for each draft. Only the user deletes one.
+//! Work in progress, kept in the browser's local storage, one key for each draft. The page never deletes one.
 
 use super::address::Address;
 use super::{close_popover, links, use_navigation};
@@ -7,7 +7,7 @@ use crate::state::State;
 use crate::words::counted;
 use js_sys::Date;
 use serde::{Deserialize, Serialize};
-use unspool_core::link::{FORMAT, Link, Settings};
+use unspool_core::link::{FORMAT, Link};
 use wasm_bindgen::JsValue;
 use web_sys::Storage;
 use yew::prelude::*;
@@ -76,18 +76,14 @@ impl Draft {
         if self.changed_elsewhere() {
             *self = Self::new();
         }
-        self.write(glue::json(&Stored { saved: Date::now(), format: Some(FORMAT), work: links::link_of(state) }))
+        self.write(glue::json(&Stored { saved: Date::now(), format: Some(FORMAT), work: links::draft_of(state) }))
     }
 
     /// If another tab has written other work over the draft, moves to a copy of what it held.
     pub fn rescue(&mut self) -> Option<Result<Address, String>> {
         let (mine, theirs) = self.seen.clone().zip(read(&self.id)).filter(|(mine, theirs)| mine != theirs)?;
-        let work = |text| {
-            let mut work = Stored::parse(text)?.work;
-            work.view = Settings::default();
-            Some(work)
-        };
-        if work(&mine) == work(&theirs) {
+        let state = |text| Some(links::state_of(&Stored::parse(text)?.work).0);
+        if state(&mine).zip(state(&theirs)).is_some_and(|(mine, theirs)| mine.has_work_of(&theirs)) {
             self.seen = Some(theirs);
             return None;
         }
@@ -99,7 +95,9 @@ impl Draft {
         let storage = storage().ok_or_else(|| failure("this browser blocks storage"))?;
         let written = storage.set_item(&format!("{PREFIX}{}", self.id), &text);
         written.map_err(|_| failure("the browser's storage is full, and deleting old drafts may make room"))?;
-        self.seen = Some(text);
+        if self.seen.replace(text).is_none() {
+            glue::ask_to_keep_storage();
+        }
         Ok(Address::Draft(self.id.clone()))
     }
 }
@@ -121,13 +119,32 @@ pub fn latest() -> Option<Address> {
     all().into_iter().next().map(|(id, _)| Address::Draft(id))
 }
 
+/// The latest work on a lesson's exercise.
+pub fn answer_to(lesson: &str) -> Option<Address> {
+    let is_answer = |work: &Link| work.exercise.is_some() && links::state_of(work).0.lesson.as_deref() == Some(lesson);
+    all().into_iter().find(|(_, stored)| is_answer(&stored.work)).map(|(id, _)| Address::Draft(id))
+}
+
+fn moment(saved: f64) -> String {
+    Date::new(&saved.into()).to_locale_string("default", &JsValue::UNDEFINED).into()
+}
+
+/// Each with its source, and a link that opens all the rest.
+fn download_all() {
+    let entry = |(_, Stored { saved, work, .. }): (String, Stored)| {
+        let link = work.pack().map_or_else(|error| error.to_string(), |fragment| Address::Link(fragment).url(false));
+        format!("==== {}, {} ====\n{link}\n\n{}\n\n", work.file, moment(saved), work.source)
+    };
+    glue::download("unspool-drafts.txt", "text/plain", &all().into_iter().map(entry).collect::<String>());
+}
+
 #[component]
 pub fn Drafts() -> Html {
     let navigation = use_navigation();
     let drafts = use_state(Vec::new);
     let row = |(id, Stored { saved, work: link, .. }): &(String, Stored)| {
         let address = Address::Draft(id.clone());
-        let when = String::from(Date::new(&(*saved).into()).to_locale_string("default", &JsValue::UNDEFINED));
+        let when = moment(*saved);
         let delete = {
             let (drafts, key) = (drafts.setter(), format!("{PREFIX}{id}"));
             let question = format!("Delete the draft of {} from {when}?", link.file);
@@ -160,8 +177,14 @@ pub fn Drafts() -> Html {
         <>
             <button popovertarget="drafts" onclick={move |_| refresh.set(all())}>{"Drafts"}</button>
             <div id="drafts" class="menu" popover="auto">
-                <p class="faint">{"Whatever you change is kept in this browser as a draft, until you delete it."}</p>
-                if !drafts.is_empty() { <table class="facts">{for drafts.iter().map(row)}</table> }
+                <p class="faint">
+                    {"Whatever you change is kept in this browser as a draft. A browser may erase them: \
+                      Safari does after seven days without a visit."}
+                </p>
+                if !drafts.is_empty() {
+                    <table class="facts">{for drafts.iter().map(row)}</table>
+                    <div class="choices"><button onclick={|_| download_all()}>{"Save all as one file"}</button></div>
+                }
             </div>
         </>
     }

@@ -1,14 +1,15 @@
 //! Beginning a new file, or opening one that is chosen or dropped anywhere on the page.
 
 use super::navigation::{Navigation, use_navigation};
-use crate::glue;
 use crate::state::{Action, Job};
+use crate::{file_form, glue};
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use wasm_bindgen::JsCast;
 use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
 const LARGEST_FILE_MB: u32 = 64;
+const OPTIONS_RESET: &str = "The file opens with the default options. The ones that you chose stay with their draft.";
 const NEW_PROGRAM: &str = "\
 #include <assert.h>
 
@@ -20,22 +21,33 @@ int main(void) {
 }
 ";
 
-async fn read(file: File) -> Result<Job, String> {
+/// With a word on what had to be changed.
+async fn read(file: File) -> Result<(Job, Option<String>), String> {
     let name = file.name();
     if file.size() > f64::from(LARGEST_FILE_MB << 20) {
         return Err(format!("{name} is larger than {LARGEST_FILE_MB} MB, the most that the page opens."));
     }
-    let text = glue::settle_text(file.text()).await.map_err(|cause| format!("{name} could not be read: {cause}"))?;
-    if text.contains('\0') {
+    let buffer =
+        glue::settle(file.array_buffer()).await.map_err(|cause| format!("{name} could not be read: {cause}"))?;
+    let bytes = js_sys::Uint8Array::new(&buffer).to_vec();
+    if bytes.contains(&0) {
         return Err(format!("{name} is not UTF-8 text. If it is LLVM bitcode, turn it into text with llvm-dis."));
     }
-    Ok(Job::of_file(&name, &text))
+    let (job, escaped) = file_form::read(&name, &bytes);
+    let note = |line| {
+        format!("{name} is not all UTF-8. From line {line} on, such bytes are written as escapes, which mean the same.")
+    };
+    Ok((job, escaped.map(note)))
 }
 
 fn open(file: File, navigation: Navigation) {
     wasm_bindgen_futures::spawn_local(async move {
         match read(file).await {
-            Ok(job) => navigation.begin(Action::Open(Box::new(job))),
+            Ok((job, note)) => {
+                let reset = navigation.has_own_options().then(|| OPTIONS_RESET.into());
+                navigation.begin(Action::Open(Box::new(job)));
+                note.into_iter().chain(reset).reduce(|a, b| a + " " + &b).into_iter().for_each(|it| navigation.say(it));
+            }
             Err(problem) => navigation.say(problem),
         }
     });

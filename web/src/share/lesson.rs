@@ -3,7 +3,7 @@
 use super::exercise::ExercisePane;
 use super::markdown::markdown;
 use super::navigation::Navigation;
-use super::{Address, close_popover, use_navigation};
+use super::{Address, close_popover, drafts, use_navigation};
 use crate::state::{Action, State, use_store};
 use unspool_course::{COURSE, EXERCISE, Lesson, START};
 use web_sys::Element;
@@ -52,13 +52,15 @@ fn position_of(lesson: &Lesson) -> String {
 
 fn onward(navigation: &Navigation, lesson: &Lesson, in_exercise: bool) -> Html {
     let next = unspool_course::lessons().skip_while(|other| other.name != lesson.name).nth(1);
+    let name = lesson.name;
+    let resume = navigation.follow_to(move || drafts::answer_to(name).unwrap_or(Address::lesson(name, EXERCISE)));
     html! {
         <nav class="onward" aria-label="Lessons">
             if in_exercise {
                 {link(navigation, lesson, START, "", html! { {"Back to the lesson"} })}
             } else {
                 if lesson.steps.contains_key(EXERCISE) {
-                    {link(navigation, lesson, EXERCISE, "button", html! { {"Do the exercise"} })}
+                    <a class="button" href={Address::lesson(name, EXERCISE).to_string()} onclick={resume}>{"Do the exercise"}</a>
                 }
                 if navigation.address() != Address::lesson(lesson.name, START) {
                     {link(navigation, lesson, START, "", html! { {"Back to the first program"} })}
@@ -91,8 +93,12 @@ pub fn Guide() -> Html {
         (None, None) => return html! {},
     };
     let close = {
-        let store = store.clone();
-        move |_| store.dispatch(Action::Load(Box::new(State { lesson: None, exercise: None, ..(*store).clone() })))
+        let (store, navigation) = (store.clone(), navigation.clone());
+        move |_| {
+            let closed = Action::Load(Box::new(State { lesson: None, exercise: None, ..(*store).clone() }));
+            // The draft keeps its exercise, and the program goes on in another.
+            if store.exercise.is_some() { navigation.begin(closed) } else { store.dispatch(closed) }
+        }
     };
     html! {
         <section class="guide" aria-label="Lesson" tabindex="0" ref={pane}>

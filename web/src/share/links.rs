@@ -1,5 +1,7 @@
 //! Between the state of the page and a link.
 
+use super::ExerciseForm;
+use crate::file_form::FileForm;
 use crate::state::{Job, State};
 use crate::tabs::{Tab, Views};
 use serde::{Deserialize, Serialize};
@@ -14,6 +16,8 @@ struct View {
     tab: Tab,
     selection: Option<Selection>,
     lesson: Option<String>,
+    file_form: FileForm,
+    exercise_form: Option<ExerciseForm>,
     #[serde(flatten)]
     views: Views,
 }
@@ -25,13 +29,19 @@ fn lasting(mut views: Views) -> Views {
     Views { trace, ..views }
 }
 
+/// A teacher's unfinished exercise is not for others to see.
 pub fn link_of(state: &State) -> Link {
-    let State { job, tab, selection, views, lesson, exercise } = state.clone();
-    let mut link = Link::new(format!("{}.{}", job.name, job.language.extension()), &*job.source);
+    draft_of(&State { exercise_form: None, ..state.clone() })
+}
+
+pub fn draft_of(state: &State) -> Link {
+    let State { job, tab, selection, views, lesson, exercise, exercise_form } = state.clone();
+    let mut link = Link::new(format!("{}.{}", job.name, job.extension()), &*job.source);
     link.compile = Settings::of(&job.compile);
     link.options = Settings::of(&job.options);
     link.carried_over = job.carried_over;
-    link.view = Settings::of(&View { tab, selection, lesson, views: lasting(views) });
+    link.view =
+        Settings::of(&View { tab, selection, lesson, file_form: job.file_form, exercise_form, views: lasting(views) });
     link.exercise = exercise.as_deref().cloned();
     link
 }
@@ -39,10 +49,14 @@ pub fn link_of(state: &State) -> Link {
 /// Also the options that had to be left out. Choices of view are left out silently.
 pub fn state_of(link: &Link) -> (State, Vec<String>) {
     let ((compile, unknown), (options, more_unknown)) = (link.compile.read(), link.options.read());
-    let View { tab, selection, lesson, views } = link.view.read().0;
-    let job = Job { compile, options, carried_over: link.carried_over, ..Job::of_file(&link.file, &link.source) };
+    let View { tab, selection, lesson, file_form, exercise_form, views } = link.view.read().0;
+    let job =
+        Job { compile, options, file_form, carried_over: link.carried_over, ..Job::of_file(&link.file, &link.source) };
     let exercise = link.exercise.clone().map(Rc::new);
-    (State { job, tab, selection, views: lasting(views), lesson, exercise }, [unknown, more_unknown].concat())
+    (
+        State { job, tab, selection, views: lasting(views), lesson, exercise, exercise_form },
+        [unknown, more_unknown].concat(),
+    )
 }
 
 #[cfg(test)]

@@ -14,6 +14,7 @@ mod navigation;
 mod panel;
 
 pub use address::Address;
+pub use authoring::ExerciseForm;
 pub use downloads::Downloads;
 pub use drafts::Drafts;
 pub use embed::{EmbedBar, is_embedded};

@@ -53,7 +53,7 @@ impl Place {
     }
 
     fn keep(&mut self, state: &State) -> Result<(), String> {
-        let edited = self.kept.as_ref().is_none_or(|kept| kept.job != state.job || kept.exercise != state.exercise);
+        let edited = self.kept.as_ref().is_none_or(|kept| !kept.has_work_of(state));
         let viewed = self.kept.as_ref() != Some(state) && state.job.source.len() <= SMALL_SOURCE;
         if edited {
             self.address = self.draft.get_or_insert_with(Draft::new).save(state)?;
@@ -104,11 +104,16 @@ impl Navigation {
 
     /// A click handler for a link to `address`. With a modifier key the browser does as it would.
     pub fn follow(&self, address: Address) -> Callback<MouseEvent> {
+        self.follow_to(move || address.clone())
+    }
+
+    /// The same, for an address that is only worked out at the click.
+    pub fn follow_to(&self, address: impl Fn() -> Address + 'static) -> Callback<MouseEvent> {
         let navigation = self.clone();
         Callback::from(move |event: MouseEvent| {
             if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
                 event.prevent_default();
-                navigation.go(address.clone());
+                navigation.go(address());
             }
         })
     }
@@ -141,6 +146,13 @@ impl Navigation {
 
     pub fn address(&self) -> Address {
         (*self.address).clone()
+    }
+
+    /// Whether the present draft has options that a new document will not.
+    pub fn has_own_options(&self) -> bool {
+        let place = self.place.borrow();
+        let is_own = |job: &Job| job.options != Default::default() || job.compile != Default::default();
+        place.draft.is_some() && place.kept.as_ref().is_some_and(|kept| is_own(&kept.job))
     }
 
     /// Changes when another document is opened, but not when this one gets another address.

@@ -35,6 +35,16 @@ const EXAMPLES: [(&str, &str); 8] = [
 const REMINDER: &str = "Write `rule name: left => right`, and after it any `if condition`. `x` is any term, `#c` a constant \
     and `x:w` a term of width `w`. Each built-in rule under Rules is an example.";
 
+/// An example takes the place of another, but goes below what the user has typed.
+fn with_example(draft: Option<String>, example: String) -> String {
+    let is_typed = |text: &String| !text.trim().is_empty() && EXAMPLES.iter().all(|(_, known)| known != text);
+    match draft.filter(is_typed) {
+        Some(typed) if typed.contains(&example) => typed,
+        Some(typed) => format!("{}\n\n{example}", typed.trim_end()),
+        None => example,
+    }
+}
+
 /// The options hold the rules that are in use one to a line.
 fn name_in(line: &str) -> Option<&str> {
     Some(line.strip_prefix("rule ")?.split_once(':')?.0)
@@ -147,12 +157,14 @@ pub fn Writing() -> Html {
     let on_edit = change(&store, |view, text| view.draft = Some(text));
     let answer = proofs.answer.as_deref().filter(|_| proofs.is_current);
     let error = answer.and_then(|answer| answer.as_ref().ok()?.as_ref().err()).cloned();
+    let start_from =
+        change(&store, |view, example: String| view.draft = Some(with_example(view.draft.take(), example)));
     let examples = EXAMPLES.map(|(title, text)| (text.to_owned(), title));
     html! {
         <div class="pane scrolls rewrite-bench">
             <div class="toolbar">
                 <p class="faint">{with_code(REMINDER)}</p>
-                {select("Start from", examples, &text, on_edit.clone())}
+                {select("Start from", examples, &text, start_from)}
             </div>
             <CodeField label="Your rules" {text} {error} {on_edit} />
             <div aria-live="polite">
