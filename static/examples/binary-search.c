@@ -1,4 +1,4 @@
-// A binary search over a range of any size.
+// A binary search among eight neighbours.
 // Does it always stay within an int?
 
 int nondet_int(void);
@@ -19,8 +19,8 @@ int search(int low, int high, int wanted) {
 }
 
 int main(void) {
-  int size = nondet_int();
+  int high = nondet_int();
   int wanted = nondet_int();
-  __CPROVER_assume(0 <= wanted && wanted < size);
-  return search(0, size, wanted);
+  __CPROVER_assume(high >= 7 && wanted >= 0);
+  return search(high - 7, high, wanted);
 }

@@ -1,6 +1,6 @@
 // The source editor.
 
-import { defaultKeymap, history, historyField, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap, indentLess, indentMore, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
@@ -37,6 +37,8 @@ export class Editor {
   private readonly left = new Map<string, EditorState>();
   private shown = { opening: 0, address: "" };
   private hovered = "";
+  /** Whether the user has clicked or typed since coming here. Tab takes someone who has not on to the next control. */
+  private atWork = false;
 
   constructor(
     parent: HTMLElement,
@@ -130,6 +132,7 @@ export class Editor {
       this.locks.of([]),
       keymap.of([
         { key: "Mod-Enter", run: () => (this.send("check"), true) },
+        { key: "Tab", run: (view) => this.atWork && indentMore(view), shift: (view) => this.atWork && indentLess(view) },
         ...defaultKeymap,
         ...historyKeymap,
         ...searchKeymap,
@@ -138,6 +141,8 @@ export class Editor {
       EditorView.updateListener.of((update) => this.onUpdate(update)),
       EditorView.domEventObservers({
         mousemove: (event) => this.hover(this.under(event)),
+        blur: () => (this.atWork = false),
+        mouseup: () => (this.atWork = true),
         mouseleave: () => this.hover(undefined),
         click: (event) => {
           const extent = this.view.state.selection.main.empty ? this.under(event) : undefined;
@@ -149,6 +154,7 @@ export class Editor {
 
   private onUpdate({ docChanged, transactions, state }: ViewUpdate): void {
     if (transactions.some((transaction) => transaction.annotation(fromOutside))) return;
+    this.atWork ||= transactions.some((transaction) => transaction.annotation(Transaction.userEvent));
     if (docChanged) return this.send({ edit: state.doc.toString() });
     const happened = (event: string): boolean => transactions.some((transaction) => transaction.isUserEvent(event));
     const range = state.selection.main;

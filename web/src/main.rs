@@ -13,9 +13,11 @@ mod protocol;
 mod share;
 mod state;
 mod tabs;
+mod theme;
 mod words;
 
 fn main() {
+    theme::restore();
     let root = gloo::utils::document().create_element("div").expect("a div can be made");
     root.set_id("app");
     root.set_class_name(if share::is_embedded() { "embedded" } else { "" });

@@ -1,5 +1,7 @@
 //! Labelled form controls.
 
+use super::with_code;
+use crate::pipeline::use_field_problem;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
@@ -80,16 +82,16 @@ pub struct ParsedFieldProps<T: PartialEq> {
     pub class: Classes,
 }
 
-/// A text field for a value. Text that does not parse changes nothing: it is kept, and the field says what is wrong.
+/// A text field for a value. Text that does not parse is kept, and what is wrong with it replaces the verdict.
 #[component]
 pub fn ParsedField<T: Clone + PartialEq + 'static>(props: &ParsedFieldProps<T>) -> Html {
     // What was typed stands for as long as the value is the one that it led to.
     let typed = use_state(|| None::<(String, T)>);
-    let text = match &*typed {
-        Some((text, value)) if *value == props.value => text.clone(),
-        _ => props.show.emit(props.value.clone()),
-    };
-    let problem = props.parse.emit(text.clone()).err();
+    let standing = typed.as_ref().filter(|(_, value)| *value == props.value).map(|(text, _)| text.clone());
+    let problem = standing.clone().and_then(|text| props.parse.emit(text).err());
+    let text = standing.unwrap_or_else(|| props.show.emit(props.value.clone()));
+    let blank = text.trim().is_empty();
+    use_field_problem(&props.label, problem.clone().map(|it| if blank { "the field is empty".into() } else { it }));
     let oninput = {
         let (typed, current) = (typed.setter(), props.value.clone());
         let (parse, on_change) = (props.parse.clone(), props.on_change.clone());
@@ -102,7 +104,6 @@ pub fn ParsedField<T: Clone + PartialEq + 'static>(props: &ParsedFieldProps<T>) 
             }
         }
     };
-    let blank = text.trim().is_empty();
     html! {
         <span class={classes!("parsed", props.class.clone())}>
             <label class="field">
@@ -112,7 +113,7 @@ pub fn ParsedField<T: Clone + PartialEq + 'static>(props: &ParsedFieldProps<T>) 
                     placeholder={&props.placeholder} aria-invalid={problem.is_some().to_string()} {oninput}
                 />
             </label>
-            if let Some(problem) = problem.filter(|_| !blank) { <span class="problem" role="alert">{problem}</span> }
+            if let Some(problem) = problem.filter(|_| !blank) { <span class="problem" role="alert">{with_code(&problem)}</span> }
         </span>
     }
 }

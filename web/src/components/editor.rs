@@ -78,6 +78,17 @@ pub fn position_of(location: &Location, job: &Job) -> Option<Position> {
     }
 }
 
+pub fn go_to(position: Position, focus: &Focused) -> Html {
+    let focus = focus.clone();
+    html! { <button onclick={move |_| focus.edit_at(position)}>{format!("Go to line {}", position.line)}</button> }
+}
+
+/// Where the editor's text does not compile or parse.
+pub fn errors(job: &Job, pipeline: &Pipeline) -> Vec<Position> {
+    let errors = problems(job, pipeline).into_iter().filter(|problem| problem.severity == "error" && problem.line > 0);
+    errors.map(|Problem { line, column, .. }| Position { line, column }).collect()
+}
+
 fn positions(focus: &Focus, language: Language) -> Vec<Position> {
     match language {
         Language::C => focus.source.clone(),
@@ -86,7 +97,12 @@ fn positions(focus: &Focus, language: Language) -> Vec<Position> {
 }
 
 fn marks(job: &Job, pipeline: &Pipeline, focus: &Focused) -> Vec<Mark> {
-    let Some(run) = pipeline.run.as_ref().filter(|run| run.job.source == job.source) else { return Vec::new() };
+    let mark = |kind, Position { line, column }| Mark { kind, line, column };
+    let run = pipeline.run.as_ref().filter(|run| run.job.source == job.source);
+    let errors = errors(job, pipeline);
+    let Some(run) = run.filter(|_| errors.is_empty()) else {
+        return errors.into_iter().map(|at| mark("failure", at)).collect();
+    };
     let report = Some(&run.summary.report).filter(|_| pipeline.status == Status::Done);
     let failures = report.iter().flat_map(|report| &report.violations).map(|violation| &violation.location);
     let cause = report.and_then(|report| report.location.as_ref());
@@ -97,7 +113,6 @@ fn marks(job: &Job, pipeline: &Pipeline, focus: &Focused) -> Vec<Mark> {
         ("selected", positions(&focus.selected, job.language)),
         ("current", positions(&focus.current, job.language)),
     ];
-    let mark = |kind, Position { line, column }| Mark { kind, line, column };
     kinds.into_iter().flat_map(|(kind, positions)| positions.into_iter().map(move |at| mark(kind, at))).collect()
 }
 

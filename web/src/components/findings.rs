@@ -1,6 +1,6 @@
 //! What goes with a verdict: particulars, warnings, each check's fate, the bounds tried, and what was assumed.
 
-use super::editor::position_of;
+use super::editor::{go_to, position_of};
 use super::premises::{premises, remedies};
 use super::verdict::{diagnostics, sentence_of, with_code};
 use crate::focus::{Focused, use_focus};
@@ -26,10 +26,7 @@ pub fn Findings(Props { run }: &Props) -> Html {
     let (report, options) = (&run.summary.report, &run.job.options);
     let places = Places { focus, language: run.job.language };
     let cause = report.location.as_ref().filter(|_| report.verdict == Verdict::Unknown);
-    let cause = cause.and_then(|location| position_of(location, &run.job)).map(|position| {
-        let focus = places.focus.clone();
-        html! { <button onclick={move |_| focus.edit_at(position)}>{format!("Go to line {}", position.line)}</button> }
-    });
+    let cause = cause.and_then(|location| position_of(location, &run.job)).map(|at| go_to(at, &places.focus));
     let find_bound = configure(&store, |job, _| job.options.unwind = Unwind::Auto);
     let check_all = configure(&store, |job, _| job.options.all = true);
     let certify = configure(&store, |job, _| job.options.certify = true);
@@ -150,7 +147,7 @@ fn bounds(tried: &[BoundResult], chosen: u32) -> Html {
     };
     html! {
         <details open=true>
-            <summary>{"The bounds tried, and the terms at each"}</summary>
+            <summary>{format!("This is at bound {chosen}. The bounds tried, and the terms at each")}</summary>
             <ol class="bounds" aria-label="Bounds tried">{for tried.iter().map(column)}</ol>
         </details>
     }

@@ -6,13 +6,6 @@ use crate::share::{Address, CourseMenu, Downloads, Drafts, NewFile, OpenFile, Sh
 use crate::state::use_store;
 use yew::prelude::*;
 
-fn switch_theme() {
-    let root = gloo::utils::document_element();
-    let prefers_dark = gloo::utils::window().match_media("(prefers-color-scheme: dark)").ok().flatten();
-    let dark = root.get_attribute("data-theme").map_or(prefers_dark.is_some_and(|it| it.matches()), |it| it == "dark");
-    root.set_attribute("data-theme", if dark { "light" } else { "dark" }).expect("the name is valid");
-}
-
 #[component]
 pub fn Masthead() -> Html {
     let (store, navigation) = (use_store(), use_navigation());
@@ -32,7 +25,7 @@ pub fn Masthead() -> Html {
             <Drafts />
             <Downloads />
             <Share />
-            <button class="quiet" onclick={|_| switch_theme()}>{"Light / dark"}</button>
+            <button class="quiet" onclick={|_| crate::theme::switch()}>{"Light / dark"}</button>
             <a href="notices.txt" target="_blank">{"Licences"}</a>
         </header>
     }

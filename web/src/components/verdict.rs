@@ -1,7 +1,9 @@
 //! Under the editor: the verdict as a sentence, what it covers, and progress while there is none.
 
+use super::editor::{errors, go_to};
 use super::findings::Findings;
 use crate::compiler::Compiled;
+use crate::focus::use_focus;
 use crate::pipeline::{Activity, Failure, Pipeline, Run, Status, use_pipeline};
 use crate::state::{Job, Store, configure, use_store};
 use crate::words::counted;
@@ -20,6 +22,8 @@ struct Message {
 #[component]
 pub fn VerdictPanel() -> Html {
     let (store, pipeline) = (use_store(), use_pipeline());
+    let error = errors(&store.job, &pipeline).into_iter().next();
+    let focus = use_focus();
     let Message { verdict, badge, sentence, more } = match (&pipeline.status, &pipeline.run) {
         (Status::Working(activity), _) => working(*activity),
         (Status::Failed(failure), _) => failed(failure, &store, &pipeline),
@@ -36,6 +40,7 @@ pub fn VerdictPanel() -> Html {
             <p role="status" aria-busy={(verdict == "running").to_string()} data-verdict={verdict}>
                 <span class="badge">{badge}</span>{" "}{with_code(&sentence)}
             </p>
+            if let Some(position) = error { <div class="choices">{go_to(position, &focus)}</div> }
             {more}
         </div>
     }
@@ -64,6 +69,7 @@ fn working(activity: Activity) -> Message {
 fn failed(failure: &Failure, store: &Store, pipeline: &Pipeline) -> Message {
     let retry = html! { <button onclick={pipeline.check.reform(drop)}>{"Try again"}</button> };
     let (sentence, more) = match failure {
+        Failure::Field(problem) => (format!("{problem}. There is no verdict until that is mended."), html! {}),
         Failure::Download(cause) => {
             (format!("The C compiler could not be fetched ({cause}). LLVM IR and the examples work without it."), retry)
         }
@@ -105,7 +111,7 @@ fn placed(Diagnostic { file, line, message, .. }: &Diagnostic, job: &Job) -> Str
 
 pub(super) fn diagnostics(title: &str, compiled: &Compiled, job: &Job) -> Html {
     html! {
-        <details>
+        <details open=true>
             <summary>{format!("{title} ({})", compiled.diagnostics.len())}</summary>
             <ul>
                 for it in &compiled.diagnostics { <li>{sentence_of(&format!("{}, {}", it.severity, placed(it, job)))}</li> }

@@ -1,13 +1,16 @@
 //! Checks the job whenever it changes, and lets components ask about the result.
 
 mod answers;
+mod fields;
 mod steps;
 
 pub use answers::*;
+pub use fields::use_field_problem;
 pub use steps::*;
 
 use crate::share::use_navigation;
 use crate::state::Job;
+use fields::UnreadableFields;
 use futures::future::{AbortHandle, Abortable};
 use gloo::timers::callback::Timeout;
 use std::cell::RefCell;
@@ -55,6 +58,7 @@ pub struct Pipeline {
     pub cancel: Callback<()>,
     /// Told when the run's worker dies later on.
     report_death: Callback<crate::checker::Died>,
+    fields: UseReducerDispatcher<UnreadableFields>,
 }
 
 #[hook]
@@ -179,7 +183,14 @@ pub fn PipelineProvider(props: &Props) -> Html {
             driver.set(Status::Failed(Failure::Died(died)));
         }
     });
-    let stale = run.as_ref().is_some_and(|run| run.job != props.job);
-    let context = Pipeline { status, run: (*run).clone(), stale, check, cancel, report_death };
+    let fields = use_reducer_eq(UnreadableFields::default);
+    let unreadable = fields.first();
+    let stale = run.as_ref().is_some_and(|run| run.job != props.job || unreadable.is_some());
+    let status = match unreadable {
+        Some(problem) if !matches!(status, Status::Working(_)) => Status::Failed(Failure::Field(problem)),
+        _ => status,
+    };
+    let fields = fields.dispatcher();
+    let context = Pipeline { status, run: (*run).clone(), stale, check, cancel, report_death, fields };
     html! { <ContextProvider<Pipeline> {context}>{props.children.clone()}</ContextProvider<Pipeline>> }
 }

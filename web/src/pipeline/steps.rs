@@ -18,6 +18,8 @@ pub enum Activity {
 
 #[derive(Clone, PartialEq)]
 pub enum Failure {
+    /// The text of an option is no value.
+    Field(String),
     /// The compiler could not be fetched.
     Download(String),
     Compile(Rc<Compiled>),

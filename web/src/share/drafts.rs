@@ -41,7 +41,7 @@ pub struct Draft {
     seen: Option<String>,
 }
 
-fn storage() -> Option<Storage> {
+pub fn storage() -> Option<Storage> {
     gloo::utils::window().local_storage().ok()?
 }
 

@@ -16,7 +16,7 @@ mod panel;
 pub use address::Address;
 pub use authoring::ExerciseForm;
 pub use downloads::Downloads;
-pub use drafts::Drafts;
+pub use drafts::{Drafts, storage};
 pub use embed::{EmbedBar, is_embedded};
 pub use files::{NewFile, OpenFile};
 pub use lesson::{CourseMenu, Guide};
