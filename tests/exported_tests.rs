@@ -4,8 +4,8 @@ use std::process::{Command, Stdio};
 
 const DOUBT: &str = "the native run may";
 
-/// Returns the test, and for gcc and clang the messages of the native run if that fails.
-fn export(program: &str, options: &[&str]) -> (String, [Option<String>; 2]) {
+/// Returns the test, and for gcc and then any installed clang the messages of the native run if that fails.
+fn export(program: &str, options: &[&str]) -> (String, Vec<Option<String>>) {
     let folder = tempfile::tempdir().unwrap();
     let run = |program: &str, arguments: &[&str]| {
         Command::new(program).args(arguments).current_dir(&folder).stdin(Stdio::null()).output()
@@ -20,13 +20,15 @@ fn export(program: &str, options: &[&str]) -> (String, [Option<String>; 2]) {
     let command = test.lines().find(|line| line.ends_with("program.c test.c")).expect("the heading has a command");
     let words: Vec<&str> = command.split_whitespace().skip(1).collect();
     let clangs = ["clang".into()].into_iter().chain((14..=22).rev().map(|version| format!("clang-{version}")));
-    let clang: String = clangs.into_iter().find(|name: &String| run(name, &["--version"]).is_ok()).unwrap();
-    let messages = ["gcc", &clang].map(|compiler| {
+    // The clang that the test command brings cannot build for this machine.
+    let clang = clangs.into_iter().find(|name: &String| run(name, &["--version"]).is_ok());
+    let run_built_by = |compiler: &str| {
         let built = run(compiler, &words[1..]).unwrap();
         assert!(built.status.success(), "{test}\n{}", String::from_utf8_lossy(&built.stderr));
         let native = run(folder.path().join("a.out").to_str().unwrap(), &[]).unwrap();
         (!native.status.success()).then(|| String::from_utf8_lossy(&native.stderr).into())
-    });
+    };
+    let messages = ["gcc"].into_iter().chain(clang.as_deref()).map(run_built_by).collect();
     (test, messages)
 }
 
@@ -34,8 +36,9 @@ fn export(program: &str, options: &[&str]) -> (String, [Option<String>; 2]) {
 #[track_caller]
 fn assert_fails_here(program: &str, options: &[&str]) {
     let line = program.lines().position(|line| line.ends_with("// here")).unwrap() + 1;
-    let (test, [by_gcc, by_clang]) = export(program, options);
-    let (Some(messages), Some(_)) = (by_gcc, by_clang) else { panic!("the native run passes:\n{test}") };
+    let (test, runs) = export(program, options);
+    let failures: Option<Vec<String>> = runs.into_iter().collect();
+    let Some([messages, ..]) = failures.as_deref() else { panic!("the native run passes:\n{test}") };
     let places = [format!("program.c:{line}"), format!("program.c, line {line}")];
     assert!(places.iter().any(|place| messages.contains(place)), "{test}\n{messages}");
     assert!(!test.contains(DOUBT), "{test}");
