@@ -12,6 +12,7 @@ mod graphs;
 mod ir;
 mod ir_text;
 mod listing;
+mod native_test;
 mod rewrites;
 mod sat;
 mod session;
@@ -28,6 +29,7 @@ pub use formula::*;
 pub use graphs::*;
 pub use ir::*;
 pub use listing::{Rows, Style, Token};
+pub use native_test::*;
 pub use rewrites::*;
 pub use sat::*;
 pub use session::*;
@@ -55,11 +57,10 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<Settle>();
     visitor.visit::<Selection>();
     visitor.visit::<Export>();
+    visitor.visit::<NativeTest>();
 
     visitor.visit::<IrRows>();
     visitor.visit::<FindIrRow>();
-    visitor.visit::<CallGraph>();
-    visitor.visit::<Flow>();
     visitor.visit::<FormulaRows>();
     visitor.visit::<FindFormulaRow>();
     visitor.visit::<CostRows>();
@@ -68,20 +69,8 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<CircuitOf>();
     visitor.visit::<ClauseRows>();
 
-    visitor.visit::<ReadRows>();
-    visitor.visit::<FindRead>();
-    visitor.visit::<ReadSteps>();
-    visitor.visit::<TryStrategy>();
-    visitor.visit::<WitnessRows>();
-    visitor.visit::<FindWitnessRow>();
-    visitor.visit::<WitnessLoops>();
-
-    visitor.visit::<Trace>();
-    visitor.visit::<PinTrace>();
-    visitor.visit::<TraceInputs>();
-    visitor.visit::<ChangeInput>();
-    visitor.visit::<TraceStep>();
-    visitor.visit::<TraceValues>();
-    visitor.visit::<NativeTest>();
+    graphs::each_request(visitor);
+    arrays::each_request(visitor);
+    trace::each_request(visitor);
     rewrites::each_request(visitor);
 }

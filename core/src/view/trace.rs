@@ -9,6 +9,15 @@ use crate::replay::Debugger;
 pub use crate::replay::view::*;
 use serde::{Deserialize, Serialize};
 
+pub(super) fn each_request(visitor: &mut impl super::Visitor) {
+    visitor.visit::<Trace>();
+    visitor.visit::<PinTrace>();
+    visitor.visit::<TraceInputs>();
+    visitor.visit::<ChangeInput>();
+    visitor.visit::<TraceStep>();
+    visitor.visit::<TraceValues>();
+}
+
 const LONGEST_LINE: usize = 300;
 const MOST_SAMPLES: usize = 60;
 
@@ -23,7 +32,7 @@ pub struct Trace {
 }
 
 impl Trace {
-    fn open<'a>(
+    pub(super) fn open<'a>(
         &self,
         session: &'a mut Session,
         host: &dyn Host,
@@ -163,18 +172,5 @@ impl Request for TraceValues {
         let more = samples.len() > MOST_SAMPLES;
         samples.truncate(MOST_SAMPLES);
         Some((samples, more))
-    }
-}
-
-/// The run as a C file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct NativeTest(pub Trace);
-
-impl Request for NativeTest {
-    type Answer = String;
-
-    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<String> {
-        let (debugger, program) = self.0.open(session, host)?.ok()?;
-        Some(debugger.native_test(program, host))
     }
 }

@@ -7,3 +7,13 @@ mod witness;
 pub use reads::*;
 pub use trial::*;
 pub use witness::*;
+
+pub(super) fn each_request(visitor: &mut impl super::Visitor) {
+    visitor.visit::<ReadRows>();
+    visitor.visit::<FindRead>();
+    visitor.visit::<ReadSteps>();
+    visitor.visit::<TryStrategy>();
+    visitor.visit::<WitnessRows>();
+    visitor.visit::<FindWitnessRow>();
+    visitor.visit::<WitnessLoops>();
+}

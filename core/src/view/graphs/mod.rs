@@ -12,6 +12,11 @@ use crate::encode::{BlockCopy, Context};
 use crate::inputs::{ScopeId, Step};
 use crate::replay::Visits;
 
+pub(super) fn each_request(visitor: &mut impl super::Visitor) {
+    visitor.visit::<CallGraph>();
+    visitor.visit::<Flow>();
+}
+
 impl Checked {
     fn is_own(&self, context: &Context) -> bool {
         !self.module().functions[context.function].library

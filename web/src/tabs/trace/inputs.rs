@@ -1,11 +1,11 @@
 //! The inputs of the run, each in a field that runs the program again when it is changed.
 
+use super::export::ExportTest;
 use crate::components::controls::text_of;
-use crate::glue;
 use crate::pipeline::{use_answer, use_pipeline};
 use crate::state::{adjust, use_store};
 use crate::words::grouped;
-use unspool_core::view::{ChangeInput, InputRow, Motion, NativeTest, Trace, TraceInputs};
+use unspool_core::view::{ChangeInput, InputRow, Motion, Trace, TraceInputs};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -21,23 +21,12 @@ pub struct Props {
 
 #[component]
 pub fn Inputs(Props { trace, count, changed, go }: &Props) -> Html {
-    let (store, run, page) = (use_store(), use_pipeline().run, use_state(|| 0));
+    let (store, page) = (use_store(), use_state(|| 0));
     let first = (*page).min(count.saturating_sub(1) / PAGE) * PAGE;
     let rows = use_answer(Some(TraceInputs { trace: trace.clone(), first, count: PAGE }));
     let problem = use_state(|| None::<(Trace, String)>);
 
     let restore = adjust(&store, |views, _| views.trace.show(Trace { inputs: None, ..views.trace.run.clone() }));
-    let export = {
-        let trace = trace.clone();
-        move |_| {
-            let (Some(run), request) = (run.clone(), NativeTest(trace.clone())) else { return };
-            spawn_local(async move {
-                if let Ok(Some(test)) = run.checker.ask(&request).await {
-                    glue::download(&format!("{}-test.c", run.job.name), "text/x-c", &test);
-                }
-            });
-        }
-    };
     let turn = |name: &'static str, to: Option<usize>| {
         let page = page.setter();
         html! { <button class="link" disabled={to.is_none()} onclick={move |_| page.set(to.unwrap_or(0))}>{name}</button> }
@@ -65,7 +54,7 @@ pub fn Inputs(Props { trace, count, changed, go }: &Props) -> Html {
             if *changed {
                 <button title="Go back to the solver's inputs" onclick={restore}>{"Restore"}</button>
             }
-            <button title="Save a C file that gives the program these inputs" onclick={export}>{"Export test"}</button>
+            <ExportTest trace={trace.clone()} />
             if let Some((_, problem)) = problem.as_ref().filter(|(of, _)| of == trace) {
                 <p class="refusal" role="alert">{super::with_code(problem)}</p>
             }

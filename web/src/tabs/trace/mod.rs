@@ -1,6 +1,7 @@
 //! The Trace tab: a debugger for the counterexample.
 
 mod arrows;
+mod export;
 mod inputs;
 mod memory;
 mod stepper;
