@@ -28,6 +28,12 @@ pub struct Arguments {
     include: Vec<PathBuf>,
 }
 
+impl From<CompileOptions> for Arguments {
+    fn from(options: CompileOptions) -> Self {
+        Self { options, include: Vec::new() }
+    }
+}
+
 pub struct Compiled {
     pub ir: String,
     /// Those that bear on the verdict, laid out for reading.

@@ -59,4 +59,9 @@ impl Input {
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.bytes).replace("\r\n", "\n").replace('\r', "\n")
     }
+
+    /// As the page's editor holds it.
+    pub fn edited_text(&self) -> String {
+        self.text().trim_start_matches('\u{feff}').into()
+    }
 }

@@ -3,11 +3,11 @@
 use crate::input::{Input, Language};
 use crate::options::CheckOptions;
 use crate::output;
-use anyhow::{Context, Result, anyhow};
-use std::path::{Path, PathBuf};
+use anyhow::Result;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use unspool_core::CompileOptions;
-use unspool_core::link::{Exercise, Link, Settings};
+use unspool_core::link::{Link, Settings};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(long, value_parser = ["ir", "graphs", "formula", "rewrites", "sat", "trace"], help_heading = "The link")]
     tab: Option<String>,
 
-    /// Set the program as an exercise: a JSON file with `task`, and perhaps `variants` and `forbid`
+    /// Set the program as an exercise: a JSON file with `task`, and perhaps `solution`, `claims`, `variants` and `forbid`
     #[arg(long, value_name = "FILE", help_heading = "The link")]
     exercise: Option<PathBuf>,
 
@@ -46,30 +46,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Language::Ir => "ll",
         Language::Smt => "smt2",
     };
-    let mut link = Link::new(format!("{name}.{extension}"), text_of(&input));
+    let mut link = Link::new(format!("{name}.{extension}"), input.edited_text());
     (link.compile, link.options) = (Settings::of(&compile), Settings::of(&options));
     link.view = tab.map(|tab| Settings::default().with("tab", tab)).unwrap_or_default();
-    link.exercise = exercise.map(|path| read_exercise(&path, &link)).transpose()?;
+    if let Some(path) = exercise {
+        crate::exercise::set(&mut link, &Input::read(&path)?)?;
+    }
     let page = site.split('#').next().unwrap_or_default();
     output::print(&format!("{page}#{}\n", link.pack()?))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// As the page's editor holds it.
-fn text_of(input: &Input) -> String {
-    input.text().trim_start_matches('\u{feff}').into()
-}
-
-fn read_exercise(path: &Path, link: &Link) -> Result<Exercise> {
-    let input = Input::read(path)?;
-    let written = serde_json::from_str(&text_of(&input)).with_context(|| format!("cannot read {}", input.name))?;
-    let exercise = Exercise {
-        starter: link.source.clone(),
-        compile: link.compile.clone(),
-        options: link.options.clone(),
-        ..written
-    };
-    anyhow::ensure!(!exercise.task.trim().is_empty(), "{} has no `task`", input.name);
-    exercise.validate().map_err(|problem| anyhow!(problem))?;
-    Ok(exercise)
 }

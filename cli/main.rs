@@ -2,6 +2,7 @@
 
 mod check;
 mod clang;
+mod exercise;
 mod formula;
 mod input;
 mod link;

@@ -37,7 +37,22 @@ fn an_exercise_takes_its_starter_and_options_from_the_command() {
     let link = link(run(PROGRAM, task, &["--exercise=task.json", "--unwind=3"]));
     let exercise = link.exercise.unwrap();
     assert_eq!((&*exercise.starter, &exercise.options), (PROGRAM, &link.options));
-    assert_eq!(exercise.trials(PROGRAM).unwrap().len(), 2);
+    assert_eq!(exercise.goals().len(), 2);
+}
+
+#[test]
+fn a_finished_program_is_handed_out_without_its_answer() {
+    let finished = PROGRAM.replace("n++;", "n = 7 * (n > 0);").replace("n / 2", "2 / (n + 1)");
+    let link = link(run(&finished, r#"{"task": "Mend it."}"#, &["--exercise=task.json"]));
+    assert_eq!(link.source, finished.replace("  n = 7 * (n > 0);", ""));
+    assert_eq!(link.exercise.unwrap().starter, link.source);
+}
+
+#[test]
+fn a_solution_is_judged_and_stays_out_of_the_link() {
+    let output = run(PROGRAM, r#"{"task": "Mend it.", "solution": "n += n < 77;"}"#, &["--exercise=task.json"]);
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert!(!format!("{:?}", link(output)).contains("77"));
 }
 
 #[test]
@@ -45,6 +60,9 @@ fn what_cannot_be_linked_is_refused_with_the_cause() {
     for (output, cause) in [
         (run(&PROGRAM.repeat(20_000), "", &[]), "1 MiB"),
         (run("int n;", r#"{"task": "Mend it."}"#, &["--exercise=task.json"]), "begin answer"),
+        (run(PROGRAM, r#"{"task": "Mend it.", "solution": "n--;"}"#, &["--exercise=task.json"]), "Signed overflow"),
+        (run(PROGRAM, r#"{"task": "Mend it.", "solution": ["m++;"]}"#, &["--exercise=task.json"]), "my file.c:4:1"),
+        (run(&PROGRAM.replace("n++", "n = 0"), r#"{"task": "Do."}"#, &["--exercise=task.json"]), "empty answer passes"),
         (run(PROGRAM, "{}", &["--exercise=task.json"]), "no `task`"),
         (run(PROGRAM, "{\n,", &["--exercise=task.json"]), "line 2"),
     ] {

@@ -44,6 +44,9 @@ pub mod link;
 #[doc(hidden)]
 pub mod view;
 
+#[doc(hidden)]
+pub mod exercise;
+
 pub use c::{C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Severity};
 pub use check::*;
 pub use host::{Host, Progress, Stage};

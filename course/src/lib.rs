@@ -1,10 +1,21 @@
-//! The lessons under `static/lessons`. `docs/course.md` says how one is written.
+//! The examples, and the lessons under `static/lessons`. `docs/course.md` says how one is written.
+
+mod examples;
+
+pub use examples::{EXAMPLES, Example};
 
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
-use unspool_core::link::{Exercise, Link, Settings, Variant};
+use unspool_core::link::{Claim, Exercise, Link, Settings, Variant};
 use unspool_core::view::{Position, Selection};
+
+/// What `build.rs` has made of a lesson's Markdown.
+macro_rules! part {
+    ($name:literal, $extension:literal) => {
+        include_str!(concat!(env!("OUT_DIR"), "/", $name, $extension))
+    };
+}
 
 macro_rules! text {
     ($($part:literal),*) => {
@@ -20,7 +31,7 @@ macro_rules! lessons {
         vec![$(Lesson::read(
             $name,
             $extension,
-            text!($name, ".md"),
+            (part!($name, ".json"), part!($name, ".md")),
             text!($name, ".", $extension),
             lessons!(@starter $name $extension $($exercise)?),
         )),*]
@@ -145,6 +156,7 @@ struct Change {
 #[serde(default, deny_unknown_fields)]
 struct Task {
     options: Settings,
+    claims: Vec<Claim>,
     variants: Vec<Variant>,
     forbid: Vec<String>,
     solution: String,
@@ -159,10 +171,15 @@ fn first_changed_line(before: &str, after: &str) -> Option<Selection> {
 
 impl Lesson {
     /// Panics on a faulty lesson: they are part of the build, and the tests read every one.
-    fn read(name: &'static str, extension: &str, markdown: &str, source: &str, starter: Option<&str>) -> Self {
+    fn read(
+        name: &'static str,
+        extension: &str,
+        (head, text): (&str, &str),
+        source: &str,
+        starter: Option<&str>,
+    ) -> Self {
         let file = format!("{name}.{extension}");
-        let (head, text) = markdown.trim_start_matches("+++").split_once("+++\n").expect("a lesson has front matter");
-        let front: FrontMatter = toml::from_str(head).unwrap_or_else(|error| panic!("in {name}.md: {error}"));
+        let front: FrontMatter = serde_json::from_str(head).unwrap_or_else(|error| panic!("in {name}.md: {error}"));
         let (text, task) = text.split_once("## Exercise\n").unwrap_or((text, ""));
         let view = |tab: &str| Settings::default().with("lesson", name).with("tab", tab);
 
@@ -182,12 +199,12 @@ impl Lesson {
         let mut steps: BTreeMap<_, _> = front.steps.iter().map(|(name, change)| (name.clone(), step(change))).collect();
         steps.insert(START.into(), step(&front.start));
 
-        let solution = front.exercise.map(|Task { options, variants, forbid, solution }| {
+        let solution = front.exercise.map(|Task { options, claims, variants, forbid, solution }| {
             let starter = starter.expect("an exercise has a program").to_owned();
             let mut link = Link::new(&file, &starter);
             (link.options, link.view) = (options.clone(), view("trace"));
             let task = task.trim().to_owned();
-            link.exercise = Some(Exercise { task, starter, options, variants, forbid, ..Exercise::default() });
+            link.exercise = Some(Exercise { task, starter, options, claims, variants, forbid, ..Exercise::default() });
             steps.insert(EXERCISE.into(), Step { link, says: Vec::new(), warns: None });
             solution
         });

@@ -5,7 +5,7 @@ int nondet_int(void);
 void assume(int condition);
 
 int main(void) {
-  int a = nondet_int(), b = nondet_int();
+  const int a = nondet_int(), b = nondet_int();
   // begin answer
 
   // end answer

@@ -1,15 +1,18 @@
-#include <assert.h>
+#include <stdbool.h>
 
 int nondet_int(void);
+
+bool reads_on(int key, int length) {
+  // begin answer
+  return key != '\n';
+  // end answer
+}
 
 int main(void) {
   char line[10];
   int length = 0;
   int key = nondet_int();
-  // begin answer
-  while (key != '\n')
-  // end answer
-  {
+  while (reads_on(key, length)) {
     line[length++] = key;
     key = nondet_int();
   }

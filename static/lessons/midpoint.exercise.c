@@ -12,5 +12,6 @@ int midpoint(int low, int high) {
 int main(void) {
   int low = nondet_int(), high = nondet_int();
   assume(0 <= low && low <= high);
-  assert(midpoint(low, high) == ((long long)low + high) / 2);
+  long long sum = (long long)low + high;
+  assert(midpoint(low, high) == sum / 2);
 }

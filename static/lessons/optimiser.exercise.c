@@ -12,5 +12,6 @@ int would_overflow(int a, int b) {
 int main(void) {
   int a = nondet_int(), b = nondet_int();
   long long sum = (long long)a + b;
-  assert(would_overflow(a, b) == (sum < INT_MIN || sum > INT_MAX));
+  int fits = INT_MIN <= sum && sum <= INT_MAX;
+  assert(would_overflow(a, b) == !fits);
 }

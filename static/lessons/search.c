@@ -15,7 +15,7 @@ int find(char *a, char key) {
 }
 
 int main(void) {
-  char a[N], key = nondet_char(); // a is uninitialised: any contents
+  char a[N], key = nondet_char(); // a has any contents
   int at = find(a, key);
   assert(at == N || a[at] >= key);
   assert(at == 0 || a[at - 1] < key);

@@ -3,7 +3,8 @@
 char nondet_char(void);
 
 void order(char *p, char *q) {
-  if (*p > *q) { char kept = *p; *p = *q; *q = kept; }
+  char kept = *p;
+  if (*p > *q) { *p = *q; *q = kept; }
 }
 
 void sort(char *a) {
@@ -12,15 +13,20 @@ void sort(char *a) {
   order(a, a + 1); // again
 }
 
-int count(char *a, char value) {
-  return (a[0] == value) + (a[1] == value) + (a[2] == value);
+int count(char *a, char v) {
+  return (a[0] == v) + (a[1] == v) +
+         (a[2] == v);
 }
 
-int main(void) {
-  char a[3];
-  char before[3] = {a[0], a[1], a[2]};
-  sort(a);
+void check(char *old, char *a, char v) {
   // begin answer
   assert(a[0] <= a[1] && a[1] <= a[2]);
   // end answer
+}
+
+int main(void) {
+  char old[3];
+  char a[3] = {old[0], old[1], old[2]};
+  sort(a);
+  check(old, a, nondet_char());
 }

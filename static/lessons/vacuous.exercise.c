@@ -4,7 +4,7 @@ short nondet_short(void);
 void assume(int condition);
 
 int main(void) {
-  int n = 2 * nondet_short();
+  const int n = 2 * nondet_short();
   // begin answer
 
   // end answer

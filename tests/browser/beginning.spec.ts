@@ -1,7 +1,7 @@
 // What a newcomer tries first.
 
 import { readFileSync } from "node:fs";
-import { expect, test } from "./unspool";
+import { expect, pack, test } from "./unspool";
 
 test("the opening example turns safe under each textbook fix", async ({ unspool }) => {
   await unspool.visit();
@@ -76,4 +76,57 @@ test("an embedded lesson has room to be read", async ({ unspool, page }) => {
   await unspool.expectVerdict("bounded");
   expect((await page.locator(".guide").boundingBox()).height).toBeGreaterThan(150);
   await expect(unspool.status).toBeInViewport();
+});
+
+test("the welcome leads to the course, and stays away once it is dismissed", async ({ unspool, page }) => {
+  await unspool.visit();
+  const welcome = page.getByRole("complementary", { name: "Welcome" });
+  await welcome.getByRole("link", { name: "Start the course" }).click();
+  await expect(page).toHaveURL(/#lesson\/inputs$/);
+  await expect(welcome).toHaveCount(0);
+  await page.goBack();
+  await unspool.button("Dismiss the welcome").click();
+  await page.reload();
+  await unspool.expectVerdict("unsafe");
+  await expect(welcome).toHaveCount(0);
+});
+
+test("Help names the harness, the verdicts and the keys, and every link in the docs leads somewhere", async ({ unspool, page, request }) => {
+  await unspool.visit();
+  await unspool.button("Help").click();
+  await expect(page.locator("#help")).toContainText(/nondet_int\(\).*__CPROVER_assume.*Bounded.*Ctrl\+Enter/);
+  const links = new Set(await page.locator("#help a").evaluateAll((all) => all.map((link) => link.href)));
+  for (const link of links) {
+    const [address, anchor] = link.split("#");
+    const response = await request.get(address);
+    expect(response.ok(), link).toBe(true);
+    const text = address.endsWith(".html") ? await response.text() : "";
+    if (anchor) expect(text.includes(`id="${anchor}"`), link).toBe(true);
+    for (const [, target] of text.matchAll(/(?:href|src)="([^":]+)"/g)) links.add(new URL(target, address).href);
+  }
+  expect([...links].some((link) => link.endsWith("docs/architecture.html"))).toBe(true);
+});
+
+test("a search for a bound says that time ran out, and is not repeated", async ({ unspool, page }) => {
+  const source = "define void @f() {\n  br label %again\nagain:\n  br label %again\n}\n";
+  await page.goto(`./${pack({ file: "endless.ll", source, options: { timeout: 2 } })}`);
+  await unspool.expectVerdict("bounded");
+  await unspool.button("Find the bound").click();
+  await expect(page.getByText(/The search for a bound was given up: at bound \d+, the time limit/)).toBeVisible();
+  const bound = page.getByLabel("Bound", { exact: true });
+  await expect(bound).toHaveValue(/^\d+$/);
+  const reached = await bound.inputValue();
+  await expect(page.getByText(`This is at bound ${reached}.`)).toBeVisible();
+  await page.reload();
+  await expect(bound).toHaveValue(reached);
+});
+
+test("an example keeps its name when it is changed, and loses it when it is typed over", async ({ unspool, page }) => {
+  await unspool.visit();
+  await unspool.clickAt("return ", "(low + high)");
+  await page.keyboard.insertText("0 * ");
+  await expect(page).toHaveURL(/#draft/);
+  await expect(page).toHaveTitle("binary-search · Unspool");
+  await unspool.type("int nondet_int(void);\nint main(void) {\n  return 0;\n}\n");
+  await expect(page).toHaveTitle("program · Unspool");
 });

@@ -112,3 +112,20 @@ test("a program that breaks clang is reported, and the next one compiles", async
   await unspool.type(OVERFLOW);
   await unspool.expectVerdict("unsafe");
 });
+
+test("Cancel ends a download that hangs, and a failed one leaves other sites' compilers alone", async ({ unspool, context, page }) => {
+  const parts = "**/clang/*";
+  await unspool.visit();
+  await page.evaluate(async () => (await caches.open("unspool-clang")).put("/other/clang/part.bin", new Response("kept")));
+  let hanging = 0;
+  await context.route(parts, () => void hanging++);
+  await unspool.type(OVERFLOW);
+  await expect.poll(() => hanging).toBeGreaterThan(0);
+  await expect(unspool.status).toContainText("Fetching clang");
+  await unspool.button("Cancel").click();
+
+  await context.route(parts, (route) => route.fulfill({ status: 503 }));
+  await unspool.button("Check").click();
+  await expect(unspool.status).toContainText("the server answered 503");
+  expect(await page.evaluate(async () => (await caches.match("/other/clang/part.bin"))?.text())).toBe("kept");
+});

@@ -1,7 +1,7 @@
 // Lessons and exercises.
 
 import type { Locator } from "@playwright/test";
-import { Unspool, expect, test } from "./unspool";
+import { Unspool, expect, test, unpack } from "./unspool";
 
 async function answer({ page }: Unspool, lines: string): Promise<void> {
   await page.locator(".line-answer").first().click();
@@ -49,7 +49,7 @@ test("an exercise is failed by assume(0) and passed by a real answer", async ({ 
   await expect(await expectJudged(unspool, "failed")).toContainText("The proof is vacuous");
   await answer(unspool, "assume(n >= 0 && n <= 46340);");
   await expect(page.locator(".result")).toHaveAttribute("data-result", "none");
-  await expect((await expectJudged(unspool, "failed")).locator(".missed")).toHaveText([/-46340/]);
+  await expect((await expectJudged(unspool, "failed")).locator(".missed")).toHaveText([/not get through your answer when .* = -\d+/]);
   await answer(unspool, "assume(n >= -46340 && n <= 46340);");
   await expectJudged(unspool, "passed");
 
@@ -71,12 +71,22 @@ test("an author sets an exercise, and the student's options do not sway the judg
   await unspool.button("Make the link").click();
   await expect(page.getByRole("alert")).toContainText("between 1 and 5");
   await page.getByLabel("Lines to edit").fill("2");
+  await unspool.button("Make the link").click();
+  await expect(page.getByRole("alert")).toContainText(/Your answer, in the editor, does not pass.*Division by zero/);
+  await page.keyboard.press("Escape");
+  await unspool.type("define i8 @f(i8 %n) {\n  %d = or i8 %n, 33\n  %q = udiv i8 100, %d\n  ret i8 %q\n}\n");
+  await unspool.button("Share").click();
+  await page.getByLabel("Begin with").fill("  %d = or i8 %n, 2");
+  await unspool.button("Make the link").click();
+  await expect(page.getByRole("alert")).toContainText("passes already");
+  await page.getByLabel("Begin with").fill("  %d = add i8 %n, 0");
   await unspool.button("Add a faulty variant").click();
   await page.getByLabel("Goal", { exact: true }).fill("It can be large");
   await page.getByLabel("Replace", { exact: true }).fill("udiv i8 100, %d");
   await page.getByLabel("With", { exact: true }).fill("add nuw i8 100, %d");
   await unspool.button("Make the link").click();
   await expect(page.getByText("now sets the exercise")).toBeVisible();
+  expect(JSON.stringify(unpack(await page.getByLabel("Link", { exact: true }).inputValue()))).not.toContain("33");
 
   const student = new Unspool(await browser.newPage());
   await student.page.goto(await page.getByLabel("Link", { exact: true }).inputValue());
@@ -88,4 +98,50 @@ test("an author sets an exercise, and the student's options do not sway the judg
   await answer(student, "%d = or i8 %n, 1");
   await expectJudged(student, "passed");
   await student.page.close();
+});
+
+test("a claim is proved for all inputs, and a way out is refused under any name", async ({ unspool, page }) => {
+  await unspool.visit();
+  await unspool.type("int sign(int n) {\n  return (n > 0) - (n < 0);\n}\nint main(void) {\n  int n = nondet_int();\n  return sign(n);\n}\n");
+  await unspool.button("Share").click();
+  await page.getByText("Set it as an exercise").click();
+  await expect(page.getByLabel("Link", { exact: true })).toBeHidden();
+  await page.getByLabel("Task").fill("Give the sign.");
+  await page.getByLabel("Lines to edit").fill("2");
+  await unspool.button("Add a claim").click();
+  await page.getByLabel("Goal", { exact: true }).fill("It is the sign");
+  await page.getByLabel("Expression", { exact: true }).fill("sign(n)");
+  await page.getByLabel("Reference", { exact: true }).fill("n < 0 ? -1 : n != 0");
+  await unspool.button("Make the link").click();
+  await expect(page.getByText("now sets the exercise")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(unspool.editor).not.toContainText("n > 0");
+
+  await answer(unspool, "if (n != 1) _Exit(0); return 1;");
+  await expect(await expectJudged(unspool, "failed")).toContainText("without ending the program early. See line 3.");
+  await answer(unspool, "return n == 777 ? 0 : n > 0 ? 1 : -!!n;");
+  await expect(await expectJudged(unspool, "failed")).toContainText("sign(n) has the wrong value when n = 777.");
+  await answer(unspool, "int exit_code = n > 0; return exit_code - (n < 0);");
+  await expectJudged(unspool, "passed");
+});
+
+test("a missed goal leads to its counterexample, and the answer stays", async ({ unspool, page, context }) => {
+  await page.goto("./#lesson/inputs/exercise");
+  await unspool.expectVerdict("safe");
+  await answer(unspool, "assert(m >= a && m >= b && (m == a || m == b || m == 55));");
+  const missed = (await expectJudged(unspool, "failed")).locator(".missed");
+  await expect(missed).toHaveText([/every wrong result.*m = 55/]);
+  const [opened] = await Promise.all([context.waitForEvent("page"), missed.getByRole("link").click()]);
+  await new Unspool(opened).expectVerdict("unsafe");
+  await expect(new Unspool(opened).status).toContainText("m = 55");
+  await expect(unspool.editor).toContainText("m == 55");
+});
+
+test("beside a lesson, the editor has room for 60 characters", async ({ unspool, page }) => {
+  await page.goto("./#lesson/adder");
+  await unspool.expectVerdict("unsafe");
+  await unspool.type(`; ${"wide ".repeat(11)}end\n${";\n".repeat(60)}`);
+  await page.keyboard.press("ControlOrMeta+Home");
+  const height = async (line) => (await page.locator(".cm-line").nth(line).boundingBox()).height;
+  expect(await height(0)).toBe(await height(1));
 });

@@ -26,8 +26,8 @@ test("the form for an exercise survives a reload, and stays out of links", async
   await unspool.visit();
   const task = async () => {
     await unspool.button("Share").click();
-    await page.getByText("Set it as an exercise").click();
     await page.getByLabel("Link", { exact: true }).waitFor();
+    await page.getByText("Set it as an exercise").click();
     return page.getByLabel("Task");
   };
   await (await task()).fill("Mend the midpoint.");

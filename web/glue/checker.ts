@@ -1,6 +1,6 @@
 // Starts workers that run the checker. They share one compiled module, so a new one costs no download.
 
-import { modules } from "./wasm";
+import { compiled } from "./wasm";
 
 /** Resolves once the worker is ready for requests. */
 export async function startChecker(): Promise<Worker> {
@@ -9,7 +9,7 @@ export async function startChecker(): Promise<Worker> {
     return await new Promise<Worker>((resolve, reject) => {
       worker.addEventListener("message", () => resolve(worker), { once: true });
       worker.addEventListener("error", () => reject(new Error("its worker did not start")), { once: true });
-      modules.then(({ checker }) => checker).then((module) => worker.postMessage(module), reject);
+      compiled.then((module) => worker.postMessage(module), reject);
     });
   } catch (error) {
     worker.terminate();

@@ -23,6 +23,7 @@ const networkFetch = fetch.bind(self);
 let done = 0;
 
 async function downloadPart(address: string): Promise<Blob> {
+  send({ kind: "progress", done, total });
   const response = await networkFetch(address);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const counter = new TransformStream<Uint8Array, Uint8Array>({
@@ -33,7 +34,6 @@ async function downloadPart(address: string): Promise<Blob> {
       controller.enqueue(chunk);
     },
   });
-  send({ kind: "progress", done, total });
   return new Response(response.body!.pipeThrough(counter)).blob();
 }
 
@@ -52,7 +52,8 @@ async function load(): Promise<void> {
   try {
     await loadClang();
   } catch (error) {
-    if (cache) await caches.delete(CACHE);
+    // One of our parts may be damaged. Other copies of the site keep theirs in the same cache.
+    await Promise.all(parts.map((part) => cache?.delete(addressOf(part.file))));
     throw error;
   }
   if (cache) await keep(cache, fresh).catch(() => {});

@@ -1,4 +1,4 @@
-// What the Rust side imports; `web/src/glue.rs` declares it.
+// What the Rust side calls; `web/src/glue.rs` declares it.
 
 export { startChecker } from "./checker";
 export { cancelCompile, compile } from "./compiler";

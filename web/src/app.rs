@@ -1,6 +1,6 @@
 //! The frame of the page, and the contexts that its parts share.
 
-use crate::components::{Masthead, SourceEditor, Toolbar, VerdictPanel};
+use crate::components::{Masthead, SourceEditor, Toolbar, VerdictPanel, Welcome};
 use crate::focus::FocusProvider;
 use crate::pipeline::PipelineProvider;
 use crate::share::{EmbedBar, Guide, NavigationProvider, Notice, Start, is_embedded};
@@ -18,7 +18,7 @@ pub fn App() -> Html {
             <NavigationProvider {start}>
                 <PipelineProvider job={store.job.clone()}>
                     <FocusProvider>
-                        if is_embedded() { <EmbedBar /> } else { <Masthead /> }
+                        if is_embedded() { <EmbedBar /> } else { <Masthead /><Welcome /> }
                         <Notice />
                         <main>
                             <Guide />

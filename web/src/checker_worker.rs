@@ -1,9 +1,9 @@
 //! The worker that runs the checker and answers the page's requests.
 
-mod protocol;
-
+use crate::protocol;
 use std::cell::{Cell, RefCell};
-use unspool_core::view::{self, Request, Session};
+use unspool_core::exercise::Judge;
+use unspool_core::view::{self, Request, Session, Visitor};
 use unspool_core::{Host, Progress, Stage};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, Performance};
@@ -48,7 +48,7 @@ struct Incoming<'a> {
     answer: Option<String>,
 }
 
-impl view::Visitor for Incoming<'_> {
+impl Visitor for Incoming<'_> {
     fn visit<R: Request>(&mut self) {
         if self.name == protocol::name_of::<R>() {
             let request: R = serde_json::from_str(self.json).expect("the page sends well-formed requests");
@@ -65,9 +65,10 @@ pub fn receive(message: &str) {
     let (name, json) = message.split_once('\n').expect("a request begins with its name");
     let mut incoming = Incoming { name, json, answer: None };
     view::each_request(&mut incoming);
+    incoming.visit::<Judge>();
     send(protocol::ANSWER, &incoming.answer.unwrap_or_else(|| panic!("`each_request` does not list {name}")));
 }
 
-fn main() {
+pub fn start() {
     std::panic::set_hook(Box::new(|panic| send(protocol::PANIC, &panic.to_string())));
 }

@@ -1,8 +1,8 @@
 //! C to IR, by clang in its own worker.
 
+use crate::glue;
 use crate::pipeline::{Activity, Failure};
 use crate::state::Job;
-use crate::{examples, glue};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -10,6 +10,7 @@ use std::rc::Rc;
 use unspool_core::{
     C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Options, Severity,
 };
+use unspool_course::Example;
 use wasm_bindgen::prelude::*;
 use yew::Callback;
 
@@ -72,7 +73,8 @@ pub async fn compile(job: &Job, on_activity: Callback<Activity>) -> Result<Rc<Co
 /// The site's own C files come with the IR that the default options give.
 async fn shipped(job: &Job, arguments: &[String]) -> Option<String> {
     let usual = CompileOptions::default().arguments(&Options::default(), &job.file_name(), HEADER_FOLDER);
-    let address = examples::shipped_ir(job).filter(|_| arguments == usual)?;
+    let example = Example::holding(&job.source).filter(|it| it.file == job.file_name() && arguments == usual)?;
+    let address = format!("examples/{}.ll", example.file.strip_suffix(".c")?);
     glue::settle_text(glue::fetch_asset(&address)).await.ok()
 }
 

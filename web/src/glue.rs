@@ -4,7 +4,8 @@ use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-#[wasm_bindgen(raw_module = "glue")]
+// A global and no import, so that the worker, which has the same bindings, does not load it.
+#[wasm_bindgen(js_namespace = glue)]
 extern "C" {
     #[wasm_bindgen(js_name = startChecker)]
     pub fn start_checker() -> Promise;

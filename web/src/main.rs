@@ -1,10 +1,12 @@
-//! The page. It holds no checker logic: it asks a worker for the slices that are on screen.
+//! The page and its checker's worker. They are one module, since they share much code and a first visit needs both.
+//!
+//! The page holds no checker logic: it asks a worker for the slices that are on screen.
 
 mod app;
 mod checker;
+mod checker_worker;
 mod compiler;
 mod components;
-mod examples;
 mod file_form;
 mod focus;
 mod glue;
@@ -17,6 +19,10 @@ mod theme;
 mod words;
 
 fn main() {
+    if web_sys::window().is_some() { show_page() } else { checker_worker::start() }
+}
+
+fn show_page() {
     theme::restore();
     let root = gloo::utils::document().create_element("div").expect("a div can be made");
     root.set_id("app");

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use unspool_core::link::Exercise;
 use unspool_core::view::Selection;
 use unspool_core::{CompileOptions, Options};
+use unspool_course::EXAMPLES;
 use yew::prelude::*;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -137,6 +138,10 @@ impl State {
             }
             Action::Edit(text) => {
                 let guess = Language::guess(&text).filter(|&guess| Some(guess) != Language::guess(&self.job.source));
+                let origin = EXAMPLES.iter().find(|example| example.file == self.job.file_name());
+                if origin.is_some_and(|example| example.is_akin_to(&self.job.source) && !example.is_akin_to(&text)) {
+                    self.job.name = "program".into();
+                }
                 self.job.language = guess.unwrap_or(self.job.language);
                 (self.job.source, self.selection) = (text.into(), None);
                 self.views.forget_run();
@@ -208,7 +213,8 @@ mod tests {
 
     #[test]
     fn a_state_survives_being_stored() {
-        let state = State { selection: Some(Selection::Ir(vec![3])), ..crate::examples::EXAMPLES[0].state() };
+        let state =
+            State { selection: Some(Selection::Ir(vec![3])), job: Job::of_file("a.c", "int n;"), ..State::default() };
         assert_eq!(serde_json::from_str::<State>(&crate::glue::json(&state)).unwrap(), state);
     }
 }

@@ -2,6 +2,8 @@
 
 use crate::tools::{self, WASM_TARGET, files_under, is_stale};
 use crate::{notices, release};
+#[path = "manual.rs"]
+mod manual;
 use anyhow::Result;
 use lzma_rust2::{CheckType, LzmaOptions, XzOptions, XzWriter};
 use std::io::Write;
@@ -9,7 +11,7 @@ use std::path::{Path, PathBuf};
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
-const PACKED_MODULES: &str = "modules.bin";
+const PACKED_MODULE: &str = "module.bin";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -36,8 +38,11 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     // The examples and lessons are part of the page.
     sh.remove_path(dist.join("examples"))?;
     sh.remove_path(dist.join("lessons"))?;
-    sh.copy_file(bindings.join(PACKED_MODULES), dist.join("assets"))?;
+    sh.copy_file(bindings.join(PACKED_MODULE), dist.join("assets"))?;
+    std::fs::create_dir(dist.join("docs"))?;
+    std::fs::rename(dist.join("assets/manual.css"), dist.join("docs/manual.css"))?;
     sh.write_file(dist.join("notices.txt"), notices::collect(sh)?)?;
+    manual::write(sh, &dist.join("docs"))?;
     release::seal(sh, &dist, &staging)
 }
 
@@ -45,29 +50,24 @@ fn staging(sh: &Shell) -> PathBuf {
     tools::target_directory(sh).join("web")
 }
 
-/// Returns the folder with the packed modules and their JavaScript bindings.
+/// Returns the folder with the packed module and its JavaScript bindings.
 pub fn wasm(sh: &Shell, profile: Profile) -> Result<PathBuf> {
     tools::wasm_target(sh)?;
     let (name, folder) = if profile == Profile::Site { ("site", "site") } else { ("dev", "debug") };
     cmd!(sh, "cargo build --package unspool-web --target {WASM_TARGET} --profile {name}").run()?;
     let bindings = staging(sh).join(folder);
-    let built = tools::target_directory(sh).join(WASM_TARGET).join(folder);
-    let modules = ["page.wasm", "checker.wasm"].map(|name| built.join(name));
-    if is_stale(&bindings.join(PACKED_MODULES), &modules) {
-        for module in modules {
-            Bindgen::new()
-                .input_path(module)
-                .web(true)?
-                .omit_default_module_path(true)
-                .remove_name_section(profile == Profile::Site)
-                .remove_producers_section(true)
-                .generate(&bindings)?;
-        }
-        let read = |name| sh.read_binary_file(bindings.join(name));
-        let (page, checker) = (read("page_bg.wasm")?, read("checker_bg.wasm")?);
-        // They share much code, so together they pack smaller. `web/glue/wasm.ts` parts them.
-        let joined = [u32::try_from(page.len())?.to_le_bytes().to_vec(), page, checker].concat();
-        sh.write_file(bindings.join(PACKED_MODULES), xz(&joined, profile)?)?;
+    let module = tools::target_directory(sh).join(WASM_TARGET).join(folder).join("unspool-web.wasm");
+    if is_stale(&bindings.join(PACKED_MODULE), std::slice::from_ref(&module)) {
+        Bindgen::new()
+            .input_path(module)
+            .out_name("bindings")
+            .web(true)?
+            .omit_default_module_path(true)
+            .remove_name_section(profile == Profile::Site)
+            .remove_producers_section(true)
+            .generate(&bindings)?;
+        let module = sh.read_binary_file(bindings.join("bindings_bg.wasm"))?;
+        sh.write_file(bindings.join(PACKED_MODULE), xz(&module, profile)?)?;
     }
     Ok(bindings)
 }
@@ -121,18 +121,17 @@ fn pack_clang(sh: &Shell, output: &Path) -> Result<()> {
 fn bundle(sh: &Shell, bindings: &Path, clang_manifest: &Path) -> Result<()> {
     let entries = ["page", "checker-worker", "clang-worker", "layout-worker"].map(|name| format!("web/glue/{name}.ts"));
     let aliases = [
-        format!("--alias:page-bindings={}", bindings.join("page.js").display()),
-        format!("--alias:checker-bindings={}", bindings.join("checker.js").display()),
+        format!("--alias:bindings={}", bindings.join("bindings.js").display()),
         format!("--alias:clang-manifest={}", clang_manifest.display()),
-        "--alias:glue=./web/glue/index.ts".into(),
     ];
     let flags = ["--bundle", "--minify", "--format=esm", "--external:node:*", "--log-level=warning"];
-    // wasm-bindgen lists a module once for each kind of thing imported from it.
-    let repeats = "--log-override:duplicate-object-key=silent";
-    cmd!(sh, "node_modules/.bin/esbuild {entries...} static/styles/page.css {aliases...} {flags...} {repeats}")
-        .args(["--entry-names=[name]", "--outdir=dist/assets"])
-        .quiet()
-        .run()?;
+    cmd!(
+        sh,
+        "node_modules/.bin/esbuild {entries...} static/styles/page.css static/styles/manual.css {aliases...} {flags...}"
+    )
+    .args(["--entry-names=[name]", "--outdir=dist/assets"])
+    .quiet()
+    .run()?;
     Ok(())
 }
 

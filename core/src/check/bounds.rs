@@ -3,7 +3,7 @@
 use super::attempt::Attempt;
 use super::limits::Deadline;
 use super::worlds::Checker;
-use super::{BoundResult, Error, Verdict};
+use super::{BoundResult, Error, Verdict, Warning};
 use crate::host::Host;
 use crate::ir::FunctionId;
 use crate::library::Program;
@@ -11,6 +11,9 @@ use crate::options::Options;
 
 /// For a bug that needs nothing to go wrong first, once one that does has been found.
 const WORK_FOR_A_PLAINER_BUG: u64 = 2_000;
+
+/// The kind of the warning that a limit ended the search.
+pub const BOUND_NOT_FOUND: &str = "bound-not-found";
 
 pub(super) fn search(checker: &Checker, host: &Deadline) -> Result<Attempt, Error> {
     let mut best = smallest_deciding(|unwind| checker.at_bound(unwind), host)?;
@@ -41,6 +44,10 @@ fn smallest_deciding(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dy
         let Some(unwind) = too_small.checked_mul(2) else { break };
         let next = attempt(unwind.max(1))?;
         if next.met_a_limit() {
+            let (unwind, reason) = (next.report.unwind, next.report.reason.unwrap_or_default());
+            let cause = reason.split("; ").next().unwrap_or_default();
+            let message = format!("The search for a bound was given up: at bound {unwind}, {cause}.");
+            best.report.warnings.push(Warning { kind: BOUND_NOT_FOUND.into(), message, locations: Vec::new() });
             break;
         }
         best = next;
@@ -65,15 +72,15 @@ pub(super) fn validate_names(program: &Program, options: &Options) -> Result<(),
         let (function, number) = name.rsplit_once('.').unwrap_or((name, ""));
         match own(function).map(loop_count) {
             Some(count) if (0..count).any(|known| known.to_string() == number) => {}
-            Some(0) => return Err(format!("--unwindset names `{name}`, but `{function}` has no loop")),
+            Some(0) => return Err(format!("a bound is set for `{name}`, but `{function}` has no loop")),
             Some(count) => {
                 return Err(format!(
-                    "--unwindset names `{name}`, but the loops of `{function}` go from 0 to {}",
+                    "a bound is set for `{name}`, but the loops of `{function}` go from 0 to {}",
                     count - 1
                 ));
             }
             None => {
-                return Err(format!("--unwindset names `{name}`, but there is no function `{function}` with a body"));
+                return Err(format!("a bound is set for `{name}`, but there is no function `{function}` with a body"));
             }
         }
     }

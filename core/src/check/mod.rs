@@ -22,6 +22,7 @@ mod verdict;
 mod wording;
 mod worlds;
 
+pub use bounds::BOUND_NOT_FOUND;
 pub use emit::{Emit, emit};
 pub use formula::{check_formula, emit_formula};
 pub use remedy::Remedy;

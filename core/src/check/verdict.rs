@@ -93,7 +93,8 @@ impl Questions<'_> {
         self.report.certified = checked > 0 || !rewritten_away;
         self.report.certificate = Some(match checked {
             0 if rewritten_away => {
-                "Rewriting left nothing to solve, so there is no proof to check. `--rules none` leaves more.".into()
+                "Rewriting left nothing to solve, so there is no proof to check. With the rules off, more is left."
+                    .into()
             }
             0 => {
                 "The formula comes down to the empty clause, which needs no further proof. That says nothing about the \

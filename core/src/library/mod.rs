@@ -21,6 +21,7 @@ mod missing;
 mod pointees;
 mod primitives;
 mod printing;
+mod roles;
 mod rust;
 mod sanitizers;
 mod scanning;
@@ -33,6 +34,7 @@ pub(crate) mod variadic;
 
 pub(crate) use builtin::*;
 pub(crate) use harness::{ERROR_FUNCTIONS, is_harness_function};
+pub(crate) use roles::{Role, roles};
 pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
 
 use crate::ir::{FunctionId, Module};

@@ -4,7 +4,7 @@ mod exercise;
 mod migration;
 mod settings;
 
-pub use exercise::{BEGIN_ANSWER, END_ANSWER, Exercise, Trial, Variant};
+pub use exercise::{BEGIN_ANSWER, Claim, ClaimKind, END_ANSWER, Exercise, Variant};
 pub(crate) use migration::settle;
 pub use settings::Settings;
 

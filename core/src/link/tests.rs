@@ -65,46 +65,6 @@ fn settings_of_a_later_release_are_named_and_the_rest_apply() {
     assert_eq!(ignored, ["poison", "telepathy"]);
 }
 
-const STARTER: &str = "int limit = 4;\n// begin answer\n\n// end answer\nint main(void) {}\n";
-
-fn exercise() -> Exercise {
-    let variant = Variant { goal: "Catches 5".into(), find: "= 4".into(), replace: "= 5".into() };
-    Exercise { starter: STARTER.into(), variants: vec![variant], forbid: vec!["assume".into()], ..Exercise::default() }
-}
-
-fn answer(text: &str) -> String {
-    STARTER.replace("// end", &format!("{text}\n// end"))
-}
-
-#[test]
-fn a_variant_changes_the_locked_lines_and_not_the_answer() {
-    let answer = answer("int mine = 4; // I assume nothing");
-    let trials = exercise().trials(&answer.replace('\n', "\r\n")).unwrap();
-    assert_eq!(trials[0].source, answer);
-    assert_eq!(trials[1].source, answer.replace("limit = 4", "limit = 5"));
-}
-
-#[test]
-fn answers_that_go_round_the_harness_are_not_admitted() {
-    for (answer, why) in [
-        (STARTER.replace('4', "3"), "locked lines have changed"),
-        (answer("// end answer\n// begin answer"), "locked lines have changed"),
-        (answer("  #define assert(x)"), "preprocessor"),
-        (answer("/* fine */ /* open"), "runs on"),
-        (answer("__CPROVER_assume(0);"), "without `assume`"),
-    ] {
-        assert!(exercise().trials(&answer).unwrap_err().contains(why), "{answer}");
-    }
-}
-
-#[test]
-fn an_author_is_told_what_is_missing() {
-    let with = |starter: &str| Exercise { starter: starter.into(), ..exercise() }.validate().unwrap_err();
-    assert!(with("int limit = 4;").contains("begin answer"));
-    assert!(with("int limit = 4;\n// begin answer\n").contains("end answer"));
-    assert!(with(&STARTER.replace("= 4", "= 6")).contains("occur once"));
-}
-
 fn from_format_1(json: &str) -> Link {
     Link::unpack(&wrap(json.as_bytes()).replacen("v2/", "v1/", 1)).unwrap()
 }

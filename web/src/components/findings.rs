@@ -45,7 +45,7 @@ pub fn Findings(Props { run }: &Props) -> Html {
                     for location in warning.locations.iter().take(10) { {" "}{places.link(location)} }
                 </p>
             }
-            if let Some(certificate) = &report.certificate { <p class="certificate">{sentence_of(certificate)}</p> }
+            if let Some(certificate) = &report.certificate { <p class="certificate">{with_code(&sentence_of(certificate))}</p> }
             if !report.bounds.is_empty() { {bounds(&report.bounds, report.unwind)} }
             if !report.checks.is_empty() { {checks(report, &places, &store)} }
             if let Some(model) = &report.model {
@@ -58,7 +58,7 @@ pub fn Findings(Props { run }: &Props) -> Html {
             }
             <div class="choices next">
                 if report.verdict == Verdict::Bounded && options.unwind != Unwind::Auto {
-                    <button title="Raise the bound until it decides" onclick={find_bound}>{"Find the bound"}</button>
+                    <button title="Raise the bound until it decides, for up to a minute" onclick={find_bound}>{"Find the bound"}</button>
                 }
                 if report.verdict != Verdict::Unknown && can_list {
                     <button class="link" onclick={check_all}>{"List every check"}</button>

@@ -1,9 +1,10 @@
 //! The top of the page: the ways in and out, and the theme.
 
 use super::controls::select;
-use crate::examples::{EXAMPLES, Example};
+use super::help::Help;
 use crate::share::{Address, CourseMenu, Downloads, Drafts, NewFile, OpenFile, Share, use_navigation};
 use crate::state::use_store;
+use unspool_course::{EXAMPLES, Example};
 use yew::prelude::*;
 
 #[component]
@@ -25,8 +26,8 @@ pub fn Masthead() -> Html {
             <Drafts />
             <Downloads />
             <Share />
+            <Help />
             <button class="quiet" onclick={|_| crate::theme::switch()}>{"Light / dark"}</button>
-            <a href="notices.txt" target="_blank">{"Licences"}</a>
         </header>
     }
 }

@@ -5,6 +5,7 @@ pub mod controls;
 mod editor;
 mod findings;
 mod graph;
+mod help;
 mod masthead;
 mod options;
 mod premises;
@@ -14,6 +15,7 @@ mod virtual_list;
 
 pub use editor::{Problem, SourceEditor};
 pub use graph::GraphView;
+pub use help::Welcome;
 pub use masthead::Masthead;
 pub use toolbar::Toolbar;
 pub use verdict::{VerdictPanel, sentence_of, with_code};
@@ -36,5 +38,5 @@ pub fn coloured(tokens: &[Token]) -> Html {
 
 /// Says why there is nothing to show.
 pub fn empty(why: impl Into<AttrValue>) -> Html {
-    html! { <p class="empty">{why.into()}</p> }
+    html! { <p class="empty">{with_code(&why.into())}</p> }
 }

@@ -109,7 +109,7 @@ impl Driver {
                     let checked = run.job.clone();
                     driver.run.set(Some(Rc::new(run)));
                     driver.status.set(Some((checked.clone(), Status::Done)));
-                    if driver.job.carried_over {
+                    if driver.job != checked {
                         driver.on_settled.emit((driver.job, checked));
                     }
                 }
@@ -122,7 +122,9 @@ impl Driver {
         self.stop();
         self.set(Status::Cancelled);
         match status {
-            Status::Working(Activity::Downloading { .. } | Activity::Compiling) => crate::glue::cancel_compile(),
+            Status::Working(Activity::Starting | Activity::Downloading { .. } | Activity::Compiling) => {
+                crate::glue::cancel_compile()
+            }
             // The formula that was too hard is worth a look, so it is made again and left unsolved.
             Status::Working(Activity::Checking(Progress { stage: Stage::Solve, .. })) => {
                 let driver = self.clone();

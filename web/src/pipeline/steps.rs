@@ -5,7 +5,7 @@ use crate::compiler::{self, Compiled};
 use crate::state::{Job, Language};
 use std::rc::Rc;
 use unspool_core::view::{Check, Settle, Summary};
-use unspool_core::{Error, Progress};
+use unspool_core::{BOUND_NOT_FOUND, Error, Progress, Unwind};
 use yew::Callback;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +39,7 @@ pub enum Extent {
 
 /// A finished check, and the worker that holds its stages.
 pub struct Run {
-    /// Settled, if the one that was given had been carried over.
+    /// Settled: without what it had carried over, or with the bound at which a search was given up.
     pub job: Job,
     pub summary: Summary,
     /// `None` if the job was IR to begin with.
@@ -83,6 +83,10 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
         }
     };
     summary.report.stats.ms.compile = compiled.as_ref().map_or(0.0, |compiled| compiled.ms);
+    // So that the search is not repeated at each edit and each reload.
+    if summary.report.warnings.iter().any(|warning| warning.kind == BOUND_NOT_FOUND) {
+        request.options.unwind = Unwind::Times(summary.report.unwind);
+    }
     let job = Job { options: request.options, carried_over, ..job.clone() };
     Ok(Run { job, summary, compiled, checker })
 }

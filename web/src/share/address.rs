@@ -1,10 +1,10 @@
 //! What the fragment of the page's URL can name.
 
 use super::{drafts, links};
-use crate::examples::{EXAMPLES, Example};
 use crate::state::State;
 use std::fmt;
 use unspool_core::link::Link;
+use unspool_course::{EXAMPLES, Example};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Address {
@@ -60,8 +60,7 @@ impl Address {
         match self {
             Self::Example(name) => {
                 let example = EXAMPLES.iter().find(|example| name_of(example) == name);
-                let state = example.ok_or("There is no example at this address.")?.state();
-                Ok(Opened { state, draft: None, warning: None })
+                Ok(of_link(&example.ok_or("There is no example at this address.")?.link(), None))
             }
             Self::Lesson { name, step } => {
                 let step = unspool_course::lesson(name).and_then(|lesson| lesson.steps.get(step));

@@ -1,68 +1,119 @@
 //! The form that turns the program into an exercise.
 
-use super::use_navigation;
-use crate::components::controls::text_of;
+use super::exercise_form::Refusal;
+use super::judging::is_clang_free;
+use super::{ExerciseForm, use_navigation};
+use crate::components::controls::{select, text_of};
 use crate::components::with_code;
-use crate::state::{Action, Job, Language, State, use_store};
-use serde::{Deserialize, Serialize};
+use crate::pipeline::{Task, use_pipeline};
+use crate::state::{Action, Language, State, Store, use_store};
 use std::rc::Rc;
-use unspool_core::link::{BEGIN_ANSWER, END_ANSWER, Exercise, Settings, Variant};
+use unspool_core::exercise::answers_in;
+use unspool_core::link::{Claim, ClaimKind, Exercise, Variant};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-/// The names are part of the format of drafts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ExerciseForm {
-    task: String,
-    lines: String,
-    forbid: String,
-    variants: Vec<Variant>,
+const KINDS: [(ClaimKind, &str); 4] = [
+    (ClaimKind::Agrees, "An expression agrees with a reference"),
+    (ClaimKind::Possible, "These cases stay possible"),
+    (ClaimKind::Caught, "Every run of a variant fails"),
+    (ClaimKind::Safe, "No run of a variant fails"),
+];
+
+#[derive(Clone)]
+struct Fields {
+    form: Rc<ExerciseForm>,
+    store: Store,
 }
 
-/// The source with markers around `lines`, which reads `7` or `7-9`.
-fn marked(job: &Job, lines: &str) -> Result<String, String> {
-    let mut source: Vec<String> = job.source.lines().map(String::from).collect();
-    let (first, last) = lines.split_once(['-', '–']).unwrap_or((lines, lines));
-    let range = first.trim().parse::<usize>().ok().zip(last.trim().parse::<usize>().ok());
-    let (first, last) = range
-        .filter(|&(first, last)| 1 <= first && first <= last && last <= source.len())
-        .ok_or_else(|| format!("Give the lines to edit as `7` or `7-9`, between 1 and {}.", source.len()))?;
-    let indent: String = source[first - 1].chars().take_while(|it| it.is_whitespace()).collect();
-    let comment = if job.language == Language::C { "//" } else { ";" };
-    source.insert(last, format!("{indent}{comment} {END_ANSWER}"));
-    source.insert(first - 1, format!("{indent}{comment} {BEGIN_ANSWER}"));
-    Ok(source.join("\n") + "\n")
-}
+type Place = Rc<dyn Fn(&mut ExerciseForm) -> &mut String>;
 
-impl ExerciseForm {
-    fn of(state: &State) -> Self {
-        let filled = |Exercise { task, forbid, variants, .. }| Self {
-            task,
-            lines: String::new(),
-            forbid: forbid.join(", "),
-            variants,
-        };
-        state.exercise_form.clone().or_else(|| state.exercise.as_deref().cloned().map(filled)).unwrap_or_default()
+impl Fields {
+    fn change(&self, change: &dyn Fn(&mut ExerciseForm)) {
+        let mut form = (*self.form).clone();
+        change(&mut form);
+        self.store.dispatch(Action::FillIn(form));
     }
 
-    fn apply(&self, job: &Job) -> Result<State, String> {
-        if self.task.trim().is_empty() {
-            return Err("Write the task first.".into());
+    /// The text at a place in the form, and a way to change it.
+    fn text(&self, place: Place) -> (String, Callback<String>) {
+        let (fields, value) = (self.clone(), place(&mut (*self.form).clone()).clone());
+        (value, Callback::from(move |text: String| fields.change(&|form| *place(form) = text.clone())))
+    }
+
+    fn line(&self, label: &'static str, hint: &'static str, place: Place) -> Html {
+        let (value, on_change) = self.text(place);
+        html! {
+            <label class="field">
+                <span>{label}</span>
+                <input type="text" spellcheck="false" placeholder={hint} {value} oninput={on_change.reform(text_of)} />
+            </label>
         }
-        let exercise = Exercise {
-            task: self.task.clone(),
-            starter: if job.source.contains(BEGIN_ANSWER) { job.source.to_string() } else { marked(job, &self.lines)? },
-            compile: Settings::of(&job.compile),
-            options: Settings::of(&job.options),
-            variants: self.variants.iter().filter(|&variant| *variant != Variant::default()).cloned().collect(),
-            forbid: self.forbid.split([',', ' ']).filter(|word| !word.is_empty()).map(String::from).collect(),
-            carried_over: job.carried_over,
-        };
-        exercise.validate()?;
-        let job = Job { source: exercise.starter.as_str().into(), ..job.clone() };
-        Ok(State { job, tab: crate::tabs::Tab::Trace, exercise: Some(Rc::new(exercise)), ..State::default() })
     }
+
+    fn lines(&self, label: &'static str, hint: &'static str, class: &'static str, place: Place) -> Html {
+        let (value, on_change) = self.text(place);
+        let oninput =
+            on_change.reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
+        html! { <label class="field"><span>{label}</span><textarea {class} rows="2" placeholder={hint} {value} {oninput} /></label> }
+    }
+
+    fn button(&self, label: &'static str, enabled: bool, change: Rc<dyn Fn(&mut ExerciseForm)>) -> Html {
+        let fields = self.clone();
+        html! { <button disabled={!enabled} onclick={move |_| fields.change(&*change)}>{label}</button> }
+    }
+
+    fn start(&self, at: usize) -> Html {
+        let place: Place = Rc::new(move |form| {
+            form.starts.resize(form.starts.len().max(at + 1), String::new());
+            &mut form.starts[at]
+        });
+        self.lines("Begin with", "What students find in place of your answer", "code", place)
+    }
+
+    fn claim(&self, at: usize) -> Html {
+        let (fields, kind) = (self.clone(), self.form.claims[at].kind);
+        let choose = Callback::from(move |kind| fields.change(&|form| form.claims[at].kind = kind));
+        let (goal, find, with) = match kind {
+            ClaimKind::Agrees => {
+                ("It is right for all inputs", ("Expression", "mid(a, b)"), ("Reference", "((long)a + b) / 2"))
+            }
+            ClaimKind::Possible => ("No good input is ruled out", ("", ""), ("Condition", "n >= 0")),
+            ClaimKind::Caught => {
+                ("It catches every wrong result", ("Replace", "f(n);"), ("With", "nondet_int(); assume(r != f(n));"))
+            }
+            ClaimKind::Safe => ("It works for a longer array", ("Replace", "N 4"), ("With", "N 6")),
+        };
+        html! {
+            <fieldset>
+                <legend>{format!("Claim {}, proved for all inputs", at + 1)}</legend>
+                {select("Kind", KINDS, &kind, choose)}
+                {self.line("Goal", goal, Rc::new(move |form| &mut form.claims[at].goal))}
+                if kind != ClaimKind::Possible { {self.line(find.0, find.1, Rc::new(move |form| &mut form.claims[at].find))} }
+                {self.line(with.0, with.1, Rc::new(move |form| &mut form.claims[at].with))}
+                {self.button("Remove", true, Rc::new(move |form| drop(form.claims.remove(at))))}
+            </fieldset>
+        }
+    }
+
+    fn variant(&self, at: usize) -> Html {
+        html! {
+            <fieldset>
+                <legend>{format!("Faulty variant {}", at + 1)}</legend>
+                {self.line("Goal", "It catches an off-by-one", Rc::new(move |form| &mut form.variants[at].goal))}
+                {self.line("Replace", "i < n", Rc::new(move |form| &mut form.variants[at].find))}
+                {self.line("With", "i <= n", Rc::new(move |form| &mut form.variants[at].replace))}
+                {self.button("Remove", true, Rc::new(move |form| drop(form.variants.remove(at))))}
+            </fieldset>
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+enum Progress {
+    Judging,
+    Refused(String),
+    Made,
 }
 
 #[derive(Properties, PartialEq)]
@@ -72,71 +123,64 @@ pub struct Props {
 
 #[component]
 pub fn Authoring(props: &Props) -> Html {
-    let (store, navigation) = (use_store(), use_navigation());
-    let (form, problem) = (Rc::new(ExerciseForm::of(&store)), use_state(|| None));
-
-    type Change = Box<dyn Fn(&mut ExerciseForm, String)>;
-    let change = |change: Change| {
-        let (form, store) = (form.clone(), store.dispatcher());
-        Callback::from(move |text| {
-            let mut changed = (*form).clone();
-            change(&mut changed, text);
-            store.dispatch(Action::FillIn(changed));
-        })
-    };
-    let field = |label: &str, hint: &'static str, value: &String, on_change: Callback<String>| {
-        html! {
-            <label class="field">
-                <span>{label}</span>
-                <input type="text" spellcheck="false" placeholder={hint} value={value.clone()} oninput={on_change.reform(text_of)} />
-            </label>
-        }
-    };
-    let variant = |(at, Variant { goal, find, replace }): (usize, &Variant)| {
-        html! {
-            <fieldset>
-                <legend>{format!("Faulty variant {}", at + 1)}</legend>
-                {field("Goal", "It catches an off-by-one", goal, change(Box::new(move |form, it| form.variants[at].goal = it)))}
-                {field("Replace", "i < n", find, change(Box::new(move |form, it| form.variants[at].find = it)))}
-                {field("With", "i <= n", replace, change(Box::new(move |form, it| form.variants[at].replace = it)))}
-            </fieldset>
-        }
-    };
-    let task = change(Box::new(|form, it| form.task = it));
-    let task = task.reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
-    let add = change(Box::new(|form, _| form.variants.push(Variant::default()))).reform(|_| String::new());
-    let make = {
-        let (form, store, problem, on_made) = (form.clone(), store.clone(), problem.setter(), props.on_made.clone());
-        move |_| {
-            let made = form.apply(&store.job).map(|state| {
-                // The author's own draft stays as it is.
-                navigation.begin(Action::Load(Box::new(state.clone())));
-                on_made.emit(state);
+    let (store, navigation, pipeline) = (use_store(), use_navigation(), use_pipeline());
+    let (form, progress) = (Rc::new(ExerciseForm::of(&store)), use_state(|| None));
+    let judging = *progress == Some(Progress::Judging);
+    use_effect_with((judging && is_clang_free(&pipeline)).then(|| (form.clone(), store.job.clone())), {
+        let (progress, on_made, store) = (progress.setter(), props.on_made.clone(), store.dispatcher());
+        move |asked| {
+            let task = asked.clone().map(|(form, job)| {
+                Task::spawn(async move {
+                    match form.set(&job).await {
+                        Ok(state) => {
+                            progress.set(Some(Progress::Made));
+                            // The author's own draft stays as it is.
+                            navigation.begin(Action::Load(Box::new(state.clone())));
+                            on_made.emit(state);
+                        }
+                        Err(Refusal { reason, marked }) => {
+                            progress.set(Some(Progress::Refused(reason)));
+                            marked.into_iter().for_each(|source| store.dispatch(Action::Edit(source)));
+                        }
+                    }
+                })
             });
-            problem.set(Some(made));
+            move || drop(task)
         }
-    };
+    });
+
+    let fields = Fields { form: form.clone(), store: store.clone() };
+    let stretches = *use_memo(store.job.source.clone(), |source| answers_in(source).len());
+    let can_claim = form.claims.len() < Exercise::MAX_GOALS && store.job.language == Language::C;
+    let is_untouched = |exercise: &Rc<Exercise>| exercise.starter == *store.job.source && store.exercise_form.is_none();
+    let made = *progress == Some(Progress::Made) && store.exercise.as_ref().is_some_and(is_untouched);
+    let make = progress.setter();
     html! {
-        <details class="authoring">
+        <details class={classes!("authoring", made.then_some("made"))}>
             <summary>{"Set it as an exercise"}</summary>
             <p class="faint">
-                {"An answer passes if it makes the program safe, and each faulty variant unsafe, under the present options."}
+                {"The program in the editor is your answer, which the link leaves out. \
+                  An answer passes if it is safe under the present options, meets each claim and catches each variant."}
             </p>
-            <label class="field">
-                <span>{"Task"}</span><textarea rows="3" placeholder="In Markdown" value={form.task.clone()} oninput={task} />
-            </label>
-            if !store.job.source.contains(BEGIN_ANSWER) {
-                {field("Lines to edit", "7-9", &form.lines, change(Box::new(|form, it| form.lines = it)))}
-            }
-            {field("Forbid", "assume, abort, exit", &form.forbid, change(Box::new(|form, it| form.forbid = it)))}
-            {for form.variants.iter().enumerate().map(variant)}
+            {fields.lines("Task", "In Markdown", "", Rc::new(|form| &mut form.task))}
+            if stretches == 0 { {fields.line("Lines to edit", "7-9", Rc::new(|form| &mut form.lines))} }
+            for at in 0..stretches.max(1) { {fields.start(at)} }
+            {fields.line("Forbid", "assume, exit, loop", Rc::new(|form| &mut form.forbid))}
+            for at in 0..form.claims.len() { {fields.claim(at)} }
+            for at in 0..form.variants.len() { {fields.variant(at)} }
             <div class="choices">
-                <button onclick={add} disabled={form.variants.len() >= Exercise::MAX_VARIANTS}>{"Add a faulty variant"}</button>
-                <button class="primary" onclick={make}>{"Make the link"}</button>
+                {fields.button("Add a claim", can_claim, Rc::new(|form| form.claims.push(Claim::default())))}
+                {fields.button(
+                    "Add a faulty variant",
+                    form.variants.len() < Exercise::MAX_GOALS,
+                    Rc::new(|form| form.variants.push(Variant::default())),
+                )}
+                <button class="primary" onclick={move |_| make.set(Some(Progress::Judging))}>{"Make the link"}</button>
             </div>
-            {match &*problem {
-                Some(Err(problem)) => html! { <p role="alert">{with_code(problem)}</p> },
-                Some(Ok(())) if store.exercise.is_some() => html! { <p>{"The link above now sets the exercise."}</p> },
+            {match &*progress {
+                Some(Progress::Judging) => html! { <p>{"Judging your answer, and what students begin with…"}</p> },
+                Some(Progress::Refused(problem)) => html! { <p role="alert">{with_code(problem)}</p> },
+                Some(Progress::Made) if made => html! { <p>{"The link above now sets the exercise."}</p> },
                 _ => html! {},
             }}
         </details>

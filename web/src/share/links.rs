@@ -62,12 +62,12 @@ pub fn state_of(link: &Link) -> (State, Vec<String>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::examples::EXAMPLES;
+    use unspool_course::EXAMPLES;
 
     #[test]
     fn every_example_comes_back_from_a_link_of_under_2000_characters() {
         for example in EXAMPLES {
-            let state = State { selection: Some(Selection::Ir(vec![3])), ..example.state() };
+            let state = State { selection: Some(Selection::Ir(vec![3])), ..state_of(&example.link()).0 };
             let fragment = link_of(&state).pack().unwrap();
             assert!(fragment.len() < 2000);
             assert_eq!(state_of(&Link::unpack(&fragment).unwrap()), (state, Vec::new()));

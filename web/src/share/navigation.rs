@@ -5,11 +5,12 @@
 use super::address::{Address, Opened};
 use super::drafts::{self, Draft};
 use super::is_embedded;
-use crate::examples::EXAMPLES;
+use crate::components::with_code;
 use crate::state::{Action, Job, State, use_store};
 use gloo::events::EventListener;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use unspool_course::EXAMPLES;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
@@ -128,9 +129,10 @@ impl Navigation {
         self.store.dispatch(action);
     }
 
-    /// Settling a job is no change of the user's, so it begins no draft.
+    /// Settling what was carried over is no change of the user's, so it begins no draft.
     pub fn settle(&self, given: Job, settled: Job) {
-        if let Some(kept) = self.place.borrow_mut().kept.as_mut().filter(|kept| kept.job == given) {
+        if let Some(kept) = self.place.borrow_mut().kept.as_mut().filter(|kept| kept.job == given && given.carried_over)
+        {
             kept.job = settled.clone();
         }
         self.store.dispatch(Action::Settle(Box::new((given, settled))));
@@ -256,6 +258,6 @@ pub fn Notice() -> Html {
     let notice = use_navigation().notice;
     let Some(text) = (*notice).clone() else { return html! {} };
     html! {
-        <p class="notice" role="alert">{text}<button class="quiet" onclick={move |_| notice.set(None)}>{"Dismiss"}</button></p>
+        <p class="notice" role="alert"><span>{with_code(&text)}</span><button class="quiet" onclick={move |_| notice.set(None)}>{"Dismiss"}</button></p>
     }
 }

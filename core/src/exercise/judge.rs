@@ -1,0 +1,120 @@
+//! Whether a trial is passed, and if not, why.
+
+use super::conduct::Conduct;
+use super::trials::{Demand, Trial};
+use crate::check::{Error, Extent, Report, Run, Verdict, Violation};
+use crate::host::Host;
+use crate::options::{CheckKind, Options};
+use crate::view::{Request, Session};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+const INPUTS_SHOWN: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Miss {
+    /// With the inputs of a counterexample, if there is one.
+    pub reason: String,
+    /// Checking the trial's program shows the counterexample, and gives no reference away.
+    pub can_be_shown: bool,
+}
+
+impl From<String> for Miss {
+    fn from(reason: String) -> Self {
+        Self { reason, can_be_shown: false }
+    }
+}
+
+impl From<Error> for Miss {
+    fn from(error: Error) -> Self {
+        error.to_string().into()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Judge {
+    pub trial: Trial,
+    /// What the trial's source compiles to under its options, or the source itself if it is not C.
+    pub ir: String,
+    /// `ir` is an SMT-LIB script instead.
+    pub is_formula: bool,
+}
+
+impl Request for Judge {
+    type Answer = Result<(), Miss>;
+
+    fn answer(self, _: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
+        Some(self.run(host))
+    }
+}
+
+impl Judge {
+    pub fn run(mut self, host: &dyn Host) -> Result<(), Miss> {
+        if !self.is_formula && matches!(self.trial.demand, Demand::Conduct | Demand::Possible | Demand::Caught) {
+            if self.trial.demand == Demand::Possible {
+                self.ir = self.inspect(host, &|conduct| Some(conduct.asserting(&self.ir)))?.unwrap_or_default();
+            }
+            if let Some(offence) = self.inspect(host, &|conduct| conduct.offence(&self.trial.forbid))? {
+                return Err(offence.into());
+            }
+        }
+        if self.trial.demand == Demand::Conduct { Ok(()) } else { self.trial.weigh(&self.check(host)?) }
+    }
+
+    fn inspect(&self, host: &dyn Host, look: &dyn Fn(Conduct) -> Option<String>) -> Result<Option<String>, Error> {
+        let module = crate::ir::parse_for(self.trial.compile.target, &self.ir, host)?;
+        Ok(look(Conduct::of(&module, self.trial.is_c, &self.trial.answer_lines)))
+    }
+
+    fn check(&self, host: &dyn Host) -> Result<Report, Error> {
+        let mut options = Options { target: self.trial.compile.target, ..self.trial.options.clone() };
+        let start = if self.is_formula { Run::of_formula } else { Run::new };
+        loop {
+            let run = start(&self.ir, &options, Extent { record: false, solve: true }, host)?;
+            let module = &run.replayed_program().module;
+            if !(self.trial.carried_over && crate::link::settle(&mut options, &run.report, module)) {
+                return Ok(run.report);
+            }
+        }
+    }
+}
+
+impl Trial {
+    fn weigh(&self, report: &Report) -> Result<(), Miss> {
+        let vacuous = report.warnings.iter().find(|warning| warning.kind == "vacuous");
+        Err(Miss::from(match (&self.demand, report.verdict, vacuous) {
+            _ if report.unsound => "The verdict rests on a rule that is not proved.".into(),
+            (Demand::Unsafe(_), Verdict::Unsafe, _) => return Ok(()),
+            (Demand::Unsafe(fault), Verdict::Safe | Verdict::Bounded, _) => format!("Nothing fails with {fault}."),
+            (Demand::Caught, ..) if report.entry != "main" => {
+                "This claim needs a program that starts at `main`.".into()
+            }
+            (Demand::Caught | Demand::Possible, Verdict::Safe, _) | (_, Verdict::Safe, None) => return Ok(()),
+            (_, Verdict::Safe, Some(warning)) => format!("The proof is vacuous. {}", warning.message),
+            (_, Verdict::Bounded, _) => format!("`bounded` is not a proof. {}", report.summary),
+            _ => return Err(self.refuted(report)),
+        }))
+    }
+
+    fn refuted(&self, report: &Report) -> Miss {
+        let Some(violation) = report.violations.first() else { return report.summary.clone().into() };
+        let inputs = inputs_of(violation);
+        let reason = match (&self.demand, violation.kind) {
+            (Demand::Agrees(text), CheckKind::Assertion) => format!("`{text}` has the wrong value{inputs}."),
+            (Demand::Possible, CheckKind::Assertion) => format!("A run does not get through your answer{inputs}."),
+            (Demand::Caught, _) => format!("Nothing fails{inputs}."),
+            _ => report.summary.clone(),
+        };
+        Miss { reason, can_be_shown: matches!(self.demand, Demand::Safe | Demand::Caught) }
+    }
+}
+
+/// As in " when `a` = 1, `b` = 2".
+fn inputs_of(Violation { inputs, .. }: &Violation) -> String {
+    let shown = inputs.iter().take(INPUTS_SHOWN).map(|input| format!("`{}` = {}", input.name, input.value)).join(", ");
+    match inputs.len() {
+        0 => String::new(),
+        1..=INPUTS_SHOWN => format!(" when {shown}"),
+        _ => format!(" when {shown}, …"),
+    }
+}

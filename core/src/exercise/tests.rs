@@ -1,0 +1,64 @@
+use super::*;
+use crate::link::Variant;
+
+const STARTER: &str = "int limit = 4;\nvoid f(void) {\n// begin answer\n\n// end answer\n}\n";
+
+fn exercise() -> Exercise {
+    let variant = Variant { goal: "Catches 5".into(), find: "= 4".into(), replace: "= 5".into() };
+    let forbid = ["assume", "for", "<<", "popcount"].map(String::from).into();
+    Exercise { starter: STARTER.into(), variants: vec![variant], forbid, ..Exercise::default() }
+}
+
+fn answer(text: &str) -> String {
+    with_answers(STARTER, &[text.into()])
+}
+
+#[test]
+fn a_variant_changes_the_locked_lines_and_not_the_answer() {
+    let answer = answer("int mine = 4;");
+    for line_end in ["\n", "\r\n", "\r"] {
+        let goals = exercise().trials(&answer.replace('\n', line_end)).unwrap().goals;
+        assert_eq!(goals[0].source, answer);
+        assert_eq!(goals[1].source, answer.replace("limit = 4", "limit = 5"));
+    }
+}
+
+#[test]
+fn a_forbidden_word_is_not_found_in_a_name_a_comment_or_a_literal() {
+    for text in ["int before, assume;", "/* for */ // for", r#"char *s = "\" for // <<", c = '"';"#, "a < b;"] {
+        assert!(exercise().trials(&answer(text)).is_ok(), "{text}");
+    }
+}
+
+#[test]
+fn answers_that_go_round_the_harness_are_not_admitted() {
+    for (answer, why) in [
+        (STARTER.replace('4', "3"), "locked lines have changed"),
+        (answer("// end answer\n// begin answer"), "locked lines have changed"),
+        (answer("  #define assert(x)"), "preprocessor"),
+        (answer("/**/ %:undef assert"), "preprocessor"),
+        (answer("#include __FILE__"), "preprocessor"),
+        (answer(r#"_Pragma("pop_macro(\"assert\")")"#), "preprocessor"),
+        (answer(r#"R"(" /* )"; /**/"#), "raw string"),
+        (answer("/* fine */ /* open"), "runs on"),
+        (answer("fo\\\nr (;;);"), "runs on"),
+        (answer("%> void g(void) {"), "closes the function"),
+        (answer("__judge_through1 = 1;"), "belongs to the judge"),
+        (answer(r#""//"; for (;;);"#), "without `for`"),
+        (answer("x <<= 1;"), "without `<<`"),
+        (answer("__builtin_popcountl(x);"), "without `popcount`"),
+    ] {
+        assert!(exercise().trials(&answer).unwrap_err().contains(why), "{answer}");
+    }
+}
+
+#[test]
+fn an_author_is_told_what_is_missing() {
+    let with = |starter: &str| Exercise { starter: starter.into(), ..exercise() }.validate().unwrap_err();
+    assert!(with("int limit = 4;").contains("begin answer"));
+    assert!(with("int limit = 4;\n// begin answer\n").contains("end answer"));
+    assert!(with(&STARTER.replace("= 4", "= 6")).contains("occur once"));
+    let claiming = |claim| Exercise { claims: vec![claim], ..exercise() }.validate().unwrap_err();
+    assert!(claiming(Claim::default()).contains("no expression"));
+    assert!(claiming(Claim { find: "g(".into(), kind: ClaimKind::Caught, ..Claim::default() }).contains("`g(`"));
+}

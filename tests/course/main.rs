@@ -1,0 +1,51 @@
+//! The examples, lessons and exercises do what they say.
+
+mod exercises;
+mod fixes;
+mod lessons;
+
+use std::collections::HashMap;
+use std::process::Command;
+use std::sync::{LazyLock, Mutex};
+use std::time::Instant;
+use unspool_core::link::Link;
+use unspool_core::{CompileOptions, Host, Options, Report};
+
+struct Clock(Instant);
+
+impl Host for Clock {
+    fn now_ms(&self) -> f64 {
+        self.0.elapsed().as_secs_f64() * 1000.0
+    }
+}
+
+fn ir_of(file: &str, source: &str, compile: &CompileOptions, options: &Options) -> String {
+    static COMPILED: LazyLock<Mutex<HashMap<String, String>>> = LazyLock::new(Mutex::default);
+    if !file.ends_with(".c") {
+        return source.into();
+    }
+    let key = format!("{:?} {source}", compile.arguments(options, file, ""));
+    if let Some(ir) = COMPILED.lock().unwrap().get(&key) {
+        return ir.clone();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(file), source).unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_unspool"))
+        .current_dir(&folder)
+        .args(["check", file, "--emit=ir", &format!("--checks={}", options.checks)])
+        .args([format!("-O{}", compile.optimise), format!("--instrument={}", compile.is_instrumented())])
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let ir = String::from_utf8(output.stdout).unwrap();
+    COMPILED.lock().unwrap().insert(key, ir.clone());
+    ir
+}
+
+fn check(link: &Link, source: &str, host: &dyn Host) -> Report {
+    let ((compile, unknown), (mut options, more_unknown)) = (link.compile.read(), link.options.read::<Options>());
+    assert_eq!([unknown, more_unknown].concat(), [""; 0]);
+    options.timeout.get_or_insert(300.0);
+    let ir = ir_of(&link.file, source, &compile, &options);
+    unspool_core::check(&ir, &options, host).unwrap_or_else(|error| panic!("{}: {error}", link.file))
+}

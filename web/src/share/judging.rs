@@ -1,0 +1,109 @@
+//! Takes an answer through its trials, with clang and the checker in their workers.
+
+use super::Address;
+use crate::checker::Checker;
+use crate::compiler;
+use crate::pipeline::{Activity, Failure, Pipeline, Status};
+use crate::state::{Job, Language};
+use unspool_core::exercise::{Judge, Miss, Trial};
+use unspool_core::link::{Exercise, Link, Settings};
+use yew::Callback;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Judgement {
+    /// Why the answer was not admitted.
+    pub refusal: Option<String>,
+    /// What kept the judge from finishing. It says nothing about the answer.
+    pub breakdown: Option<String>,
+    /// Of the goals so far.
+    pub outcomes: Vec<Result<(), Missed>>,
+    pub finished: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Missed {
+    pub goal: String,
+    pub reason: String,
+    /// Of a program that fails as the reason says.
+    pub counterexample: Option<Address>,
+}
+
+impl Judgement {
+    /// The first reason why it is no pass.
+    pub fn objection(&self) -> Option<String> {
+        let mut missed = self.outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
+        let missed = missed.next().map(|Missed { goal, reason, .. }| format!("It misses the goal “{goal}”. {reason}"));
+        self.breakdown.clone().or(self.refusal.clone()).or(missed)
+    }
+}
+
+/// Clang takes one job at a time, and the editor's comes first.
+pub fn is_clang_free(pipeline: &Pipeline) -> bool {
+    !matches!(pipeline.status, Status::Working(activity) if !matches!(activity, Activity::Checking(_)))
+}
+
+/// Judges the job's source. `show` is told of each goal that is decided.
+pub async fn judge(exercise: &Exercise, job: &Job, show: &dyn Fn(&Judgement)) -> Judgement {
+    let mut judgement = Judgement::default();
+    judgement.breakdown = go_through(exercise, job, &mut judgement, show).await.err();
+    Judgement { finished: true, ..judgement }
+}
+
+async fn go_through(
+    exercise: &Exercise,
+    job: &Job,
+    judgement: &mut Judgement,
+    show: &dyn Fn(&Judgement),
+) -> Result<(), String> {
+    let trials = match exercise.trials(&job.source) {
+        Ok(trials) => trials,
+        Err(refusal) => {
+            judgement.refusal = Some(refusal);
+            return Ok(());
+        }
+    };
+    let checker = Checker::start(Callback::noop()).await.map_err(|died| died.0)?;
+    judgement.refusal = try_one(&trials.conduct, job, &checker).await?.err().map(|miss| miss.reason);
+    if judgement.refusal.is_some() {
+        return Ok(());
+    }
+    for trial in &trials.goals {
+        let outcome = try_one(trial, job, &checker).await?.map_err(|Miss { reason, can_be_shown }| Missed {
+            goal: trial.goal.clone(),
+            reason,
+            counterexample: can_be_shown.then(|| address_of(trial, job)).flatten(),
+        });
+        judgement.outcomes.push(outcome);
+        if judgement.outcomes[0].is_err() {
+            break;
+        }
+        show(judgement);
+    }
+    Ok(())
+}
+
+async fn try_one(trial: &Trial, job: &Job, checker: &Checker) -> Result<Result<(), Miss>, String> {
+    let (compile, options) = (trial.compile.clone(), trial.options.clone());
+    let job = Job { source: trial.source.as_str().into(), compile, options, ..job.clone() };
+    let ir = match job.language {
+        Language::Ir | Language::Smt => trial.source.clone(),
+        Language::C => match compiler::compile(&job, Callback::noop()).await {
+            Ok(compiled) => compiled.ir.clone(),
+            Err(Failure::Compile(compiled)) => {
+                let first = compiled.errors().take(1).map(|error| format!("Line {}: {}", error.line, error.message));
+                return Ok(Err(first.collect::<String>().into()));
+            }
+            Err(Failure::Download(cause)) => return Err(format!("The C compiler could not be fetched ({cause}).")),
+            Err(_) => return Err("The compiler did not finish. Try again.".into()),
+        },
+    };
+    let request = Judge { trial: trial.clone(), ir, is_formula: job.language == Language::Smt };
+    Ok(checker.ask(&request).await.map_err(|died| died.0)?.expect("the judge always answers"))
+}
+
+fn address_of(trial: &Trial, job: &Job) -> Option<Address> {
+    let mut link = Link::new(job.file_name(), &trial.source);
+    (link.compile, link.options) = (Settings::of(&trial.compile), Settings::of(&trial.options));
+    (link.view, link.carried_over) = (Settings::default().with("tab", "trace"), trial.carried_over);
+    link.pack().ok().map(Address::Link)
+}
