@@ -1,5 +1,7 @@
 //! `unspool check`.
 
+mod native;
+
 use crate::clang::Compiled;
 use crate::input::{Input, Language};
 use crate::options::CheckOptions;
@@ -10,7 +12,7 @@ use anyhow::{Result, anyhow};
 use serde_json::json;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use unspool_core::{Emit, Error, Report, Stats, Verdict};
+use unspool_core::{Emit, Error, ExportedTest, Report, Stats, Verdict};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -52,16 +54,23 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     };
 
     let is_formula = input.language == Language::Smt;
-    let outcome = watch.run(move |host| match emit {
-        Some(stage) if is_formula => unspool_core::emit_formula(&ir, stage, &options, host).map(Outcome::Text),
-        None if is_formula => {
+    let build = (emit == Some(Emit::Test)).then(|| native::build(&input, &clang.options.defines, &[]));
+    let outcome = watch.run(move |host| match (emit, build) {
+        (Some(stage), _) if is_formula => unspool_core::emit_formula(&ir, stage, &options, host).map(Outcome::Text),
+        (None, _) if is_formula => {
             unspool_core::check_formula(&ir, &options, host).map(|report| Outcome::Report(Box::new(report)))
         }
-        Some(stage) => unspool_core::emit(&ir, stage, &options, host).map(Outcome::Text),
-        None => unspool_core::check(&ir, &options, host).map(|report| Outcome::Report(Box::new(report))),
+        (_, Some(build)) => unspool_core::export_test(&ir, &build, &options, host).map(Outcome::Test),
+        (Some(stage), _) => unspool_core::emit(&ir, stage, &options, host).map(Outcome::Text),
+        (None, _) => unspool_core::check(&ir, &options, host).map(|report| Outcome::Report(Box::new(report))),
     });
     match outcome {
         Some(Ok(Outcome::Text(text))) => output::print(&text).map(|()| ExitCode::SUCCESS),
+        Some(Ok(Outcome::Test(test))) => {
+            output::print(&test.text)?;
+            test.caveats.iter().for_each(|it| anstream::eprint!("{}", output::render(Level::WARNING, it, &[], &[])));
+            Ok(ExitCode::SUCCESS)
+        }
         Some(Ok(Outcome::Report(mut report))) => {
             report.stats.ms.compile = compile_ms;
             if report.violations.is_empty() || clang.options.optimise > 0 {
@@ -84,6 +93,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
 enum Outcome {
     Text(String),
+    Test(ExportedTest),
     Report(Box<Report>),
 }
 

@@ -1,35 +1,45 @@
 //! `--emit test`: the file, built by the command in its own heading, makes the program fail natively.
 
-use std::process::{Command, Stdio};
+#[path = "common/native_test.rs"]
+mod native_test;
 
-const DOUBT: &str = "the native run may";
+use native_test::{DOUBT, failure, native_clang, needs_clang, stated_reason};
+use std::process::Command;
 
-/// Returns the test, and for gcc and then any installed clang the messages of the native run if that fails.
-fn export(program: &str, options: &[&str]) -> (String, Vec<Option<String>>) {
+/// Checks the first file. Returns the test, and for gcc and then any installed clang the messages of the native run if
+/// that fails. Whatever the heading doubts must be on standard error too.
+fn export_files(files: &[(&str, &str)], options: &[&str]) -> (String, Vec<Option<String>>) {
     let folder = tempfile::tempdir().unwrap();
-    let run = |program: &str, arguments: &[&str]| {
-        Command::new(program).args(arguments).current_dir(&folder).stdin(Stdio::null()).output()
-    };
-    std::fs::write(folder.path().join("program.c"), program).unwrap();
-    let emitted = run(env!("CARGO_BIN_EXE_unspool"), &[&["check", "program.c", "--emit", "test"], options].concat());
-    let emitted = emitted.unwrap();
-    assert!(emitted.status.success(), "{}", String::from_utf8_lossy(&emitted.stderr));
-    let test = String::from_utf8(emitted.stdout).unwrap();
-    std::fs::write(folder.path().join("test.c"), &test).unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    let mut command = Command::new(env!("CARGO_BIN_EXE_unspool"));
+    command.args(["check", "--emit", "test"]).args(options).args(["--", files[0].0]);
+    let emitted = command.current_dir(&folder).output().unwrap();
+    let (test, warnings) = (String::from_utf8(emitted.stdout).unwrap(), String::from_utf8_lossy(&emitted.stderr));
+    assert!(emitted.status.success(), "{warnings}");
+    assert!(stated_reason(&test).map_or(warnings.is_empty(), |reason| warnings.contains(reason)), "{warnings}");
 
-    let command = test.lines().find(|line| line.ends_with("program.c test.c")).expect("the heading has a command");
-    let words: Vec<&str> = command.split_whitespace().skip(1).collect();
-    let clangs = ["clang".into()].into_iter().chain((14..=22).rev().map(|version| format!("clang-{version}")));
-    // The clang that the test command brings cannot build for this machine.
-    let clang = clangs.into_iter().find(|name: &String| run(name, &["--version"]).is_ok());
-    let run_built_by = |compiler: &str| {
-        let built = run(compiler, &words[1..]).unwrap();
-        assert!(built.status.success(), "{test}\n{}", String::from_utf8_lossy(&built.stderr));
-        let native = run(folder.path().join("a.out").to_str().unwrap(), &[]).unwrap();
-        (!native.status.success()).then(|| String::from_utf8_lossy(&native.stderr).into())
+    let name = test.lines().find_map(|line| line.strip_prefix("// With this file saved as ")?.strip_suffix(':'));
+    std::fs::write(folder.path().join(name.expect("the heading names the test")), &test).unwrap();
+    let compilers = (!needs_clang(&test)).then(|| "gcc".into()).into_iter().chain(native_clang());
+    let run = |compiler: String| {
+        failure(folder.path(), &test, &compiler, compiler == "gcc").unwrap_or_else(|why| panic!("{test}\n{why}"))
     };
-    let messages = ["gcc"].into_iter().chain(clang.as_deref()).map(run_built_by).collect();
+    let messages = compilers.map(run).collect();
     (test, messages)
+}
+
+fn export(program: &str, options: &[&str]) -> (String, Vec<Option<String>>) {
+    export_files(&[("program.c", program)], options)
+}
+
+/// Every compiler's run fails with one of these texts, and the heading has no doubt.
+#[track_caller]
+fn assert_fails_saying((test, runs): (String, Vec<Option<String>>), texts: &[&str]) {
+    for run in runs {
+        let Some(messages) = run else { panic!("the native run passes:\n{test}") };
+        assert!(texts.iter().any(|text| messages.contains(text)), "{test}\n{messages}");
+    }
+    assert!(!test.contains(DOUBT), "{test}");
 }
 
 /// The line that must fail ends in `// here`.
@@ -213,7 +223,6 @@ fn a_failure_that_a_sanitizer_may_miss_says_why() {
     };
     let member = main("struct { char name[4]; int mark; } it; strcpy(it.name, \"Anna\"); puts(it.name);");
     assert!(assert_doubts(&member, "member array"));
-    assert_doubts("void f(int a[static 1], int b[static 1]) { *a = 1; *b = 0; *b = 1 / *a; }", "these conditions");
     assert_doubts(&main("char *word = 0; scanf(\"%s\", word);"), "null for a string");
     assert_doubts(&main("printf(\"%d\", 1.5);"), "types of arguments");
     assert_doubts(&main("char text[4] = {0}, *p = text; return p[4000];"), "misses the bytes");
@@ -232,4 +241,129 @@ fn the_stack_is_as_small_as_it_was_checked_with() {
 fn a_program_in_the_lenient_dialect_builds_and_aborts() {
     let (test, messages) = export("inline one() { return 1; }\nmain() { if (nondet_int() == one()) abort(); }", &[]);
     assert!(messages.iter().all(Option::is_some) && !test.contains(DOUBT), "{test}");
+}
+
+#[test]
+fn new_heap_blocks_hold_the_bytes_of_the_run() {
+    assert_fails_here(
+        r#"#include <assert.h>
+        #include <stdlib.h>
+        #include <string.h>
+        int main(void) {
+          char *unread = malloc(3), *text = malloc(5); int *far = malloc(400000), *line = aligned_alloc(64, 64); void *page;
+          if (!text || !far || !line || posix_memalign(&page, 64, 1) || memcmp(text, "a\"\0?", 5)) return 0;
+          if (!(text = realloc(text, 9)) || text[0] != 'a' || text[8] != -7) return 0;
+          assert(far[99999] != 123456 || line[3] != 0 || *(char *)page != 'p'); // here
+        }"#,
+        &[],
+    );
+}
+
+#[test]
+fn operands_get_their_inputs_in_the_order_of_each_compiler() {
+    assert_fails_here(
+        "#include <assert.h>
+        #include <stdlib.h>
+        int nondet_int(void); void __VERIFIER_assume(int);
+        struct pair { long a, b; }; struct big { int cells[9]; } nondet_big(void);
+        static int small(void) { int n = nondet_int(); __VERIFIER_assume(n >= 0 && n < 99); return n; }
+        static struct pair pair(void) { return (struct pair){small(), small()}; }
+        static int are(int a, int b, int first) { return a == first && b == first + 1; }
+        static int mixed(struct pair p, int n, struct big q, struct big r) {
+          return are(p.a, p.b, 20) && n == 22 && are(q.cells[8], r.cells[8], 23);
+        }
+        static int differ(char *a, char *b) { return a && b && are(*a, *b, 30); }
+        int main(void) {
+          int found = are(nondet_int(), nondet_int(), 1);
+          for (int i = 0; i < 2; i++) found &= are(are(small(), small(), 3 + i) ? small() : 0, small(), 10 + i);
+          found &= mixed(pair(), nondet_int() == 40 && nondet_int() == 41 ? 22 : 0, nondet_big(), nondet_big());
+          found &= differ(malloc(1), malloc(1));
+          found &= small() / (small() + 1) == 98 && (unsigned)small() << (small() & 1) == 194;
+          assert(!found); // here
+        }",
+        &[],
+    );
+}
+
+#[test]
+fn operands_that_share_more_than_inputs_are_a_doubt() {
+    let program = "int count; int next(void) { return ++count; } int ratio(int a, int b) { return 1 / (a + 1 - b); }
+        int main(void) { return ratio(next(), next()); }";
+    assert_doubts(program, "order in which operands");
+}
+
+#[test]
+fn a_pointer_to_a_local_fails_though_gcc_returns_null_for_it() {
+    let name = "#include <stdio.h>\nchar *name(void) { char text[4] = \"Ada\"; return text; }\n";
+    let printed = export(&format!("{name}int main(void) {{ printf(\"%.1f %d %s\", 0.5, 0, name()); }}"), &[]);
+    assert_fails_saying(printed, &["A string to print is null", "stack-use-after-return"]);
+    let read = export("int *f(void) { int n = 1, *p = &n; return p; }\nint main(void) { return *f() == 7; }", &[]);
+    assert_fails_saying(read, &["stack-use-after-return"]);
+    assert_doubts(&format!("{name}int main(void) {{ char *p = name(); return p && *p == 7; }}"), "gcc may return null");
+}
+
+#[test]
+fn the_test_brings_the_headers_and_declarations_that_only_unspool_has() {
+    let harness = "#include <klee/klee.h>\n#include <llbmc.h>\n#include \"seahorn/seahorn.h\"\n#include \"smack.h\"\n";
+    let program = "#include \"harness.h\"
+        int main(void) {
+          __CPROVER_bool wide = __llbmc_nondef_uint64_t() == 1ull << 40 && __VERIFIER_nondet_float() == 0.5;
+          __CPROVER_assume(nondet_double());
+          __CPROVER_assume(nondet_long() == 1L << 33);
+          assume(klee_range(3, 9, \"n\") == values);
+          klee_assert(!wide);
+        }";
+    let exported = export_files(&[("program.c", program), ("harness.h", harness)], &["-Dvalues=(2 + 5)"]);
+    assert_fails_saying(exported, &["An assertion fails"]);
+}
+
+#[test]
+fn large_structs_are_inputs_as_results_and_as_parameters() {
+    assert_fails_here(
+        "#include <assert.h>
+        struct big { char tag; long cells[20000]; } nondet_big(void);
+        struct linked { long a, b, c; int *next; } nondet_linked(void);
+        struct point { float x, y; };
+        static struct linked f(struct big given, struct linked other, struct point p, int last) {
+          struct big first = nondet_big(), second = nondet_big();
+          int found = given.cells[19999] == -1 && other.c == 2 && other.next && p.y == 1.5 && last == 3;
+          assert(!(found && first.tag == 4 && second.cells[19999] == 5 && nondet_linked().b == 6)); // here
+          return other;
+        }",
+        &["--entry", "f"],
+    );
+}
+
+#[test]
+fn pointer_parameters_have_their_contents_and_alias_as_in_the_run() {
+    assert_fails_here(
+        "static int total[2];
+        void f(int a[static 2], int b[static 1], int c[static 1]) {
+          if (a[0] != 77) return;
+          a[1] = total[1] = 1, *b = *c = 0;
+          *c = 1 / (a[1] | total[1]) + (b == c); // here
+        }",
+        &[],
+    );
+}
+
+#[test]
+fn calling_an_error_function_fails_whatever_its_body_does() {
+    let program = "static void reach_error(void) {}\nint main(void) { if (nondet_int() == 5) reach_error(); }";
+    assert_fails_saying(export(program, &[]), &["reach_error is called"]);
+}
+
+#[test]
+fn the_commands_name_the_program_whatever_it_is_called() {
+    let program = "int main(void) { return 1 / nondet_int(); }";
+    for name in ["test.c", "-it's $(a) b.h"] {
+        assert_fails_saying(export_files(&[(name, program)], &[]), &["division by zero"]);
+    }
+}
+
+#[test]
+fn library_functions_mean_what_they_did_in_the_check() {
+    let program = "int abs(int unix) { return unix; }
+        int main(void) { char *text = malloc(2); return text && 1 / (abs(text[1]) + 5) == 7; }";
+    assert_fails_saying(export(program, &[]), &["division by zero"]);
 }

@@ -10,67 +10,30 @@
 //! Options that tune must not change a verdict, so each expectation is also run with each of `TUNINGS`, and with
 //! subsets of the rewrite rules that are drawn from `UNSPOOL_SEED` and the file's name.
 
+#[path = "common/programs.rs"]
+mod programs;
+
 use libtest_mimic::{Arguments, Failed, Trial};
+use programs::{Expectation, expectations};
 use serde_json::Value;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output};
 use unspool_core::rules::{Catalogue, Form};
 
 const TUNINGS: [&str; 3] = ["", "--rules none", "--no-promote"];
 
-#[derive(Default)]
-struct Expectation {
-    function: String,
-    verdict: String,
-    kind: Option<String>,
-    options: String,
-    texts: Vec<String>,
-    line: Option<usize>,
-}
-
 fn main() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs");
-    let mut files: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    files.sort();
     let mut trials = Vec::new();
-    for file in files {
+    for file in programs::files() {
         let source = fs::read_to_string(&file).unwrap();
-        let runs: Vec<&str> = source.lines().filter_map(|line| directive(line, "with:")).collect();
-        for options in if runs.is_empty() { vec![""] } else { runs } {
+        for options in programs::runs(&source) {
             let name = format!("{} {options}", file.file_name().unwrap().display());
             let (file, options, expectations) = (file.clone(), options.to_owned(), expectations(&source));
             trials.push(Trial::test(name.trim_end(), move || run(&file, &options, &expectations)));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
-}
-
-fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {
-    Some(line.strip_prefix("// ").or(line.strip_prefix("; "))?.strip_prefix(name)?.trim())
-}
-
-fn expectations(source: &str) -> Vec<Expectation> {
-    let mut all: Vec<Expectation> = Vec::new();
-    let mut first_of_function = 0;
-    for (index, line) in source.lines().enumerate() {
-        let awaits_function = all.last().is_some_and(|last| last.function.is_empty());
-        if let Some(text) = directive(line, "expect:") {
-            first_of_function = if awaits_function { first_of_function } else { all.len() };
-            let (outcome, options) = text.split_at(text.find(" --").unwrap_or(text.len()));
-            let (verdict, kind) = outcome.split_once(' ').map_or((outcome, None), |(one, two)| (one, Some(two.into())));
-            all.push(Expectation { verdict: verdict.into(), kind, options: options.into(), ..Default::default() });
-        } else if let Some(text) = directive(line, "says:") {
-            all.last_mut().expect("`says` follows `expect`").texts.push(text.into());
-        } else if let Some((head, _)) = line.split_once('(').filter(|_| awaits_function) {
-            let name = head.rsplit([' ', '*', '@']).next().unwrap();
-            all[first_of_function..].iter_mut().for_each(|each| each.function = name.into());
-        }
-        if line.ends_with("// here") || line.ends_with("; here") {
-            all[first_of_function..].iter_mut().for_each(|each| each.line = Some(index + 1));
-        }
-    }
-    all
 }
 
 fn unspool(file: &Path, options: &str) -> Output {
@@ -88,21 +51,7 @@ fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), F
             let options = options.replace("--abstract-arrays", "");
             fs::write(&ir, succeeded(unspool(file, &format!("{options} --emit ir")))?)?;
         }
-        Some("rs") => {
-            let flags = "--edition=2021 --crate-type=lib --emit=llvm-ir -g -Cpanic=abort -Coverflow-checks -o -";
-            let optimise = options.split_whitespace().filter(|option| *option == "-O2").map(|_| "-O");
-            fs::write(
-                &ir,
-                succeeded(
-                    Command::new("rustc")
-                        .current_dir(&scratch)
-                        .args(flags.split(' '))
-                        .args(optimise)
-                        .arg(file)
-                        .output()?,
-                )?,
-            )?;
-        }
+        Some("rs") => fs::write(&ir, succeeded(programs::compile_rust(file, options, scratch.path())?)?)?,
         _ => ir = file.into(),
     }
 

@@ -4,7 +4,12 @@
 
 mod csmith;
 mod exhaustive;
+mod exports;
 mod generate;
+#[path = "../common/native_test.rs"]
+mod native_test;
+#[path = "../common/programs.rs"]
+mod programs;
 mod solvers;
 mod students;
 mod tools;
@@ -51,6 +56,12 @@ fn a_few_programs_of_students_agree_with_native_runs() {
 #[ignore = "needs gcc, and clang with its sanitizers"]
 fn soak_students_programs() {
     students::compare_seeds("students", seeds(0..2000), &["gcc", &tools::clang()]);
+}
+
+#[test]
+#[ignore = "needs gcc, and clang with its sanitizers, both for 32 bits too"]
+fn soak_native_runs_of_exported_tests() {
+    exports::compare_cases(seeds(0..u64::MAX));
 }
 
 #[test]

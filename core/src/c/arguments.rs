@@ -23,7 +23,7 @@ const LENIENCE: &str = "-Wno-error=implicit-function-declaration -Wno-error=impl
 const MEANING: &str = "-x c -std=gnu17 -Dinline= -fgnu89-inline -ffp-contract=off -fmath-errno -fno-stack-protector \
     -Xclang -fsanitize-address-use-after-scope";
 
-const MACROS: &str = "-D__UNSPOOL__ -D__CPROVER__ -D__CPROVER_bool=_Bool -D__CPROVER_size_t=__SIZE_TYPE__";
+pub(super) const MACROS: &str = "-D__UNSPOOL__ -D__CPROVER__ -D__CPROVER_bool=_Bool -D__CPROVER_size_t=__SIZE_TYPE__";
 
 /// Even at -O0 clang replaces calls to these, although the program may have its own. Other library functions stay
 /// known to it, so that `malloc` returns a pointer with no header.

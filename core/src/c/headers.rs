@@ -34,3 +34,7 @@ pub const C_HEADERS: &[(&str, &str)] = headers![
     "unspool/optimised.h",
     "unspool/preprocessed.h",
 ];
+
+/// Those that no system has. Each comes before any that it includes.
+pub(super) const HARNESS_HEADERS: [&str; 5] =
+    ["klee/klee.h", "llbmc.h", "seahorn/seahorn.h", "smack.h", "unspool/inputs.h"];

@@ -7,12 +7,15 @@ mod compilation;
 mod diagnostics;
 mod headers;
 mod marks;
+mod native;
 mod plain;
 mod undeclared;
 
 pub use compilation::{ClangOutput, ClangRun, Compilation, CompileStep};
 pub use diagnostics::{Diagnostic, Severity};
 pub use headers::C_HEADERS;
+pub(crate) use native::is_library_function;
+pub use native::{ExportedTest, NativeBuild};
 
 use crate::options::Target;
 use serde::{Deserialize, Serialize};

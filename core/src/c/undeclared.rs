@@ -22,7 +22,7 @@ pub(super) fn declarations(inputs: &[String]) -> String {
     lines.fold("#pragma clang system_header\n".into(), |text: String, line| text + &line)
 }
 
-fn type_of(input: &str) -> Option<String> {
+pub(super) fn type_of(input: &str) -> Option<String> {
     let (_, name) = ["nondet_", "nondef_", "nd_"].iter().find_map(|prefix| input.split_once(prefix))?;
     let name = name.to_lowercase();
     let name = name.trim_start_matches('_').trim_end_matches("_t");

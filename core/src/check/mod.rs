@@ -6,6 +6,7 @@ mod bounds;
 mod counterexamples;
 mod emit;
 mod every_check;
+mod exported_test;
 mod formula;
 mod limits;
 mod order;
@@ -22,8 +23,10 @@ mod verdict;
 mod wording;
 mod worlds;
 
+pub use crate::c::{ExportedTest, NativeBuild};
 pub use bounds::BOUND_NOT_FOUND;
 pub use emit::{Emit, emit};
+pub use exported_test::export_test;
 pub use formula::{check_formula, emit_formula};
 pub use remedy::Remedy;
 pub use report::*;

@@ -130,6 +130,8 @@ pub(crate) struct Function {
     pub noreturn: bool,
     /// Declared `extern_weak`: its address may be null.
     pub weak_external: bool,
+    /// Other files cannot link to it, as to a `static` function.
+    pub internal: bool,
     /// One of our models, not the user's code.
     pub library: bool,
     pub subprogram: Option<SubprogramId>,

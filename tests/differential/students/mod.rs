@@ -52,29 +52,9 @@ fn judge(folder: &Path, program: &compose::Program, compilers: &[Compiler]) -> R
     }];
     findings.push(Finding::Counted(format!("mistake: {}", program.mistake.as_deref().unwrap_or("none"))));
     if verdict == "unsafe" {
-        findings.push(judge_export(folder, compilers).unwrap_or_else(Finding::Disagrees));
+        let test = emit(folder, "program.c", "test", &BOUND)?;
+        let names: Vec<&str> = compilers.iter().map(|compiler| &*compiler.name).collect();
+        findings.push(crate::exports::judge_test(folder, &test, &names));
     }
     Ok(findings)
-}
-
-fn judge_export(folder: &Path, compilers: &[Compiler]) -> Result<Finding, String> {
-    let test = emit(folder, "program.c", "test", &BOUND)?;
-    std::fs::write(folder.join("test.c"), &test).unwrap();
-    let mut passes_under = Vec::new();
-    for compiler in compilers {
-        if !compiler.export_fails(folder, &test)? {
-            passes_under.push(&*compiler.name);
-        }
-    }
-    Ok(match (&passes_under[..], native::stated_reason(&test)) {
-        ([], _) => Finding::Counted("export: fails natively".into()),
-        (_, Some(reason)) => Finding::Counted(format!("export: passes, and says why: {reason}")),
-        _ => {
-            let claim = test.lines().next().unwrap_or_default();
-            Finding::Disagrees(format!(
-                "test.c passes under {} and gives no reason {claim}",
-                passes_under.join(" and ")
-            ))
-        }
-    })
 }

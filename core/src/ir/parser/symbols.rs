@@ -138,6 +138,7 @@ impl<'a> Parser<'a> {
             optnone: false,
             noreturn: false,
             weak_external: false,
+            internal: false,
             library: self.author == Author::Library,
             subprogram: None,
             span,
@@ -225,6 +226,7 @@ impl<'a> Parser<'a> {
             self.attachment()?;
         }
         let weak_external = self.word() == "extern_weak";
+        let internal = matches!(self.word(), "internal" | "private");
         let promises = self.promises()?;
         let result = self.any_type()?;
         if matches!(self.module.types[result], Type::Function { .. }) {
@@ -246,6 +248,7 @@ impl<'a> Parser<'a> {
             parameters,
             variadic,
             weak_external,
+            internal,
             ..self.blank_function(&self.contents(name), self.since(first))
         };
         let mut function = self.function_properties(header, has_body)?;

@@ -2,37 +2,59 @@
 
 use super::{Writer, choice_of_libc};
 use crate::inputs::InputKey;
-use crate::ir::{BinaryOp, CastOp, Instruction, InstructionId, Operand, Operation, Type};
+use crate::ir::{BinaryOp, CastOp, ConstantKind, Instruction, InstructionId, Operand, Operation, Type};
 use crate::library::Builtin;
-use crate::options::CheckKind;
+use crate::options::{CheckKind, Target};
 use crate::replay::Outcome;
-use crate::replay::memory::{Kind, Life};
+use crate::replay::memory::{Kind, Life, Object, ObjectId};
+use itertools::Itertools;
 
 /// The least that the address sanitizer guards beside an object, in bytes.
 const GUARDED: i128 = 12;
+const LARGEST_KEPT_LOCAL: u64 = 1 << 15;
 const LARGEST_SURE_BLOCK: u64 = 1 << 30;
 /// The models whose accesses the address sanitizer checks in full.
 const INTERCEPTED: &str = "memchr memcmp memcpy memmove memset strcat strchr strcmp strcpy strdup strlen strncat \
     strncmp strncpy strndup strnlen strrchr strcasecmp strncasecmp fgets fputs fwrite puts printf fprintf scanf fscanf";
 
 impl<'a> Writer<'_, 'a> {
+    /// Sentences on what the commands need, or why they cannot work.
+    pub(super) fn obstacles(&self) -> Vec<&'static str> {
+        let entry = &self.machine.module.functions[self.machine.program.entry];
+        let obstacles = [
+            (self.is_for_32_bits(), "The commands need the 32-bit C library, which Debian has in `gcc-multilib`."),
+            (
+                self.build.is_ir() && self.machine.module.compiler.is_some(),
+                "The commands need a clang whose LLVM is as new as that of the compiler that wrote the IR.",
+            ),
+            (
+                self.build.is_ir() && entry.internal,
+                "The entry is `internal` to the IR, so the native run may crash without getting there.",
+            ),
+        ];
+        obstacles.into_iter().filter_map(|(applies, obstacle)| applies.then_some(obstacle)).collect()
+    }
+
     pub(super) fn doubts(&self) -> Vec<&'static str> {
-        let Outcome::Failed(failure) = &self.outcome else { return Vec::new() };
-        let (machine, module) = (self.machine, self.machine.module);
+        let Outcome::Failed(failure) = &self.outcome else { return vec!["No check fails with these inputs"] };
+        let machine = self.machine;
         let is_set = |key| machine.input_bits(key, 1).bit(0);
         let ran = |test: &dyn Fn(InstructionId) -> bool| self.seen.instructions.iter().any(|&id| test(id));
         let arranged = self.supplied.iter().filter(|&&key| matches!(key, InputKey::Mishap(_)) && is_set(key)).count();
         let is_large = |size| size > LARGEST_SURE_BLOCK;
         let general = [
-            (!module.triple.starts_with("x86_64"), "The command does not name the target that was checked"),
             (
-                machine.mishaps.len() > arranged,
-                "Of these conditions, this file can only make allocation and output fail",
+                !matches!(self.target(), Some(Target::X86_64 | Target::I386)),
+                "The commands do not build for the target that was checked",
+            ),
+            (
+                machine.mishaps.len() > arranged + self.seen.entry.as_ref().map_or(0, |call| call.aliases),
+                "The test cannot make all of the failure's conditions happen",
             ),
             (
                 machine.inputs.values.keys().any(|key| matches!(key, InputKey::Address(_)))
                     || ran(&|id| self.takes_address(id)),
-                "The program looks at addresses, which this file cannot set",
+                "The program looks at addresses, which the test cannot set",
             ),
             (
                 self.reads().any(|it| Some(it.key) == choice_of_libc(machine.program) && !is_set(it.key)),
@@ -43,11 +65,21 @@ impl<'a> Writer<'_, 'a> {
                 machine.state.memory.iter().any(|(_, it)| matches!(it.kind, Kind::Heap { .. }) && is_large(it.size)),
                 "The run gets a block of more than 1 GB, which may be refused",
             ),
-            (ran(&|id| self.depends_on_order(id)), "Compilers evaluate the arguments of a call in different orders"),
             (
-                self.sanitizes_addresses() && ran(&|id| self.uses_difference(id)),
-                "The address sanitizer makes `strcmp` and its like give only a sign",
+                !self.build.is_ir() && (self.seen.order.matters || self.may_reorder_optimised_inputs()),
+                "The run depends on the order in which operands are evaluated, and gcc may choose another than clang",
             ),
+            (
+                self.returned_local().is_some_and(|it| {
+                    failure.kind == CheckKind::InvalidFree || self.seen.compared_when_dead.contains(&it)
+                }),
+                "gcc may return null in place of the address of a local, which this program puts up with",
+            ),
+            (
+                (self.sanitizes_addresses() || self.is_for_32_bits()) && ran(&|id| self.uses_difference(id)),
+                "Under the address sanitizer, or for 32 bits, `strcmp` and its like give only a sign",
+            ),
+            (self.seen.chose_zero, "`fmin` and `fmax` may give either of 0 and -0"),
         ];
         let general = general.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt));
         self.doubt_of_failure(failure.kind, failure.instruction).into_iter().chain(general).collect()
@@ -56,8 +88,15 @@ impl<'a> Writer<'_, 'a> {
     fn doubt_of_failure(&self, kind: CheckKind, id: InstructionId) -> Option<&'static str> {
         use CheckKind::*;
         let by_copy = self.machine.offence.is_some();
+        let callee = self.machine.names.callee(id).filter(|&it| !self.machine.module.functions[it].has_body());
+        let builtin = callee.and_then(|it| self.machine.program.builtin(it));
+        let calls_stub =
+            kind != Poison && matches!(builtin, Some(Builtin::Assert | Builtin::Fail(_) | Builtin::Sanitizer(_)));
         Some(match kind {
-            Assertion | Abort | InvalidFree | Unreachable => return None,
+            Abort | InvalidFree => return None,
+            _ if self.build.is_ir() && calls_stub => return None,
+            _ if self.build.is_ir() => "The program is IR, to which a compiler adds no checks",
+            Assertion | Unreachable => return None,
             InvalidAccess => return self.doubt_of_access(id),
             Overlap if self.is_intercepted() && (by_copy || self.seen.model == "strcpy") => return None,
             Overlap => "The address sanitizer does not see every overlap of this kind",
@@ -86,8 +125,8 @@ impl<'a> Writer<'_, 'a> {
         }
         let Some(object_id) = offence.pointer.object() else {
             return match offence.pointer.bits.low() {
-                0 if in_library && offence.size == 1 && self.seen.model.ends_with('f') => {
-                    Some("glibc's `printf` and `scanf` put up with null for a string")
+                0 if in_library && offence.size == 1 && self.seen.model.ends_with("scanf") => {
+                    Some("glibc's `scanf` puts up with null for a string")
                 }
                 ..4096 => None,
                 _ => Some("The pointer's address may happen to be valid"),
@@ -108,13 +147,33 @@ impl<'a> Writer<'_, 'a> {
             _ if matches!(object.kind, Kind::Variadic(_) | Kind::Function(_)) => {
                 Some("No sanitizer guards this object")
             }
-            Life::Unborn | Life::OutOfScope => Some("A compiler does not mark the end of every local's block"),
-            Life::Returned | Life::Freed(_) if is_near => None,
+            Life::Freed(_) if is_near => None,
+            _ if self.returned_local().is_some() && is_near && self.is_kept_after_return(object) => None,
+            Life::Unborn | Life::OutOfScope | Life::Returned => {
+                Some("A compiler does not mark the end of every local's life")
+            }
             _ if is_near && !is_inside || !in_library && self.has_checked_subscript(id) => None,
             _ if !is_inside => Some("The access misses the bytes that the address sanitizer guards"),
             _ if matches!(object.kind, Kind::Global(it) if machine.module.globals[it].constant) => None,
             _ => Some("The access stays inside a live object, where no sanitizer is sure to see it"),
         }
+    }
+
+    /// The object of the failure, if it is a local of a function that has returned.
+    pub(super) fn returned_local(&self) -> Option<ObjectId> {
+        let state = &self.machine.state;
+        let id = self.machine.offence.as_ref()?.pointer.object()?;
+        let is_in_frame = state.frames().any(|frame| frame.locals.iter().any(|&(local, _)| local == id));
+        let object = &state.memory[id];
+        (matches!(object.kind, Kind::Local(..)) && object.life != Life::Alive && !is_in_frame).then_some(id)
+    }
+
+    /// The address sanitizer keeps the locals of a fixed size, if their frame is small.
+    fn is_kept_after_return(&self, object: &Object) -> bool {
+        let Kind::Local(function, register) = object.kind else { return false };
+        let made = self.machine.module.functions[function].registers[register].definition.map(|id| self.at(id));
+        object.size <= LARGEST_KEPT_LOCAL
+            && made.is_some_and(|it| matches!(it.operation, Operation::Alloca { count: None, .. }))
     }
 
     fn is_intercepted(&self) -> bool {
@@ -160,30 +219,26 @@ impl<'a> Writer<'_, 'a> {
             && self.users(id).any(|user| !matches!(user.operation, Operation::Binary { op: BinaryOp::Sub, .. }))
     }
 
-    /// Whether two arguments of a call come from calls that may have effects.
-    fn depends_on_order(&self, id: InstructionId) -> bool {
-        let (instruction, machine) = (self.at(id), self.machine);
-        let Operation::Call(call) = &instruction.operation else { return false };
-        let has_effect = |value: Operand| {
-            let operand = |it: &&Instruction| match it.operation {
-                Operation::Cast { value, .. } | Operation::Binary { left: value, .. } => self.source(it, value),
-                _ => None,
-            };
-            let origin = std::iter::successors(self.source(instruction, value), operand).take(16).last();
-            let Some(Operation::Call(call)) = origin.map(|it| &it.operation) else { return false };
-            machine.module.direct_callee(call.callee).is_none_or(|callee| {
-                let function = &machine.module.functions[callee];
-                let is_pure = machine.program.builtin(callee).is_some_and(|it| !matches!(it, Builtin::Input { .. }));
-                !is_pure && (!function.library || function.name.contains("get"))
-            })
-        };
-        call.arguments.iter().filter(|(value, _)| has_effect(*value)).count() > 1
+    /// Optimised IR no longer shows expressions, so any two inputs from one line may be in one.
+    fn may_reorder_optimised_inputs(&self) -> bool {
+        let (module, locations) = (self.machine.module, &self.machine.module.debug.locations);
+        let calls = self.reads().filter(|it| it.callee.is_some()).filter_map(|it| Some(self.at(it.user?.instruction)));
+        let places = calls.filter(|call| !module.functions[call.function].optnone).filter_map(|call| {
+            let outermost = std::iter::successors(call.location, |&it| locations[it].inlined_at).last()?;
+            Some((locations[outermost].line, locations[outermost].column))
+        });
+        !places.unique().map(|(line, _)| line).all_unique()
     }
 
     fn uses_difference(&self, id: InstructionId) -> bool {
         let callee = self.machine.names.callee(id).map(|it| &self.machine.module.functions[it]);
-        callee.is_some_and(|it| it.library && it.name.ends_with("cmp"))
-            && self.users(id).any(|user| !matches!(user.operation, Operation::Compare { .. }))
+        let tests_sign = |user: &Instruction| match user.operation {
+            Operation::Compare { right: Operand::Constant(right), .. } => {
+                matches!(&self.machine.module.constants[right].kind, ConstantKind::Bits(bits) if bits.bits() == 0)
+            }
+            _ => false,
+        };
+        callee.is_some_and(|it| it.library && it.name.ends_with("cmp")) && !self.users(id).all(tests_sign)
     }
 
     fn at(&self, id: InstructionId) -> &'a Instruction {

@@ -1,16 +1,16 @@
 //! The comment that opens a test: the failure, the commands that show it, and why they may not.
 
 use super::{Writer, choice_of_libc};
-use crate::ir::Type;
 use crate::options::CheckKind;
 use crate::replay::Outcome;
 use crate::replay::contents::Cause;
 use crate::replay::reads::Listed;
+use itertools::Itertools;
 
 const MOST_NAMED: usize = 10;
 
 impl Writer<'_, '_> {
-    pub(super) fn heading(&self) -> String {
+    pub(super) fn heading(&self, commands: &[String], caveats: &[String]) -> String {
         let names = &self.machine.names;
         let what = match &self.outcome {
             Outcome::Failed(failure) => {
@@ -19,26 +19,39 @@ impl Writer<'_, '_> {
             }
             _ => "With these inputs no check fails.".into(),
         };
-        let mut missing = self.machine.listed_inputs();
-        let libc = choice_of_libc(self.machine.program);
-        missing.retain(|it| !self.supplied.contains(&it.input.key) && Some(it.input.key) != libc);
-
         let conditions = self.machine.conditions();
         let mut lines = vec![what];
         lines.extend((!conditions.is_empty()).then(|| format!("It happens if {}.", conditions.join(", and "))));
-        lines.extend([String::new(), format!("    {}", self.command(&missing)), "    ./a.out".into()]);
-        for doubt in self.doubts() {
-            lines.extend([String::new(), format!("{doubt}, so the native run may pass.")]);
-        }
-        if !missing.is_empty() {
-            lines.push(String::new());
-            lines.push("This file cannot set these inputs, so the native run may go another way:".into());
-            lines.extend(
-                missing.iter().take(MOST_NAMED).map(|it| format!("    {} = {}", it.input.name, it.input.value)),
-            );
-            lines.extend((missing.len() > MOST_NAMED).then(|| format!("    and {} more", missing.len() - MOST_NAMED)));
-        }
+        lines.extend([String::new(), format!("With this file saved as {}:", self.build.test_file), String::new()]);
+        lines.extend(commands.iter().map(|command| format!("    {command}")));
+        lines.extend(caveats.iter().flat_map(|caveat| [String::new(), caveat.clone()]));
         lines.iter().map(|line| format!("// {}", commented(line)).trim_end().to_owned() + "\n").collect()
+    }
+
+    pub(super) fn caveats(&self) -> Vec<String> {
+        let mut caveats = Vec::from_iter(self.obstacles().into_iter().map(String::from));
+        caveats.extend(self.doubts().into_iter().map(|doubt| format!("{doubt}, so the native run may pass.")));
+        let missing = self.missing_inputs();
+        if !missing.is_empty() {
+            let named = missing.iter().take(MOST_NAMED).map(|it| format!("`{} = {}`", it.input.name, it.input.value));
+            let more = (missing.len() > MOST_NAMED).then(|| format!("and {} more", missing.len() - MOST_NAMED));
+            let advice = match missing.iter().any(is_uninitialised) {
+                true => " Initialise the variables with these values, or from a function such as `nondet_int`.",
+                false => "",
+            };
+            caveats.push(format!(
+                "The test cannot set these inputs, so the native run may go another way: {}.{advice}",
+                named.chain(more).join(", ")
+            ));
+        }
+        caveats
+    }
+
+    /// Those that the run reads and the test does not set.
+    pub(super) fn missing_inputs(&self) -> Vec<Listed> {
+        let (mut missing, libc) = (self.machine.listed_inputs(), choice_of_libc(self.machine.program));
+        missing.retain(|it| !self.supplied.contains(&it.input.key) && Some(it.input.key) != libc);
+        missing
     }
 
     /// Of the failure to show.
@@ -55,33 +68,10 @@ impl Writer<'_, '_> {
     pub(super) fn leaves_member(&self) -> bool {
         self.machine.module.functions[self.machine.state.frame.function].name == "member.check"
     }
+}
 
-    fn command(&self, missing: &[Listed]) -> String {
-        let module = self.machine.module;
-        let compiler = match self.kind() {
-            _ if self.leaves_member() && self.wrapped.is_empty() => "cc -O1 -D_FORTIFY_SOURCE=2",
-            _ if self.sanitizes_addresses() => "cc -fsanitize=address,undefined",
-            CheckKind::FloatConversion => "cc -fsanitize=undefined,float-cast-overflow",
-            CheckKind::UnsignedOverflow => "clang -fsanitize=undefined,unsigned-integer-overflow",
-            CheckKind::StackOverflow => "cc -fsanitize=undefined -fstack-clash-protection",
-            _ => "cc -fsanitize=undefined",
-        };
-        let fails_in_library = self.machine.in_library() && self.sanitizes_addresses() && !self.leaves_member();
-        let gives_float =
-            |it: &crate::ir::Function| !it.has_body() && matches!(module.types[it.result], Type::Float(_));
-        let wraps: String = self.wrapped.iter().map(|name| format!(",--wrap={name}")).collect();
-        let flags = [
-            // A compiler would replace or drop some calls.
-            (fails_in_library || !wraps.is_empty(), " -fno-builtin"),
-            (missing.iter().any(|it| it.read.cause == Some(Cause::Uninitialised)), " -ftrivial-auto-var-init=pattern"),
-            (module.functions.iter().any(gives_float), " -Wl,--no-as-needed -lm"),
-            (!wraps.is_empty(), &format!(" -Wl{wraps}")),
-        ];
-        let flags: String = flags.into_iter().filter_map(|(is_needed, flag)| is_needed.then_some(flag)).collect();
-        format!(
-            "{compiler} -g -w -Wno-everything -std=gnu11 -fgnu89-inline -fno-sanitize-recover=all{flags} program.c test.c"
-        )
-    }
+pub(super) fn is_uninitialised(input: &Listed) -> bool {
+    input.read.cause == Some(Cause::Uninitialised)
 }
 
 /// Text that cannot end a line comment, or carry it on to the next line.

@@ -1,20 +1,30 @@
 //! A counterexample as a C file that, compiled with the program, makes it fail natively.
 
+mod commands;
 mod doubts;
+mod entry;
+mod expressions;
 mod heading;
+mod order;
+mod seen;
+mod spelling;
 mod stubs;
 mod surroundings;
+mod wrappers;
 
 use super::Outcome;
 use super::machine::Machine;
 use super::reads::Read;
+use crate::c::{ExportedTest, NativeBuild};
 use crate::host::Host;
 use crate::inputs::{InputKey, Inputs, Site};
-use crate::ir::{GlobalId, InstructionId};
+use crate::ir::GlobalId;
 use crate::library::Program;
 use crate::options::Options;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::ops::Range;
+use seen::Seen;
+use spelling::Bytes;
 
 /// The test includes no header, so that it cannot clash with a function that it defines.
 const PRELUDE: &str = r#"int dprintf(int, const char *, ...);
@@ -28,17 +38,38 @@ _Noreturn void unspool_stop(const char *why, int failed) {
 }
 "#;
 
+const IF_RIGHT_TO_LEFT: &str =
+    "#if !defined __clang__ && (defined __x86_64__ || defined __i386__) // gcc takes arguments from right to left.";
+
 /// The value of the models' input for a zero byte in a word or a line.
 const ZERO_BYTE: u32 = 0xf00;
 
+/// For a program in `program.c` of which nothing else is known.
 pub(crate) fn native_test(program: &Program, inputs: &Inputs, options: &Options, host: &dyn Host) -> String {
-    let mut inputs = easiest_to_show(program, inputs.clone(), options, host);
-    let mut machine = Machine::new(program, &mut inputs, options);
-    let mut seen = Seen::default();
-    let outcome = seen.watch(&mut machine, host);
-    let mut writer = Writer { machine: &machine, outcome, seen, supplied: FxHashSet::default(), wrapped: Vec::new() };
-    let parts = [vec![PRELUDE.to_owned()], writer.surroundings(), writer.stubs()].concat();
-    format!("{}\n{}", writer.heading(), parts.join("\n"))
+    ExportedTest::write(program, inputs, options, &NativeBuild::default(), host).text
+}
+
+impl ExportedTest {
+    pub(crate) fn write(
+        program: &Program,
+        inputs: &Inputs,
+        options: &Options,
+        build: &NativeBuild,
+        host: &dyn Host,
+    ) -> Self {
+        let mut inputs = easiest_to_show(program, inputs.clone(), options, host);
+        let mut machine = Machine::new(program, &mut inputs, options);
+        let mut seen = Seen::default();
+        let outcome = seen.watch(&mut machine, host);
+        let mut writer = Writer::new(&machine, &seen, outcome, build);
+        let definitions = writer.definitions();
+        let (commands, caveats) = (writer.commands(), writer.caveats());
+        // The program's macros are not meant for the test.
+        let names = build.macros().into_iter().filter_map(|define| define.split(['=', '(']).next());
+        let undefined = names.filter(|name| spelling::is_identifier(name)).map(|name| format!("#undef {name}\n"));
+        let parts = [writer.heading(&commands, &caveats), undefined.collect(), definitions, writer.carried_files()];
+        Self { text: parts.iter().filter(|part| !part.is_empty()).join("\n"), commands, caveats }
+    }
 }
 
 /// The same failure with glibc's results, and with no zero byte to hide the rest of a line from a sanitizer, if it can.
@@ -77,64 +108,73 @@ fn choice_of_libc(program: &Program) -> Option<InputKey> {
 
 struct Writer<'m, 'a> {
     machine: &'m Machine<'a>,
+    seen: &'m Seen<'a>,
     outcome: Outcome,
-    seen: Seen<'a>,
+    build: &'m NativeBuild,
+    /// The reads of arbitrary bytes, by where those came from.
+    byte_reads: FxHashMap<Site, Vec<&'m Read>>,
+    /// Whether calls are counted in gcc's order.
+    for_gcc: bool,
     /// The inputs that the test gives their values.
     supplied: FxHashSet<InputKey>,
     /// The functions that the linker must send to the test's wrappers.
     wrapped: Vec<&'static str>,
+    /// Lines of C that the compiler must read before the program.
+    preamble: Vec<String>,
 }
 
-impl<'m> Writer<'m, '_> {
+impl<'m, 'a> Writer<'m, 'a> {
+    fn new(machine: &'m Machine<'a>, seen: &'m Seen<'a>, outcome: Outcome, build: &'m NativeBuild) -> Self {
+        let mut byte_reads = FxHashMap::<_, Vec<_>>::default();
+        for read in &machine.reads.list {
+            if let InputKey::Byte { site, .. } = read.key {
+                byte_reads.entry(site).or_default().push(read);
+            }
+        }
+        let (supplied, wrapped, preamble) = Default::default();
+        Self { machine, seen, outcome, build, byte_reads, for_gcc: false, supplied, wrapped, preamble }
+    }
+
+    /// One that depends on the order of evaluation is there for each compiler.
+    fn definitions(&mut self) -> String {
+        let mut parts = self.parts();
+        if self.seen.order.differs() {
+            self.for_gcc = true;
+            for (part, for_gcc) in parts.iter_mut().zip(self.parts()).filter(|(part, for_gcc)| *part != for_gcc) {
+                *part = format!("{IF_RIGHT_TO_LEFT}\n{for_gcc}#else\n{part}#endif\n");
+            }
+        }
+        let put = parts.iter().any(|part| part.contains("unspool_put(")).then_some(spelling::PUT);
+        [PRELUDE].into_iter().chain(put).chain(parts.iter().map(String::as_str)).join("\n")
+    }
+
+    fn parts(&mut self) -> Vec<String> {
+        (self.wrapped, self.preamble) = Default::default();
+        [self.wrappers(), self.surroundings(), self.stubs(), self.entry()].concat()
+    }
+
     fn reads(&self) -> impl Iterator<Item = &'m Read> + use<'m> {
         self.machine.reads.list.iter()
     }
-}
 
-/// What a run does on its way.
-#[derive(Default)]
-struct Seen<'a> {
-    /// The instructions of the user's code that run.
-    instructions: FxHashSet<InstructionId>,
-    /// The calls of models that read inputs.
-    calls: Vec<ModelCall<'a>>,
-    /// The model that the user's code called last.
-    model: &'a str,
-}
-
-struct ModelCall<'a> {
-    name: &'a str,
-    /// Among the calls of that model, counted from 1.
-    number: u32,
-    /// In the machine's list.
-    reads: Range<usize>,
-}
-
-impl<'a> Seen<'a> {
-    fn watch(&mut self, machine: &mut Machine<'a>, host: &dyn Host) -> Outcome {
-        let mut counts = FxHashMap::<&str, u32>::default();
-        loop {
-            let (in_library, depth, read) =
-                (machine.in_library(), machine.state.callers.len(), machine.reads.list.len());
-            if !in_library {
-                self.instructions.insert(machine.state.frame.at);
-            }
-            let in_model = in_library && machine.state.frame.user_call.is_some();
-            let stepped = machine.may_go_on(host).and_then(|()| machine.step());
-            if in_model && read < machine.reads.list.len() {
-                let (name, number, reads) = (self.model, counts[self.model], read..machine.reads.list.len());
-                match self.calls.last_mut().filter(|last| (last.name, last.number) == (name, number)) {
-                    Some(last) => last.reads.end = reads.end,
-                    None => self.calls.push(ModelCall { name, number, reads }),
-                }
-            }
-            if let Err(outcome) = stepped {
-                return *outcome;
-            }
-            if !in_library && machine.in_library() && machine.state.callers.len() > depth {
-                self.model = &machine.module.functions[machine.state.frame.function].name;
-                *counts.entry(self.model).or_default() += 1;
-            }
+    /// Calls in the order in which the native program makes them, going by their steps in the run.
+    fn in_order<T>(&self, calls: impl Iterator<Item = T>, step: impl Fn(&T) -> usize) -> Vec<T> {
+        let mut calls: Vec<T> = calls.collect();
+        if self.for_gcc {
+            calls.sort_by_key(|call| self.seen.order.moved(step(call)));
         }
+        calls
+    }
+
+    /// The bytes from a site that the run reads, which the caller is to set.
+    fn supply_bytes(&mut self, site: Site) -> Bytes {
+        let mut bytes = Bytes::new();
+        for read in self.byte_reads.get(&site).into_iter().flatten() {
+            let InputKey::Byte { offset, .. } = read.key else { continue };
+            self.supplied.insert(read.key);
+            let value = |offset| (offset, self.machine.input_bits(InputKey::Byte { site, offset }, 8).low() as u8);
+            bytes.extend((offset..offset + u64::from(read.width / 8)).map(value));
+        }
+        bytes
     }
 }

@@ -1,29 +1,25 @@
 //! Definitions of what the program leaves undefined, which give the inputs of the run.
 
 use super::Writer;
-use crate::inputs::{InputKey, ScopeId, Site};
-use crate::ir::{FloatKind, Function, FunctionId, GlobalId, Type, TypeId};
+use super::spelling::{self, Bytes, c_type, is_identifier, on_call};
+use crate::inputs::Site;
+use crate::ir::{FunctionId, GlobalId, Operation, Type, TypeId};
 use crate::library::{Builtin, is_harness_function};
-use crate::replay::machine::Machine;
-use crate::replay::memory::Kind;
-use crate::replay::number::Number;
+use crate::options::CheckKind;
 use crate::replay::reads::Read;
-use crate::replay::source_types::Notation;
+use crate::replay::value::fields;
 use itertools::Itertools;
 
-/// In bytes.
-const LARGEST_BLOCK: u64 = 1 << 16;
-
-/// What the C library or the compiler's runtime defines.
-const PROVIDED: [&str; 7] = ["llvm.", "__assert", "_wassert", "__ubsan", "__stack_chk", "__cxa", "_Z"];
+/// What glibc or the compiler defines.
+const PROVIDED: [&str; 5] = ["llvm.", "__assert_fail", "__assert_perror", "__stack_chk", "__cxa"];
+/// What is in the IR of a C program, and not in the program.
+const INSERTED: [&str; 2] = ["unspool.", "__ubsan"];
 
 impl<'m> Writer<'m, '_> {
     pub(super) fn stubs(&mut self) -> Vec<String> {
         let module = self.machine.module;
         let mut parts = Vec::from_iter((0..module.globals.len()).filter_map(|id| self.external(GlobalId::new(id))));
         parts.extend((0..module.functions.len()).filter_map(|id| self.function(FunctionId::new(id))));
-        parts.extend(self.arguments());
-        parts.extend(self.driver());
         parts
     }
 
@@ -33,83 +29,110 @@ impl<'m> Writer<'m, '_> {
         if !is_identifier(&global.name) || ["stdin", "stdout", "stderr", "environ"].contains(&&*global.name) {
             return None;
         }
-        let (size, bytes) = (module.types.allocation_size(global.ty).max(1), self.bytes(Site::Global(id)));
+        let size = module.types.allocation_size(global.ty).max(1);
+        let bytes = spelling::initialiser(&self.supply_bytes(Site::Global(id)));
         Some(format!("_Alignas({}) unsigned char {}[{size}] = {bytes};\n", global.alignment.max(1), global.name))
-    }
-
-    /// An initialiser with the bytes from a site that the run reads.
-    fn bytes(&mut self, from: Site) -> String {
-        let mut bytes = vec![];
-        for read in self.reads() {
-            let InputKey::Byte { site, offset } = read.key else { continue };
-            if site == from && offset < LARGEST_BLOCK {
-                self.supplied.insert(read.key);
-                bytes.extend(offset..offset + u64::from(read.width / 8));
-            }
-        }
-        let value = |offset| (offset, self.machine.input_bits(InputKey::Byte { site: from, offset }, 8));
-        let set = bytes.into_iter().sorted().dedup().map(value).filter(|(_, byte)| !byte.is_zero());
-        let set = set.map(|(offset, byte)| format!("[{offset}] = {byte}")).join(", ");
-        format!("{{{}}}", if set.is_empty() { "0" } else { &set })
     }
 
     fn function(&mut self, id: FunctionId) -> Option<String> {
         let function = &self.machine.module.functions[id];
-        let name = &function.name;
-        let declared = !function.has_body() && !function.library && is_identifier(name);
-        if !declared || PROVIDED.iter().any(|prefix| name.starts_with(prefix)) {
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| function.name.starts_with(prefix));
+        if function.has_body() || function.library || starts(&PROVIDED) || starts(&INSERTED) && !self.build.is_ir() {
             return None;
         }
-        let condition = function.registers.first().filter(|_| !function.parameters.is_empty());
-        let condition = condition.and_then(|parameter| self.c_type(parameter.ty, false)).unwrap_or("int");
-        if let Some(input) =
-            self.machine.module.functions.iter().rposition(|it| it.library && !it.has_body() && it.name == *name)
-            && matches!(&name[..], "time" | "klee_range")
-        {
-            return self.modelled_input(FunctionId::new(input));
+        if is_identifier(&function.name) {
+            return self.definition(id, &function.name);
         }
-        let stop = |why: &str, failed: bool| format!("unspool_stop(\"{why}\", {});", u8::from(failed));
+        let name = format!("unspool_function{}", id.index());
+        let definition = self.definition(id, &name)?;
+        let head = definition.lines().find(|line| line.contains(&format!("{name}(")))?;
+        let declaration = format!("{}{};\n{head}", head.split(" {").next()?, spelling::label(&function.name));
+        Some(definition.replacen(head, &declaration, 1))
+    }
+
+    fn definition(&mut self, id: FunctionId, name: &str) -> Option<String> {
+        let functions = &self.machine.module.functions;
+        let function = &functions[id];
+        if let Some(input) = functions.iter().rposition(|it| it.library && !it.has_body() && it.name == name)
+            && matches!(name, "time" | "klee_range")
+        {
+            return self.modelled_input(FunctionId::new(input), name);
+        }
+        let stop =
+            |why: &str, failed: bool| format!("unspool_stop({}, {});", spelling::string(why.bytes()), u8::from(failed));
         let (parameters, body) = match self.machine.program.builtin(id)? {
             Builtin::Input { .. } if function.noreturn => ("void".into(), "exit(0);".into()),
-            Builtin::Input { .. } => return self.input_function(id, function),
-            Builtin::MakeSymbolic => return Some(self.make_symbolic(name)),
+            Builtin::Input { .. } => {
+                let text = match function.parameters.first().and_then(|first| first.sret) {
+                    Some(ty) => Some(self.large_input(name, ty)),
+                    None => self.input_function(id, name),
+                };
+                return text.or_else(|| Some(format!("void {name}(void) {{}}\n")));
+            }
+            Builtin::MakeSymbolic => return Some(self.make_symbolic(id, name)),
             Builtin::Assume => {
-                (format!("{condition} holds"), format!("if (!holds) {}", stop("An assumption does not hold", false)))
+                (self.condition(id), format!("if (!holds) {}", stop("An assumption does not hold", false)))
             }
-            Builtin::Assert => {
-                (format!("{condition} holds"), format!("if (!holds) {}", stop("An assertion fails", true)))
+            Builtin::Assert => (self.condition(id), format!("if (!holds) {}", stop("An assertion fails", true))),
+            &Builtin::Sanitizer(kind) if self.machine.options.checks.contains(kind) => {
+                ("void".into(), stop(kind.title(), true))
             }
-            Builtin::Fail(_) => ("void".into(), stop(&format!("{name} is called"), true)),
+            Builtin::Sanitizer(_) => return Some(format!("void {name}(void) {{}}\n")),
+            Builtin::Fail(CheckKind::Assertion) => ("void".into(), stop(&format!("{} is called", function.name), true)),
+            Builtin::Fail(kind) => ("void".into(), stop(kind.title(), true)),
             Builtin::Stop if is_harness_function(name) => ("void".into(), "exit(0);".into()),
             Builtin::Nothing if is_harness_function(name) => return Some(format!("void {name}(void) {{}}\n")),
+            // The run does not get here, but the program must link.
+            Builtin::Unsupported(what) if what.contains("verifier function") || is_harness_function(name) => {
+                ("void".into(), stop(&format!("{} has no model", function.name), false))
+            }
             _ => return None,
         };
         Some(format!("void {name}({parameters}) {{\n    {body}\n}}\n"))
     }
 
-    /// Returns what the run got from it, call by call, and then zeros.
-    fn input_function(&mut self, id: FunctionId, function: &Function) -> Option<String> {
-        let (name, types) = (&function.name, &self.machine.module.types);
-        if types[function.result] == Type::Void {
-            return Some(format!("void {name}(void) {{}}\n"));
-        }
-        let unsigned = self.machine.gives_unsigned(id);
-        let leaves = self.machine.leaves(function.result).ok()?;
-        let leaf_types: Vec<&str> = leaves.iter().map(|&ty| self.c_type(ty, unsigned)).collect::<Option<_>>()?;
-        let reads: Vec<&Read> = self.reads().filter(|read| read.callee == Some(id)).collect();
-        let mut calls = reads
-            .chunks(leaves.len().max(1))
-            .map(|call| call.iter().zip(&leaves).map(|(read, &ty)| self.literal(read, ty, unsigned)).join(", "));
-        // A small struct comes back in registers, as the struct of its leaves does.
-        let (definition, ty, values) = match leaf_types[..] {
-            [ty] => (String::new(), ty.to_owned(), calls.join(", ")),
-            _ => {
-                let members = leaf_types.iter().zip(0..).map(|(ty, index)| format!("{ty} m{index};")).join(" ");
-                let ty = format!("struct {name}_result");
-                (format!("{ty} {{ {members} }};\n"), ty, calls.map(|call| format!("{{{call}}}")).join(", "))
+    /// The parameter of an assumption or assertion. If it has no prototype, the calls say what it is given.
+    fn condition(&mut self, id: FunctionId) -> String {
+        let module = self.machine.module;
+        let function = &module.functions[id];
+        let given = module.instructions.iter().filter_map(|instruction| match &instruction.operation {
+            Operation::Call(call) if module.direct_callee(call.callee) == Some(id) => {
+                Some(module.type_of(instruction.function, call.arguments.first()?.0))
             }
+            _ => None,
+        });
+        let declared = function.parameters.first().map(|_| function.registers[0].ty);
+        let types: Vec<TypeId> = declared.map_or_else(|| given.unique().collect(), |ty| vec![ty]);
+        let ty = match types[..] {
+            [ty] => c_type(&module.types, ty, false),
+            [_, _, ..] if module.types[function.result] != Type::Void => {
+                self.preamble.push(format!("int {}(_Bool, ...);", function.name));
+                Some("_Bool")
+            }
+            _ => None,
         };
-        let count = reads.len() / leaves.len().max(1);
+        format!("{} holds", ty.unwrap_or("int"))
+    }
+
+    /// Returns what the run got from it, call by call, and then zeros.
+    fn input_function(&mut self, id: FunctionId, name: &str) -> Option<String> {
+        let (machine, types) = (self.machine, &self.machine.module.types);
+        let function = &machine.module.functions[id];
+        let unsigned = machine.gives_unsigned(id);
+        let leaves = machine.leaves(function.result).ok().filter(|leaves| !leaves.is_empty())?;
+        let leaf_types: Vec<&str> = leaves.iter().map(|&ty| c_type(types, ty, unsigned)).collect::<Option<_>>()?;
+        let calls = self.supply_results(|callee| callee == id, leaves.len());
+        let literal = |(read, &ty): (&&Read, &TypeId)| spelling::literal(types, ty, &machine.bits_of(read), unsigned);
+        let mut values = calls.iter().map(|call| call.iter().zip(&leaves).map(literal).join(", "));
+        let (definition, ty, values) = match leaf_types[..] {
+            [ty] => (String::new(), ty.to_owned(), values.join(", ")),
+            _ => (
+                spelling::struct_of(&format!("{name}_result"), &leaf_types),
+                format!("struct {name}_result"),
+                values.map(|call| format!("{{{call}}}")).join(", "),
+            ),
+        };
+        let count = calls.len();
         Some(format!(
             "{definition}{ty} {name}(void) {{\n    static {ty} const values[{}] = {{{}}};\n    static unsigned next;\n    \
              return values[next < {count} ? next++ : {count}];\n}}\n",
@@ -118,136 +141,64 @@ impl<'m> Writer<'m, '_> {
         ))
     }
 
+    /// The leaves of each result of a function, which the caller is to set.
+    fn supply_results(&mut self, is_callee: impl Fn(FunctionId) -> bool, leaves: usize) -> Vec<Vec<&'m Read>> {
+        let reads: Vec<&Read> = self.reads().filter(|read| read.callee.is_some_and(&is_callee)).collect();
+        self.supplied.extend(reads.iter().map(|read| read.key));
+        self.in_order(reads.chunks(leaves.max(1)).map(<[_]>::to_vec), |call| call[0].step)
+    }
+
     /// For a model that returns its one input; `time` also stores it.
-    fn modelled_input(&mut self, id: FunctionId) -> Option<String> {
-        let function = &self.machine.module.functions[id];
-        let text = self.input_function(id, function)?;
-        if function.name != "time" {
-            return Some(text);
+    fn modelled_input(&mut self, id: FunctionId, name: &str) -> Option<String> {
+        if name != "time" {
+            return self.input_function(id, name);
         }
         let wrapper =
             "long time(long *copy) {\n    long now = unspool_time();\n    return copy ? *copy = now : now;\n}\n";
-        Some(format!("{}\n{wrapper}", text.replace(" time(", " unspool_time(")))
+        Some(format!("{}\n{wrapper}", self.input_function(id, "unspool_time")?))
     }
 
-    /// Gives `main` the `argc` and `argv` of the run.
-    fn arguments(&mut self) -> Option<String> {
-        let Machine { module, program, state, .. } = self.machine;
-        let is_count = |read: &&Read| read.callee.and_then(|it| program.builtin(it)) == Some(&Builtin::Argument(0));
-        let count = self.reads().find(is_count).filter(|_| module.functions[program.entry].name == "main")?;
-        self.supplied.insert(count.key);
-        let is_length = |read: &&Read| read.callee.is_some_and(|it| module.functions[it].name.starts_with("argv."));
-        self.supplied.extend(self.reads().filter(is_length).map(|read| read.key));
-        let (count, mut strings) = (self.machine.bits_of(count).low(), Vec::new());
-        for (_, object) in state.memory.iter() {
-            if let Kind::Local(function, register) = object.kind
-                && let register = &module.functions[function].registers[register]
-                && function == program.start
-                && register.name == format!("argv.{}", strings.len())
-            {
-                let bytes = self.bytes(Site::At(ScopeId::ROOT, register.definition?));
-                strings.push(format!("(char[{}]){bytes}", object.size));
+    /// For a struct that comes back in memory. The library fills it with bytes, or if it holds pointers with a value.
+    fn large_input(&mut self, name: &str, ty: TypeId) -> String {
+        let (machine, module) = (self.machine, self.machine.module);
+        let is_adapter = |id: FunctionId| module.functions[id].library && module.functions[id].name == name;
+        let mut calls = self.supply_symbolic(|call| is_adapter(module.instructions[call].function));
+        let fields = fields(&module.types, ty).ok().filter(|_| module.types.holds_pointer(ty)).unwrap_or_default();
+        for (bytes, reads) in calls.iter_mut().zip(self.supply_results(is_adapter, fields.len())) {
+            for (read, &(_, offset)) in reads.iter().zip(&fields) {
+                let bits = machine.bits_of(read);
+                bytes.extend(
+                    (0..read.width.div_ceil(8)).map(|at| (offset + u64::from(at), (&bits >> (8 * at)).low() as u8)),
+                );
             }
         }
-        let vector = match strings.len() as u64 {
-            0 => String::new(),
-            _ => format!(
-                "    argv = (char *[{}]){{{}}};\n    for (int i = 0; i < {count}; i++) argv[i] = argv[i] ?: \"\";\n",
-                count + 1,
-                strings.iter().take(count as usize).join(", ")
-            ),
-        };
-        self.wrapped.push("main");
-        Some(format!(
-            "int __real_main(int, char **, char **);\n\nint __wrap_main(int argc, char **argv, char **environment) {{
-{vector}    return __real_main({count}, argv, environment);\n}}\n"
-        ))
-    }
-
-    fn make_symbolic(&mut self, name: &str) -> String {
-        let machine = self.machine;
-        let called_here = |site: &&Site| match site {
-            Site::At(_, call) => {
-                machine.names.callee(*call).is_some_and(|it| machine.module.functions[it].name == name)
-            }
-            _ => false,
-        };
-        let calls: Vec<String> =
-            machine.reads.made_symbolic.iter().filter(called_here).map(|&it| self.bytes(it)).collect();
-        let cases = calls.iter().zip(0..).map(|(bytes, call)| {
-            format!(
-                "    if (call == {call}) {{\n        static const unsigned char bytes[] = {bytes};\n        \
-                 __builtin_memcpy(to, bytes, sizeof bytes < size ? sizeof bytes : size);\n    }}\n"
-            )
-        });
+        let size = module.types.allocation_size(ty);
         format!(
-            "void {name}(void *to, __SIZE_TYPE__ size) {{\n    static unsigned call;\n    \
-             __builtin_memset(to, 0, size);\n{}    call++;\n}}\n",
-            cases.format("")
+            "struct {name}_result {{ char bytes[{size}]; }};\nstruct {name}_result {name}(void) {{
+    static struct {name}_result result;\n    char *to = result.bytes;\n{}    return result;\n}}\n",
+            filling(&size.to_string(), &calls)
         )
     }
 
-    /// Calls an entry function other than `main`, before any `main` that the program has.
-    fn driver(&mut self) -> Option<String> {
-        let Machine { module, program, .. } = self.machine;
-        let entry = Some(&module.functions[program.entry]).filter(|it| it.name != "main" && is_identifier(&it.name))?;
-        let (mut parameters, mut arguments) = (vec![], vec![]);
-        for (index, attributes) in entry.parameters.iter().enumerate() {
-            let ty = entry.registers[index].ty;
-            parameters.push(self.c_type(ty, attributes.zeroext)?);
-            let gives =
-                |read: &&Read| read.callee.and_then(|it| program.builtin(it)) == Some(&Builtin::Argument(index as u32));
-            let read = self.reads().find(gives);
-            arguments.push(read.map_or("0".into(), |read| self.literal(read, ty, attributes.zeroext)));
-        }
-        let has_main = module.function_named("main").is_some_and(|id| module.functions[id].has_body());
-        let start = if has_main { "__attribute__((constructor)) static void start" } else { "int main" };
-        let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
-        let (name, arguments) = (&entry.name, arguments.join(", "));
-        Some(format!("void {name}({parameters});\n\n{start}(void) {{\n    {name}({arguments});\n    exit(0);\n}}\n"))
+    fn make_symbolic(&mut self, id: FunctionId, name: &str) -> String {
+        let machine = self.machine;
+        let calls = self.supply_symbolic(|call| machine.names.callee(call) == Some(id));
+        format!("void {name}(char *to, __SIZE_TYPE__ size) {{\n{}}}\n", filling("size", &calls))
     }
 
-    fn c_type(&self, ty: TypeId, unsigned: bool) -> Option<&'static str> {
-        let choice = |signed_name, unsigned_name| if unsigned { unsigned_name } else { signed_name };
-        Some(match self.machine.module.types[ty] {
-            Type::Int(1) => "_Bool",
-            Type::Int(..=8) => choice("signed char", "unsigned char"),
-            Type::Int(..=16) => choice("short", "unsigned short"),
-            Type::Int(..=32) => choice("int", "unsigned"),
-            Type::Int(..=64) => choice("long long", "unsigned long long"),
-            Type::Int(..=128) => "unsigned __int128",
-            Type::Float(FloatKind::Float) => "float",
-            Type::Float(FloatKind::Double) => "double",
-            Type::Pointer => "void *",
-            _ => return None,
-        })
-    }
-
-    fn literal(&mut self, read: &Read, ty: TypeId, unsigned: bool) -> String {
-        self.supplied.insert(read.key);
-        let (bits, width) = (self.machine.bits_of(read), read.width);
-        match Notation::of(&self.machine.module.types, ty) {
-            Notation::Pointer => format!("(void *){:#x}", bits.low()),
-            Notation::Float(format) => {
-                let (sign, suffix) = (if bits.bit(width - 1) { "-" } else { "" }, if width == 32 { "f" } else { "" });
-                let quiet_bit = if width == 32 { 22 } else { 51 };
-                match format.decode(&bits) {
-                    value if value.is_nan() => {
-                        let function = if bits.bit(quiet_bit) { "nan" } else { "nans" };
-                        format!("{sign}__builtin_{function}{suffix}(\"{:#x}\")", bits.wrap(quiet_bit).low())
-                    }
-                    value if value.is_infinite() => format!("{sign}__builtin_inf{suffix}()"),
-                    _ => format.spell(&bits) + suffix,
-                }
-            }
-            _ if width > 64 => format!("(unsigned __int128){}u << 64 | {}u", (&bits >> 64).low(), bits.low()),
-            _ if unsigned || width == 1 => format!("{bits}{}", if width >= 32 { "u" } else { "" }),
-            _ if width == 64 && bits == &Number::ONE << 63 => format!("-{} - 1", i64::MAX),
-            _ => bits.read(width, true).to_string(),
-        }
+    /// What each of some calls made symbolic, which the caller is to set.
+    fn supply_symbolic(&mut self, is_wanted: impl Fn(crate::ir::InstructionId) -> bool) -> Vec<Bytes> {
+        let calls =
+            self.seen.made_symbolic.iter().filter(|(site, _)| matches!(*site, Site::At(_, id) if is_wanted(id)));
+        self.in_order(calls, |(_, step)| *step).into_iter().map(|&(site, _)| self.supply_bytes(site)).collect()
     }
 }
 
-fn is_identifier(name: &str) -> bool {
-    name.starts_with(|first: char| !first.is_ascii_digit()) && name.chars().all(|it| it.is_alphanumeric() || it == '_')
+/// Statements that fill `to` with zeros and with the bytes of the present call.
+fn filling(size: &str, calls: &[Bytes]) -> String {
+    let cases: String =
+        calls.iter().zip(1..).map(|(bytes, call)| on_call(call, &spelling::stores("to", bytes))).collect();
+    format!(
+        "    static unsigned call;\n    call++;\n    for (__SIZE_TYPE__ i = 0; i < {size}; i++) to[i] = 0;\n{cases}"
+    )
 }

@@ -1,0 +1,141 @@
+//! The commands that build and run a test, and the headers that they take out of it.
+
+use super::Writer;
+use super::heading::is_uninitialised;
+use crate::c::is_library_function;
+use crate::ir::{Function, Type};
+use crate::options::{CheckKind, Target};
+use itertools::Itertools;
+
+/// Where the commands put what they make on the way.
+const FOLDER: &str = "unspool-test";
+const PREAMBLE: &str = "preamble.h";
+const DIALECT: &str = "-g -w -Wno-everything -std=gnu11 -fgnu89-inline -fno-sanitize-recover=all";
+
+impl Writer<'_, '_> {
+    pub(super) fn commands(&self) -> Vec<String> {
+        let (program, test) = (path(&self.build.program_file), path(&self.build.test_file));
+        let headers: Vec<&str> = self.headers().into_iter().map(|(name, _)| name).collect();
+        let folder_of = |name: &&str| name.rsplit_once('/').map_or(FOLDER.into(), |(it, _)| format!("{FOLDER}/{it}"));
+        let mut commands = Vec::new();
+        if !headers.is_empty() {
+            commands.push(format!("mkdir -p {}", headers.iter().map(folder_of).unique().join(" ")));
+            commands.extend(headers.iter().map(|name| format!("sed -n 's,^//{name}: ,,p' {test} > {FOLDER}/{name}")));
+        }
+
+        let compile = self.compiler_and_flags();
+        let mut flags = Vec::from_iter(self.build.macros().into_iter().map(|define| word(&format!("-D{define}"))));
+        flags.extend(self.build.unwanted_macros().map(|name| format!("-U{name}")));
+        flags.extend(self.build.include_folders.iter().map(|folder| word(&format!("-I{folder}"))));
+        flags.extend(headers.iter().any(|&name| name != PREAMBLE).then(|| format!("-I{FOLDER}")));
+        // Compilers go by the extension. They would precompile a header, and not preprocess a `.i` file.
+        let (language, extension) = if self.build.is_ir() { ("ir", ".ll") } else { ("c", ".c") };
+        let is_misnamed = !self.build.program_file.ends_with(extension);
+        let program = if is_misnamed { format!("-x {language} {program} -x none") } else { program };
+        let test = if headers.contains(&PREAMBLE) {
+            commands.push(format!("{compile} -c {test} -o {FOLDER}/test.o"));
+            flags.push(format!("-include {FOLDER}/{PREAMBLE}"));
+            format!("{FOLDER}/test.o")
+        } else {
+            test
+        };
+        commands.push([vec![compile], flags, self.linker_flags(), vec![program, test]].concat().join(" "));
+        commands.push("./a.out".into());
+        commands
+    }
+
+    /// The headers as comments, in which the commands find them.
+    pub(super) fn carried_files(&self) -> String {
+        let comment = |(name, text): (&str, String)| text.lines().map(|line| format!("//{name}: {line}\n")).join("");
+        self.headers().into_iter().map(comment).join("\n")
+    }
+
+    fn headers(&self) -> Vec<(&'static str, String)> {
+        let mut headers =
+            Vec::from_iter(self.build.harness_headers().into_iter().map(|(name, text)| (name, text.into())));
+        let for_clang = self.build.preprocessed_header().map(|text| format!("#ifdef __clang__\n{text}#endif"));
+        let preamble = for_clang.iter().chain(&self.declarations()).chain(&self.preamble).join("\n");
+        headers.extend((!preamble.is_empty() && !self.build.is_ir()).then_some((PREAMBLE, preamble)));
+        headers
+    }
+
+    /// Of what the program calls with none, with the types that it was checked with.
+    fn declarations(&self) -> Vec<String> {
+        let module = self.machine.module;
+        // A header that the build does not know may have one.
+        let has_prototype = |name| module.function_named(name).is_some_and(|id| !module.functions[id].variadic);
+        let inputs = self.build.undeclared_inputs().filter(|(name, _)| !has_prototype(name));
+        let allocators = self.build.undeclared_allocators().filter(|_| self.must_keep_calls());
+        inputs.map(|(name, ty)| format!("{ty} {name}();")).chain(allocators.map(String::from)).collect()
+    }
+
+    /// Even without optimising, a compiler replaces or drops some calls of library functions.
+    fn must_keep_calls(&self) -> bool {
+        let fails_in_library = self.machine.in_library() && self.sanitizes_addresses() && !self.leaves_member();
+        let is_own = |it: &Function| it.has_body() && !it.library && is_library_function(&it.name);
+        fails_in_library || !self.wrapped.is_empty() || self.machine.module.functions.iter().any(is_own)
+    }
+
+    pub(super) fn target(&self) -> Option<Target> {
+        let triple = &self.machine.module.triple;
+        if triple.is_empty() { Some(self.machine.options.target) } else { Target::of_triple(triple) }
+    }
+
+    fn compiler_and_flags(&self) -> String {
+        let needs_clang = self.build.is_ir() || self.kind() == CheckKind::UnsignedOverflow;
+        let checks = match self.kind() {
+            _ if self.leaves_member() && self.wrapped.is_empty() => "-O1 -D_FORTIFY_SOURCE=2",
+            _ if self.sanitizes_addresses() => "-fsanitize=address,undefined",
+            CheckKind::FloatConversion => "-fsanitize=undefined,float-cast-overflow",
+            CheckKind::UnsignedOverflow => "-fsanitize=undefined,unsigned-integer-overflow",
+            CheckKind::StackOverflow => "-fsanitize=undefined -fstack-clash-protection",
+            _ => "-fsanitize=undefined",
+        };
+        let has_unsigned_char = matches!(self.target(), Some(Target::Aarch64 | Target::Powerpc | Target::Powerpc64));
+        let flags = [
+            (self.must_keep_calls(), "-fno-builtin"),
+            (self.missing_inputs().iter().any(is_uninitialised), "-ftrivial-auto-var-init=pattern"),
+            (!self.error_functions().is_empty(), "-finstrument-functions"),
+            (self.is_for_32_bits(), "-m32 -msse2 -mfpmath=sse"),
+            (has_unsigned_char, "-funsigned-char"),
+        ];
+        [if needs_clang { "clang" } else { "cc" }, checks, DIALECT].into_iter().chain(needed(flags)).join(" ")
+    }
+
+    pub(super) fn is_for_32_bits(&self) -> bool {
+        self.target() == Some(Target::I386)
+    }
+
+    fn linker_flags(&self) -> Vec<String> {
+        let module = self.machine.module;
+        let has_float = |it: &Function| {
+            let mut types = it.registers.iter().map(|parameter| parameter.ty).chain([it.result]);
+            !it.has_body() && types.any(|ty| matches!(module.types[ty], Type::Float(_)))
+        };
+        let wraps: String = self.wrapped.iter().map(|name| format!(",--wrap={name}")).collect();
+        let flags = [
+            (module.functions.iter().any(has_float), "-Wl,--no-as-needed -lm"),
+            // IR may call on the runtime of another language, in places that the run does not reach.
+            (self.build.is_ir(), "-no-pie -Wl,--unresolved-symbols=ignore-all"),
+            (!wraps.is_empty(), &format!("-Wl{wraps}")),
+        ];
+        needed(flags).map(String::from).collect()
+    }
+}
+
+fn needed<'a>(flags: impl IntoIterator<Item = (bool, &'a str)>) -> impl Iterator<Item = &'a str> {
+    flags.into_iter().filter_map(|(is_needed, flag)| is_needed.then_some(flag))
+}
+
+/// A word that no program takes for an option.
+fn path(path: &str) -> String {
+    word(&if path.starts_with(['-', '@']) { format!("./{path}") } else { path.into() })
+}
+
+/// Text as one word of the shell, on one line.
+fn word(text: &str) -> String {
+    if !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "-_./=,+:@".contains(it)) {
+        return text.into();
+    }
+    format!("'{}'", text.replace(char::is_control, " ").replace('\'', r"'\''"))
+}
