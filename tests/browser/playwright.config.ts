@@ -12,6 +12,12 @@ export default defineConfig({
   expect: { timeout: 60_000 },
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
+    {
+      name: "firefox",
+      testMatch: "*.spec.ts",
+      // A stock Firefox, driven over WebDriver BiDi.
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.FIREFOX } },
+    },
     { name: "bench", testMatch: "*.bench.ts" },
   ],
   use: {

@@ -3,6 +3,7 @@
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
 import { readFile } from "node:fs/promises";
 import { deflateSync, inflateSync } from "node:zlib";
+import { adaptBrowser, skipWhatIsLacking } from "./firefox";
 
 export const TABS = ["IR", "Graphs", "Formula", "Rewrites", "SAT", "Trace"];
 
@@ -123,6 +124,17 @@ export class Unspool {
 }
 
 export const test = base.extend<{ unspool: Unspool }>({
+  browser: [
+    async ({ browser, browserName }, use) => {
+      if (browserName === "firefox") adaptBrowser(browser);
+      await use(browser);
+    },
+    { scope: "worker" },
+  ],
+  page: async ({ page, browserName, hasTouch }, use, info) => {
+    if (browserName === "firefox") skipWhatIsLacking(page, hasTouch, info);
+    await use(page);
+  },
   unspool: async ({ page }, use) => {
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(error.message));

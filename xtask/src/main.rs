@@ -22,6 +22,8 @@ usage: cargo xtask TASK [--debug]
   test               run the Rust tests, then the browser tests
   browser [ARG...]   run only the browser tests; arguments go to Playwright
   soak [PART [A..B]] compare verdicts with native runs and other solvers; see docs/trust.md
+  soak firefox [ARG...]
+                     run the browser tests in Firefox, as `soak` alone does last
   fuzz [SECONDS]     fuzz each of our parsers, for a minute by default
   bench [CBMC]       measure the command line, beside the CBMC at this path, and then the page in Chromium
   bench-only NAME [CBMC]
@@ -48,7 +50,12 @@ fn main() -> Result<()> {
             playwright(&sh, profile, &["--project=tests"])
         }
         ["browser", ref rest @ ..] => playwright(&sh, profile, &[&["--project=tests"], rest].concat()),
-        ["soak", ref rest @ ..] if rest.len() <= 2 => soak::run(&sh, rest.first().copied(), rest.get(1).copied()),
+        ["soak"] => {
+            let native = soak::run(&sh, None, None);
+            native.and(in_firefox(&sh, profile, &[]))
+        }
+        ["soak", soak::FIREFOX, ref rest @ ..] => in_firefox(&sh, profile, rest),
+        ["soak", part, ref seeds @ ..] if seeds.len() <= 1 => soak::run(&sh, Some(part), seeds.first().copied()),
         ["fuzz"] => fuzz::run(&sh, 60),
         ["fuzz", seconds] => fuzz::run(&sh, seconds.parse().context("the time must be a number of seconds")?),
         ["bench", ref cbmc @ ..] => {
@@ -79,10 +86,16 @@ fn build_and_serve(sh: &Shell, profile: Profile, port: u16) -> Result<()> {
     Ok(())
 }
 
+fn in_firefox(sh: &Shell, profile: Profile, arguments: &[&str]) -> Result<()> {
+    sh.set_var("FIREFOX", tools::firefox()?);
+    playwright(sh, profile, &[&["--project=firefox"], arguments].concat())
+}
+
 /// The site is served under a sub-path, as it is on a course's web space.
 fn playwright(sh: &Shell, profile: Profile, arguments: &[&str]) -> Result<()> {
     site::build(sh, profile)?;
-    let (chromium, clang) = (tools::chromium(sh)?, tools::clang(sh)?);
+    let chromium = if arguments.contains(&"--project=firefox") { None } else { tools::chromium(sh)? };
+    let clang = tools::clang(sh)?;
     let server = serve::Server::bind(sh.current_dir().join("dist"), 0, "/course/unspool/")?;
     let url = server.url();
     std::thread::spawn(move || server.run());

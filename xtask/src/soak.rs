@@ -1,27 +1,31 @@
-//! The differential tests that take too long, or need too many tools, for every run.
+//! The tests that take too long, or need too many tools, for every run.
 
 use crate::tools;
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 /// Each by a word of its test's name, with the programs that it runs.
-const PARTS: [(&str, &[&str]); 6] = [
+const PARTS: [(&str, &[&str]); 7] = [
     ("generated", &["cc"]),
     ("students", &["gcc"]),
+    ("native", &["gcc"]),
     ("strategies", &["cc"]),
     ("csmith", &["cc", "csmith", "timeout"]),
     ("exported", &["cc", "z3", "cadical"]),
     ("core", &["z3"]),
 ];
 
-/// Runs one part, or all. `seeds` is a range such as `100..200`.
+/// The part that runs the browser tests.
+pub const FIREFOX: &str = "firefox";
+
+/// Runs one of the other parts, or all. `seeds` is a range such as `100..200`.
 pub fn run(sh: &Shell, part: Option<&str>, seeds: Option<&str>) -> Result<()> {
     let parts: Vec<_> = PARTS.iter().filter(|(name, _)| part.is_none_or(|part| part == *name)).collect();
-    ensure!(!parts.is_empty(), "the parts are {}", PARTS.map(|(name, _)| name).join(", "));
+    ensure!(!parts.is_empty(), "the parts are {}, {FIREFOX}", PARTS.map(|(name, _)| name).join(", "));
     for program in parts.iter().flat_map(|(_, programs)| *programs) {
         ensure!(
             tools::on_path(program).is_some(),
-            "`{program}` is missing; on Debian: apt-get install clang libclang-rt-dev gcc csmith libcsmith-dev z3 cadical"
+            "`{program}` is missing; on Debian: apt-get install clang libclang-rt-dev gcc-multilib csmith libcsmith-dev z3 cadical"
         );
     }
     let filter = format!("soak_{}", part.unwrap_or_default());

@@ -93,6 +93,11 @@ pub fn chromium(sh: &Shell) -> Result<Option<PathBuf>> {
     Ok(find())
 }
 
+pub fn firefox() -> Result<PathBuf> {
+    let found = ["firefox-esr", "firefox"].into_iter().find_map(on_path);
+    found.context("Firefox is missing; on Debian: apt-get install firefox-esr")
+}
+
 pub fn on_path(program: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
 }
