@@ -49,7 +49,7 @@ test("the formula changes notation, folds and can be searched", async ({ unspool
   await expect(rows(unspool)).toHaveCount(1);
   await property.getByRole("button", { expanded: false }).click();
   await unspool.panel.getByRole("searchbox").fill("32 BITS");
-  await expect(rows(unspool)).toHaveText(["x#0 : 32 bits", "y#0 : 32 bits"]);
+  await expect(rows(unspool)).toHaveText(["x#0 : int, 32 bits", "y#0 : int, 32 bits"]);
 });
 
 test("the SAT tab shows a term's gates and clauses, and each line's cost", async ({ unspool, page }) => {

@@ -1,9 +1,10 @@
 //! The one selection that every stage shows, and its preview under the pointer.
 
+use crate::components::with_code;
 use crate::pipeline::use_answer;
 use crate::state::{Action, Store, use_store};
 use std::rc::Rc;
-use unspool_core::view::{Focus, Position, Selection};
+use unspool_core::view::{FateOf, Focus, Position, Selection, Shown};
 use yew::prelude::*;
 
 #[derive(Clone, PartialEq)]
@@ -32,8 +33,11 @@ impl Focused {
         self.hover.set(selection);
     }
 
+    /// A click on what stands for no lines, such as a gate, leaves the selection as it is.
     pub fn select_lines(&self, ir_lines: &[u32]) {
-        self.select(selection_of(ir_lines));
+        if let Some(selection) = selection_of(ir_lines) {
+            self.select(Some(selection));
+        }
     }
 
     pub fn hover_lines(&self, ir_lines: &[u32]) {
@@ -77,6 +81,19 @@ pub fn use_current_line(ir_line: Option<u32>) {
         move |()| move || stand_at.set(None)
     });
     use_effect_with(ir_line, move |&ir_line| stand_at.set(ir_line));
+}
+
+/// A line that says what became of the selection in a stage, where the marks do not.
+#[hook]
+pub fn use_fate(shown: Shown) -> Html {
+    let store = use_store();
+    let account = use_answer(store.selection.clone().map(|selection| FateOf { selection, shown }));
+    let sentence = account.as_ref().map(|account| &*account.sentence).filter(|sentence| !sentence.is_empty());
+    html! {
+        <div class="fate" aria-live="polite">
+            if let Some(sentence) = sentence { <p><b>{"Selection: "}</b>{with_code(sentence)}</p> }
+        </div>
+    }
 }
 
 #[hook]

@@ -1,10 +1,11 @@
 //! `--emit`: one stage as text.
 
 use super::{Error, Extent, Run};
-use crate::encode::Record;
+use crate::encode::{InputVariables, Record, SourceTypes};
 use crate::host::{Host, Interrupt, Stage};
-use crate::ilr::{Notation, TermId, Terms, print};
+use crate::ilr::{Notation, TermId, Terms, Vocabulary, print_with};
 use crate::ir::Module;
+use crate::library::Program;
 use crate::options::{Options, Unwind};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -68,7 +69,7 @@ pub(super) fn question(run: Run, what: Emit, heading: &str, host: &dyn Host) -> 
             .quantified_axioms(&conditions, host)
             .map(|axioms| crate::solve::smt_lib(&rewriter.terms, &conditions, &axioms)),
         Emit::Dimacs => crate::solve::dimacs(&rewriter.terms, &conditions, host),
-        _ => Ok(formula(&rewriter.terms, &conditions, heading)),
+        _ => Ok(formula(&run.program, &run.encoding.inputs, &rewriter.terms, &conditions, heading)),
     };
     text.map_err(|why| nothing(&why.to_string()))
 }
@@ -100,22 +101,31 @@ fn call_graph(module: &Module, record: &Record) -> String {
     text + "}\n"
 }
 
-/// Shared terms are named once.
-fn formula(terms: &Terms, conditions: &[TermId], heading: &str) -> String {
+/// Shared terms are named once. An input goes by the variable that it is put in, whose type says how constants read.
+fn formula(program: &Program, inputs: &InputVariables, terms: &Terms, conditions: &[TermId], heading: &str) -> String {
     let cone = terms.cone(conditions.iter().copied());
+    let (source, mut vocabulary) = (SourceTypes::new(program), Vocabulary::default());
+    for &term in &cone {
+        if let Some(reading) = inputs.instruction_of(term).and_then(|id| source.reading_of_input(id)) {
+            vocabulary.read_as(term, reading);
+        }
+    }
+    vocabulary.spread(terms, &cone);
     let uses = cone.iter().flat_map(|&term| terms[term].operands()).counts();
     let (mut names, mut depths) = (FxHashMap::<TermId, String>::default(), FxHashMap::<TermId, usize>::default());
     let (mut text, mut variables) = (String::new(), FxHashMap::<&str, usize>::default());
     let spell = |term, names: &FxHashMap<TermId, String>| {
-        print(terms, term, Notation::Ilr, |it, _| names.get(&it).cloned()).text
+        print_with(&vocabulary, terms, term, Notation::Ilr, &mut |it, _| names.get(&it).cloned()).text
     };
     for &term in &cone {
         let depth = terms[term].operands().iter().map(|operand| depths.get(operand).map_or(1, |depth| depth + 1)).max();
         match depth {
             None if terms.value(term).is_some() => {}
             None => {
-                let number = variables.entry(terms.variable_name(term)).and_modify(|number| *number += 1).or_default();
-                let name = format!("{}#{number}", terms.variable_name(term));
+                let holder = inputs.instruction_of(term).and_then(|id| source.holder(id));
+                let stem = holder.map_or(terms.variable_name(term), |variable| &variable.name);
+                let number = variables.entry(stem).and_modify(|number| *number += 1).or_default();
+                let name = format!("{stem}#{number}");
                 let sort = Some(terms.width(term))
                     .filter(|&width| width > 0)
                     .map_or("bytes".into(), |width| format!("i{width}"));

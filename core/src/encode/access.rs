@@ -77,6 +77,7 @@ impl Encoder<'_> {
 
     pub fn store(&mut self, value: Operand, pointer: Operand) -> Flow {
         let (ty, value) = (self.type_of(value), self.operand(value, 0)?);
+        self.note_value(&value);
         if let Home::Promoted(slot) = self.frame.plan.home(pointer) {
             self.name_slot(slot, &value);
             self.path.slots[slot] = Some(value);

@@ -55,7 +55,7 @@ impl Encoder<'_> {
         self.path.memory = self.build.op(Op::Create, &[self.path.memory, object, contents]);
         self.path.heap = self.build.op(Op::Malloc, &[self.path.heap, object, size]);
         self.build.name(self.path.memory, || "mem".into());
-        self.build.name(self.path.heap, || "heap".into());
+        self.build.name(self.path.heap, || "live".into());
     }
 
     fn bring_to_life_uninitialised(&mut self, id: ObjectId) {
@@ -94,7 +94,7 @@ impl Encoder<'_> {
     pub fn end_life(&mut self, pointer: TermId) {
         self.bequeath(pointer);
         self.path.heap = self.build.op(Op::Free, &[self.path.heap, pointer]);
-        self.build.name(self.path.heap, || "heap".into());
+        self.build.name(self.path.heap, || "live".into());
     }
 
     fn definition_of(&self, alloca: RegisterId) -> (TypeId, Option<Operand>, u64) {
@@ -127,7 +127,7 @@ impl Encoder<'_> {
             if !self.frame.plan.read_uninitialised.contains(&self.frame.at) {
                 return Ok(None);
             }
-            let value = Value::One(self.uninitialised(element, &self.frame.plan.name(self.function(), register)));
+            let value = Value::One(self.uninitialised(element, &self.local_name(register)));
             self.name_slot(slot, &value);
             return Ok(Some(value));
         }
@@ -141,12 +141,16 @@ impl Encoder<'_> {
             size = self.build.op(Op::Mul, &[count, size]);
         }
         let alignment = (!self.analysis().promotable.contains(&register)).then_some(alignment);
-        let name = self.frame.plan.name(self.function(), register);
+        let name = self.local_name(register);
         let object = self.add_object(ObjectKind::Local, name, self.site(), size, alignment);
         self.bring_to_life_uninitialised(object);
         self.frame.locals.push((object, self.analysis().scoped.contains_key(&register)));
         self.count_on_stack(register, object)?;
         Ok(Some(self.start_of(object).into()))
+    }
+
+    fn local_name(&self, alloca: RegisterId) -> String {
+        self.frame.plan.name(self.function(), alloca).unwrap_or_else(|| "temporary".into())
     }
 
     fn count_on_stack(&mut self, alloca: RegisterId, object: ObjectId) -> Flow {

@@ -106,7 +106,19 @@ impl Encoder<'_> {
             Builtin::Argument(index) => {
                 let entry = &self.module.functions[entry];
                 let name = &entry.registers[index as usize].name;
-                (self.input_result(ObjectId::INPUT, &format!("%{name}")), entry.parameters.get(index as usize))
+                let is_from_source = entry.subprogram.is_some() && !name.starts_with(|it: char| it.is_ascii_digit());
+                let name = if is_from_source { name.clone() } else { format!("%{name}") };
+                let value = self.input_result(ObjectId::INPUT, &name);
+                if let Some(record) = &mut self.build.record {
+                    record.parameters.extend(value.iter().map(|scalar| scalar.term));
+                }
+                if let Value::One(scalar) = &value
+                    && is_from_source
+                    && self.build.width(scalar.term) > 0
+                {
+                    self.build.name(scalar.term, || name);
+                }
+                (value, entry.parameters.get(index as usize))
             }
             _ if function.noreturn => return self.end_program(),
             _ => (self.input_result(ObjectId::INPUT, &function.name), None),

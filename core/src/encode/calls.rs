@@ -45,6 +45,14 @@ impl<'a> Encoder<'a> {
         if let Some(callee) = direct.filter(|&callee| self.program.builtin(callee).is_some()) {
             return self.call_builtin(callee, call, &arguments);
         }
+        if self.build.record.is_some() {
+            // No instruction computes the `&x` that is passed.
+            for argument in arguments.iter().filter(|it| it.len() == 1) {
+                if self.build.rewriter.terms[argument[0].term].op == Op::Pointer {
+                    self.note_value(argument);
+                }
+            }
+        }
         let slots = std::mem::take(&mut self.path.slots);
         let mut callees = Vec::from_iter(direct.map(|callee| (callee, self.take_path())));
         if let Some(pointer) = pointer {
@@ -234,6 +242,7 @@ impl<'a> Encoder<'a> {
 
     pub fn leave(&mut self, result: Option<Operand>) -> Flow {
         let result = result.map(|result| self.operand(result, 0)).transpose()?;
+        result.iter().for_each(|result| self.note_value(result));
         let Some(call) = self.callers.last().map(|caller| &self.module.instructions[caller.at]) else {
             return self.end_program();
         };

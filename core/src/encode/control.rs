@@ -4,7 +4,7 @@ use super::calls::CallInProgress;
 use super::paths::Path;
 use super::plan::{Home, Plan, phis};
 use super::record::{BlockCopy, Origin};
-use super::value::Value;
+use super::value::{Scalar, Value};
 use super::{CutReason, Encoder, Ended, Flow};
 use crate::host::{Interrupt, Stage, poll};
 use crate::ilr::{Op, TermId};
@@ -161,6 +161,15 @@ impl<'a> Encoder<'a> {
         }
     }
 
+    /// Records what the current instruction gives, stores, returns or branches on.
+    pub fn note_value(&mut self, value: &[Scalar]) {
+        if let Some(record) = &mut self.build.record
+            && !self.module.functions[self.frame.function].library
+        {
+            value.iter().for_each(|scalar| record.handled(scalar.term, self.frame.at));
+        }
+    }
+
     fn step(&mut self) -> Flow {
         self.note_origin();
         let instruction = self.instruction();
@@ -180,6 +189,7 @@ impl<'a> Encoder<'a> {
             Operation::Branch { condition, then, otherwise } => {
                 self.note_assertions();
                 let condition = self.defined(*condition, 0)?;
+                self.note_value(&[condition.into()]);
                 self.branch_off(condition, |taken| taken.jump(*then))?;
                 self.jump(*otherwise);
                 return Err(Ended);
@@ -187,6 +197,7 @@ impl<'a> Encoder<'a> {
             Operation::Switch { value, default, cases } => {
                 self.note_assertions();
                 let value = self.defined(*value, 0)?;
+                self.note_value(&[value.into()]);
                 for &(case, target) in cases {
                     let case = self.scalar(Operand::Constant(case), 0)?.term;
                     let matches = self.build.op(Op::Eq, &[value, case]);
@@ -206,6 +217,7 @@ impl<'a> Encoder<'a> {
     /// Gives the current instruction its result, and moves on to the next.
     pub fn finish(&mut self, value: Option<Value>) {
         if let Some(register) = self.instruction().result {
+            value.iter().for_each(|value| self.note_value(value));
             if let (Some(Value::One(scalar)), Some(_)) = (&value, &self.build.record)
                 && !matches!(self.instruction().operation, Operation::Alloca { .. })
                 && let Some(name) = self.frame.plan.source_name(register)
@@ -222,8 +234,11 @@ impl<'a> Encoder<'a> {
 
     pub fn name_slot(&mut self, slot: usize, value: &Value) {
         let (function, plan) = (self.function(), &self.frame.plan);
-        if let (Value::One(scalar), Some(&register), false) = (value, plan.registers.get(slot), function.library) {
-            self.build.name(scalar.term, || plan.name(function, register));
+        if let (Value::One(scalar), Some(&register), false) = (value, plan.registers.get(slot), function.library)
+            && self.build.record.is_some()
+            && let Some(name) = plan.name(function, register)
+        {
+            self.build.name(scalar.term, || name);
         }
     }
 
@@ -339,6 +354,7 @@ impl<'a> Encoder<'a> {
         let Some(path) = self.merge(paths) else { return false };
         self.path = path;
         for value in self.path.slots.split_off(self.frame.plan.registers.len()) {
+            self.note_origin();
             self.finish(value);
         }
         let (context, scope, guard) = (self.frame.context, self.frame.scope(), self.guard());

@@ -104,6 +104,9 @@ impl Guards {
             build.name(term, || "g".into());
         }
         let id = GuardId::new(self.tree.len());
+        if let Some(record) = &mut build.record {
+            record.branched(id);
+        }
         self.tree.push(Guard { parent, literal, term, sibling: None, facts: (self.facts.len(), self.facts.len()) });
         let (normal, terms) = (build.normal(condition), &build.rewriter.terms);
         for (part, holds) in consequences(terms, normal, holds) {

@@ -4,7 +4,7 @@ use super::value::{Scalar, Value, leaf_types};
 use super::{Encoder, Flow};
 use crate::ilr::{Sort, TermId};
 use crate::inputs::{InputKey, Site};
-use crate::ir::{Type, TypeId};
+use crate::ir::{InstructionId, Type, TypeId};
 use crate::memory::ObjectId;
 use crate::options::CheckKind;
 use crate::solve::Model;
@@ -29,6 +29,16 @@ pub(super) enum Meaning {
 impl InputVariables {
     pub(super) fn add(&mut self, variable: TermId, meaning: Meaning) {
         self.meanings.insert(variable, meaning);
+    }
+
+    /// The instruction whose result a variable is, or whose local it is the first value of.
+    pub fn instruction_of(&self, variable: TermId) -> Option<InstructionId> {
+        match *self.meanings.get(&variable)? {
+            Meaning::Value(InputKey::Result { site: Site::At(_, id), .. }) | Meaning::Bytes(Site::At(_, id)) => {
+                Some(id)
+            }
+            _ => None,
+        }
     }
 
     /// The inputs that a model chooses.

@@ -28,6 +28,7 @@ mod placements;
 mod plan;
 mod promises;
 mod record;
+mod source_types;
 mod stack;
 mod value;
 mod variadic;
@@ -40,6 +41,7 @@ pub(crate) use obligations::{Check, Cut, CutReason, Obligations};
 pub(crate) use placements::Layout;
 pub(crate) use plan::reachable_assertions;
 pub(crate) use record::{BlockCopy, Context, Origin, Record};
+pub(crate) use source_types::SourceTypes;
 
 use crate::host::{Host, Interrupt};
 use crate::ilr::TermId;

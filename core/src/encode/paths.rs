@@ -89,6 +89,7 @@ impl Encoder<'_> {
     }
 
     /// Makes one path of several that exclude each other, by moving each up the tree of guards until it meets another.
+    /// Each choice between them is put down to the branch that parted them.
     pub fn merge(&mut self, mut paths: Vec<Path>) -> Option<Path> {
         if paths.len() <= 1 {
             return paths.pop();
@@ -101,7 +102,12 @@ impl Encoder<'_> {
         loop {
             let (id, (path, taken)) = climbing.pop_last()?;
             if climbing.is_empty() {
-                return Some(Path { guard: self.guards.narrow(&mut self.build, id, taken), ..path });
+                let guard = self.guards.narrow(&mut self.build, id, taken);
+                self.note_origin();
+                return Some(Path { guard, ..path });
+            }
+            if let Some(record) = &mut self.build.record {
+                record.move_to_branch(id, TermId::new(self.build.rewriter.terms.count()));
             }
             let guard = self.guards[id];
             let (path, taken) = match guard.sibling.and_then(|sibling| Some((sibling, climbing.remove(&sibling)?))) {
@@ -133,7 +139,7 @@ impl Encoder<'_> {
         then.memory = self.build.select(condition, then.memory, otherwise.memory);
         then.heap = self.build.select(condition, then.heap, otherwise.heap);
         self.build.name(then.memory, || "mem".into());
-        self.build.name(then.heap, || "heap".into());
+        self.build.name(then.heap, || "live".into());
         for (ours, theirs) in then.focus.iter_mut().zip(otherwise.focus) {
             *ours = self.build.deferred(Op::Select, &[condition, *ours, theirs]);
         }

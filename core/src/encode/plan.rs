@@ -1,6 +1,7 @@
 //! What the encoder works out about a function once: which values travel with a path, where they are dead, and where
 //! its assertions are decided.
 
+use super::source_types::RESULT;
 use crate::ir::{BlockId, Function, FunctionId, InstructionId, Module, Operand, Operation, Place, RegisterId};
 use crate::library::{Builtin, Program};
 use crate::options::{CheckKind, Options};
@@ -60,7 +61,9 @@ impl Plan {
         let homes = (0..function.registers.len()).map(RegisterId::new).map(home).collect();
         let source_names = function.bindings.iter().filter_map(|binding| match binding.place {
             Place::Address(Operand::Register(register)) | Place::Value(Operand::Register(register)) => {
-                Some((register, module.debug.variables[binding.variable].name.clone()))
+                let name = &module.debug.variables[binding.variable].name;
+                // Clang describes the length of a variable-length array as a variable.
+                (!name.is_empty() && !name.starts_with("__vla_expr")).then(|| (register, name.clone()))
             }
             _ => None,
         });
@@ -78,9 +81,15 @@ impl Plan {
         plan
     }
 
-    pub fn name(&self, function: &Function, register: RegisterId) -> String {
-        self.source_name(register)
-            .map_or_else(|| format!("%{}", function.registers[register.index()].name), str::to_owned)
+    /// `None` for what a compiler has made up, if there is a source to take names from.
+    pub fn name(&self, function: &Function, register: RegisterId) -> Option<String> {
+        let own = &function.registers[register.index()].name;
+        match self.source_name(register) {
+            Some(name) => Some(name.to_owned()),
+            None if function.library => Some(own.clone()),
+            None if function.subprogram.is_none() => Some(format!("%{own}")),
+            None => (own == RESULT).then(|| format!("{}.result", function.name)),
+        }
     }
 
     pub fn source_name(&self, register: RegisterId) -> Option<&str> {

@@ -1,9 +1,13 @@
 //! What is kept for showing: the unrolled graphs, and the names and origins of terms.
 
+use super::guards::GuardId;
 use crate::ilr::TermId;
 use crate::inputs::ScopeId;
 use crate::ir::{BlockId, FunctionId, InstructionId};
 use rustc_hash::FxHashMap;
+
+/// Beyond this many, only the first value of each instruction is kept.
+const MOST_VALUES: usize = 4_000_000;
 
 #[derive(Default)]
 pub(crate) struct Record {
@@ -17,8 +21,23 @@ pub(crate) struct Record {
     pub first_seen: Vec<(TermId, Origin)>,
     /// Of raw terms, as in `x#2`, `g#1` for a guard and `mem#3`.
     pub names: FxHashMap<TermId, String>,
+    /// The raw terms that the user's instructions gave, stored, returned or branched on, whoever made them, and the
+    /// fixed addresses that they passed.
+    pub values: Vec<(TermId, InstructionId)>,
+    /// The inputs that stand for the entry function's parameters.
+    pub parameters: Vec<TermId>,
+    /// By instruction.
+    progress: Vec<Progress>,
+    /// By guard, the branch or assumption that added its literal.
+    branches: Vec<Option<Origin>>,
     uses_of_name: FxHashMap<String, u32>,
     current: Option<Origin>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    reached: bool,
+    latest_value: Option<TermId>,
 }
 
 /// One execution of an instruction of the user's; for library code, the instruction that called it.
@@ -56,7 +75,36 @@ impl Record {
         if let Some(origin) = origin {
             self.first_seen.pop_if(|last| last.0 == next_term);
             self.first_seen.push((next_term, origin));
+            self.progress_of(origin.instruction).reached = true;
         }
+    }
+
+    /// Whether some path within the bound gets to an instruction of the user's.
+    pub fn reaches(&self, instruction: InstructionId) -> bool {
+        self.progress.get(instruction.index()).is_some_and(|progress| progress.reached)
+    }
+
+    fn progress_of(&mut self, instruction: InstructionId) -> &mut Progress {
+        if self.progress.len() <= instruction.index() {
+            self.progress.resize(instruction.index() + 1, Progress::default());
+        }
+        &mut self.progress[instruction.index()]
+    }
+
+    pub(super) fn handled(&mut self, term: TermId, instruction: InstructionId) {
+        match self.progress_of(instruction).latest_value.replace(term) {
+            Some(latest) if latest == term || self.values.len() >= MOST_VALUES => {}
+            _ => self.values.push((term, instruction)),
+        }
+    }
+
+    pub(super) fn branched(&mut self, guard: GuardId) {
+        self.branches.resize(guard.index() + 1, None);
+        self.branches[guard.index()] = self.current;
+    }
+
+    pub(super) fn move_to_branch(&mut self, guard: GuardId, next_term: TermId) {
+        self.move_to(self.branches[guard.index()], next_term);
     }
 
     pub(super) fn made(&mut self, term: TermId) {

@@ -7,12 +7,14 @@ mod op;
 mod print;
 mod range;
 mod terms;
+mod vocabulary;
 mod word;
 
 pub(crate) use evaluate::{apply, apply_small, evaluate};
 pub(crate) use op::{Lane, Op, Sort};
 pub use print::Notation;
-pub(crate) use print::{Occurrence, Printed, print, print_replaced};
+pub(crate) use print::{Occurrence, Printed, c_symbol, print, print_replaced, print_with};
 pub(crate) use range::Range;
 pub(crate) use terms::{Node, TermId, Terms};
+pub(crate) use vocabulary::{Reading, Vocabulary};
 pub(crate) use word::Word;

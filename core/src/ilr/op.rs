@@ -233,6 +233,21 @@ impl Op {
         (Self::Not..=Self::FFitsS).contains(&self)
     }
 
+    pub fn reads_unsigned(self) -> bool {
+        use Op::*;
+        matches!(self, UDiv | URem | LShr | Ult | Ule | Ugt | Uge | UAddO | USubO | UMulO | ZExt | Concat | UToF)
+    }
+
+    /// Which operand is the number of an object.
+    pub fn object_position(self) -> Option<usize> {
+        use Op::*;
+        match self {
+            Pointer => Some(0),
+            PointsTo | OffsetIn | Create | ContentsOf | Malloc | Alive => Some(1),
+            _ => None,
+        }
+    }
+
     /// The lane of a load or a read.
     pub fn lane(self) -> Option<Lane> {
         match self {

@@ -119,6 +119,11 @@ impl Terms {
         self.nodes.len()
     }
 
+    /// The term, if it has been made.
+    pub fn find(&self, node: Node) -> Option<TermId> {
+        self.table.find(FxBuildHasher.hash_one(node), |&term| self[term] == node).copied()
+    }
+
     pub fn intern(&mut self, node: Node) -> TermId {
         let hash = FxBuildHasher.hash_one(node);
         if let Some(&known) = self.table.find(hash, |&term| self[term] == node) {

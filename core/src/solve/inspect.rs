@@ -93,12 +93,16 @@ pub(crate) fn circuit(
     }))
 }
 
-/// How many clauses each term adds to a question, by term. A shared gate counts for the first term that needs it.
-pub(crate) fn clauses_by_term(
-    terms: &Terms,
-    conditions: &[TermId],
-    host: &dyn Host,
-) -> Result<BTreeMap<TermId, usize>, Interrupt> {
+/// The size of a question.
+#[derive(Default)]
+pub(crate) struct Shares {
+    /// The clauses that each term adds. A shared gate counts for the first term that needs it.
+    pub by_term: BTreeMap<TermId, usize>,
+    pub variables: usize,
+    pub clauses: usize,
+}
+
+pub(crate) fn clauses_by_term(terms: &Terms, conditions: &[TermId], host: &dyn Host) -> Result<Shares, Interrupt> {
     let (mut blaster, mut counts) = (Blaster::default(), BTreeMap::new());
     let mut required = require(&mut blaster, terms, conditions, host)?;
     let mut reads = Reads::new(&blaster, terms, conditions);
@@ -113,7 +117,8 @@ pub(crate) fn clauses_by_term(
         *counts.entry(maker).or_default() += cnf.definition(variable).len();
     }
     counts.retain(|_, count| *count > 0);
-    Ok(counts)
+    let clauses = if cnf.gates.is_empty() { 0 } else { cnf.clauses.count() };
+    Ok(Shares { by_term: counts, variables: cnf.gates.len(), clauses })
 }
 
 #[cfg(test)]
@@ -155,7 +160,7 @@ mod tests {
         let [x, y] = ["x", "y"].map(|name| terms.variable(Sort::Bits(8), name));
         let (product, sum) = (terms.make(Op::Mul, &[x, y]), terms.make(Op::Add, &[x, y]));
         let question = [terms.make(Op::Ult, &[product, sum])];
-        let counts = clauses_by_term(&terms, &question, &()).unwrap();
+        let counts = clauses_by_term(&terms, &question, &()).unwrap().by_term;
         assert!(counts[&product] > 3 * counts[&sum]);
         let dimacs = crate::solve::dimacs(&terms, &question, &()).unwrap();
         assert_eq!(counts.values().sum::<usize>(), dimacs.lines().count() - 2);

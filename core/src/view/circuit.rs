@@ -1,11 +1,10 @@
 //! One operator as gates, and each gate as clauses.
 
 use super::dot::{Drawing, FAINT, Graph, GraphNode, Look, MAX_NODES, PAPER, escaped};
-use super::formula::Form;
 use super::listing::{Rows, shortened};
 use super::{Checked, Request, Session};
 use crate::host::Host;
-use crate::ilr::{Node, Op, Sort, TermId, Terms, Word};
+use crate::ilr::{Node, Notation, Op, Sort, TermId, Terms, Vocabulary, Word, print_with};
 use crate::solve::{self, Circuit, Output, Wire};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -33,11 +32,17 @@ struct Labelled {
     title: String,
 }
 
+/// Whether a term is an operator on bits.
+pub(super) fn has_circuit(terms: &Terms, term: TermId) -> bool {
+    let node = &terms[term];
+    node.op.is_bit_vector() && node.op.arity() > 0 && node.width() > 0
+}
+
 impl CircuitOf {
     /// The operator alone, over variables and constants, in a graph of its own.
     fn isolated(self, checked: &Checked) -> Option<(Terms, TermId)> {
         let (all, term) = (checked.terms(), TermId(self.term));
-        let node = (term.index() < all.count()).then(|| all[term]).filter(|node| node.op.is_bit_vector())?;
+        let node = (term.index() < all.count() && has_circuit(all, term)).then(|| all[term])?;
         let resizable = !matches!(node.op, Op::ZExt | Op::SExt | Op::Extract | Op::Concat);
         let limit = self.width.filter(|&width| resizable && width > 0).unwrap_or(u32::MAX);
         let (mut terms, mut operands) = (Terms::default(), Vec::new());
@@ -51,7 +56,7 @@ impl CircuitOf {
                     terms.constant(&Word::from_signed(width, value.signed()))
                 }
                 _ => {
-                    let name = checked.outline(Form::Rewritten).name(operand).map(|name| shortened(name, 14));
+                    let name = checked.name_of(operand).map(|name| shortened(name, 14));
                     terms.variable(Sort::bits(width), name.unwrap_or(["A", "B", "C"][position].into()))
                 }
             };
@@ -61,9 +66,22 @@ impl CircuitOf {
         Some((terms, root))
     }
 
+    fn why_no_gates(self, checked: &Checked) -> String {
+        let (terms, term) = (checked.terms(), TermId(self.term));
+        match (term.index() < terms.count() && terms[term].op == Op::Variable).then(|| terms.width(term)) {
+            Some(0) => {
+                "Arbitrary bytes have no gates: each bit that is read is a variable for the solver to choose.".into()
+            }
+            Some(1) => "An input has no gates: this one is a single variable for the solver to choose.".into(),
+            Some(bits) => {
+                format!("An input has no gates: each of its {bits} bits is a variable for the solver to choose.")
+            }
+            None => "A read from memory has no gates: its clauses say that equal offsets hold equal bytes.".into(),
+        }
+    }
+
     fn labelled(self, checked: &Checked, host: &dyn Host) -> Result<Labelled, String> {
-        let none =
-            || "A read from memory has no gates: its clauses say that equal offsets hold equal bytes.".to_owned();
+        let none = || self.why_no_gates(checked);
         let (terms, root) = self.isolated(checked).ok_or_else(none)?;
         let circuit = solve::circuit(&terms, root, MAX_WIRES, host);
         let circuit = circuit.map_err(|why| format!("Choose fewer bits: {why}."))?.ok_or_else(none)?;
@@ -78,7 +96,7 @@ impl CircuitOf {
         });
         let names = names.collect();
         let width = terms[root].operands().iter().map(|&operand| terms.width(operand)).max().unwrap_or(0);
-        let text = crate::ilr::print(&terms, root, crate::ilr::Notation::C, |_, _| None).text;
+        let text = print_with(&Vocabulary::default(), &terms, root, Notation::C, &mut |_, _| None).text;
         Ok(Labelled { circuit, names, title: format!("{text}, on {width} bit{}", if width == 1 { "" } else { "s" }) })
     }
 }
@@ -89,7 +107,7 @@ impl Labelled {
     }
 
     /// A circle where a wire arrives negates it.
-    fn draw(&self) -> Graph {
+    fn draw(&self, note: Option<String>) -> Graph {
         let (mut drawing, Circuit { wires, outputs }) = (Drawing::new("ranksep=0.3 nodesep=0.18"), &self.circuit);
         if wires.len() + outputs.len() > MAX_NODES {
             return drawing.finish(Some(format!("{} wires are too many to draw: choose fewer bits.", wires.len())));
@@ -126,7 +144,7 @@ impl Labelled {
         }
         let inputs = wires.iter().positions(|wire| matches!(wire, Wire::Input { .. })).map(|node| format!("n{node}"));
         drawing.statement(format_args!("{{rank=source {}}} {{rank=sink {}}}", { inputs }.join(" "), results.join(" ")));
-        drawing.finish(None)
+        drawing.finish(note)
     }
 }
 
@@ -135,7 +153,13 @@ impl Request for CircuitOf {
     type Answer = Result<CircuitDrawing, String>;
 
     fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
-        Some(self.labelled(session.checked()?, host).map(|it| CircuitDrawing { graph: it.draw(), title: it.title }))
+        let checked = session.checked()?;
+        let is_free = checked.costs(host).terms.contains(&(TermId(self.term), 0));
+        Some(self.labelled(checked, host).map(|it| {
+            let has_gates = it.circuit.wires.iter().any(|wire| matches!(wire, Wire::Gate { .. }));
+            let note = "In the whole formula its gates are shared, merged with others or not needed, so it counts 0.";
+            CircuitDrawing { graph: it.draw((is_free && has_gates).then(|| note.into())), title: it.title }
+        }))
     }
 }
 

@@ -1,9 +1,11 @@
 //! The one selection. Whatever is picked comes down to lines of the IR, and every view says which lines a thing is from.
 
-use super::{Request, Session};
+use super::source_map::Anchor;
+use super::{Checked, Request, Session};
 use crate::host::Host;
-use crate::ir::{InstructionId, Module};
+use crate::ir::{InstructionId, LocationId, Module};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// A place in the program's own source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -37,8 +39,12 @@ impl Focus {
 
 /// For code that was inlined from a header, the place of the call.
 pub(super) fn position(module: &Module, instruction: InstructionId) -> Option<Position> {
+    located(module, module.instructions[instruction].location)
+}
+
+pub(super) fn located(module: &Module, location: Option<LocationId>) -> Option<Position> {
     let debug = &module.debug;
-    let first = module.instructions[instruction].location.map(|id| &debug.locations[id]);
+    let first = location.map(|id| &debug.locations[id]);
     std::iter::successors(first, |location| location.inlined_at.map(|id| &debug.locations[id]))
         .take(debug.locations.len())
         .find(|location| debug.scopes[location.scope].file == 0 && location.line > 0)
@@ -58,28 +64,37 @@ pub(super) fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     items
 }
 
+impl Checked {
+    /// Also says whether a stretch with no instruction of its own was taken for its lines.
+    pub(super) fn resolve(&self, selection: &Selection) -> (Focus, bool) {
+        let map = self.source_map();
+        match *selection {
+            Selection::Ir(ref lines) => {
+                let ir_lines = sorted(lines.iter().copied());
+                let anchors = map.anchors.iter().chain(&map.distant).filter(|it| ir_lines.binary_search(&it.1).is_ok());
+                (Focus { source: sorted(anchors.map(|it| it.0)), ir_lines }, false)
+            }
+            Selection::Source { from, to } => {
+                let within = |stretch: Range<Position>| {
+                    let among =
+                        |all: &[Anchor]| Vec::from_iter(all.iter().copied().filter(|it| stretch.contains(&it.0)));
+                    [&map.anchors, &map.distant].into_iter().map(|all| among(all)).find(|found| !found.is_empty())
+                };
+                let inside = within(from..to);
+                let is_widened = inside.is_none();
+                let lines = Position { column: 0, ..from }..Position { column: u32::MAX, ..to };
+                let found = inside.or_else(|| within(lines)).unwrap_or_default();
+                let (ir_lines, source) = (sorted(found.iter().map(|it| it.1)), sorted(found.iter().map(|it| it.0)));
+                (Focus { ir_lines, source }, is_widened)
+            }
+        }
+    }
+}
+
 impl Request for Selection {
     type Answer = Focus;
 
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<Focus> {
-        let module = session.checked()?.module();
-        let placed = || {
-            let instructions = (0..module.instructions.len()).map(InstructionId::new);
-            instructions.filter_map(|id| Some((ir_line(module, id)?, position(module, id)?)))
-        };
-        Some(match self {
-            Self::Ir(lines) => {
-                let ir_lines = sorted(lines);
-                let source =
-                    sorted(placed().filter(|(line, _)| ir_lines.binary_search(line).is_ok()).map(|(_, at)| at));
-                Focus { ir_lines, source }
-            }
-            Self::Source { from, to } => {
-                let on_lines: Vec<_> = placed().filter(|(_, at)| (from.line..=to.line).contains(&at.line)).collect();
-                let inside: Vec<_> = on_lines.iter().copied().filter(|(_, at)| (from..to).contains(at)).collect();
-                let found = if inside.is_empty() { on_lines } else { inside };
-                Focus { ir_lines: sorted(found.iter().map(|it| it.0)), source: sorted(found.iter().map(|it| it.1)) }
-            }
-        })
+        Some(session.checked()?.resolve(&self).0)
     }
 }

@@ -6,6 +6,7 @@ mod arrays;
 mod circuit;
 mod dot;
 mod export;
+mod fate;
 mod focus;
 mod formula;
 mod graphs;
@@ -17,6 +18,7 @@ mod rewrites;
 mod sat;
 mod session;
 mod settling;
+mod source_map;
 mod trace;
 
 pub use crate::ilr::Notation;
@@ -24,6 +26,7 @@ pub use arrays::*;
 pub use circuit::*;
 pub use dot::{Graph, GraphNode};
 pub use export::Export;
+pub use fate::{Account, Fate, FateOf, Shown};
 pub use focus::{Focus, Position, Selection};
 pub use formula::*;
 pub use graphs::*;
@@ -56,6 +59,7 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<Check>();
     visitor.visit::<Settle>();
     visitor.visit::<Selection>();
+    visitor.visit::<FateOf>();
     visitor.visit::<Export>();
     visitor.visit::<NativeTest>();
 
@@ -63,8 +67,9 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<FindIrRow>();
     visitor.visit::<FormulaRows>();
     visitor.visit::<FindFormulaRow>();
+    visitor.visit::<Legend>();
     visitor.visit::<CostRows>();
-    visitor.visit::<FindCostRow>();
+    visitor.visit::<FindCircuit>();
     visitor.visit::<ClausesByLine>();
     visitor.visit::<CircuitOf>();
     visitor.visit::<ClauseRows>();

@@ -1,32 +1,93 @@
 //! What the formula costs in clauses, by term and by line.
 
+use super::circuit::has_circuit;
 use super::formula::Form;
 use super::listing::{Rows, shortened};
-use super::{Checked, Request, Session};
+use super::{Checked, Focus, Request, Selection, Session};
 use crate::host::Host;
-use crate::ilr::{self, Notation, TermId};
+use crate::ilr::{self, Notation, Op, TermId};
 use crate::solve;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+/// A selection offers no more circuits than this; the list has the rest.
+const MOST_OFFERS: usize = 4;
+const LONGEST_OFFER: usize = 32;
+const LONGEST_ROW: usize = 120;
+
+/// Of the question whether a check can fail.
+pub(super) struct Costs {
+    /// Each of its terms but the constants, with its clauses, the dearest first. Inputs and mere wiring have none.
+    pub terms: Vec<(TermId, usize)>,
+    pub variables: usize,
+    pub clauses: usize,
+    /// Its terms, operands first.
+    cone: Vec<TermId>,
+    /// Why the clauses could not be made.
+    obstacle: Option<String>,
+}
+
+impl Costs {
+    pub fn lists(&self, term: TermId) -> bool {
+        self.cone.binary_search(&term).is_ok()
+    }
+}
+
 impl Checked {
-    /// The terms that need clauses, dearest first. Empty if there are too many clauses to make.
-    pub(super) fn costs(&self, host: &dyn Host) -> &[(TermId, usize)] {
+    pub(super) fn costs(&self, host: &dyn Host) -> &Costs {
         self.costs.get_or_init(|| {
-            let mut costs =
-                Vec::from_iter(solve::clauses_by_term(self.terms(), &self.run.formula, host).unwrap_or_default());
-            costs.sort_by_key(|&(_, clauses)| Reverse(clauses));
-            costs
+            let (shares, obstacle) = match solve::clauses_by_term(self.terms(), &self.run.formula, host) {
+                Ok(shares) if !self.run.formula.is_empty() => (shares, None),
+                Ok(shares) => (shares, self.run.report.reason.clone()),
+                Err(why) => (Default::default(), Some(why.to_string())),
+            };
+            let mut cone = self.terms().cone(self.run.formula.iter().copied());
+            cone.retain(|&term| self.terms()[term].op != Op::Constant);
+            let mut terms =
+                Vec::from_iter(cone.iter().map(|term| (*term, shares.by_term.get(term).copied().unwrap_or(0))));
+            terms.sort_by_key(|&(_, clauses)| Reverse(clauses));
+            Costs { terms, variables: shares.variables, clauses: shares.clauses, cone, obstacle }
         })
     }
 
-    /// A term of the rewritten formula on one line.
-    pub(super) fn describe(&self, term: TermId) -> String {
-        let outline = self.outline(Form::Rewritten);
-        let name = |operand, depth| outline.name(operand).or((depth > 3).then_some("…")).map(String::from);
-        shortened(&ilr::print(self.terms(), term, Notation::C, name).text, 120)
+    /// In the rewritten formula, or for a raw term that is not in it, as it was encoded.
+    pub(super) fn name_of(&self, term: TermId) -> Option<&str> {
+        let rewritten = |term| self.outline(Form::Rewritten).name(term);
+        let given = || self.record().names.get(&term).map(String::as_str);
+        rewritten(term).or_else(given).or_else(|| rewritten(self.in_form(term, Form::Rewritten)?))
+    }
+
+    /// A term on one line, as far down as `deepest`.
+    fn describe(&self, term: TermId, deepest: usize) -> String {
+        let form = if self.outline(Form::Rewritten).contains(term) { Form::Rewritten } else { Form::Encoded };
+        let is_cut = |operand: TermId, depth| depth > deepest && self.terms()[operand].op.arity() > 0;
+        let mut name =
+            |operand, depth| self.name_of(operand).or(is_cut(operand, depth).then_some("…")).map(String::from);
+        match self.name_of(term).filter(|_| self.terms()[term].op == Op::Variable) {
+            Some(name) => name.into(),
+            None => ilr::print_with(&self.outline(form).vocabulary, self.terms(), term, Notation::C, &mut name).text,
+        }
+    }
+
+    /// The terms whose circuits a selection stands for: its own operator, and then the dearest that it marks.
+    fn offers(&self, focus: &Focus, host: &dyn Host) -> Vec<TermId> {
+        let (costs, outline, subject) = (self.costs(host), self.outline(Form::Rewritten), self.subject(focus).terms);
+        let listed = |raw| outline.counterparts(self, raw, Form::Rewritten).into_iter().rfind(|&it| costs.lists(it));
+        let kept = subject.iter().find_map(|&raw| Some((raw, listed(raw)?)));
+        let is_own = |raw: &TermId| {
+            has_circuit(self.terms(), *raw) && focus.touches(self.outline(Form::Encoded).home(*raw).as_slice())
+        };
+        // Where the solver gets another operator or none, the one that was written can still be looked at.
+        let written = match kept {
+            Some((raw, kept)) => Some(raw).filter(|&raw| self.terms()[raw].op != self.terms()[kept].op).filter(is_own),
+            None => subject.iter().copied().rfind(is_own),
+        };
+        let mut offers = Vec::from_iter(kept.map(|it| it.1).into_iter().chain(written));
+        let others = costs.terms.iter().map(|it| it.0).filter(|&it| Some(it) != kept.map(|it| it.1));
+        offers.extend(others.filter(|&term| focus.touches(outline.origins(term))).take(MOST_OFFERS - offers.len()));
+        offers
     }
 }
 
@@ -49,14 +110,19 @@ impl Request for CostRows {
 
     fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Rows<CostRow>> {
         let checked = session.checked()?;
-        let (costs, outline) = (checked.costs(host), checked.outline(Form::Rewritten));
+        let (costs, outline) = (&checked.costs(host).terms, checked.outline(Form::Rewritten));
         Some(Rows::of(costs.len(), &self.rows, |number| {
             let (term, clauses) = costs[number];
             let place = outline.home(term).map(|line| checked.place_of(line)).unwrap_or_default();
+            let text = match (outline.name(term), checked.terms()[term].op) {
+                (_, Op::Variable) => format!("{} : an input", checked.describe(term, 0)),
+                (Some(name), _) => format!("{name} = {}", checked.describe(term, 3)),
+                (None, _) => checked.describe(term, 3),
+            };
             CostRow {
                 term: term.0,
                 clauses,
-                text: checked.describe(term),
+                text: shortened(&text, LONGEST_ROW),
                 place,
                 ir_lines: outline.origins(term).to_vec(),
             }
@@ -64,26 +130,62 @@ impl Request for CostRows {
     }
 }
 
-/// The row of `CostRows` to look at, and its term: the one asked for, else the dearest from these lines, else the first.
+/// The term whose circuit to show: the one asked for if the selection allows it, else the selection's own. With no
+/// selection it is the dearest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FindCostRow {
+pub struct FindCircuit {
     pub term: Option<u32>,
-    /// Sorted.
-    pub ir_lines: Vec<u32>,
+    pub selection: Option<Selection>,
 }
 
-impl Request for FindCostRow {
-    type Answer = (usize, u32);
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FoundCircuit {
+    pub term: Option<u32>,
+    /// Of `CostRows`: the term's, or else the first that is marked.
+    pub row: Option<usize>,
+    pub offers: Vec<Offer>,
+    /// Of the question that is listed.
+    pub variables: usize,
+    pub clauses: usize,
+    /// Why its clauses could not be made.
+    pub obstacle: Option<String>,
+}
 
-    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<(usize, u32)> {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub term: u32,
+    pub text: String,
+    /// If not, it is an operator as it was encoded, which the solver never gets.
+    pub is_listed: bool,
+}
+
+impl Request for FindCircuit {
+    type Answer = FoundCircuit;
+
+    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<FoundCircuit> {
         let checked = session.checked()?;
         let (costs, outline) = (checked.costs(host), checked.outline(Form::Rewritten));
-        let selected = |term| outline.origins(term).iter().any(|line| self.ir_lines.binary_search(line).is_ok());
-        let asked = costs
-            .iter()
-            .position(|&(term, _)| Some(term.0) == self.term && (selected(term) || self.ir_lines.is_empty()));
-        let row = asked.or_else(|| costs.iter().position(|&(term, _)| selected(term))).unwrap_or(0);
-        Some((row, costs.get(row)?.0.0))
+        let focus = self.selection.map(|selection| checked.resolve(&selection).0);
+        let offers = focus.as_ref().map(|focus| checked.offers(focus, host)).unwrap_or_default();
+        let is_allowed =
+            |&term: &TermId| costs.lists(term) && focus.as_ref().is_none_or(|it| it.touches(outline.origins(term)));
+        let first_allowed = costs.terms.iter().map(|it| it.0).find(is_allowed);
+        let asked = self.term.map(TermId).filter(|term| is_allowed(term) || offers.contains(term));
+        let term = asked.or(offers.first().copied()).or(first_allowed);
+        let listed = term.into_iter().chain(offers.iter().copied()).find(|&term| costs.lists(term));
+        let offer = |&term: &TermId| Offer {
+            term: term.0,
+            text: shortened(&checked.describe(term, 1), LONGEST_OFFER),
+            is_listed: costs.lists(term),
+        };
+        Some(FoundCircuit {
+            term: term.map(|term| term.0),
+            row: costs.terms.iter().position(|it| Some(it.0) == listed),
+            offers: offers.iter().map(offer).collect(),
+            variables: costs.variables,
+            clauses: costs.clauses,
+            obstacle: costs.obstacle.clone(),
+        })
     }
 }
 
@@ -97,7 +199,7 @@ impl Request for ClausesByLine {
     fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Vec<(u32, usize)>> {
         let checked = session.checked()?;
         let mut by_line = BTreeMap::new();
-        for &(term, clauses) in checked.costs(host) {
+        for &(term, clauses) in checked.costs(host).terms.iter().filter(|it| it.1 > 0) {
             if let Some(line) = checked.outline(Form::Rewritten).home(term).and_then(|line| checked.editor_line(line)) {
                 *by_line.entry(line).or_default() += clauses;
             }

@@ -2,14 +2,17 @@
 
 use super::Request;
 use super::arrays::{NewLine, Resolutions, raw_reads};
-use super::focus::{ir_line, position};
+use super::fate::Steps;
+use super::focus::ir_line;
 use super::formula::{Form, Listing, Outline};
 use super::ir::Lines;
 use super::rewrites::History;
+use super::sat::Costs;
+use super::source_map::SourceMap;
 use crate::check::{Error, Extent, Report, Run};
 use crate::encode::{Encoding, Record};
 use crate::host::Host;
-use crate::ilr::{TermId, Terms};
+use crate::ilr::Terms;
 use crate::ir::{InstructionId, Module};
 use crate::library::Program;
 use crate::options::{Options, Target};
@@ -45,13 +48,15 @@ pub(crate) struct Checked {
     // What the views work out when they are first asked.
     tidy_lines: OnceCell<Vec<u32>>,
     instructions_by_line: OnceCell<FxHashMap<u32, InstructionId>>,
+    source_map: OnceCell<SourceMap>,
     visits: OnceCell<Visits>,
     outlines: [OnceCell<Outline>; 2],
     pub(super) listing: RefCell<Option<Rc<Listing>>>,
     pub(super) history: OnceCell<History>,
     pub(super) resolutions: OnceCell<Resolutions>,
     pub(super) transformed: OnceCell<Vec<NewLine>>,
-    pub(super) costs: OnceCell<Vec<(TermId, usize)>>,
+    pub(super) costs: OnceCell<Costs>,
+    pub(super) steps: OnceCell<Steps>,
     /// With the place of its violation in the report.
     pub(super) debugger: Option<(usize, crate::replay::Debugger)>,
 }
@@ -81,6 +86,10 @@ impl Checked {
         self.tidy_lines.get_or_init(|| self.ir.tidy())
     }
 
+    pub(super) fn source_map(&self) -> &SourceMap {
+        self.source_map.get_or_init(|| SourceMap::new(self.program(), self.source.as_ref().map_or("", Lines::text)))
+    }
+
     pub(super) fn outline(&self, form: Form) -> &Outline {
         self.outlines[form as usize].get_or_init(|| Outline::of(self, form))
     }
@@ -102,14 +111,20 @@ impl Checked {
     /// The line in the editor that a line of the IR belongs to.
     pub(super) fn editor_line(&self, ir_line: u32) -> Option<u32> {
         match self.source {
-            Some(_) => Some(position(self.module(), self.instruction_on(ir_line)?)?.line),
+            Some(_) => self.source_map().source_line(ir_line),
             None => Some(ir_line),
         }
     }
 
-    /// As in "line 7".
+    /// As in "line 7"; for code that the editor does not show, its function.
     pub(super) fn place_of(&self, ir_line: u32) -> String {
-        self.editor_line(ir_line).map_or_else(|| format!("IR line {ir_line}"), |line| format!("line {line}"))
+        let function =
+            || Some(&self.module().functions[self.module().instructions[self.instruction_on(ir_line)?].function]);
+        match (self.editor_line(ir_line), function()) {
+            (Some(line), _) => format!("line {line}"),
+            (None, Some(function)) => format!("function {}", function.name),
+            (None, None) => format!("IR line {ir_line}"),
+        }
     }
 }
 
@@ -156,7 +171,7 @@ impl Check {
         let own =
             run.replayed_program().module.functions.iter().filter(|function| function.has_body() && !function.library);
         let failures = run.encoding.obligations.checks.iter().map(|check| check.failure);
-        let summary = Summary {
+        let mut summary = Summary {
             report: run.report.clone(),
             functions: own.map(|function| function.name.clone()).collect(),
             reads: raw_reads(&run).len(),
@@ -169,6 +184,7 @@ impl Check {
             source: self.source.map(Lines::new),
             tidy_lines: OnceCell::new(),
             instructions_by_line: OnceCell::new(),
+            source_map: OnceCell::new(),
             visits: OnceCell::new(),
             outlines: Default::default(),
             listing: RefCell::default(),
@@ -176,8 +192,14 @@ impl Check {
             resolutions: OnceCell::new(),
             transformed: OnceCell::new(),
             costs: OnceCell::new(),
+            steps: OnceCell::new(),
             debugger: None,
         };
+        if !self.solve {
+            // No solver has counted them.
+            let (costs, stats) = (checked.costs(host), &mut summary.report.stats);
+            (stats.variables, stats.clauses) = (costs.variables, costs.clauses);
+        }
         Ok((checked, summary))
     }
 }

@@ -1,6 +1,9 @@
 //! A list of any length, of which only the rows on screen exist.
 
+mod cursor;
+
 use crate::pipeline::use_answer;
+use cursor::{CURSOR, use_cursor};
 use gloo::events::EventListener;
 use std::ops::Range;
 use std::rc::Rc;
@@ -40,10 +43,25 @@ impl<T> Window<T> {
 
     /// `row` draws one row, given its number. The list scrolls to `reveal` whenever that changes.
     pub fn view(&self, label: &'static str, reveal: Option<usize>, row: impl Fn(usize, &T) -> Html) -> Html {
+        self.list(label, reveal, false, &row)
+    }
+
+    /// Like `view`, for rows that can be clicked: the arrow keys go from one to the next, and Enter or Space picks it.
+    pub fn choices(&self, label: &'static str, reveal: Option<usize>, row: impl Fn(usize, &T) -> Html) -> Html {
+        self.list(label, reveal, true, &row)
+    }
+
+    fn list(
+        &self,
+        label: &'static str,
+        reveal: Option<usize>,
+        has_cursor: bool,
+        row: &dyn Fn(usize, &T) -> Html,
+    ) -> Html {
         let Some(rows) = &self.rows else { return html! { <div class="list" /> } };
         let children: Html = (rows.first..).zip(&rows.rows).map(|(number, item)| row(number, item)).collect();
         html! {
-            <VirtualList {label} total={rows.total} first={rows.first} {reveal} on_range={&self.on_range}>
+            <VirtualList {label} total={rows.total} first={rows.first} {reveal} {has_cursor} on_range={&self.on_range}>
                 {children}
             </VirtualList>
         }
@@ -56,6 +74,7 @@ struct Props {
     total: usize,
     first: usize,
     reveal: Option<usize>,
+    has_cursor: bool,
     on_range: Callback<Range<usize>>,
     children: Html,
 }
@@ -74,6 +93,22 @@ impl Geometry {
     /// Pixels of rows for each pixel scrolled.
     fn stretch(self) -> f64 {
         if self.full > TALLEST { (self.full - self.visible) / (TALLEST - self.visible) } else { 1.0 }
+    }
+}
+
+/// The rows that are wholly on screen.
+fn visible_rows(list: &Element, total: usize) -> Range<usize> {
+    let geometry = Geometry::of(list, total);
+    let top = f64::from(list.scroll_top()) * geometry.stretch();
+    (top / ROW_HEIGHT).ceil() as usize..((top + geometry.visible) / ROW_HEIGHT) as usize
+}
+
+/// Unless a row is on screen, puts it this share of the way down.
+fn scroll_to(list: &Element, total: usize, row: usize, share: f64) {
+    let geometry = Geometry::of(list, total);
+    if !visible_rows(list, total).contains(&row) {
+        let top = row as f64 * ROW_HEIGHT - (geometry.visible - ROW_HEIGHT) * share;
+        list.set_scroll_top((top / geometry.stretch()) as i32);
     }
 }
 
@@ -101,18 +136,24 @@ fn VirtualList(props: &Props) -> Html {
         let node = node.clone();
         move |&(reveal, total)| {
             let (Some(row), Some(list)) = (reveal, node.cast::<Element>()) else { return };
-            let geometry = Geometry::of(&list, total);
-            let (y, top) = (row as f64 * ROW_HEIGHT, f64::from(list.scroll_top()) * geometry.stretch());
-            if y < top || y + ROW_HEIGHT > top + geometry.visible {
-                list.set_scroll_top(((y - geometry.visible / 3.0) / geometry.stretch()) as i32);
+            // Someone who picks a row with the keys is looking at that row.
+            if !(list.has_attribute("aria-activedescendant") && list.matches(":focus-visible").unwrap_or(false)) {
+                scroll_to(&list, total, row, 1.0 / 3.0);
             }
         }
     });
+    let cursor = use_cursor(&node, props);
+    let cursor = cursor.as_ref();
 
     let height = (props.total as f64 * ROW_HEIGHT).min(TALLEST) as i64;
     let offset = (props.first as f64 * ROW_HEIGHT + *shift) as i64;
     html! {
-        <div class="list" ref={node} role="group" aria-label={props.label} tabindex="0" onscroll={measure.reform(drop)}>
+        <div
+            class="list" ref={node} role="group" aria-label={props.label} tabindex="0" onscroll={measure.reform(drop)}
+            aria-activedescendant={cursor.filter(|it| it.is_set).map(|_| CURSOR)}
+            onfocus={cursor.map(|it| it.onfocus.clone())} onblur={cursor.map(|it| it.onblur.clone())}
+            onmousedown={cursor.map(|it| it.onmousedown.clone())} onkeydown={cursor.map(|it| it.onkeydown.clone())}
+        >
             <div class="list-extent" style={format!("height: {height}px; --row-height: {}px", ROW_HEIGHT as u32)}>
                 <div class="list-rows" style={format!("top: {offset}px")}>{props.children.clone()}</div>
             </div>

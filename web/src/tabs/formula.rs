@@ -3,13 +3,14 @@
 use super::{Spec, Tab};
 use crate::components::controls::{segmented, text_of};
 use crate::components::{token_class, use_window};
-use crate::focus::{Focused, use_focus};
+use crate::focus::{Focused, use_fate, use_focus};
 use crate::pipeline::use_answer;
 use crate::state::{Store, adjust, use_store};
 use crate::words::{counted, grouped};
 use serde::{Deserialize, Serialize};
 use unspool_core::view::{
-    FindFormulaRow, Form, FormulaQuery, FormulaRow, FormulaRows, FormulaTarget, Piece, Section, Syntax, TermRow,
+    Explained, FindFormulaRow, Form, FormulaQuery, FormulaRow, FormulaRows, FormulaTarget, Legend, Piece, Section,
+    Shown, Syntax, TermRow,
 };
 use yew::prelude::*;
 
@@ -61,6 +62,8 @@ fn Formula() -> Html {
     let by_lines = || (!selected.is_empty()).then(|| FormulaTarget::Lines(selected.clone()));
     let target = chosen.map(FormulaTarget::Term).or_else(by_lines);
     let reveal = use_answer(target.map(|target| FindFormulaRow { query: query.clone(), target }));
+    let fate = use_fate(Shown::Formula(query.clone()));
+    let operators = use_answer(Some(Legend { form: query.form, syntax: query.syntax }));
 
     let rows = RowMaker { store: &store, focus: &focus, query, chosen, pick: picked.setter() };
     let row = |number, row: &FormulaRow| match row {
@@ -81,8 +84,31 @@ fn Formula() -> Html {
                     oninput={change(&store, |query, text| query.search = text).reform(text_of)}
                 />
             </div>
-            <div class="down formula">{window.view("Formula", reveal.map(|row| *row), row)}</div>
+            <div class="down formula">{window.choices("Formula", reveal.map(|row| *row), row)}</div>
+            {fate}
+            {legend(operators.as_deref().map_or(&[], Vec::as_slice))}
         </>
+    }
+}
+
+fn legend(operators: &[Explained]) -> Html {
+    const NAMES: [(&str, &str); 6] = [
+        ("x#2", "the third value that the variable x takes"),
+        ("f.result#0", "a value that the function f returns"),
+        ("g#1", "a guard: true when a piece of code runs"),
+        ("mem#1", "what all objects in memory hold at one moment"),
+        ("live#1", "which objects are alive at one moment"),
+        ("t4", "a term that is shared, or too large for one line"),
+    ];
+    let entries = operators.iter().map(|it| (&*it.form, &*it.meaning)).chain(NAMES);
+    let names: Vec<&str> = operators.iter().map(|it| &*it.name).collect();
+    html! {
+        <details class="legend">
+            <summary>{"What the names and operators mean "}<code class="faint">{names.join("  ")}</code></summary>
+            <dl tabindex="0">
+                for (form, meaning) in entries { <div><dt><code>{form}</code></dt><dd>{meaning}</dd></div> }
+            </dl>
+        </details>
     }
 }
 
@@ -107,8 +133,8 @@ impl RowMaker<'_> {
             if discharged > 0 { format!("; {} always false, not shown", grouped(discharged)) } else { String::new() };
         let on_toggle = change(self.store, move |query, ()| toggle(&mut query.closed, section));
         html! {
-            <div key={number} class="row heading">
-                {twisty(title, !self.query.closed.contains(&section), on_toggle)}
+            <div key={number} class="row heading" onclick={on_toggle.reform(drop)}>
+                {twisty(title, !self.query.closed.contains(&section), on_toggle.clone())}
                 <span>{title}<span class="faint">{format!("  {}: {meaning}{discharged}", counted(count, "line"))}</span></span>
             </div>
         }
@@ -135,20 +161,23 @@ impl RowMaker<'_> {
 
     fn piece(&self, row_term: u32, piece: &Piece) -> Html {
         let (pick, focus) = (self.pick.clone(), self.focus.clone());
+        let marked = focus.selected.touches(&piece.ir_lines).then_some("marked");
         if let Some(term) = piece.refers_to {
             let onclick = move |event: MouseEvent| {
                 event.stop_propagation();
                 pick.set(Some((term, focus.selected.ir_lines.clone())));
             };
-            return html! { <button class="reference" title="Go to its definition" {onclick}>{&piece.text}</button> };
+            let class = classes!("reference", marked.map(|_| "mentioned"));
+            return html! { <button {class} title="Go to its definition" {onclick}>{&piece.text}</button> };
         }
-        let marked = focus.selected.touches(&piece.ir_lines).then_some("marked");
+        let marked = marked.filter(|_| piece.text.contains(|letter| !"(), ".contains(letter)));
+        let title = Some(piece.meaning.clone()).filter(|meaning| !meaning.is_empty());
         let lines = piece.ir_lines.clone();
         let onclick = (!lines.is_empty()).then_some(move |event: MouseEvent| {
             event.stop_propagation();
             focus.select_lines(&lines);
             pick.set(Some((row_term, lines.clone())));
         });
-        html! { <span class={classes!(token_class(piece.style), marked)} {onclick}>{&piece.text}</span> }
+        html! { <span class={classes!(token_class(piece.style), marked)} {title} {onclick}>{&piece.text}</span> }
     }
 }

@@ -3,12 +3,12 @@
 use super::{Spec, Tab};
 use crate::components::controls::checkbox;
 use crate::components::{coloured, use_window};
-use crate::focus::use_focus;
+use crate::focus::{use_fate, use_focus};
 use crate::pipeline::use_answer;
 use crate::state::{adjust, use_store};
 use crate::words::counted;
 use serde::{Deserialize, Serialize};
-use unspool_core::view::{FindIrRow, IrRow, IrRows};
+use unspool_core::view::{FindIrRow, IrRow, IrRows, Shown};
 use yew::prelude::*;
 
 pub(super) const SPEC: Spec = Spec {
@@ -32,6 +32,7 @@ fn Ir() -> Html {
     let metadata = store.views.ir.metadata;
     let window = use_window(|rows| IrRows { rows, metadata });
     let first_selected = use_answer(focus.selected.ir_lines.first().map(|&line| FindIrRow { line, metadata }));
+    let fate = use_fate(Shown::Ir);
 
     let row = |number, row: &IrRow| {
         let cells = html! { <><span class="number">{row.line}</span><span>{coloured(&row.tokens)}</span></> };
@@ -42,7 +43,8 @@ fn Ir() -> Html {
             <div class="toolbar">
                 {checkbox("Show debug info and attributes", metadata, adjust(&store, |views, on| views.ir.metadata = on))}
             </div>
-            {window.view("Instructions", first_selected.map(|row| *row), row)}
+            {window.choices("Instructions", first_selected.map(|row| *row), row)}
+            {fate}
         </>
     }
 }

@@ -3,14 +3,15 @@
 use super::{Spec, Tab};
 use crate::components::controls::select;
 use crate::components::{GraphView, empty, use_window};
-use crate::focus::use_focus;
+use crate::focus::{use_fate, use_focus};
 use crate::pipeline::{use_answer, use_pipeline};
 use crate::state::{adjust, use_store};
 use crate::words::{counted, duration, grouped};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+use unspool_core::Verdict;
 use unspool_core::rules::Form;
-use unspool_core::view::{CircuitOf, ClauseRow, ClauseRows, CostRow, CostRows, FindCostRow, RuleCounts};
+use unspool_core::view::{CircuitOf, ClauseRow, ClauseRows, CostRow, CostRows, FindCircuit, Offer, RuleCounts, Shown};
 use yew::prelude::*;
 
 pub(super) const SPEC: Spec = Spec {
@@ -18,7 +19,10 @@ pub(super) const SPEC: Spec = Spec {
     name: "SAT",
     about: "Each operator becomes a circuit on single bits, and each gate a few clauses for the SAT solver. \
             The bars beside the program show how many clauses each line costs.",
-    size: |summary| counted(summary.report.stats.clauses, "clause"),
+    size: |summary| match (summary.report.verdict, summary.report.stats.clauses) {
+        (Verdict::Unknown, 0) if summary.report.stats.terms > 1 => "not solved".into(),
+        (_, clauses) => counted(clauses, "clause"),
+    },
     view: || html! { <Sat /> },
 };
 
@@ -41,13 +45,15 @@ fn Sat() -> Html {
     let (store, focus, run) = (use_store(), use_focus(), use_pipeline().run);
     let view = &store.views.sat;
     let costs = use_window(|rows| CostRows { rows });
-    let found = use_answer(Some(FindCostRow { term: view.term, ir_lines: focus.selected.ir_lines.clone() }));
+    let found = use_answer(Some(FindCircuit { term: view.term, selection: store.selection.clone() }));
+    let fate = use_fate(Shown::Sat);
     let counts = use_answer(Some(RuleCounts));
     let Some(run) = run else { return html! {} };
 
     let pass =
         counts.iter().flat_map(|counts| counts.iter()).find(|(rule, count)| rule.form == Form::Pass && *count > 0);
-    let chosen = found.as_ref().map(|found| found.1);
+    let chosen = found.as_ref().and_then(|found| found.term);
+    let choose = |term| adjust(&store, move |views, ()| views.sat.term = Some(term));
     let row = |number, row: &CostRow| {
         let term = row.term;
         let cells = html! {
@@ -57,19 +63,35 @@ fn Sat() -> Html {
                 <span class="aside">{&row.place}</span>
             </>
         };
-        let on_pick = adjust(&store, move |views, ()| views.sat.term = Some(term));
-        focus.row(number, &row.ir_lines, classes!((chosen == Some(term)).then_some("chosen")), on_pick, cells)
+        focus.row(number, &row.ir_lines, classes!((chosen == Some(term)).then_some("chosen")), choose(term), cells)
+    };
+    let offers = found.as_ref().map_or(&[][..], |found| &found.offers);
+    let offer = |offer: &Offer| {
+        html! {
+            <button aria-pressed={(chosen == Some(offer.term)).to_string()} onclick={choose(offer.term).reform(drop)}>
+                <code>{&offer.text}</code>
+                if !offer.is_listed { <span title="The solver does not get this operator">{" as written"}</span> }
+            </button>
+        }
     };
     let widths =
         [(Some(2), "2 bits"), (Some(3), "3 bits"), (Some(4), "4 bits"), (Some(8), "8 bits"), (None, "Full width")];
     let stats = &run.summary.report.stats;
+    let (variables, clauses) = match &found {
+        // The check ended before the solver had counted them.
+        Some(found) if stats.clauses == 0 && pass.is_none() => (found.variables, found.clauses),
+        _ => (stats.variables, stats.clauses),
+    };
+    let is_unsolved = run.summary.report.verdict == Verdict::Unknown && stats.ms.solve == 0.0;
+    let time = if is_unsolved { "not solved".into() } else { format!("{} in the solver", duration(stats.ms.solve)) };
+    let obstacle = found.as_ref().and_then(|found| found.obstacle.as_ref());
     html! {
         <>
             <div class="toolbar">
                 <span class="figures">
-                    <span><b>{grouped(stats.variables)}</b>{" variables"}</span>
-                    <span><b>{grouped(stats.clauses)}</b>{" clauses"}</span>
-                    <span class="faint">{format!("{} in the solver", duration(stats.ms.solve))}</span>
+                    <span><b>{grouped(variables)}</b>{" variables"}</span>
+                    <span><b>{grouped(clauses)}</b>{" clauses"}</span>
+                    <span class="faint">{time}</span>
                     if let Some((rule, _)) = pass {
                         <span class="faint" title={rule.why.clone()}>
                             {"after "}<code>{&rule.name}</code>{", which spared it the clauses below"}
@@ -79,17 +101,23 @@ fn Sat() -> Html {
                 <span class="spacer" />
                 {select("Circuit at", widths, &view.width, adjust(&store, |views, width| views.sat.width = width))}
             </div>
-            if costs.total() == Some(0) {
-                {empty("There are no clauses to show. When rewriting alone decides the question, the solver has nothing to do.")}
-            } else {
-                <div class="down">
+            <div class="down">
+                if let Some(why) = obstacle {
+                    {empty(format!("The clauses could not be made: {why}."))}
+                } else if costs.total() == Some(0) {
+                    {empty("There are no clauses to show. When rewriting alone decides the question, the solver has nothing to do.")}
+                } else {
                     <section class="pane clipped costs">
                         <h2>{"Clauses by term"}<span class="faint">{"pick one to see its circuit"}</span></h2>
-                        {costs.view("Clauses by term", found.as_ref().map(|found| found.0), row)}
+                        {costs.choices("Clauses by term", found.as_ref().and_then(|found| found.row), row)}
                     </section>
-                    if let Some(term) = chosen { <Circuit of={CircuitOf { term, width: view.width }} /> }
-                </div>
-            }
+                }
+                {fate}
+                if offers.len() > 1 || offers.iter().any(|offer| !offer.is_listed) {
+                    <div class="offers" role="group" aria-label="Circuits of the selection">{for offers.iter().map(offer)}</div>
+                }
+                if let Some(term) = chosen { <Circuit of={CircuitOf { term, width: view.width }} /> }
+            </div>
         </>
     }
 }

@@ -1,10 +1,13 @@
 //! The formula as a listing: inputs, a definition for each named term, and the property.
 
+mod legend;
 mod outline;
 mod smt;
 mod text;
+mod wording;
 
-pub(super) use outline::Outline;
+pub use legend::{Explained, Legend};
+pub(super) use outline::{Outline, goals, is_literal};
 
 use super::listing::{Rows, Style};
 use super::{Checked, Request, Session};
@@ -71,7 +74,7 @@ pub struct TermRow {
     pub pieces: Vec<Piece>,
     /// What kind of check it is, and where it comes from.
     pub remark: String,
-    /// Of all its pieces.
+    /// Of the terms that it defines, but not of the names and addresses that it only uses.
     pub ir_lines: Vec<u32>,
     pub foldable: bool,
 }
@@ -82,8 +85,10 @@ pub struct Piece {
     pub style: Style,
     /// The term that it names, if that has a row of its own.
     pub refers_to: Option<u32>,
-    /// Of the operator that it spells.
+    /// Of the term that it spells or names.
     pub ir_lines: Vec<u32>,
+    /// What its operator means; empty if it has none, or C's own.
+    pub meaning: String,
 }
 
 #[derive(Clone, Copy)]
@@ -96,6 +101,23 @@ enum Entry {
     Definition(TermId),
     /// Into `Outline::goals`.
     Goal(usize),
+}
+
+impl Checked {
+    /// `None` if the term has not been rewritten.
+    pub(super) fn in_form(&self, raw: TermId, form: Form) -> Option<TermId> {
+        let is_its_own = form == Form::Encoded || matches!(self.terms()[raw].op, Op::Constant | Op::Variable);
+        if is_its_own { Some(raw) } else { self.encoding().rewriter.cached(raw) }
+    }
+
+    /// The first row of a listing that comes from one of these lines of the IR, or else that uses an address which does.
+    pub(super) fn formula_row(&self, query: &FormulaQuery, lines: &[u32]) -> Option<usize> {
+        let formula = Formula::of(self, query);
+        let entries = &formula.listing(query).entries;
+        let touches = |own: Vec<u32>| own.iter().any(|line| lines.binary_search(line).is_ok());
+        let find = |literals| entries.iter().position(|&entry| touches(formula.lines_of(entry, literals)));
+        find(false).or_else(|| find(true))
+    }
 }
 
 pub(super) struct Listing {
@@ -213,13 +235,13 @@ impl Request for FindFormulaRow {
     type Answer = usize;
 
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<usize> {
-        let formula = Formula::of(session.checked()?, &self.query);
-        formula.listing(&self.query).entries.iter().position(|&entry| match (&self.target, entry) {
-            (_, Entry::Heading { .. }) | (FormulaTarget::Term(_), Entry::Goal(_)) => false,
-            (FormulaTarget::Term(wanted), Entry::Definition(term)) => term.0 == *wanted,
-            (FormulaTarget::Lines(lines), _) => {
-                formula.lines_of(entry).iter().any(|line| lines.binary_search(line).is_ok())
+        let checked = session.checked()?;
+        match self.target {
+            FormulaTarget::Lines(lines) => checked.formula_row(&self.query, &lines),
+            FormulaTarget::Term(wanted) => {
+                let entries = &Formula::of(checked, &self.query).listing(&self.query).entries;
+                entries.iter().position(|entry| matches!(entry, Entry::Definition(term) if term.0 == wanted))
             }
-        })
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! One form of the formula: what it asks, which of its terms have names, and where each comes from.
 
-use super::{Form, Section};
-use crate::encode::CutReason;
-use crate::ilr::{Op, TermId, Terms};
+use super::{Form, Section, wording};
+use crate::encode::{CutReason, SourceTypes};
+use crate::ilr::{Op, Sort, TermId, Terms, Vocabulary};
+use crate::inputs::Site;
+use crate::memory::ObjectId;
 use crate::view::Checked;
 use crate::view::focus::ir_line;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,17 +12,21 @@ use smallvec::SmallVec;
 
 /// A term with more operators than this gets a name, so that rows stay short and printing stays shallow.
 const LARGEST_UNNAMED: u32 = 5;
+/// How many parts of a normal form are searched for those that the formula has kept.
+const LONGEST_SEARCH: usize = 32;
 
 pub(in crate::view) struct Outline {
-    pub(super) goals: Vec<Goal>,
+    pub goals: Vec<Goal>,
     /// Operands first.
     pub cone: Vec<TermId>,
     names: FxHashMap<TermId, String>,
     /// Lines of the IR, the earliest to run first.
     origins: FxHashMap<TermId, SmallVec<[u32; 2]>>,
+    pub vocabulary: Vocabulary,
+    pub input_types: FxHashMap<TermId, String>,
 }
 
-pub(super) struct Goal {
+pub(in crate::view) struct Goal {
     pub section: Section,
     pub term: TermId,
     pub label: String,
@@ -29,24 +35,57 @@ pub(super) struct Goal {
 
 impl Outline {
     pub fn of(checked: &Checked, form: Form) -> Self {
-        let in_form = |raw| if form == Form::Encoded { Some(raw) } else { checked.encoding().rewriter.cached(raw) };
+        let in_form = |raw| checked.in_form(raw, form);
         // What the solver was not asked about has not been rewritten.
         let goals: Vec<Goal> =
             goals(checked).filter_map(|goal| Some(Goal { term: in_form(goal.term)?, ..goal })).collect();
         let cone = checked.terms().cone(goals.iter().map(|goal| goal.term));
-        let mut outline = Self { goals, cone, names: FxHashMap::default(), origins: FxHashMap::default() };
-        outline.find_origins(checked, in_form);
+        let source = SourceTypes::new(checked.program());
+        let vocabulary = wording::vocabulary(checked, &source, form, &cone);
+        let input_types = wording::input_types(checked, &source, &cone);
+        let mut outline =
+            Self { goals, cone, names: FxHashMap::default(), origins: FxHashMap::default(), vocabulary, input_types };
+        outline.find_origins(checked, form);
 
         let mut given = Vec::from_iter(&checked.record().names);
         given.sort_unstable();
         // Where rewriting makes two terms one, the earlier name stays.
         let given = given.into_iter().rev().filter_map(|(&raw, name)| Some((in_form(raw)?, name.as_str()))).collect();
-        outline.choose_names(checked.terms(), &given);
+        outline.choose_names(checked, &given);
         outline
     }
 
     pub fn name(&self, term: TermId) -> Option<&str> {
         self.names.get(&term).map(String::as_str)
+    }
+
+    pub fn contains(&self, term: TermId) -> bool {
+        self.cone.binary_search(&term).is_ok()
+    }
+
+    /// What stands for a raw term here: its own form, or if that has gone into others, what its rules made of it.
+    pub fn counterparts(&self, checked: &Checked, raw: TermId, form: Form) -> SmallVec<[TermId; 4]> {
+        let (terms, mut found) = (checked.terms(), SmallVec::new());
+        let mut open: SmallVec<[TermId; 4]> = checked.in_form(raw, form).into_iter().collect();
+        if form == Form::Rewritten && terms.width(raw) == 1 {
+            // The other arm of a branch may have `a <= b` for `!(a > b)`.
+            let opposite = terms.find(terms.node(Op::Not, &[raw])).and_then(|it| checked.in_form(it, form));
+            found.extend(opposite.filter(|&it| self.contains(it) && !matches!(terms[it].op, Op::Not | Op::Constant)));
+        }
+        let is_given = |part| terms[raw].operands().iter().any(|&it| checked.in_form(it, form) == Some(part));
+        for _ in 0..LONGEST_SEARCH {
+            let Some(term) = open.pop() else { break };
+            match terms[term] {
+                node if node.op == Op::Constant => {}
+                _ if self.contains(term) => found.push(term),
+                _ if form == Form::Encoded => {}
+                // A negation costs nothing, so the formula may as well hold the opposite.
+                node if node.op == Op::Not => open.push(node[0]),
+                // Ids grow, so what is older than the raw term was not made for it.
+                node => open.extend(node.operands().iter().copied().filter(|&it| it > raw && !is_given(it))),
+            }
+        }
+        found
     }
 
     pub fn origins(&self, term: TermId) -> &[u32] {
@@ -57,27 +96,44 @@ impl Outline {
         self.origins(term).first().copied()
     }
 
-    fn find_origins(&mut self, checked: &Checked, in_form: impl Fn(TermId) -> Option<TermId>) {
-        let terms = checked.terms();
-        let made =
-            checked.record().origins.iter().map(|(raw, at)| (in_form(*raw), ir_line(checked.module(), at.instruction)));
-        let asked = self.goals.iter().map(|goal| (Some(goal.term), goal.ir_line));
-        let mut seen = FxHashSet::default();
-        for (term, line) in made.chain(asked).filter_map(|(term, line)| term.zip(line)) {
-            if terms[term].op != Op::Constant && seen.insert((term, line)) {
-                self.origins.entry(term).or_default().push(line);
+    fn find_origins(&mut self, checked: &Checked, form: Form) {
+        let (terms, module, record) = (checked.terms(), checked.module(), checked.record());
+        let made = record.origins.iter().map(|&(raw, at)| (raw, ir_line(module, at.instruction)));
+        let entry = module.functions[checked.program().entry].span.line;
+        // The start-up code runs before any of the user's, and prepares the entry function's parameters.
+        let early = (0..record.first_seen.first().map_or(0, |first| first.0.0)).map(TermId);
+        let is_computed =
+            |&raw: &TermId| terms[raw].op.arity() > 0 && terms[raw].sort != Sort::Contents && !is_literal(terms, raw);
+        let prepared = early.filter(is_computed).map(|raw| (raw, Some(entry)));
+        let passed = record.parameters.iter().map(|&raw| (raw, Some(entry)));
+        let addresses = self.cone.iter().filter(|&&term| terms[term].op == Op::Pointer && is_literal(terms, term));
+        let declared = addresses.map(|&pointer| (pointer, declaration(checked, pointer)));
+        let asked = goals(checked).map(|goal| (goal.term, goal.ir_line));
+        let handled = record.values.iter().map(|&(raw, id)| (raw, ir_line(module, id)));
+
+        let (mut origins, mut seen) = (FxHashMap::<TermId, SmallVec<[u32; 2]>>::default(), FxHashSet::default());
+        for (raw, line) in prepared.chain(made).chain(passed).chain(declared).chain(asked).chain(handled) {
+            let (Some(own), Some(line)) = (checked.in_form(raw, form), line) else { continue };
+            for term in self.counterparts(checked, raw, form).into_iter().chain([own]) {
+                if terms[term].op != Op::Constant && seen.insert((term, line)) {
+                    origins.entry(term).or_default().push(line);
+                }
             }
         }
+        self.origins = origins;
         // What a rule made belongs to the term that it is part of.
         for &term in self.cone.iter().rev() {
             let Some(line) = self.home(term) else { continue };
-            for &operand in terms[term].operands().iter().filter(|&&operand| terms[operand].op.arity() > 0) {
+            for &operand in
+                terms[term].operands().iter().filter(|&&it| terms[it].op.arity() > 0 && !is_literal(terms, it))
+            {
                 self.origins.entry(operand).or_insert_with(|| [line].into_iter().collect());
             }
         }
     }
 
-    fn choose_names(&mut self, terms: &Terms, given: &FxHashMap<TermId, &str>) {
+    fn choose_names(&mut self, checked: &Checked, given: &FxHashMap<TermId, &str>) {
+        let (terms, is_program) = (checked.terms(), checked.run.report.model.is_none());
         let mut uses: FxHashMap<TermId, u32> = FxHashMap::default();
         let operands = self.cone.iter().flat_map(|&term| terms[term].operands());
         for &term in operands.chain(self.goals.iter().map(|goal| &goal.term)) {
@@ -88,13 +144,17 @@ impl Outline {
         for &term in &self.cone {
             let node = &terms[term];
             let size = 1 + node.operands().iter().filter_map(|operand| sizes.get(operand)).sum::<u32>();
-            // `!g#1` and `pointer(3, 0)` say more than a name would.
-            let is_plain = size == 1 && matches!(node.op, Op::Not | Op::Pointer);
+            // `!g#1` says more than a name would.
+            let is_plain = size == 1 && node.op == Op::Not;
             let name = match given.get(&term) {
+                // The bare name is the object's.
+                _ if node.op == Op::Variable && node.sort == Sort::Contents && is_program => {
+                    format!("{}.bytes", terms.variable_name(term))
+                }
                 _ if node.op == Op::Variable => {
                     given.get(&term).copied().unwrap_or(terms.variable_name(term)).to_owned()
                 }
-                _ if node.op.arity() == 0 => continue,
+                _ if node.op.arity() == 0 || is_literal(terms, term) => continue,
                 Some(&name) => name.to_owned(),
                 None if size > LARGEST_UNNAMED || uses[&term] > 1 && !is_plain => {
                     temporaries += 1;
@@ -111,8 +171,24 @@ impl Outline {
     }
 }
 
+/// Whether a term is a number or a fixed address, which is written out wherever it is used.
+pub(in crate::view) fn is_literal(terms: &Terms, term: TermId) -> bool {
+    let node = &terms[term];
+    node.op == Op::Constant || node.op == Op::Pointer && terms[node[1]].op == Op::Constant
+}
+
+/// The line of the IR that declares the global or function that a fixed address lies in.
+fn declaration(checked: &Checked, pointer: TermId) -> Option<u32> {
+    let (module, terms) = (checked.module(), checked.terms());
+    match checked.encoding().rewriter.theory.objects.get(ObjectId::of(terms, terms[pointer][0]))?.site {
+        Site::Global(id) => Some(&module.globals[id]).filter(|it| !it.library).map(|it| it.span.line),
+        Site::Function(id) => Some(&module.functions[id]).filter(|it| !it.library).map(|it| it.span.line),
+        _ => None,
+    }
+}
+
 /// With their raw terms.
-fn goals(checked: &Checked) -> impl Iterator<Item = Goal> {
+pub(in crate::view) fn goals(checked: &Checked) -> impl Iterator<Item = Goal> {
     let (module, obligations) = (checked.module(), &checked.encoding().obligations);
     let is_formula = checked.run.report.model.is_some();
     let checks = obligations.checks.iter().map(move |check| Goal {

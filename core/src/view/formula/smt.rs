@@ -1,7 +1,7 @@
 //! Terms in SMT-LIB 2.7 notation, for reading: truth values are `Bool`. Operators on pointers, memory and floats, which
 //! rewriting removes, keep their ILR names.
 
-use crate::ilr::{Occurrence, Op, Printed, Sort, TermId, Terms};
+use crate::ilr::{Notation, Occurrence, Op, Printed, Sort, TermId, Terms, Vocabulary};
 
 pub(super) fn symbol(name: &str) -> String {
     let plain = name.strip_prefix('t').is_some_and(|number| number.parse::<u32>().is_ok());
@@ -18,13 +18,19 @@ pub(super) fn sort(sort: Sort, offset_width: u32) -> String {
 }
 
 /// Operands with no name are written out, so the names must keep a term shallow.
-pub(super) fn print<'a>(terms: &'a Terms, term: TermId, name: &'a dyn Fn(TermId) -> Option<&'a str>) -> Printed {
-    let mut printer = Printer { terms, name, printed: Printed::default() };
+pub(super) fn print<'a>(
+    vocabulary: &'a Vocabulary,
+    terms: &'a Terms,
+    term: TermId,
+    name: &'a dyn Fn(TermId) -> Option<&'a str>,
+) -> Printed {
+    let mut printer = Printer { vocabulary, terms, name, printed: Printed::default() };
     printer.term(term, None);
     printer.printed
 }
 
 struct Printer<'a> {
+    vocabulary: &'a Vocabulary,
     terms: &'a Terms,
     name: &'a dyn Fn(TermId) -> Option<&'a str>,
     printed: Printed,
@@ -74,12 +80,15 @@ impl Printer<'_> {
             op if op.is_bit_vector() => (format!("bv{}", op.name()), true),
             op if op.arity() == 0 => return self.write(op.name()),
             op if node.parameter != 0 => (format!("(_ {} {})", op.name(), node.parameter), false),
-            op => (op.name().into(), false),
+            _ => (self.vocabulary.operator(self.terms, term, Notation::Ilr).into(), false),
         };
         let gives_a_bit = truth && on_bits && !node.op.is_predicate();
         self.write(&format!("{}({operator}", if gives_a_bit { "(= #b1 " } else { "" }));
-        for &operand in node.operands() {
-            self.operand(operand, on_bits);
+        for (position, &operand) in node.operands().iter().enumerate() {
+            match self.vocabulary.object(self.terms, term, position) {
+                Some(object) => self.write(&format!(" {}", symbol(object))),
+                None => self.operand(operand, on_bits),
+            }
         }
         self.write(if gives_a_bit { "))" } else { ")" });
     }

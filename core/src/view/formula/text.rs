@@ -1,13 +1,13 @@
 //! One row of the formula as text, in pieces that know where they come from.
 
-use super::outline::Goal;
+use super::outline::{Goal, is_literal};
 use super::{Entry, Formula, Piece, Syntax, TermRow, smt};
 use crate::ilr::{self, Notation, Op, Printed, Sort, TermId};
 use crate::view::Style;
 use crate::view::focus::sorted;
 
 fn piece(text: impl Into<String>, style: Style) -> Piece {
-    Piece { text: text.into(), style, refers_to: None, ir_lines: Vec::new() }
+    Piece { text: text.into(), style, refers_to: None, ir_lines: Vec::new(), meaning: String::new() }
 }
 
 impl Formula<'_> {
@@ -21,7 +21,9 @@ impl Formula<'_> {
             };
             vec![piece(command, Style::Comment), piece(smt::symbol(name), Style::Label), piece(sort, Style::Type)]
         } else if node.op == Op::Variable {
-            vec![piece(name, Style::Label), piece(" : ", Style::Plain), piece(self.sort(node.sort), Style::Type)]
+            let declared = self.outline.input_types.get(&term).filter(|_| self.syntax == Syntax::C);
+            let sort = declared.map(|name| format!("{name}, ")).unwrap_or_default() + &self.sort(node.sort);
+            vec![piece(name, Style::Label), piece(" : ", Style::Plain), piece(sort, Style::Type)]
         } else {
             vec![piece(name, Style::Label), piece(" = ", Style::Plain)]
         };
@@ -32,7 +34,7 @@ impl Formula<'_> {
             pieces.push(piece(")", Style::Comment));
         }
         let remark = self.outline.home(term).map(|line| self.checked.place_of(line)).unwrap_or_default();
-        self.finish(term, pieces, remark, self.lines_of(Entry::Definition(term)))
+        self.finish(term, pieces, remark, self.lines_of(Entry::Definition(term), false))
     }
 
     pub(super) fn goal(self, goal: &Goal) -> TermRow {
@@ -42,7 +44,7 @@ impl Formula<'_> {
             None => self.body(goal.term),
         };
         let place = goal.ir_line.map(|line| format!(", {}", self.checked.place_of(line))).unwrap_or_default();
-        self.finish(goal.term, pieces, format!("{}{place}", goal.label), self.lines_of_goal(goal))
+        self.finish(goal.term, pieces, format!("{}{place}", goal.label), self.lines_of_goal(goal, false))
     }
 
     fn finish(self, term: TermId, pieces: Vec<Piece>, remark: String, ir_lines: Vec<u32>) -> TermRow {
@@ -50,24 +52,27 @@ impl Formula<'_> {
         TermRow { term: term.0, pieces, remark, ir_lines, foldable }
     }
 
-    pub(super) fn lines_of(self, entry: Entry) -> Vec<u32> {
+    /// With `literals`, also of the fixed addresses in the row, which many rows share.
+    pub(super) fn lines_of(self, entry: Entry, literals: bool) -> Vec<u32> {
         match entry {
             Entry::Heading { .. } => Vec::new(),
-            Entry::Definition(term) => sorted(self.lines_within(term)),
-            Entry::Goal(index) => self.lines_of_goal(&self.outline.goals[index]),
+            Entry::Definition(term) => sorted(self.lines_within(term, literals)),
+            Entry::Goal(index) => self.lines_of_goal(&self.outline.goals[index], literals),
         }
     }
 
-    fn lines_of_goal(self, goal: &Goal) -> Vec<u32> {
-        let within = self.outline.name(goal.term).is_none().then(|| self.lines_within(goal.term));
+    fn lines_of_goal(self, goal: &Goal, literals: bool) -> Vec<u32> {
+        let within = self.outline.name(goal.term).is_none().then(|| self.lines_within(goal.term, literals));
         sorted(within.into_iter().flatten().chain(goal.ir_line))
     }
 
     /// Of a term and the operands that are written out in its row.
-    fn lines_within(self, term: TermId) -> Vec<u32> {
+    fn lines_within(self, term: TermId, literals: bool) -> Vec<u32> {
         let (mut lines, mut open) = (Vec::new(), vec![term]);
         while let Some(term) = open.pop() {
-            lines.extend(self.outline.origins(term));
+            if literals || !is_literal(self.checked.terms(), term) {
+                lines.extend(self.outline.origins(term));
+            }
             open.extend(self.checked.terms()[term].operands().iter().filter(|&&it| self.outline.name(it).is_none()));
         }
         lines
@@ -83,16 +88,18 @@ impl Formula<'_> {
     }
 
     fn reference(self, term: TermId, text: &str) -> Piece {
-        Piece { refers_to: Some(term.0), ..piece(text, Style::Plain) }
+        Piece { refers_to: Some(term.0), ir_lines: self.outline.origins(term).to_vec(), ..piece(text, Style::Plain) }
     }
 
     fn print(self, term: TermId) -> Printed {
         let (terms, name) = (self.checked.terms(), |term| self.outline.name(term));
-        let in_notation = |notation| ilr::print(terms, term, notation, |operand, _| name(operand).map(String::from));
+        let vocabulary = &self.outline.vocabulary;
+        let in_notation =
+            |notation| ilr::print_with(vocabulary, terms, term, notation, &mut |it, _| name(it).map(String::from));
         match self.syntax {
             Syntax::C => in_notation(Notation::C),
             Syntax::Ilr => in_notation(Notation::Ilr),
-            Syntax::SmtLib => smt::print(terms, term, &name),
+            Syntax::SmtLib => smt::print(vocabulary, terms, term, &name),
         }
     }
 
@@ -107,11 +114,13 @@ impl Formula<'_> {
         let pieces = owners.chunk_by(|left, right| left == right).map(|run| {
             let (text, occurrence) = (&text[start..start + run.len()], &occurrences[run[0]]);
             start += run.len();
-            match self.checked.terms()[occurrence.term].op {
-                _ if occurrence.named => self.reference(occurrence.term, text),
-                Op::Constant => piece(text, Style::Constant),
-                _ => Piece { ir_lines: self.outline.origins(occurrence.term).to_vec(), ..piece(text, Style::Keyword) },
+            let term = occurrence.term;
+            if occurrence.named {
+                return self.reference(term, text);
             }
+            let style = if is_literal(self.checked.terms(), term) { Style::Constant } else { Style::Keyword };
+            let meaning = self.explain(term).map(|it| format!("{}: {}", it.form, it.meaning)).unwrap_or_default();
+            Piece { ir_lines: self.outline.origins(term).to_vec(), meaning, ..piece(text, style) }
         });
         pieces.collect()
     }
