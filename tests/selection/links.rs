@@ -1,6 +1,6 @@
 //! What particular clicks mark, and the reason that is given where they mark nothing.
 
-use crate::stages::{Stages, bound, formula};
+use crate::stages::{IR, Stages, bound, formula};
 use unspool_core::view::*;
 
 const PROGRAM: &str = "#include <assert.h>
@@ -45,11 +45,11 @@ fn each_operator_and_name_in_a_macro_has_its_own_instructions() {
         ("!= (", "c", &["ptr %c"]),
         ("MAX(c, a ", "|", &["or i32", "or i32"]),
     ] {
-        let found = marked(stages, before, token, &Shown::Ir);
+        let found = marked(stages, before, token, &IR);
         assert_eq!(found.len(), instructions.len(), "{token}: {found:?}");
         assert!(found.iter().zip(instructions).all(|(line, part)| line.contains(part)), "{token}: {found:?}");
     }
-    assert!(!marked(stages, "assert((a ", "^", &Shown::Ir)[0].ends_with(", 9"));
+    assert!(!marked(stages, "assert((a ", "^", &IR)[0].ends_with(", 9"));
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn what_is_not_marked_says_why() {
     let (encoded, rewritten) = (formula(Form::Encoded), formula(Form::Rewritten));
     let zero = Fate::Folded { rules: vec!["sub-self".into()], value: Some("0".into()) };
     for (before, token, shown, expected) in [
-        ("#define ", "MAX", &Shown::Ir, Fate::NoCode),
+        ("#define ", "MAX", &IR, Fate::NoCode),
         ("int ", "nondet_int", &encoded, Fate::Declaration),
         ("return q ", "*", &encoded, Fate::NeverReached),
         ("int ", "s =", &encoded, Fate::Unneeded),

@@ -1,6 +1,6 @@
 //! For every operator and name of every example, each stage marks something that leads back to it, or says why not.
 
-use crate::stages::{Stages, bound, formula};
+use crate::stages::{IR, Stages, bound, formula};
 use unspool_core::Options;
 use unspool_core::view::*;
 
@@ -54,14 +54,14 @@ fn rules_in(fate: &Fate) -> &[String] {
 fn holds_in(name: &str, stages: &mut Stages) -> Vec<String> {
     let fired: Vec<String> = stages.ask(RuleCounts).into_iter().filter(|it| it.1 > 0).map(|it| it.0.name).collect();
     let mut codeless = Vec::new();
-    for shown in [Shown::Ir, formula(Form::Encoded), formula(Form::Rewritten), Shown::Sat] {
+    for shown in [IR, formula(Form::Encoded), formula(Form::Rewritten), Shown::Sat] {
         let clickables = stages.clickables(&shown);
         for (word, selection) in selections(stages) {
             let (focus, account) = (stages.ask(selection.clone()), stages.account(&selection, &shown));
             let context = format!("{name}: `{word}` at {selection:?} in {shown:?}: {account:?}");
             let is_own = !matches!(selection, Selection::Source { from, .. } if focus.source != [from]);
             assert!(is_own || !account.sentence.is_empty(), "more is selected without a word. {context}");
-            codeless.extend((!is_own && shown == Shown::Ir).then(|| word.clone()));
+            codeless.extend((!is_own && shown == IR).then(|| word.clone()));
 
             let marked: Vec<_> = clickables.iter().filter(|it| focus.touches(&it.ir_lines)).collect();
             for clickable in marked.iter().take(3) {

@@ -5,6 +5,7 @@ use unspool_core::view::*;
 use unspool_core::{Options, Target, Unwind};
 
 const ALL: std::ops::Range<usize> = 0..usize::MAX;
+pub const IR: Shown = Shown::Ir { metadata: false };
 
 pub struct Stages {
     pub source: String,
@@ -78,12 +79,12 @@ impl Stages {
     /// The rows of a stage, and in the formula the fixed addresses too, which are marked on their own.
     pub fn clickables(&mut self, shown: &Shown) -> Vec<Clickable> {
         match shown {
-            Shown::Ir => {
+            &Shown::Ir { metadata } => {
                 let row = |row: IrRow| Clickable {
                     text: row.tokens.iter().map(|token| &*token.text).collect::<String>().trim().into(),
                     ir_lines: vec![row.line],
                 };
-                self.ask(IrRows { rows: ALL, metadata: false }).rows.into_iter().map(row).collect()
+                self.ask(IrRows { rows: ALL, metadata }).rows.into_iter().map(row).collect()
             }
             Shown::Formula(query) => {
                 let rows = self.term_rows(query);

@@ -74,6 +74,19 @@ fn things_go_by_their_names_in_the_source() {
 }
 
 #[test]
+fn what_the_compiler_makes_up_has_the_line_of_its_use() {
+    let source = "void assert(_Bool); struct big { long a[4]; } nondet_big(void);
+        void f(_Bool early) {
+            assert(nondet_big().a[1] != early);
+        }";
+    let listing = Stages::of_c(source).listing(Form::Encoded, Syntax::C);
+    assert!(
+        listing.contains("temporary") && listing.lines().all(|row| row.ends_with("line 2") || row.ends_with("line 3")),
+        "{listing}"
+    );
+}
+
+#[test]
 fn a_negation_is_no_subtraction() {
     let source = "int f(void) { int least = -2147483647 - 1; return -least; }";
     assert_has(&Stages::of_c(source).listing(Form::Encoded, Syntax::C), &["snego(-2147483648)"]);

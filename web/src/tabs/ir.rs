@@ -32,7 +32,7 @@ fn Ir() -> Html {
     let metadata = store.views.ir.metadata;
     let window = use_window(|rows| IrRows { rows, metadata });
     let first_selected = use_answer(focus.selected.ir_lines.first().map(|&line| FindIrRow { line, metadata }));
-    let fate = use_fate(Shown::Ir);
+    let fate = use_fate(Shown::Ir { metadata });
 
     let row = |number, row: &IrRow| {
         let cells = html! { <><span class="number">{row.line}</span><span>{coloured(&row.tokens)}</span></> };

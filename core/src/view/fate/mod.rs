@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 /// A stage as it is on screen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shown {
-    Ir,
+    Ir { metadata: bool },
     Formula(FormulaQuery),
     Sat,
 }
@@ -42,6 +42,8 @@ pub struct Account {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fate {
     NoCode,
+    /// Lines of the IR that are shown only on request.
+    Metadata,
     Declaration,
     NeverReached,
     /// Time or a limit ended the encoding first.
@@ -76,7 +78,8 @@ pub enum Fate {
 impl Checked {
     fn marks(&self, focus: &Focus, shown: &Shown, host: &dyn Host) -> bool {
         match shown {
-            Shown::Ir => !focus.ir_lines.is_empty(),
+            Shown::Ir { metadata: true } => !focus.ir_lines.is_empty(),
+            Shown::Ir { metadata: false } => focus.touches(self.tidy_lines()),
             Shown::Formula(query) => self.formula_row(query, &focus.ir_lines).is_some(),
             Shown::Sat => {
                 self.costs(host).terms.iter().any(|it| focus.touches(self.outline(Form::Rewritten).origins(it.0)))
@@ -97,7 +100,7 @@ impl Checked {
     fn fate(&self, focus: &Focus, shown: &Shown, host: &dyn Host) -> Option<Fate> {
         let form = match shown {
             _ if focus.ir_lines.is_empty() => return Some(Fate::NoCode),
-            Shown::Ir => return None,
+            Shown::Ir { .. } => return (!self.marks(focus, shown, host)).then_some(Fate::Metadata),
             Shown::Formula(query) => query.form,
             Shown::Sat => Form::Rewritten,
         };

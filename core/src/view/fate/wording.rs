@@ -10,6 +10,7 @@ impl Fate {
     pub(super) fn sentence(&self, is_marked: bool) -> String {
         let sentence = match self {
             Self::NoCode => "The compiler made no code of this.".into(),
+            Self::Metadata => "This does not run, so it is shown only with debug info and attributes.".into(),
             Self::Declaration => "A declaration computes nothing. Pick a place where the name is used.".into(),
             Self::NeverReached => "No path gets here within the bound, so this was never encoded.".into(),
             Self::Stopped => "The check was stopped before this was encoded.".into(),

@@ -25,7 +25,7 @@ pub(super) type Anchor = (Position, u32);
 pub(super) struct SourceMap {
     /// Sorted.
     pub anchors: Vec<Anchor>,
-    /// Of allocas. They lie far from the code of their declarations, so a selection takes them only for want of others.
+    /// Of allocas and the like. They lie far from the code around them, so a selection takes them only for want of others.
     pub distant: Vec<Anchor>,
     /// By line of the IR.
     source_lines: FxHashMap<u32, u32>,
@@ -48,6 +48,7 @@ impl SourceMap {
         mapper.place_declarations();
         mapper.place_instructions();
         mapper.add_mentions();
+        mapper.place_by_users();
         mapper.add_symbols();
         mapper.lend_to_neighbours();
 
@@ -90,14 +91,13 @@ impl Mapper<'_> {
     /// A local's alloca, the start of its life and the store of a parameter belong to its name.
     fn place_declarations(&mut self) {
         let module = self.module;
-        let mut declared = FxHashMap::default();
         for binding in module.functions.iter().flat_map(|function| &function.bindings) {
             if let Place::Address(Operand::Register(register)) = binding.place
                 && let Some(alloca) =
                     module.functions[module.instructions[binding.before].function].registers[register].definition
                 && let Some(token) = located(module, binding.location).and_then(|at| self.tokens.at(at))
             {
-                declared.insert(alloca.0, token as u32);
+                self.homes[alloca.index()] = Some(token);
                 self.distant.push((self.tokens.0[token].at, module.instructions[alloca].span.line));
             }
         }
@@ -111,8 +111,8 @@ impl Mapper<'_> {
                 _ => None,
             };
             let alloca = local.and_then(|local| self.definition(instruction.function, local));
-            if let Some(&token) = alloca.and_then(|alloca| declared.get(&alloca.0)) {
-                self.attach(id, token as usize);
+            if let Some(token) = alloca.and_then(|alloca| self.homes[alloca.index()]) {
+                self.attach(id, token);
             }
         }
     }
@@ -236,6 +236,22 @@ impl Mapper<'_> {
                 };
                 if let Some(token) = find(follows).or_else(|| find(!follows)) {
                     self.attach(id, token);
+                }
+            }
+        }
+    }
+
+    /// A temporary has no place in debug info, so it takes that of its first use.
+    fn place_by_users(&mut self) {
+        for id in Vec::from_iter(self.own_instructions()) {
+            let (user, Some(home)) = (&self.module.instructions[id], self.homes[id.index()]) else { continue };
+            for operand in user.operation.operands() {
+                if let Some(used) = self.definition(user.function, operand)
+                    && self.module.instructions[used].location.is_none()
+                    && self.homes[used.index()].is_none()
+                {
+                    self.homes[used.index()] = Some(home);
+                    self.distant.push((self.tokens.0[home].at, self.module.instructions[used].span.line));
                 }
             }
         }
