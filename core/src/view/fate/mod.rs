@@ -111,9 +111,12 @@ impl Checked {
         let (outline, encoded) = (self.outline(form), self.outline(Form::Encoded));
         let is_listed = |&term: &TermId| *shown != Shown::Sat || self.costs(host).lists(term);
         let find = |test: &dyn Fn(TermId) -> bool| subject.terms.iter().copied().find(|&raw| test(raw));
-        if let Some(raw) = find(&|raw| outline.counterparts(self, raw, form).iter().any(is_listed)) {
-            let rules = if form == Form::Rewritten { self.rules_on(raw) } else { Vec::new() };
-            return (!rules.is_empty()).then_some(Fate::Rewritten(rules));
+        let is_shown = |raw| outline.counterparts(self, raw, form).iter().any(is_listed);
+        if let Some(raw) = find(&is_shown) {
+            // That one round of a loop was simplified says little about the operator.
+            let is_ever_kept =
+                form == Form::Encoded || find(&|raw| is_shown(raw) && self.rules_on(raw).is_empty()).is_some();
+            return (!is_ever_kept).then(|| Fate::Rewritten(self.rules_on(raw)));
         }
         let is_constant = |raw| self.in_form(raw, Form::Rewritten).is_some_and(|it| self.terms().value(it).is_some());
         let is_needed = |raw| encoded.contains(raw) && self.terms().value(raw).is_none();

@@ -7,6 +7,7 @@ use crate::inputs::Site;
 use crate::memory::ObjectId;
 use crate::view::Checked;
 use crate::view::focus::ir_line;
+use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -19,6 +20,8 @@ pub(in crate::view) struct Outline {
     pub goals: Vec<Goal>,
     /// Operands first.
     pub cone: Vec<TermId>,
+    /// By term, whether it is in the cone.
+    members: FixedBitSet,
     names: FxHashMap<TermId, String>,
     /// Lines of the IR, the earliest to run first.
     origins: FxHashMap<TermId, SmallVec<[u32; 2]>>,
@@ -40,11 +43,19 @@ impl Outline {
         let goals: Vec<Goal> =
             goals(checked).filter_map(|goal| Some(Goal { term: in_form(goal.term)?, ..goal })).collect();
         let cone = checked.terms().cone(goals.iter().map(|goal| goal.term));
+        let members = cone.iter().map(|term| term.index()).collect();
         let source = SourceTypes::new(checked.program());
         let vocabulary = wording::vocabulary(checked, &source, form, &cone);
         let input_types = wording::input_types(checked, &source, &cone);
-        let mut outline =
-            Self { goals, cone, names: FxHashMap::default(), origins: FxHashMap::default(), vocabulary, input_types };
+        let mut outline = Self {
+            goals,
+            cone,
+            members,
+            names: FxHashMap::default(),
+            origins: FxHashMap::default(),
+            vocabulary,
+            input_types,
+        };
         outline.find_origins(checked, form);
 
         let mut given = Vec::from_iter(&checked.record().names);
@@ -60,7 +71,7 @@ impl Outline {
     }
 
     pub fn contains(&self, term: TermId) -> bool {
-        self.cone.binary_search(&term).is_ok()
+        self.members.contains(term.index())
     }
 
     /// What stands for a raw term here: its own form, or if that has gone into others, what its rules made of it.
