@@ -23,7 +23,7 @@ pub fn render(report: &Report, input: &Input) -> String {
     for violation in &report.violations {
         let heading = match report.violations.len() {
             1 => report.summary.clone(),
-            _ => violation.heading(),
+            _ => violation.sentence(),
         };
         let places = [(place(&violation.location, input), violation.detail.as_str())];
         sections.push(output::render(level(report.verdict), &heading, &places, &inputs(violation)));
@@ -60,12 +60,14 @@ fn table(heading: String, rows: impl ExactSizeIterator<Item = String>) -> Option
 }
 
 fn inputs(violation: &Violation) -> Vec<(&'static str, String)> {
-    let mut lines: Vec<String> =
-        violation.inputs.iter().take(INPUTS_SHOWN).map(|input| format!("{} = {}", input.name, input.value)).collect();
-    if violation.inputs.len() > INPUTS_SHOWN {
-        lines.push(format!("and {} more, which --json lists", violation.inputs.len() - INPUTS_SHOWN));
+    let described = &violation.described;
+    let mut lines: Vec<String> = described.iter().take(INPUTS_SHOWN).cloned().collect();
+    if described.len() > INPUTS_SHOWN {
+        lines.push(format!("and {} more, which --json lists", described.len() - INPUTS_SHOWN));
     }
-    if lines.is_empty() { Vec::new() } else { vec![("inputs", lines.join("\n"))] }
+    let is_news = |typed: &String| !described.iter().any(|input| input.ends_with(&format!(" = {typed}")));
+    let inputs = (!lines.is_empty()).then(|| ("inputs", lines.join("\n")));
+    inputs.into_iter().chain(violation.stdin.clone().filter(is_news).map(|typed| ("stdin", typed))).collect()
 }
 
 /// What the verdict covers, and what it took.

@@ -1,7 +1,7 @@
 //! From a model to a counterexample: smaller inputs where that is cheap, then the replay.
 
 use super::questions::{Answer, Questions};
-use super::{Input, Remedy, Verdict, Violation, locate};
+use super::{Input, Remedy, Verdict, Violation, locate, wording};
 use crate::host::Host;
 use crate::ilr::{Op, TermId};
 use crate::inputs::{InputKey, Inputs};
@@ -61,8 +61,6 @@ impl Questions<'_> {
             (report.verdict, report.reason, report.location) = (Verdict::Unsafe, None, None);
             report.stats.steps = run.steps;
         }
-        let listed =
-            |ReadInput { key, name, value }| Input { name, value, is_condition: matches!(key, InputKey::Mishap(_)) };
         if run.allocation_failed && report.remedies.is_empty() {
             report.remedies.push(Remedy::MallocSucceeds);
         }
@@ -72,7 +70,11 @@ impl Questions<'_> {
             detail: failure.detail,
             conditions: run.conditions,
             replayed: true,
-            inputs: run.inputs.into_iter().map(listed).collect(),
+            inputs: run.inputs.into_iter().map(|ReadInput { name, value, .. }| Input { name, value }).collect(),
+            described: run.described.iter().map(|(name, value)| wording::input(name, value.as_deref())).collect(),
+            stdin: run.stdin,
+            counters: run.counters,
+            when: wording::when(&run.described),
         });
         self.counterexamples.push(inputs);
         Ok(Some((failure.instruction, failure.kind)))

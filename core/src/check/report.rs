@@ -77,7 +77,20 @@ pub struct Violation {
     /// What must go wrong around the program first, as in "`malloc` at line 7 fails".
     pub conditions: Vec<String>,
     pub replayed: bool,
+    /// One for each number that the run reads.
     pub inputs: Vec<Input>,
+    /// The same as a person would give them, as in `name = "Ada"` or "malloc() at line 7 fails".
+    #[serde(default)]
+    pub described: Vec<String>,
+    /// All that the run takes from standard input, as a string literal of C.
+    #[serde(default)]
+    pub stdin: Option<String>,
+    /// How far the loops around the failure have got, as in `i = 7`.
+    #[serde(default)]
+    pub counters: Vec<String>,
+    /// The first few inputs, to end a sentence.
+    #[serde(skip)]
+    pub(super) when: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -114,9 +127,6 @@ pub struct BoundResult {
 pub struct Input {
     pub name: String,
     pub value: String,
-    /// The violation's conditions say the same.
-    #[serde(skip)]
-    pub(super) is_condition: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,9 +7,11 @@ use crate::ir::{FunctionId, InstructionId, Module};
 use crate::library::Program;
 use crate::memory::ObjectKind;
 use crate::options::{Addresses, Options};
+use crate::replay::fails_at;
 use itertools::Itertools;
 
 const INPUTS_IN_A_SENTENCE: usize = 4;
+const LONGEST_VALUE_IN_A_SENTENCE: usize = 60;
 
 fn function_name(module: &Module, id: FunctionId) -> &str {
     let function = &module.functions[id];
@@ -121,26 +123,43 @@ impl Violation {
         };
         format!("{opening} in `{function}` at line {line}")
     }
+
+    /// The heading, with the first inputs and how far the loops have got.
+    pub fn sentence(&self) -> String {
+        format!("{}{}.{}", self.heading(), self.when, fails_at(&self.counters))
+    }
+}
+
+/// One with no value is an event.
+pub(super) fn input(name: &str, value: Option<&str>) -> String {
+    value.map_or(name.into(), |value| format!("{name} = {value}"))
+}
+
+/// Leaves out the events, of which the heading tells those that go wrong.
+pub(super) fn when(inputs: &[(String, Option<String>)]) -> String {
+    let values = inputs.iter().filter_map(|(name, value)| Some((name, value.as_deref()?)));
+    let short = |(name, value): (&String, &str)| match value.get(..LONGEST_VALUE_IN_A_SENTENCE) {
+        Some(start) if start != value && value.starts_with('"') => format!("{name} = {start}…"),
+        _ => input(name, Some(value)),
+    };
+    let listed = values.clone().take(INPUTS_IN_A_SENTENCE).map(short).join(", ");
+    match values.count() {
+        0 => String::new(),
+        1..=INPUTS_IN_A_SENTENCE => format!(" when {listed}"),
+        count => format!(" when {listed} and {} more", count - INPUTS_IN_A_SENTENCE),
+    }
 }
 
 pub(super) fn summary(report: &Report) -> String {
     let reason = report.reason.as_deref().unwrap_or_default();
     match (report.verdict, &report.violations[..]) {
         (_, [first, others @ ..]) => {
-            let inputs: Vec<_> = first.inputs.iter().filter(|input| !input.is_condition).collect();
-            let listed =
-                inputs.iter().take(INPUTS_IN_A_SENTENCE).map(|it| format!("{} = {}", it.name, it.value)).join(", ");
-            let when = match inputs.len() {
-                0 => String::new(),
-                1..=INPUTS_IN_A_SENTENCE => format!(" when {listed}"),
-                count => format!(" when {listed} and {} more", count - INPUTS_IN_A_SENTENCE),
-            };
             let more = match others.len() {
                 0 => String::new(),
                 1 => " One more check fails.".into(),
                 count => format!(" {count} more checks fail."),
             };
-            format!("{}{when}.{more}", first.heading())
+            format!("{}{more}", first.sentence())
         }
         (Verdict::Safe, _) => "No check can fail, whatever the inputs.".into(),
         (Verdict::Bounded, _) => format!("No bug within the bound, but {reason}."),

@@ -44,6 +44,23 @@ impl Scopes {
         })
     }
 
+    /// The same place one iteration later in the innermost loop around it, if there is one.
+    pub fn next_round(&mut self, mut scope: ScopeId) -> Option<ScopeId> {
+        let mut calls = Vec::new();
+        loop {
+            match self.last_step(scope)? {
+                (outer, Step::Iteration(id, count)) => {
+                    let next = self.child(outer, Step::Iteration(id, count.checked_add(1)?));
+                    return Some(calls.into_iter().rev().fold(next, |scope, call| self.child(scope, call)));
+                }
+                (outer, call) => {
+                    calls.push(call);
+                    scope = outer;
+                }
+            }
+        }
+    }
+
     pub fn count(&self) -> usize {
         self.steps.len()
     }

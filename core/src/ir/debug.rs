@@ -1,6 +1,6 @@
 //! Debug info: where instructions come from, and what the source calls things.
 
-use super::{GlobalId, InstructionId, Operand};
+use super::{FloatKind, GlobalId, InstructionId, Operand};
 use crate::id::id_type;
 
 id_type!(LocationId for DebugLocation);
@@ -52,6 +52,16 @@ pub(crate) struct Subprogram {
     pub result: Option<SourceTypeId>,
 }
 
+/// A function with no body has no debug info, but a name such as `nondet_uint` tells whether its result is signed.
+pub(crate) fn sign_in_name(name: &str) -> Option<bool> {
+    const UNSIGNED: [&str; 13] =
+        ["unsigned", "uint", "ulong", "ushort", "uchar", "size_t", "bool", "u8", "u16", "u32", "u64", "u128", "usize"];
+    match UNSIGNED.iter().any(|word| name.contains(word)) {
+        true => Some(false),
+        false => ["_int", "_long", "_longlong", "_short"].iter().any(|word| name.ends_with(word)).then_some(true),
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Variable {
     pub name: String,
@@ -68,8 +78,25 @@ pub(crate) struct DebugBinding {
     /// It takes effect just before this instruction.
     pub before: InstructionId,
     pub variable: VariableId,
+    /// Of the variable as a whole.
     pub place: Place,
+    /// If it speaks of only some of the variable's bits.
+    pub fragment: Option<Fragment>,
     pub location: Option<LocationId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fragment {
+    pub start: u64,
+    pub bits: u64,
+    /// The operand that holds those bits, and how many of its own lie below them.
+    pub source: Option<(Operand, u32)>,
+}
+
+impl Fragment {
+    pub fn overlaps(self, other: Self) -> bool {
+        self.start < other.start + other.bits && other.start < self.start + self.bits
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -89,6 +116,8 @@ pub(crate) struct SourceType {
     /// It is the qualifier `const`.
     pub constant: bool,
     pub shape: Shape,
+    /// The format, if its shape is `Float`.
+    pub float: Option<FloatKind>,
 }
 
 #[derive(Debug)]

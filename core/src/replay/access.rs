@@ -1,6 +1,6 @@
 //! Loads, stores and ranged operations, and whether each is valid.
 
-use super::contents::{Arbitrary, Cause, Contents, Source};
+use super::contents::{Arbitrary, Cause, Contents, Found, Source};
 use super::machine::{Flow, Machine, Offence, unsupported};
 use super::memory::{Kind, Life, ObjectId};
 use super::names::bytes;
@@ -10,6 +10,9 @@ use crate::ir::{Attributes, Operand, Operation, Type, TypeId, Types};
 use crate::library::variadic::Read;
 use crate::options::CheckKind;
 use std::rc::Rc;
+
+/// In bytes. A picture shows all of a smaller object.
+const LARGE_OBJECT: u64 = 32;
 
 /// An object and an offset in it.
 pub(super) type Place = (ObjectId, u64);
@@ -103,6 +106,10 @@ impl Machine<'_> {
 
     fn read(&mut self, (object, start): Place, ty: TypeId) -> Flow<Value> {
         let types = &self.module.types;
+        if self.state.memory[object].size > LARGE_OBJECT {
+            let [first, second, third, _] = self.state.last_loads;
+            self.state.last_loads = [Some((object, start)), first, second, third];
+        }
         if types.scalar_width(ty).is_some() {
             return Ok(self.read_scalar((object, start), ty)?.into_value());
         }
@@ -130,15 +137,23 @@ impl Machine<'_> {
     fn read_bytes(&mut self, (object, offset): Place, size: u64, ty: Option<TypeId>) -> Flow<Scalar> {
         let (types, contents) = (&self.module.types, &self.state.memory[object].contents);
         if let Some(scalar) = contents.whole(offset, size) {
+            if scalar.unset != 0 {
+                self.reads.note_load(scalar);
+            }
             return Ok(scalar.clone());
         }
         let pointer = ty.is_some_and(|ty| types[ty] == Type::Pointer);
         let found = contents.read(offset, size, pointer, types.big_endian(), self.inputs);
-        let found = found.or_else(|construct| unsupported(&*construct))?;
-        for (source, offset, length) in found.arbitrary {
-            self.note_bytes(source, offset, length, ty.filter(|_| length == size));
+        let Found { mut scalar, arbitrary } = found.or_else(|construct| unsupported(&*construct))?;
+        if scalar.unset != 0 {
+            contents.scalars(offset, size).for_each(|(_, _, part)| self.reads.note_load(part));
         }
-        Ok(found.scalar)
+        for (source, skipped, length) in arbitrary {
+            let whole = ty.filter(|_| length == size).map(|ty| ((object, offset), ty));
+            scalar.read =
+                self.note_bytes(&source, skipped, length, whole).filter(|_| whole.is_some() && scalar.unset != 0);
+        }
+        Ok(scalar)
     }
 
     pub fn set(&mut self, to: &Scalar, byte: &Scalar, length: u64) -> Flow {
@@ -182,6 +197,15 @@ impl Machine<'_> {
         }
         let runs = self.state.memory[source].contents.slice(source_offset, length).collect();
         self.state.memory[target].contents.paste(target_offset, runs);
+        let scalars = self.state.memory[target].contents.scalars(target_offset, length);
+        let is_nameless = |scalar: &Scalar| self.reads.list.get(scalar.read? as usize).filter(|it| it.home.is_none());
+        let nameless: Vec<_> = scalars
+            .filter(|it| is_nameless(it.2).is_some())
+            .map(|(offset, size, it)| (offset, size, it.clone()))
+            .collect();
+        for (offset, size, scalar) in nameless {
+            self.name_read(&scalar, (target, offset), size, None);
+        }
         Ok(())
     }
 

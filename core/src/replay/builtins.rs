@@ -4,6 +4,7 @@ use super::compute::lanes;
 use super::contents::{Cause, Source};
 use super::machine::{Flow, Machine, end, unsupported};
 use super::number::Number;
+use super::text::without_backticks;
 use super::value::{Provenance, Scalar, Value};
 use super::{float, integer};
 use crate::ir::{Call, FunctionId, Type};
@@ -28,7 +29,8 @@ impl Machine<'_> {
         }
         let scalar = |index: usize| &arguments[index][0];
         let size = |index: usize| scalar(index).bits.at_most(u64::MAX);
-        let text = |machine: &Self, index: usize| machine.text_at(arguments.get(index)?.first()?);
+        let text =
+            |machine: &Self, index: usize| Some(without_backticks(&machine.text_at(arguments.get(index)?.first()?)?));
         match *builtin {
             Input { .. } if function.noreturn => return end(format!("`{}` does not return", function.name)),
             Input { .. } | Argument(_) => {
@@ -58,7 +60,8 @@ impl Machine<'_> {
                 return end(format!("`{}` ends the program", function.name));
             }
             Sanitizer(kind) if self.is_on(kind) => {
-                return self.fail(kind, text(self, 0).unwrap_or_else(|| self.complaint(kind, callee, None)));
+                let sentence = arguments.first().and_then(|message| self.text_at(message.first()?));
+                return self.fail(kind, sentence.unwrap_or_else(|| self.complaint(kind, callee, None)));
             }
             Abort if !self.state.starved && !self.program.abort_is_assumption => {
                 self.check(CheckKind::Abort, || format!("`{}` ends the program with a signal", function.name))?;

@@ -28,6 +28,7 @@ impl Machine<'_> {
             [&call.result_attributes, &function.result_attributes].map(Some),
             "is marked `noundef`",
         )?;
+        self.name_block_in_result(&value);
         self.finish(value);
         Ok(())
     }
@@ -126,6 +127,7 @@ impl Machine<'_> {
         for (object, _) in std::mem::replace(&mut self.state.frame, caller).locals {
             self.state.memory.end(object, Life::Returned);
         }
+        self.name_block_in_result(&value);
         self.finish(if call.ty == function.result { value } else { Value::new() });
         Ok(())
     }

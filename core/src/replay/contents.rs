@@ -69,10 +69,18 @@ impl Contents {
         self.last_written
     }
 
-    /// A guess at the size of an element, for showing an object that has no type: that of the first scalar in it.
-    pub fn grain(&self, size: u64) -> u64 {
-        let stored = |run: &Run| if let Source::Scalar(_, size) = run.source { Some(size) } else { None };
-        self.runs.values().find_map(stored).filter(|&grain| size.is_multiple_of(grain)).unwrap_or(1)
+    pub fn run_count(&self) -> usize {
+        self.runs.len()
+    }
+
+    /// The scalars that begin in a range, each with its offset and how many of its bytes are left.
+    pub fn scalars(&self, offset: u64, length: u64) -> impl Iterator<Item = (u64, u64, &Scalar)> {
+        self.runs.range(offset..offset + length).filter_map(move |(&start, run)| match &run.source {
+            Source::Scalar(scalar, _) if run.skipped == 0 => {
+                Some((start, run.length.min(offset + length - start), scalar))
+            }
+            _ => None,
+        })
     }
 
     pub fn write(&mut self, offset: u64, length: u64, source: Source) {
@@ -173,6 +181,12 @@ impl Contents {
                     }
                     Source::Unsupported(construct) => return Err(construct.clone()),
                 };
+                let unset = match &run.source {
+                    Source::Scalar(scalar, size) => scalar.unset.unbounded_shr(weight(index, *size)) & 0xff,
+                    Source::Arbitrary(arbitrary) if arbitrary.cause == Cause::Uninitialised => 0xff,
+                    _ => 0,
+                };
+                found.scalar.unset |= unset.unbounded_shl(weight(position, size));
                 found.scalar.bits = &found.scalar.bits | &(&byte.wrap(8) << weight(position, size));
                 position += 1;
             }

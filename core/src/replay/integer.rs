@@ -3,9 +3,9 @@
 use super::machine::{Flow, Machine};
 use super::number::Number;
 use super::value::Scalar;
-use crate::ir::{BinaryOp, Flags};
+use crate::ir::{BinaryOp, Flags, Operation};
 use crate::library::{Arithmetic, IntegerIntrinsic, Reduction};
-use crate::options::CheckKind;
+use crate::options::{CheckKind, PoisonMode};
 
 /// An operation on two numbers, to be worked out exactly.
 struct Exact {
@@ -29,12 +29,20 @@ impl Exact {
 
     fn misfit(&self, width: u32, signed: bool) -> String {
         let symbol = match self.op {
+            Arithmetic::Sub if signed && self.left.is_zero() => {
+                return misfit(format_args!("-{}", right_operand(&self.right)), width, signed);
+            }
             Arithmetic::Add => '+',
             Arithmetic::Sub => '-',
             Arithmetic::Mul => '*',
         };
-        misfit(format_args!("{} {symbol} {}", self.left, self.right), width, signed)
+        misfit(format_args!("{} {symbol} {}", self.left, right_operand(&self.right)), width, signed)
     }
+}
+
+/// So that its sign does not run into the operator.
+fn right_operand(number: &Number) -> String {
+    if number.is_negative() { format!("({number})") } else { number.to_string() }
 }
 
 pub(super) fn misfit(what: impl std::fmt::Display, width: u32, signed: bool) -> String {
@@ -70,10 +78,17 @@ impl Machine<'_> {
             return Ok(result);
         }
         match op {
-            BinaryOp::And => Ok(result(&a.bits & &b.bits)),
+            BinaryOp::And => {
+                let result = result(&a.bits & &b.bits).masked([a, b], false);
+                // Optimised code may use what it has loaded again.
+                if self.program.poison == PoisonMode::Eager {
+                    self.reads.note_mask(&result);
+                }
+                Ok(result)
+            }
             BinaryOp::Xor => Ok(result(&a.bits ^ &b.bits)),
             BinaryOp::Or => {
-                let mut result = result(&a.bits | &b.bits);
+                let mut result = result(&a.bits | &b.bits).masked([a, b], true);
                 if flags.disjoint && !(&a.bits & &b.bits).is_zero() {
                     let detail = || format!("{} and {} share a bit, but the `or` is `disjoint`", a.bits, b.bits);
                     self.spoil(&mut result, CheckKind::Poison, detail)?;
@@ -116,7 +131,9 @@ impl Machine<'_> {
             (&dividend / &divisor, &dividend % &divisor)
         };
         if signed && !divisor.is_zero() && !quotient.fits(width, true) {
-            self.check(CheckKind::SignedOverflow, || misfit(format_args!("{dividend} / {divisor}"), width, true))?;
+            self.check(CheckKind::SignedOverflow, || {
+                misfit(format_args!("{dividend} / {}", right_operand(&divisor)), width, true)
+            })?;
         }
         let bits = if matches!(op, BinaryOp::SDiv | BinaryOp::UDiv) { &quotient } else { &remainder };
         let mut result = Scalar::derived(bits.wrap(width), [a]);
@@ -131,8 +148,12 @@ impl Machine<'_> {
         if distance.bits < u64::from(width).into() {
             return Ok(());
         }
+        let signed = match self.instruction().operation {
+            Operation::Binary { right, .. } => self.names.expressions(self.state.frame.function).is_signed(right),
+            _ => None,
+        };
         self.spoil(result, CheckKind::Shift, || {
-            let distance = distance.bits.read(width, true);
+            let distance = distance.bits.read(width, signed.unwrap_or(true));
             format!("a value of {width} bits is shifted by {distance}, which is not from 0 to {}", width - 1)
         })
     }

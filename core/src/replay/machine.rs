@@ -47,7 +47,7 @@ pub(super) struct Machine<'a> {
     pub mishaps: Vec<String>,
     /// The access or free that failed.
     pub offence: Option<Offence>,
-    /// How many instructions outside the library `run` has run.
+    /// How many instructions outside the library have begun.
     pub user_steps: usize,
 }
 
@@ -74,6 +74,8 @@ pub(super) struct State {
     pub variadic: Vec<(ObjectId, Rc<Layout>, usize)>,
     /// The step and particulars of the last intrinsic that overflowed, for a sanitizer's handler to quote.
     pub last_overflow: Option<(usize, String)>,
+    /// The places of the latest loads from large objects, the newest first, so that a picture can show them.
+    pub last_loads: [Option<(ObjectId, u64)>; 4],
 }
 
 #[derive(Clone, Debug)]
@@ -158,6 +160,7 @@ impl<'a> Machine<'a> {
             refusal: None,
             variadic: vec![],
             last_overflow: None,
+            last_loads: [None; 4],
         };
         let mut machine = Self::resume(program, inputs, options, state);
         machine.make_globals();

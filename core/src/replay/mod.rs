@@ -3,29 +3,40 @@
 
 mod access;
 mod allocation;
+mod arguments;
 mod builtins;
 mod calls;
 mod compute;
 mod conditions;
 mod contents;
+mod counters;
 mod debugger;
+mod description;
+mod expressions;
 mod float;
+mod holders;
 mod integer;
+mod listing;
 mod machine;
 mod memory;
 mod names;
 mod native;
 mod number;
 mod operands;
+mod parts;
 mod promises;
+mod rare_floats;
 mod reads;
 mod source_types;
+mod spelling;
 mod stack;
 mod stdin;
+mod text;
 mod value;
 mod variadic;
 mod visits;
 
+pub(crate) use counters::fails_at;
 pub(crate) use debugger::Debugger;
 pub(crate) use debugger::view;
 pub(crate) use native::native_test;
@@ -41,6 +52,12 @@ pub(crate) struct Replay {
     pub outcome: Outcome,
     /// The inputs that the run read, in order.
     pub inputs: Vec<ReadInput>,
+    /// The same as a person would give them, each with its value unless it is an event.
+    pub described: Vec<(String, Option<String>)>,
+    /// What was typed, as a string literal.
+    pub stdin: Option<String>,
+    /// Of the loops around the failure, as in `i = 7`.
+    pub counters: Vec<String>,
     /// What went wrong around the program, as in "`malloc` at line 7 fails".
     pub conditions: Vec<String>,
     pub allocation_failed: bool,
@@ -85,8 +102,11 @@ pub(crate) fn replay(program: &Program, inputs: &mut Inputs, options: &Options, 
     let inputs = machine.listed_inputs().into_iter().map(|listed| listed.input).collect();
     let (conditions, stray_found_object) = (machine.conditions(), machine.stray_found_object);
     Replay {
+        counters: machine.counters_at(&outcome),
         outcome,
         inputs,
+        described: machine.described_inputs().into_iter().map(|input| (input.name, input.value)).collect(),
+        stdin: machine.spell_stdin(),
         conditions,
         allocation_failed: machine.allocation_failed,
         stray_found_object,

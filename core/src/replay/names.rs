@@ -1,12 +1,12 @@
 //! What the source calls objects, their parts and the places in the code.
 
-use super::access::Place;
-use super::machine::Machine;
 use super::memory::{Kind, Life, Object};
-use super::source_types::{CType, DEEPEST_TYPE, Parts};
+use super::parts::Part;
+use super::source_types::{CType, Notation, Parts};
+use super::text::{string_literal, without_backticks};
 use super::value::Scalar;
 use crate::ir::{
-    self, ConstantKind, FunctionId, GlobalId, InstructionId, Module, Operand, RegisterId, Variable, VariableId,
+    self, ConstantKind, FunctionId, GlobalId, InstructionId, Module, Operand, RegisterId, Type, Variable, VariableId,
 };
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
@@ -14,9 +14,11 @@ use std::cell::OnceCell;
 /// A heap block is named after the pointer that holds it, which in a linked list grows with each node.
 const LONGEST_HOLDER: usize = 40;
 const LONGEST_QUOTE: usize = 24;
+/// How clang's names for its own locals begin.
+const TEMPORARIES: [&str; 7] = ["tmp", "agg.", "ref.tmp", "coerce", "retval", "byval-temp", "indirect-arg-temp"];
 
 pub(super) struct Names<'a> {
-    module: &'a Module,
+    pub module: &'a Module,
     /// The variable that lives at the address in a register.
     locals: OnceCell<FxHashMap<(FunctionId, RegisterId), VariableId>>,
     globals: OnceCell<FxHashMap<GlobalId, VariableId>>,
@@ -38,9 +40,20 @@ impl<'a> Names<'a> {
         Self { module, locals: OnceCell::new(), globals: OnceCell::new() }
     }
 
+    /// An instruction with no line of its own, such as one that makes a local, goes by the nearest in its block.
+    pub fn nearest_in_source(&self, id: InstructionId) -> InstructionId {
+        let (module, instruction) = (self.module, &self.module.instructions[id]);
+        let block = &module.functions[instruction.function].blocks[instruction.block].range;
+        let has_line = |&id: &InstructionId| {
+            module.instructions[id].location.is_some_and(|it| module.debug.locations[it].line > 0)
+        };
+        let nearby = (id.0..block.end).chain((block.start..id.0).rev()).map(InstructionId);
+        nearby.take_while(|_| !module.debug.locations.is_empty()).find(has_line).unwrap_or(id)
+    }
+
     /// As in "line 7": of the source if debug info gives one, and otherwise of the IR.
     pub fn line(&self, id: InstructionId) -> String {
-        let instruction = &self.module.instructions[id];
+        let instruction = &self.module.instructions[self.nearest_in_source(id)];
         match instruction.location.map(|location| self.module.debug.locations[location].line) {
             Some(line @ 1..) => format!("line {line}"),
             _ if self.module.debug.locations.is_empty() => format!("line {}", instruction.span.line),
@@ -83,6 +96,61 @@ impl<'a> Names<'a> {
         id.map(|&id| &module.debug.variables[id]).filter(|variable| !variable.name.is_empty())
     }
 
+    /// The variable that a parameter is. Unoptimised code keeps that in memory.
+    pub fn parameter(&self, function: FunctionId, register: RegisterId) -> Option<&'a Variable> {
+        let (module, function, given) = (self.module, &self.module.functions[function], Operand::Register(register));
+        let bound_to = |operand: Operand| {
+            let mut bindings = function.bindings.iter();
+            bindings.find(|it| matches!(it.place, ir::Place::Value(held) | ir::Place::Address(held) if held == operand))
+        };
+        let home = || {
+            function.blocks.first()?.instructions().find_map(|id| match module.instructions[id].operation {
+                ir::Operation::Store { value, pointer, .. } if value == given => bound_to(pointer),
+                _ => None,
+            })
+        };
+        Some(&module.debug.variables[bound_to(given).or_else(home)?.variable])
+    }
+
+    pub fn result_type(&self, id: FunctionId) -> Option<CType> {
+        Some(self.module.debug.subprograms[self.module.functions[id].subprogram?].result?.into())
+    }
+
+    /// `None` if nothing tells.
+    pub fn returns_signed(&self, id: FunctionId) -> Option<bool> {
+        let function = &self.module.functions[id];
+        match self.result_type(id) {
+            Some(ty) => ty.notation(&self.module.debug).and_then(Notation::sign),
+            None if function.result_attributes.zeroext => Some(false),
+            None => ir::sign_in_name(&function.name),
+        }
+    }
+
+    /// What to call a local that the compiler has made for its own ends.
+    pub fn temporary(&self, kind: &Kind) -> Option<&'static str> {
+        let &Kind::Local(function, register) = kind else { return None };
+        let function = Some(&self.module.functions[function]).filter(|it| it.subprogram.is_some())?;
+        let register = Some(&function.registers[register]).filter(|_| self.variable(kind).is_none())?;
+        let operation = register.definition.map(|id| &self.module.instructions[id].operation);
+        let is_numbered = register.name.starts_with(|first: char| first.is_ascii_digit());
+        match operation {
+            Some(ir::Operation::Alloca { count: Some(_), .. }) if is_numbered => Some("alloca block"),
+            _ if register.name.starts_with(".compoundliteral") => Some("compound literal"),
+            _ => (is_numbered || TEMPORARIES.iter().any(|stem| register.name.starts_with(stem))).then_some("temporary"),
+        }
+    }
+
+    /// Whether it is where clang keeps a function's result until it returns.
+    pub fn holds_result(&self, kind: &Kind) -> bool {
+        matches!(*kind, Kind::Local(function, register) if self.register(function, register) == "retval")
+            && self.variable(kind).is_none()
+    }
+
+    /// Whether the user knows it by its name. A register's number says less than the name of a function.
+    pub fn is_users(&self, kind: &Kind) -> bool {
+        !self.is_library(kind) && self.temporary(kind).is_none() && !self.label_of(kind).starts_with('%')
+    }
+
     pub fn is_library(&self, kind: &Kind) -> bool {
         match *kind {
             Kind::Global(id) => self.module.globals[id].library,
@@ -96,19 +164,34 @@ impl<'a> Names<'a> {
         let &Kind::Global(id) = kind else { return None };
         let global = Some(&self.module.globals[id]).filter(|global| global.name.starts_with(".str"))?;
         let ConstantKind::Bytes(text) = &self.module.constants[global.initialiser?].kind else { return None };
-        let text = String::from_utf8_lossy(text.strip_suffix(&[0]).unwrap_or(text));
+        let bytes = text.strip_suffix(&[0]).unwrap_or(text);
+        let Ok(text) = std::str::from_utf8(bytes) else {
+            let start = &bytes[..bytes.len().min(LONGEST_QUOTE)];
+            return Some(string_literal(start) + if start.len() < bytes.len() { "…" } else { "" });
+        };
         let start: String = text.chars().take(LONGEST_QUOTE).collect();
-        Some(format!("{start:?}{}", if start.len() < text.len() { "…" } else { "" }))
+        Some(without_backticks(&format!("{start:?}{}", if start.len() < text.len() { "…" } else { "" })))
     }
 
     /// A word or two, as a label or the start of a path.
     pub fn label(&self, object: &Object) -> String {
-        if let Some(variable) = self.variable(&object.kind) {
+        self.label_of(&object.kind)
+    }
+
+    pub fn label_of(&self, kind: &Kind) -> String {
+        if let Some(variable) = self.variable(kind) {
             return variable.name.clone();
         }
-        match object.kind {
+        match *kind {
+            _ if let Some(number) = self.argument_number(kind) => self.argument_name(number),
+            _ if let Some(what) = self.temporary(kind) => what.into(),
             Kind::Function(id) => self.function(id).into(),
-            Kind::Global(id) => self.literal(&object.kind).unwrap_or_else(|| self.module.globals[id].name.clone()),
+            Kind::Global(id) => {
+                let name = &self.module.globals[id].name;
+                // An optimiser reads the initialiser of a local array in its place.
+                let local = name.strip_prefix("__const.").and_then(|rest| rest.split('.').nth(1));
+                self.literal(kind).unwrap_or_else(|| local.unwrap_or(name).into())
+            }
             Kind::Local(function, register) => self.register(function, register).trim_end_matches(".addr").into(),
             Kind::Variadic(_) => "...".into(),
             Kind::Heap { number, .. } => format!("block{number}"),
@@ -123,6 +206,9 @@ impl<'a> Names<'a> {
             (Kind::Variadic(function), _) => format!("the extra arguments of `{}`", self.function(*function)),
             (Kind::Heap { made, .. }, _) => {
                 format!("the block of {} {}", bytes(object.size), self.source(made.instruction))
+            }
+            (Kind::Local(function, _), _) if let Some(what) = self.temporary(&object.kind) => {
+                format!("the {what} in `{}`", self.function(*function))
             }
             _ => format!("`{}`", self.label(object)),
         }
@@ -155,62 +241,43 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The variable, element or field that starts at `offset` and has `size` bytes. With no size, the outermost one.
-    /// A heap block goes by the name of its holder only if `by_holder`.
-    pub fn path(&self, object: &Object, mut offset: u64, size: Option<u64>, by_holder: bool) -> Path {
-        let debug = &self.module.debug;
-        let mut text = self.label(object);
-        let mut ty = self.variable(&object.kind).and_then(|variable| variable.ty).map(CType::from);
-        let mut through_pointer = false;
-        if let Kind::Heap { holder: Some((holder, pointee)), .. } = &object.kind
-            && let Some(stride) = CType::from(*pointee).size(debug)
+    /// A byte of an object. A heap block goes by the name of its holder only if `by_holder`.
+    pub fn part(&self, object: &Object, offset: u64, by_holder: bool) -> Part {
+        let (debug, label) = (&self.module.debug, self.label(object));
+        let count = |element: CType| object.size / element.size(debug).unwrap_or(1);
+        let whole = match (self.variable(&object.kind), &object.kind) {
+            (Some(variable), _) => Part::new(label, variable.ty.map(CType::from)),
+            (_, Kind::Heap { holder: Some((holder, pointee)), .. }) => {
+                let (ty, by_holder) = (CType::from(*pointee), by_holder && holder.len() <= LONGEST_HOLDER);
+                let text = match holder.starts_with('*') {
+                    _ if !by_holder => label,
+                    true => format!("({holder})"),
+                    false => holder.to_string(),
+                };
+                match count(ty) > 1 && !ends_flexibly(debug, ty) || offset == object.size {
+                    true => Part::array(text, ty, count(ty)),
+                    false if by_holder => Part::behind(text, Some(ty)),
+                    false => Part::new(text, Some(ty)),
+                }
+            }
+            (_, kind) if let Some(element) = self.argument_type(kind) => Part::array(label, element, count(element)),
+            (_, &Kind::Global(id)) if self.literal(&object.kind).is_none() => {
+                return self.part_of_global(id, label, offset);
+            }
+            _ => Part::new(label, None),
+        };
+        whole.at(offset)
+    }
+
+    /// Debug info leaves out an `extern` variable, but its type in the IR still shows whether it is an array.
+    fn part_of_global(&self, id: GlobalId, mut text: String, mut offset: u64) -> Part {
+        let (types, mut ty) = (&self.module.types, self.module.globals[id].ty);
+        while let Type::Array { element, .. } = types[ty]
+            && let stride @ 1.. = types.allocation_size(element)
         {
-            let by_holder = by_holder && holder.len() <= LONGEST_HOLDER;
-            if by_holder {
-                text = if holder.starts_with('*') { format!("({holder})") } else { holder.to_string() };
-            }
-            ty = Some((*pointee).into());
-            if object.size / stride > 1 && !ends_flexibly(debug, (*pointee).into()) || offset == object.size {
-                text += &format!("[{}]", offset / stride);
-                offset %= stride;
-            } else {
-                through_pointer = by_holder;
-            }
+            (text, offset, ty) = (format!("{text}[{}]", offset / stride), offset % stride, element);
         }
-        for _ in 0..DEEPEST_TYPE {
-            let Some(outer) = ty.filter(|_| offset > 0 || size.is_some()) else { break };
-            let (step, inner, start) = match outer.parts(debug) {
-                Parts::Elements(element, _) => {
-                    let Some(stride) = element.size(debug).filter(|&stride| size.unwrap_or(0) <= stride) else { break };
-                    (format!("[{}]", offset / stride), element, offset / stride * stride)
-                }
-                Parts::Members(members) => {
-                    let holds = |member: &&ir::Member| {
-                        let (start, length) = (member.offset_bits / 8, CType::from(member.ty).size(debug));
-                        member.field_bits.is_none()
-                            && start <= offset
-                            && length.is_none_or(|length| offset - start + size.unwrap_or(1) <= length)
-                    };
-                    let Some(member) = members.iter().find(holds) else { break };
-                    let step = if member.name.is_empty() { String::new() } else { format!(".{}", member.name) };
-                    (step, member.ty.into(), member.offset_bits / 8)
-                }
-                Parts::None => break,
-            };
-            text = match step.strip_prefix('.') {
-                _ if step.is_empty() || !std::mem::take(&mut through_pointer) => text + &step,
-                Some(field) => format!("{text}->{field}"),
-                None => format!("(*{text}){step}"),
-            };
-            (ty, offset) = (Some(inner), offset - start);
-        }
-        if through_pointer {
-            text.insert(0, '*');
-        }
-        if offset > 0 {
-            text += &format!(" at byte {offset}");
-        }
-        Path { text, ty: ty.filter(|ty| offset == 0 && (size.is_none() || ty.size(debug) == size)) }
+        Part::new(text, None).at(offset)
     }
 }
 
@@ -229,22 +296,4 @@ fn locals(module: &Module) -> FxHashMap<(FunctionId, RegisterId), VariableId> {
         _ => None,
     });
     addresses.collect()
-}
-
-impl Machine<'_> {
-    /// A heap block takes its name and type from the first typed pointer that it is stored in.
-    pub fn name_block(&mut self, pointer: &Scalar, (holder, offset): Place) {
-        let memory = &self.state.memory;
-        let unnamed = |&block: &_| matches!(memory[block].kind, Kind::Heap { holder: None, .. });
-        let Some(block) = pointer.object().filter(unnamed).filter(|&block| memory.offset(block, pointer) == 0) else {
-            return;
-        };
-        let size = u64::from(self.module.types.pointer_width() / 8);
-        let path = self.names.path(&memory[holder], offset, Some(size), true);
-        if let Some(pointee) = path.ty.and_then(|ty| ty.pointee(&self.module.debug))
-            && let Kind::Heap { holder, .. } = &mut self.state.memory[block].kind
-        {
-            *holder = Some((path.text.into(), pointee));
-        }
-    }
 }

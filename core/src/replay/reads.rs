@@ -1,18 +1,20 @@
-//! The inputs that a run reads: their values, and the names and types under which they are shown.
+//! The inputs that a run reads, and the place in the program where each comes to rest.
 
-use super::ReadInput;
 use super::access::Place;
 use super::contents::{Arbitrary, Cause};
 use super::machine::{Flow, Machine, Position};
-use super::names::Path;
+use super::memory::{Kind, ObjectId};
 use super::number::Number;
-use super::source_types::{CType, Notation};
+use super::parts::Part;
+use super::source_types::Notation;
 use super::value::{Provenance, Scalar, Value, fields};
-use crate::inputs::{InputKey, Site};
-use crate::ir::{self, FunctionId, Operand, RegisterId, TypeId};
+use crate::inputs::{InputKey, Site, Step};
+use crate::ir::{FunctionId, Operand, TypeId};
 use crate::library::Builtin;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
+
+pub(super) use super::listing::Listed;
 
 /// Later inputs still have their values, but are not listed.
 const MOST_LISTED: usize = 200_000;
@@ -31,27 +33,82 @@ pub(super) struct Read {
     pub key: InputKey,
     pub width: u32,
     pub notation: Notation,
+    /// How many instructions had begun, the library's included.
     pub step: usize,
+    /// The same for the user's alone.
+    pub user_step: usize,
     /// Where the user's code was.
     pub user: Option<Position>,
     /// The function with no body that returned it.
     pub callee: Option<FunctionId>,
     /// Where it lay, or was first stored.
-    pub path: Option<Path>,
+    pub home: Option<Rc<Home>>,
     pub cause: Option<Cause>,
+    pub role: Role,
+    pub looks: Looks,
 }
 
-/// An input that means something to the user.
-#[derive(Clone, Debug)]
-pub(super) struct Listed {
-    pub input: ReadInput,
-    pub read: Read,
+#[derive(Debug)]
+pub(super) struct Home {
+    pub object: ObjectId,
+    pub offset: u64,
+    pub size: u64,
+    pub part: Part,
+}
+
+/// What an input is to the user.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Role {
+    Number,
+    /// Nothing: it is the compiler's or the library's own business.
+    Hidden,
+    /// The library gives it this name. If it is one bit, that says what happens.
+    Named(Rc<str>),
+    /// A character of standard input that is read on its own, or its end.
+    Character,
+    /// A character of a line or word from standard input. The one that ends a word is looked at, but not taken.
+    InText {
+        is_taken: bool,
+    },
+}
+
+/// Setting a bit-field loads its neighbours too, and stores them back. That is not a look at them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Looks {
+    earlier: u64,
+    /// The bits that were unset at the last load, unless they have been stored back.
+    latest: u64,
+}
+
+impl Looks {
+    /// The bits that the program may have looked at while they were unset.
+    pub fn bits(self) -> u64 {
+        self.earlier | self.latest
+    }
 }
 
 impl Reads {
     pub fn credit(&mut self, value: &[Scalar], callee: FunctionId) {
         for index in value.iter().filter_map(|leaf| leaf.read) {
             self.list[index as usize].callee = Some(callee);
+        }
+    }
+
+    /// A run that is resumed has forgotten the earlier ones.
+    pub fn of(&mut self, scalar: &Scalar) -> Option<&mut Read> {
+        self.list.get_mut(scalar.read? as usize)
+    }
+
+    /// What a mask clears straight after the load is not looked at.
+    pub fn note_mask(&mut self, masked: &Scalar) {
+        if let Some(read) = self.of(masked) {
+            read.looks.latest &= masked.unset;
+        }
+    }
+
+    pub fn note_load(&mut self, scalar: &Scalar) {
+        if let Some(read) = self.of(scalar) {
+            read.looks = Looks { earlier: read.looks.bits(), latest: scalar.unset };
         }
     }
 }
@@ -65,8 +122,20 @@ impl Machine<'_> {
         if self.reads.list.len() >= MOST_LISTED || !self.reads.seen.insert(key) {
             return None;
         }
-        let (step, user) = (self.state.steps, self.user_position());
-        self.reads.list.push(Read { key, width, notation, step, user, callee: None, path: None, cause: None });
+        let user = self.user_position();
+        self.reads.list.push(Read {
+            key,
+            width,
+            notation,
+            step: self.state.steps,
+            user_step: self.user_steps,
+            user,
+            callee: None,
+            home: None,
+            cause: None,
+            role: Role::Number,
+            looks: Looks { earlier: 0, latest: u64::MAX },
+        });
         Some(self.reads.list.len() as u32 - 1)
     }
 
@@ -90,46 +159,112 @@ impl Machine<'_> {
         !self.input_bits(key, 1).is_zero()
     }
 
-    /// Notes that arbitrary bytes were read; `ty` is given if they make up the whole scalar.
-    pub fn note_bytes(&mut self, source: Rc<Arbitrary>, offset: u64, length: u64, ty: Option<TypeId>) {
+    /// Notes that arbitrary bytes were read. `whole` gives the place and the type of the scalar, if they make it up.
+    pub fn note_bytes(
+        &mut self,
+        source: &Arbitrary,
+        offset: u64,
+        size: u64,
+        whole: Option<(Place, TypeId)>,
+    ) -> Option<u32> {
         let key = |offset| InputKey::Byte { site: source.site, offset };
-        if (offset..offset + length).all(|offset| self.reads.seen.contains(&key(offset))) {
-            return;
+        if (offset..offset + size).all(|offset| self.reads.seen.contains(&key(offset))) {
+            return None;
         }
         self.reads.seen.remove(&key(offset));
-        let notation = ty.map_or(Notation::Hexadecimal, |ty| Notation::of(&self.module.types, ty));
-        let Some(index) = self.note(key(offset), 8 * length as u32, notation) else { return };
-        self.reads.seen.extend((offset..offset + length).map(key));
-        let object = &self.state.memory[source.object];
-        let mut path = self.names.path(object, source.offset + offset, Some(length), true);
-        if let Cause::MadeSymbolic(Some(name)) = &source.cause {
-            let whole = self.names.path(object, source.offset, None, true).text;
-            match path.text.strip_prefix(&whole) {
-                Some(rest) if source.offset == 0 && !rest.starts_with("->") => path.text = format!("{name}{rest}"),
-                _ if offset == 0 && path.text == whole => path.text.clone_from(name),
-                _ => {}
-            }
+        let notation = whole.map_or(Notation::Hexadecimal, |(_, ty)| Notation::of(&self.module.types, ty));
+        let index = self.note(key(offset), 8 * size as u32, notation)?;
+        self.reads.seen.extend((offset..offset + size).map(key));
+
+        let (memory, debug) = (&self.state.memory, &self.module.debug);
+        let part_at = |(object, offset): Place| self.names.part(&memory[object], offset, true);
+        let mut place = (source.object, source.offset + offset);
+        // Bytes that began in a temporary go by the variable that they have been copied to.
+        if let Some((copy, _)) = whole.filter(|&(copy, _)| part_at(place).ty.is_none() && part_at(copy).ty.is_some()) {
+            place = copy;
         }
+        let part = match &source.cause {
+            Cause::MadeSymbolic(Some(name)) if place == (source.object, offset) => part_at(place).renamed(name.clone()),
+            Cause::MadeSymbolic(Some(name)) if part_at(place).ty.is_none() => Part::new(name.clone(), None).at(offset),
+            _ => Some(part_at(place))
+                .filter(|part| part.ty.is_some())
+                .or_else(|| self.stand_in(source, offset))
+                .unwrap_or_else(|| part_at(place)),
+        };
+        let home = Home { object: place.0, offset: place.1, size, part: part.narrowed(debug, Some(size)) };
+        // Clang keeps the result there, and one that was never returned is no input.
+        let is_hidden = source.cause == Cause::Uninitialised && self.names.holds_result(&memory[place.0].kind);
         let read = &mut self.reads.list[index as usize];
-        (read.path, read.cause) = (Some(path), Some(source.cause.clone()));
+        (read.home, read.cause) = (Some(home.into()), Some(source.cause.clone()));
+        read.role = if is_hidden { Role::Hidden } else { Role::Number };
+        Some(index)
+    }
+
+    /// A name for bytes that lie in no variable: the call that returned them, or the pointer parameter that leads there.
+    fn stand_in(&self, source: &Arbitrary, offset: u64) -> Option<Part> {
+        let Site::At(scope, _) = source.site else { return None };
+        if self.is_argument(source.object) && !self.in_library() {
+            let loaded =
+                self.names.expressions(self.state.frame.function).of(Operand::Register(self.instruction().result?));
+            let is_fixed =
+                |text: &&str| text.split('[').skip(1).all(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
+            return Some(Part::new(loaded.text().filter(is_fixed)?.into(), Some(loaded.ty?)));
+        }
+        let is_result = source.cause == Cause::MadeSymbolic(None)
+            && self.names.temporary(&self.state.memory[source.object].kind).is_some();
+        let (_, Step::Call(call)) = self.inputs.scopes.last_step(scope).filter(|_| is_result)? else { return None };
+        Some(Part::new(format!("{}()", self.names.function(self.names.callee(call)?)), None).at(offset))
     }
 
     /// Names the inputs in a value after the first of the user's variables that holds them.
     pub fn name_reads(&mut self, value: &[Scalar], (object, start): Place, ty: TypeId) {
-        let (types, object) = (&self.module.types, &self.state.memory[object]);
-        if value.iter().all(|leaf| leaf.read.is_none()) || self.names.is_library(&object.kind) {
+        if value.iter().all(|leaf| leaf.read.is_none()) {
             return;
         }
-        // Without debug info, only a register's name is left, and a number says less than the function's name.
-        if self.names.label(object).starts_with('%') {
-            return;
-        }
+        let types = &self.module.types;
         for (leaf, (ty, offset)) in value.iter().zip(fields(types, ty).unwrap_or_default()) {
-            let read = leaf.read.and_then(|index| self.reads.list.get_mut(index as usize));
-            if let Some(read) = read.filter(|read| read.path.is_none()) {
-                read.path = Some(self.names.path(object, start + offset, Some(types.store_size(ty)), true));
-            }
+            self.name_read(leaf, (object, start + offset), types.store_size(ty), Some(Notation::of(types, ty)));
         }
+    }
+
+    /// `stored_as` is `None` for a copy of bytes.
+    pub fn name_read(&mut self, scalar: &Scalar, (id, offset): Place, size: u64, stored_as: Option<Notation>) {
+        let Some(index) = scalar.read.map(|index| index as usize).filter(|&it| it < self.reads.list.len()) else {
+            return;
+        };
+        let (read, object, debug) = (&self.reads.list[index], &self.state.memory[id], &self.module.debug);
+        if let Some(home) = &read.home {
+            if (home.object, home.offset) == (id, offset) {
+                self.reads.list[index].looks.latest = 0;
+            }
+            return;
+        }
+        let is_parameter = matches!(read.callee.and_then(|it| self.program.builtin(it)), Some(Builtin::Argument(_)));
+        let is_its_home = matches!(object.kind, Kind::Local(function, _) if function == self.program.entry)
+            && self.names.variable(&object.kind).is_some_and(|variable| variable.argument.is_some());
+        if !self.names.is_users(&object.kind) || is_parameter && !is_its_home {
+            return;
+        }
+        let mut part = self.names.part(object, offset, true).narrowed(debug, Some(size));
+        let declared = part.exact_type(debug, Some(size)).and_then(|ty| ty.notation(debug));
+        let (bits, mut notation) = (self.bits_of(read), read.notation);
+        if size > read.width.div_ceil(8).into() || stored_as.is_some_and(|it| it.is_float() != notation.is_float()) {
+            // It has been converted, and the variable's name only fits if that has kept its value.
+            let is_sign_extended = notation == Notation::Signed && scalar.bits != bits;
+            if notation.is_float() && !stored_as.is_some_and(Notation::is_float)
+                || is_sign_extended && declared.and_then(Notation::sign) == Some(false)
+            {
+                return;
+            }
+            if notation == Notation::Signed && !is_sign_extended && bits.bit(read.width - 1) {
+                notation = Notation::Unsigned;
+            }
+            part = Part::new(part.spell(), None);
+        } else if notation.is_float() && size < (read.width / 8).into() {
+            part = Part::new(part.spell(), None);
+        }
+        let read = &mut self.reads.list[index];
+        (read.home, read.notation) = (Some(Home { object: id, offset, size, part }.into()), notation);
     }
 
     pub fn bits_of(&self, read: &Read) -> Number {
@@ -140,114 +275,5 @@ impl Machine<'_> {
         }
         let bytes = offsets.into_iter().map(|offset| self.input_bits(InputKey::Byte { site, offset }, 8));
         bytes.fold(Number::ZERO, |bits, byte| &(&bits << 8) | &byte)
-    }
-
-    pub fn listed_inputs(&self) -> Vec<Listed> {
-        let mut listed: Vec<Listed> = self.reads.list.iter().filter_map(|read| self.list(read.clone())).collect();
-        let mut counts = FxHashMap::<String, (usize, usize)>::default();
-        for Listed { input, .. } in &listed {
-            counts.entry(input.name.clone()).or_default().0 += 1;
-        }
-        for Listed { input, .. } in &mut listed {
-            if let Some((2.., so_far)) = counts.get_mut(&input.name) {
-                *so_far += 1;
-                input.name += &format!("#{so_far}");
-            }
-        }
-        listed
-    }
-
-    fn list(&self, mut read: Read) -> Option<Listed> {
-        let debug = &self.module.debug;
-        let bits = self.bits_of(&read);
-        let name = match read.key {
-            InputKey::Mishap(_) if bits.is_zero() => return None,
-            InputKey::Mishap(_) => {
-                read.notation = Notation::Unsigned;
-                format!("{} fails", self.producer(read.user?.instruction))
-            }
-            // One that the solver had no need of cannot matter.
-            InputKey::Undef { .. } if !self.inputs.values.contains_key(&read.key) => return None,
-            _ => {
-                let Path { text, ty } = self.path_of(&read)?;
-                let fitting = ty.filter(|ty| ty.size(debug) == Some(read.width.div_ceil(8).into()));
-                if let Some(notation) = fitting.and_then(|ty| ty.notation(debug)) {
-                    read.notation = notation;
-                } else if read.notation == Notation::Signed && read.callee.is_some_and(|it| self.gives_unsigned(it)) {
-                    read.notation = Notation::Unsigned;
-                }
-                text
-            }
-        };
-        let value = read.notation.write(debug, &bits, read.width);
-        Some(Listed { input: ReadInput { key: read.key, name, value }, read })
-    }
-
-    /// `None` for the library's own bookkeeping.
-    fn path_of(&self, read: &Read) -> Option<Path> {
-        if let Some(&Builtin::Argument(index)) = read.callee.and_then(|callee| self.program.builtin(callee)) {
-            return Some(self.parameter(RegisterId(index)));
-        }
-        if let Some(path) = &read.path {
-            // Clang keeps the result there, and one that was never returned is no input.
-            return Some(path.clone()).filter(|path| path.text != "retval" || read.cause != Some(Cause::Uninitialised));
-        }
-        let user = read.user?.instruction;
-        let instruction = &self.module.instructions[user];
-        if matches!(read.key, InputKey::Undef { .. }) {
-            return Some(Path { text: format!("undef at {}", self.names.line(user)), ty: None });
-        }
-        let bound = instruction.result.and_then(|register| self.variable_in(instruction.function, register));
-        Some(bound.unwrap_or_else(|| Path { text: self.producer(user), ty: None }))
-    }
-
-    pub fn parameter(&self, register: RegisterId) -> Path {
-        let (entry, module) = (self.program.entry, self.module);
-        // Unoptimised code keeps the parameter in a variable in memory.
-        let home = module.functions[entry].instructions().find_map(|id| match module.instructions[id].operation {
-            ir::Operation::Store { value, pointer: Operand::Register(home), .. }
-                if value == Operand::Register(register) =>
-            {
-                self.variable_in(entry, home)
-            }
-            _ => None,
-        });
-        let named = self.variable_in(entry, register).or(home);
-        named.unwrap_or_else(|| Path { text: self.names.register(entry, register), ty: None })
-    }
-
-    /// The first variable that debug info ties to a register.
-    fn variable_in(&self, function: FunctionId, register: RegisterId) -> Option<Path> {
-        let binding = self.module.functions[function].bindings.iter().find(|binding| {
-            matches!(binding.place, ir::Place::Value(it) | ir::Place::Address(it) if it == Operand::Register(register))
-        });
-        let variable = &self.module.debug.variables[binding?.variable];
-        Some(Path { text: variable.name.clone(), ty: variable.ty.map(CType::from) })
-    }
-
-    /// The register's name where the author chose it, else the function that is called.
-    fn producer(&self, id: ir::InstructionId) -> String {
-        let instruction = &self.module.instructions[id];
-        let register = instruction.result.map(|register| self.names.register(instruction.function, register));
-        let chosen = register.clone().filter(|name| self.module.compiler.is_none() && !name.starts_with('%'));
-        let called = self.names.callee(id).map(|callee| format!("{}()", self.names.function(callee)));
-        chosen.or(called).or(register).unwrap_or_else(|| format!("value at {}", self.names.line(id)))
-    }
-
-    pub fn gives_unsigned(&self, callee: FunctionId) -> bool {
-        const WORDS: [&str; 13] = [
-            "unsigned", "uint", "ulong", "ushort", "uchar", "size_t", "bool", "u8", "u16", "u32", "u64", "u128",
-            "usize",
-        ];
-        let function = &self.module.functions[callee];
-        let debug = &self.module.debug;
-        let declared = function.subprogram.and_then(|id| CType::from(debug.subprograms[id].result?).notation(debug));
-        match (declared, self.program.builtin(callee)) {
-            (Some(notation), _) => !notation.is_signed(),
-            (_, Some(&Builtin::Argument(index))) => {
-                self.module.functions[self.program.entry].parameters.get(index as usize).is_some_and(|it| it.zeroext)
-            }
-            _ => function.result_attributes.zeroext || WORDS.iter().any(|word| function.name.contains(word)),
-        }
     }
 }

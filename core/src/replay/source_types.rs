@@ -2,7 +2,9 @@
 
 use super::float::Format;
 use super::number::Number;
-use crate::ir::{DebugInfo, Member, Shape, SourceTypeId, Type, TypeId, Types};
+use super::rare_floats::RareFloat;
+use super::text::{unescape, without_backticks};
+use crate::ir::{DebugInfo, FloatKind, Member, Shape, SourceTypeId, Type, TypeId, Types};
 use num_bigint::BigInt;
 use num_traits::Num;
 
@@ -59,6 +61,22 @@ impl CType {
         count.checked_mul(debug.types[self.plain(debug)].bits.div_ceil(8)).filter(|&size| size > 0)
     }
 
+    /// The size of a scalar without the padding that a `long double` may have.
+    pub fn value_size(self, debug: &DebugInfo) -> Option<u64> {
+        match self.notation(debug) {
+            Some(Notation::RareFloat(format)) => Some(u64::from(format.width() / 8)),
+            _ => self.size(debug),
+        }
+    }
+
+    pub fn is_union(self, debug: &DebugInfo) -> bool {
+        matches!(debug.types[self.plain(debug)].shape, Shape::Record { union: true, .. })
+    }
+
+    pub fn is_plain_char(self, debug: &DebugInfo) -> bool {
+        debug.types[self.plain(debug)].name == "char" && self.size(debug) == Some(1)
+    }
+
     /// What a pointer points to, unless that has no size.
     pub fn pointee(self, debug: &DebugInfo) -> Option<SourceTypeId> {
         let Shape::Pointer(target) = debug.types[self.plain(debug)].shape else { return None };
@@ -109,9 +127,7 @@ impl CType {
             Shape::Signed => Notation::Signed,
             Shape::Unsigned | Shape::Boolean => Notation::Unsigned,
             Shape::Character { signed } => Notation::Character { signed },
-            Shape::Float if debug.types[id].bits == 32 => Notation::Float(Format::Single),
-            Shape::Float if debug.types[id].bits == 64 => Notation::Float(Format::Double),
-            Shape::Float => Notation::Hexadecimal,
+            Shape::Float => debug.types[id].float.map_or(Notation::Hexadecimal, Notation::of_float),
             Shape::Pointer(_) => Notation::Pointer,
             Shape::Enumeration(_) => Notation::Enumeration(id),
             _ => return None,
@@ -126,6 +142,7 @@ pub(super) enum Notation {
     Unsigned,
     Character { signed: bool },
     Float(Format),
+    RareFloat(RareFloat),
     Pointer,
     Enumeration(SourceTypeId),
     Hexadecimal,
@@ -138,8 +155,35 @@ impl Notation {
             Type::Int(1) => Self::Unsigned,
             Type::Int(_) => Self::Signed,
             Type::Pointer => Self::Pointer,
+            Type::Float(kind) => Self::of_float(kind),
             _ => Format::of(types, ty).map_or(Self::Hexadecimal, Self::Float),
         }
+    }
+
+    fn of_float(kind: FloatKind) -> Self {
+        match kind {
+            FloatKind::Float => Self::Float(Format::Single),
+            FloatKind::Double => Self::Float(Format::Double),
+            FloatKind::Half => Self::RareFloat(RareFloat::HALF),
+            FloatKind::BFloat => Self::RareFloat(RareFloat::BRAIN),
+            FloatKind::X86Fp80 => Self::RareFloat(RareFloat::X87),
+            FloatKind::Fp128 => Self::RareFloat(RareFloat::QUAD),
+            FloatKind::PpcFp128 => Self::Hexadecimal,
+        }
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::Float(_) | Self::RareFloat(_))
+    }
+
+    /// Whether an integer is signed; `None` for anything else.
+    pub fn sign(self) -> Option<bool> {
+        (self.is_signed() || matches!(self, Self::Unsigned | Self::Character { .. })).then(|| self.is_signed())
+    }
+
+    /// Corrects the guess that an integer of the IR is signed.
+    pub fn with_sign(self, signed: Option<bool>) -> Self {
+        if self == Self::Signed && signed == Some(false) { Self::Unsigned } else { self }
     }
 
     pub fn is_signed(self) -> bool {
@@ -156,6 +200,7 @@ impl Notation {
         match (self, named) {
             (_, Some((name, _))) => name.clone(),
             (Self::Float(format), _) => format.spell(bits),
+            (Self::RareFloat(format), _) => format.spell(bits),
             (Self::Pointer, _) if bits.is_zero() => "NULL".into(),
             (Self::Pointer | Self::Hexadecimal, _) => format!("{:#x}", bits.big()),
             _ => bits.read(width, self.is_signed()).to_string(),
@@ -165,9 +210,16 @@ impl Notation {
     /// Reads what `write` wrote, and also hexadecimal numbers and characters in quotes.
     pub fn parse(self, debug: &DebugInfo, text: &str, width: u32) -> Result<Number, String> {
         let text = text.trim();
+        let is_no = |what: &str| match text {
+            "" => format!("it needs a {what}"),
+            _ => format!("`{}` is not a {what}", without_backticks(text)),
+        };
+        if let Self::RareFloat(format) = self {
+            return format.parse(text).ok_or_else(|| is_no("number"));
+        }
         if let Self::Float(format) = self {
             let value = if format == Format::Single { text.parse::<f32>().map(f64::from) } else { text.parse() };
-            return value.map(|value| format.encode(value)).map_err(|_| format!("`{text}` is not a number"));
+            return value.map(|value| format.encode(value)).map_err(|_| is_no("number"));
         }
         let named = self.enumerators(debug).iter().find(|(name, _)| name == text);
         let (negative, digits) = text.strip_prefix('-').map_or((false, text), |digits| (true, digits));
@@ -175,10 +227,13 @@ impl Notation {
         let value = match (named, text.as_bytes()) {
             (Some((_, value)), _) => return Ok(Number::Small(*value).wrap(width)),
             (_, b"NULL") if self == Self::Pointer => Number::ZERO,
-            (_, &[b'\'', character, b'\'']) => u64::from(character).into(),
+            (_, [b'\'', inside @ .., b'\'']) => match unescape(inside)?[..] {
+                [byte] if width >= 8 => return Ok(u64::from(byte).into()),
+                _ => return Err(is_no("character that fits")),
+            },
             _ => match BigInt::from_str_radix(digits, radix) {
                 Ok(value) if !digits.starts_with('-') => (if negative { -value } else { value }).into(),
-                _ => return Err(format!("`{text}` is not a whole number")),
+                _ => return Err(is_no("whole number")),
             },
         };
         // Hexadecimal gives the bits, whatever the sign.

@@ -2,9 +2,10 @@
 
 use super::float::Format;
 use super::machine::{Flow, Machine, unsupported};
-use super::names::Path;
 use super::number::Number;
+use super::reads::Role;
 use super::value::Value;
+use crate::inputs::InputKey;
 use crate::ir::Call;
 
 #[derive(Default)]
@@ -22,6 +23,10 @@ impl Stdin {
     pub fn text(&self) -> Vec<u8> {
         let unread = self.next.as_ref().filter(|next| !next.bit(1)).and_then(|next| pick(|byte| holds(next, byte)));
         self.taken.iter().copied().chain(unread).collect()
+    }
+
+    pub fn is_used(&self) -> bool {
+        !self.taken.is_empty() || self.next.is_some() || self.ended
     }
 
     fn allows(&self, byte: u8) -> bool {
@@ -58,6 +63,7 @@ impl Machine<'_> {
     pub fn typed(&mut self, call: &Call, arguments: &[Value]) -> Flow {
         let (letter, value) = (arguments[0][0].bits.low() as u8, &arguments[1][0]);
         let count = arguments.get(2).map_or(0, |count| count[0].bits.low() as usize);
+        self.give_role(letter, arguments);
         let stdin = &mut self.stdin;
         match letter {
             b'n' => stdin.next = Some(value.bits.clone()),
@@ -70,13 +76,7 @@ impl Machine<'_> {
                 let rest = pick(|byte| holds(&value.bits, byte));
                 stdin.take(first.into_iter().chain(rest.into_iter().cycle()).take(count));
             }
-            b'b' => value.read.into_iter().for_each(|read| self.reads.list[read as usize].width = 8),
-            b'l' => {
-                let path = self.text_at(&arguments[2][0]).map(|text| Path { text, ty: None });
-                if let Some(read) = value.read.map(|read| &mut self.reads.list[read as usize]) {
-                    if value.bits.is_zero() { read.user = None } else { read.path = path }
-                }
-            }
+            b'b' | b'l' => {}
             _ => {
                 let ty = self.type_of(call.arguments[1].0);
                 let out_of_range = arguments[3][0].bits.bit(0);
@@ -97,6 +97,21 @@ impl Machine<'_> {
             }
         }
         Ok(())
+    }
+
+    fn give_role(&mut self, letter: u8, arguments: &[Value]) {
+        let value = &arguments[1][0];
+        let event = (letter == b'l' && !value.bits.is_zero()).then(|| self.text_at(&arguments[2][0])).flatten();
+        let Some(read) = self.reads.of(value).filter(|read| matches!(read.key, InputKey::Result { .. })) else {
+            return;
+        };
+        match (letter, &read.role) {
+            (b'b', _) => (read.width, read.role) = (8, Role::InText { is_taken: false }),
+            (b'c', Role::InText { .. }) => read.role = Role::InText { is_taken: true },
+            (b'c', _) => read.role = Role::Character,
+            (b'l', _) => read.role = event.map_or(Role::Hidden, |what| Role::Named(what.into())),
+            _ => {}
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub(super) struct Scalar {
     pub poison: Option<Rc<Poison>>,
     /// Which of the run's reads this value is, so that the input can be named after where it is stored.
     pub read: Option<u32>,
+    /// Which of its lowest 64 bits have never been set, as far as masking shows. It only serves to show bit-fields.
+    pub unset: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +49,7 @@ impl Scalar {
     }
 
     pub fn with(bits: impl Into<Number>, provenance: Provenance) -> Self {
-        Self { bits: bits.into(), provenance, poison: None, read: None }
+        Self { bits: bits.into(), provenance, poison: None, read: None, unset: 0 }
     }
 
     pub fn null() -> Self {
@@ -57,6 +59,14 @@ impl Scalar {
     /// The result of an operation, which is poison if an operand is.
     pub fn derived<'a>(bits: impl Into<Number>, operands: impl IntoIterator<Item = &'a Self>) -> Self {
         Self { poison: operands.into_iter().find_map(|operand| operand.poison.clone()), ..Self::plain(bits) }
+    }
+
+    /// For the result of `and` or `or`, in which a bit of an operand that is set and equals `decisive` sets the bit.
+    pub fn masked(self, operands: [&Self; 2], decisive: bool) -> Self {
+        let decided = |it: &Self| !it.unset & if decisive { it.bits.low() } else { !it.bits.low() };
+        let Some(source) = operands.into_iter().find(|it| it.unset != 0) else { return self };
+        let [a, b] = operands;
+        Self { unset: (a.unset | b.unset) & !(decided(a) | decided(b)), read: source.read, ..self }
     }
 
     pub fn object(&self) -> Option<ObjectId> {

@@ -141,7 +141,7 @@ impl Request for TraceStep {
         let (debugger, program) = self.trace.open(session, host)?.ok()?;
         let Route { from, ref motions, stride } = self.route;
         let (last, earlier) = motions.split_last().map_or((Motion::To(from), &[][..]), |(&last, rest)| (last, rest));
-        let from = earlier.iter().fold(from as usize, |from, &motion| debugger.go(from, motion, stride));
+        let from = earlier.iter().fold(from as usize, |from, &motion| debugger.go(program, from, motion, stride));
         let snapshot = debugger.snapshot(program, from, last, stride, &self.opened)?;
         let checked = session.checked()?;
         let source = checked.source.as_ref().zip(snapshot.source);
@@ -163,14 +163,10 @@ pub struct TraceValues {
 }
 
 impl Request for TraceValues {
-    /// With whether there may be more.
-    type Answer = (Vec<Sample>, bool);
+    type Answer = Vec<Sample>;
 
-    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
+    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Vec<Sample>> {
         let (debugger, program) = self.trace.open(session, host)?.ok()?;
-        let mut samples = debugger.samples(program, &self.ir_lines, MOST_SAMPLES + 1);
-        let more = samples.len() > MOST_SAMPLES;
-        samples.truncate(MOST_SAMPLES);
-        Some((samples, more))
+        Some(debugger.samples(program, &self.ir_lines, MOST_SAMPLES))
     }
 }

@@ -67,6 +67,15 @@ impl<'a> Insertions<'a> {
         if result == "void" { self.add(before, &call) } else { drop(self.compute(before, "constant", &call)) }
     }
 
+    /// For a declaration whose result has no attributes yet.
+    pub fn zero_extend_result(&mut self, function: &Function) {
+        let (start, plain) = (function.span.start as usize, format!("{} @", self.module.types.spell(function.result)));
+        let at = self.text[start..].lines().next().and_then(|line| line.find(&plain)).map(|at| start + at);
+        let is_new =
+            |at: &usize| !function.result_attributes.signext && self.edits.iter().all(|edit| edit.0.start != *at);
+        self.edits.extend(at.filter(is_new).map(|at| (at..at, "zeroext ".into())));
+    }
+
     pub fn fail(&mut self, before: InstructionId, kind: CheckKind, detail: &str) {
         let call = self.fault(kind, detail);
         self.add(before, &call);

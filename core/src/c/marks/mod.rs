@@ -8,6 +8,7 @@ mod choices;
 mod constants;
 mod insertions;
 mod results;
+mod signs;
 mod source;
 mod variable_arrays;
 mod warnings;
@@ -31,7 +32,8 @@ pub(super) struct Program<'a> {
 /// `None` if there is nothing to add, or if the text cannot be read, which the checker will report.
 pub(super) fn add(text: &str, program: &Program, diagnostics: &mut [Diagnostic]) -> Option<String> {
     let signs = ["!DILexicalBlock(", "DW_TAG_const_type", "ptr %retval, align", "* %retval, align", " sret(", "vla"];
-    if diagnostics.is_empty() && !signs.iter().any(|sign| text.contains(sign)) {
+    let declarations = ["\ndeclare i32 @", "\ndeclare i64 @"];
+    if diagnostics.is_empty() && !signs.iter().chain(&declarations).any(|sign| text.contains(sign)) {
         return None;
     }
     let module = ir::parse(text, &()).ok()?;
@@ -46,6 +48,7 @@ pub(super) fn add(text: &str, program: &Program, diagnostics: &mut [Diagnostic])
         variable_arrays::mark(body, program.checks_undefined, &mut insertions);
     }
     results::mark(&module, &bodies, &mut insertions);
+    signs::mark(&module, &sources.get(program.file), &mut insertions);
     warnings::mark(&module, program, &sources, diagnostics, &mut insertions);
     insertions.apply()
 }

@@ -50,7 +50,7 @@ fn a_loop_can_have_a_bound_of_its_own() {
     let reason = expect(Verdict::Bounded, &ir, &with("main.0:1,main.1:12")).reason;
     assert_eq!(reason.unwrap(), "the loop `main.0` at line 8 can go round more than once");
     let refusal = check("define void @main() {\nret void\n}", &with("main.0:3"), &());
-    assert_eq!(refusal, Err(Error::Options("--unwindset names `main.0`, but `main` has no loop".into())));
+    assert_eq!(refusal, Err(Error::Options("a bound is set for `main.0`, but `main` has no loop".into())));
     expect(Verdict::Bounded, &ir, &Options { unwind: Unwind::Auto, ..with("main.1:3") });
 }
 

@@ -208,7 +208,7 @@ impl Parser<'_> {
                 location = Some(self.location(node)?);
             }
         }
-        let (variable, place) = match (kind, arguments) {
+        let (variable, place, fragment) = match (kind, arguments) {
             ("label", &[(label, _), ..]) => {
                 let first = self.resolve(label)?;
                 let node = self.node(first)?;
@@ -218,15 +218,16 @@ impl Parser<'_> {
                 return Ok(true);
             }
             ("declare" | "addr" | "value", &[(_, operand), (variable, _), (expression, _)]) => {
-                (variable, self.place(operand, expression, kind != "value")?)
+                let fragment = self.fragment(operand.filter(|_| kind == "value"), expression)?;
+                (variable, self.place(operand, expression, kind != "value")?, fragment)
             }
             ("assign", &[(_, value), (variable, _), (expression, _), _, (_, address), (address_expression, _)]) => {
                 let in_memory = self.defined(address).is_some();
                 match self.debug_expression(expression)? {
                     // A store to a part leaves the variable where it is.
                     Expression::Other if in_memory => return Ok(true),
-                    _ if in_memory => (variable, self.place(address, address_expression, true)?),
-                    _ => (variable, self.place(value, expression, false)?),
+                    _ if in_memory => (variable, self.place(address, address_expression, true)?, None),
+                    _ => (variable, self.place(value, expression, false)?, self.fragment(value, expression)?),
                 }
             }
             _ => {
@@ -235,7 +236,7 @@ impl Parser<'_> {
             }
         };
         let variable = self.variable(variable, "DILocalVariable")?;
-        self.body.bindings.push(DebugBinding { before: self.next_instruction(), variable, place, location });
+        self.body.bindings.push(DebugBinding { before: self.next_instruction(), variable, place, fragment, location });
         Ok(true)
     }
 
@@ -262,6 +263,30 @@ impl Parser<'_> {
                 ConstantKind::Undef | ConstantKind::Poison | ConstantKind::Unsupported(_)
             ),
         })
+    }
+
+    /// Understands what is left when an optimiser takes a struct apart: a shift, a truncation, and the fragment.
+    fn fragment(&mut self, operand: Option<Operand>, expression: Token) -> Result<Option<Fragment>> {
+        let words = self.node(expression)?.texts();
+        let number = |word: &str| word.parse::<u32>().ok();
+        let [steps @ .., "DW_OP_LLVM_fragment", start, bits] = &words[..] else { return Ok(None) };
+        let Some((start, bits)) = number(start).zip(number(bits)) else { return Ok(None) };
+        let (shift, mut steps) = match steps {
+            ["DW_OP_constu", shift, "DW_OP_shr", rest @ ..] => (number(shift), rest),
+            _ => (Some(0), steps),
+        };
+        while let ["DW_OP_LLVM_convert", width, _, rest @ ..] = steps
+            && number(width) >= Some(bits)
+        {
+            steps = rest;
+        }
+        let is_plain = matches!(steps, [] | ["DW_OP_stack_value"]);
+        let source = self.defined(operand).zip(shift).filter(|&(operand, shift)| {
+            let ty = self.operand_type(operand);
+            let fits = u64::from(shift) + u64::from(bits) <= self.module.types.store_size(ty).saturating_mul(8);
+            is_plain && fits && self.type_obstacle(ty).is_none()
+        });
+        Ok(Some(Fragment { start: start.into(), bits: bits.into(), source }))
     }
 
     fn place(&mut self, operand: Option<Operand>, expression: Token, is_address: bool) -> Result<Place> {

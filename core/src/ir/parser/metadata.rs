@@ -25,6 +25,11 @@ impl<'a> Node<'a> {
         self.fields.iter().find(|field| field.0 == key).map_or("", |field| field.2)
     }
 
+    /// Each value as written.
+    pub fn texts(&self) -> Vec<&'a str> {
+        self.fields.iter().map(|field| field.2).collect()
+    }
+
     pub fn field_count(&self) -> usize {
         self.fields.len()
     }

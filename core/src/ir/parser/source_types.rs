@@ -2,7 +2,7 @@
 
 use super::metadata::Node;
 use super::{Kind, Parser, Result, Token};
-use crate::ir::{MAX_NESTING, Member, Shape, SourceType, SourceTypeId};
+use crate::ir::{FloatKind, MAX_NESTING, Member, Shape, SourceType, SourceTypeId};
 
 /// The types that lie inside a value of this shape.
 fn contents(shape: &Shape) -> Vec<SourceTypeId> {
@@ -21,6 +21,21 @@ fn name_parts(shape: &Shape) -> Vec<SourceTypeId> {
     }
 }
 
+/// Debug info gives only the size, padding included.
+fn float_kind(name: &str, bits: u64, triple: &str) -> Option<FloatKind> {
+    let is_x86 = triple.starts_with("x86") || triple.get(2..4) == Some("86");
+    Some(match (bits, name) {
+        (16, "__bf16") => FloatKind::BFloat,
+        (16, _) => FloatKind::Half,
+        (32, _) => FloatKind::Float,
+        (64, _) => FloatKind::Double,
+        (96 | 128, "long double") if is_x86 => FloatKind::X86Fp80,
+        (128, "long double") if triple.starts_with("powerpc") => FloatKind::PpcFp128,
+        (128, _) => FloatKind::Fp128,
+        _ => return None,
+    })
+}
+
 impl Parser<'_> {
     /// Types refer to each other in cycles and long chains, so this only gives out an id for `read_source_types` to fill.
     pub(super) fn source_type(&mut self, reference: Option<Token>) -> Result<Option<SourceTypeId>> {
@@ -35,6 +50,7 @@ impl Parser<'_> {
                 bits: 0,
                 constant: false,
                 shape: Shape::Other,
+                float: None,
             });
             SourceTypeId::new(self.module.debug.types.len() - 1)
         })))
@@ -48,8 +64,9 @@ impl Parser<'_> {
             let node = self.node(first)?;
             let (name, bits) = (self.string_field(&node, "name"), node.number("size").unwrap_or(0));
             let constant = node.text("tag") == "DW_TAG_const_type";
-            self.module.debug.types[earlier + next] =
-                SourceType { name, bits, constant, shape: self.source_shape(&node)? };
+            let shape = self.source_shape(&node)?;
+            let float = float_kind(&name, bits, &self.module.triple).filter(|_| matches!(shape, Shape::Float));
+            self.module.debug.types[earlier + next] = SourceType { name, bits, constant, shape, float };
             next += 1;
         }
         for children in [name_parts, contents] {

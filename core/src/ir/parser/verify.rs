@@ -122,6 +122,11 @@ impl Parser<'_> {
             {
                 binding.place = Place::Unknown;
             }
+            if let Some(fragment) = &mut binding.fragment {
+                fragment.source.take_if(|source| {
+                    matches!(source.0, Operand::Register(it) if !self.is_available(it, binding.before, dominators))
+                });
+            }
         }
         self.body.bindings = bindings;
     }

@@ -2,11 +2,10 @@
 
 use super::picture::{Arrow, Picture, Placed};
 use super::view::{Cell, Content, Spot};
-use crate::inputs::InputKey;
 use crate::ir::{Member, Type, TypeId};
-use crate::replay::contents::Found;
+use crate::replay::contents::{Cause, Found};
 use crate::replay::machine::{Machine, State};
-use crate::replay::memory::{Kind, Life, ObjectId};
+use crate::replay::memory::{Kind, Life, Object, ObjectId};
 use crate::replay::names::ends_flexibly;
 use crate::replay::source_types::{CType, DEEPEST_TYPE, Notation, Parts};
 use crate::replay::value::{Provenance, Scalar};
@@ -21,7 +20,8 @@ const MOST_PIECES: usize = 16;
 const MOST_CELLS: u32 = 800;
 /// In bytes; the widest integer that can be checked.
 const LONGEST_SCALAR: u64 = 512;
-const MOST_LEAVES: usize = 16;
+/// An object with no type is shown store by store if it has had at most this many.
+const MOST_STORES: usize = 32;
 
 /// How to read some bytes.
 #[derive(Clone, Copy)]
@@ -35,7 +35,15 @@ pub(super) enum Layout {
 impl Picture<'_, '_> {
     pub fn cell(&mut self, name: String, ty: String) -> Cell {
         self.cells += 1;
-        Cell { id: self.cells, name, ty, content: Content::Absent(String::new()), changed: false, offending: false }
+        Cell {
+            id: self.cells,
+            name,
+            ty,
+            content: Content::Absent(String::new()),
+            string: None,
+            changed: false,
+            offending: false,
+        }
     }
 
     /// A whole object, read as the type of its variable, of the pointer that holds it, or of its IR.
@@ -48,30 +56,50 @@ impl Picture<'_, '_> {
             (_, Kind::Heap { holder: Some((_, ty)), .. }) => {
                 (Layout::C((*ty).into()), !ends_flexibly(debug, (*ty).into()))
             }
+            (_, kind) if let Some(element) = names.argument_type(kind) => (Layout::C(element), true),
             (_, &Kind::Global(global)) => (Layout::Ir(module.globals[global].ty), false),
             (_, &Kind::Local(function, register)) => {
                 let definition = module.functions[function].registers[register].definition;
                 match definition.map(|id| &module.instructions[id].operation) {
                     Some(&crate::ir::Operation::Alloca { element, .. }) => (Layout::Ir(element), true),
-                    _ => (Layout::Untyped(object.contents.grain(object.size)), true),
+                    _ => (Layout::Untyped(grain(object)), true),
                 }
             }
-            _ => (Layout::Untyped(object.contents.grain(object.size)), true),
+            _ => (Layout::Untyped(grain(object)), true),
         };
         let stride = self.size(layout).unwrap_or(object.size).max(1);
         let name = names.label(object);
         let mut cell = if object.life != Life::Alive || object.size == 0 {
             let cell = self.placed(name, String::new(), id, 0, object.size);
             Cell { content: Content::Absent(if object.size == 0 { "empty" } else { "gone" }.into()), ..cell }
-        } else if repeats && object.size != stride {
+        } else if let Some(stores) = uneven_stores(object).filter(|_| matches!(layout, Layout::Untyped(_))) {
+            let cell = self.placed(name, String::new(), id, 0, object.size);
+            let member = |(start, size)| self.part(format!("+{start}"), id, start, Layout::Untyped(size), 1);
+            Cell { content: Content::Members(stores.into_iter().map(member).collect()), ..cell }
+        } else if repeats && (object.size != stride || names.argument_number(&object.kind).is_some()) {
             let count = object.size / stride;
             let cell = self.placed(name, format!("{}[{count}]", self.spell(layout)), id, 0, object.size);
-            Cell { content: self.elements(id, 0, layout, stride, count, 0), ..cell }
+            let string = self.string(id, 0, layout, count);
+            Cell { content: self.elements(id, 0, layout, stride, count, 0), string, ..cell }
         } else {
             self.part(name, id, 0, layout, 0)
         };
-        self.mark_offence(&mut cell, id, if repeats { stride } else { self.element_size(layout) });
+        let stride = if repeats { stride } else { self.element_size(layout) };
+        self.mark_offence(&mut cell, id, stride);
+        self.mark_end(&mut cell, id, stride);
         cell
+    }
+
+    /// A pointer just past an array gets a cell to point to.
+    fn mark_end(&mut self, cell: &mut Cell, id: ObjectId, stride: u64) {
+        let size = self.machine.state.memory[id].size;
+        if let Content::Elements(elements) = &mut cell.content
+            && self.spots.contains(&Spot { object: id.0, offset: size })
+            && elements.last().is_some_and(|last| last.content != Content::Outside)
+        {
+            let end = self.placed((size / stride.max(1)).to_string(), String::new(), id, size, 0);
+            elements.push(Cell { content: Content::End, ..end });
+        }
     }
 
     /// An access that misses an array gets a cell of its own, where it would have landed.
@@ -141,11 +169,15 @@ impl Picture<'_, '_> {
         cell.content = match layout {
             Layout::C(ty) => match (ty.parts(debug), ty.notation(debug)) {
                 (Parts::None, None) => Content::Absent("no value to show".into()),
-                (Parts::None, notation) => return self.scalar(cell, id, start, size, notation, ty.pointee(debug)),
+                (Parts::None, notation) => {
+                    let size = ty.value_size(debug).unwrap_or(size);
+                    return self.scalar(cell, id, start, size, notation, ty.pointee(debug));
+                }
                 _ if closed => Content::Absent("…".into()),
                 (Parts::Elements(element, length), _) => {
                     let stride = element.size(debug).unwrap_or(room).max(1);
                     let count = length.filter(|&length| length > 0).unwrap_or(u64::MAX).min(room / stride);
+                    cell.string = self.string(id, start, Layout::C(element), count);
                     self.elements(id, start, Layout::C(element), stride, count, depth)
                 }
                 (Parts::Members(members), _) => Content::Members(
@@ -172,6 +204,11 @@ impl Picture<'_, '_> {
             Layout::Untyped(_) => return self.scalar(cell, id, start, size, None, None),
         };
         cell
+    }
+
+    fn string(&self, id: ObjectId, start: u64, element: Layout, count: u64) -> Option<String> {
+        let is_text = matches!(element, Layout::C(ty) if ty.is_plain_char(&self.machine.module.debug));
+        is_text.then(|| self.machine.spell_string(id, start, count))?
     }
 
     /// Of a long array: the first piece, the last element, and the pieces in which something is going on.
@@ -206,17 +243,23 @@ impl Picture<'_, '_> {
         let size = (skipped + width).div_ceil(8);
         let shift = if module.types.big_endian() { 8 * size - skipped - width } else { skipped };
         let notation = ty.notation(&module.debug).unwrap_or(Notation::Unsigned);
-        let text = |state| {
-            let bits = (&self.read(state, id, start, size, false)?.scalar.bits >> shift as u32).wrap(width as u32);
-            Some(notation.write(&module.debug, &bits, width as u32))
+        let field = |state| {
+            let Found { scalar, arbitrary } = self.read(state, id, start, size, false)?;
+            let bits = (&scalar.bits >> shift as u32).wrap(width as u32);
+            // Only the lowest 64 bits are followed through a write to a neighbour.
+            let is_unset = scalar.unset.unbounded_shr(shift as u32) & 1 == 1
+                || shift >= 64 && arbitrary.iter().any(|(source, ..)| source.cause == Cause::Uninitialised);
+            let is_unset = is_unset && !arbitrary.iter().any(|(source, ..)| self.machine.is_argument(source.object));
+            Some((notation.write(&module.debug, &bits, width as u32), is_unset))
         };
-        let (now, before) = (text(&self.machine.state), text(self.before));
+        let (now, before) = (field(&self.machine.state), field(self.before));
         let mut cell = self.cell(member.name.clone(), format!("{} : {width}", ty.spell(&module.debug)));
-        cell.changed = now != before;
-        let found = self.read(&self.machine.state, id, start, size, false);
+        cell.changed = now != before && now.as_ref().is_some_and(|&(_, is_unset)| !is_unset);
+        let is_found =
+            self.inputs.iter().any(|input| input.is_bit_field_at(id, start, skipped, module.types.big_endian()));
         cell.content = match now {
-            Some(_) if found.is_some_and(|found| !found.arbitrary.is_empty()) => Content::Uninitialised(None),
-            Some(text) => Content::Value(text),
+            Some((text, true)) => Content::Uninitialised(is_found.then_some(text)),
+            Some((text, false)) => Content::Value(text),
             None => Content::Absent("outside the object".into()),
         };
         cell
@@ -240,7 +283,7 @@ impl Picture<'_, '_> {
         notation: Option<Notation>,
         pointee: Option<crate::ir::SourceTypeId>,
     ) -> Cell {
-        let Machine { state, offence, inputs, .. } = self.machine;
+        let Machine { module, state, offence, names, .. } = self.machine;
         let pointer = notation == Some(Notation::Pointer);
         let Some(now) = self.read(state, id, start, size, pointer) else {
             return Cell { content: Content::Absent("outside the object".into()), ..cell };
@@ -256,15 +299,24 @@ impl Picture<'_, '_> {
                 && offset < (start + size).into()
                 && offset + i128::from(offence.size) > start.into()
         });
-        let plain = now.scalar.provenance == Provenance::Plain;
-        let notation = notation.unwrap_or(if plain { Notation::Signed } else { Notation::Pointer });
+        if now.scalar.provenance == Provenance::Outside && names.is_argument_vector(&state.memory[id].kind) {
+            return Cell { content: Content::Absent("any string".into()), ..cell };
+        }
+        // A part of a pointer points nowhere.
+        let is_pointer =
+            now.scalar.provenance != Provenance::Plain && 8 * size == u64::from(module.types.pointer_width());
+        if is_pointer && notation.is_none() {
+            cell.ty = "ptr".into();
+        }
+        let notation = notation.unwrap_or(if is_pointer { Notation::Pointer } else { Notation::Signed });
         cell.content = self.content(cell.id, now.scalar, notation, 8 * size as u32, pointee);
-        if let Some((source, offset, _)) = now.arbitrary.first() {
-            let chosen = inputs.values.contains_key(&InputKey::Byte { site: source.site, offset: *offset });
+        if let Some((source, offset, _)) = now.arbitrary.first().filter(|it| it.0.cause == Cause::Uninitialised) {
             let (Content::Value(text) | Content::Pointer { text, .. }) = &cell.content else { return cell };
-            if source.cause == crate::replay::contents::Cause::Uninitialised {
-                cell.content = Content::Uninitialised(chosen.then(|| text.clone()));
-            }
+            cell.content = match (self.machine.is_argument(source.object), self.machine.is_given(source, *offset)) {
+                (true, true) => return cell,
+                (true, false) => Content::Absent("any".into()),
+                (false, is_read) => Content::Uninitialised(is_read.then(|| text.clone())),
+            };
         }
         cell
     }
@@ -290,43 +342,16 @@ impl Picture<'_, '_> {
     }
 }
 
-impl Machine<'_> {
-    /// A register's value.
-    pub fn spell_value(&self, value: &[Scalar], ty: TypeId) -> String {
-        let types = &self.module.types;
-        let leaves = value.iter().zip(self.leaves(ty).unwrap_or_default()).take(MOST_LEAVES);
-        let leaves = leaves.map(|(leaf, ty)| self.spell_scalar(leaf, Notation::of(types, ty), self.width(ty), None));
-        let text = leaves.collect::<Vec<_>>().join(", ");
-        match types.member_count(ty) {
-            Some(_) => format!("{{{text}{}}}", if value.len() > MOST_LEAVES { ", …" } else { "" }),
-            None => text,
-        }
-    }
-
-    /// `pointee` is the size of what a pointer points to.
-    fn spell_scalar(&self, scalar: &Scalar, notation: Notation, width: u32, pointee: Option<u64>) -> String {
-        let text = notation.write(&self.module.debug, &scalar.bits, width);
-        match (notation, scalar.object(), scalar.bits.low() as u8) {
-            _ if scalar.poison.is_some() => "poison".into(),
-            (Notation::Character { .. }, _, byte @ b' '..=b'~') => format!("{text} '{}'", char::from(byte)),
-            (Notation::Pointer, Some(id), _) => {
-                let (object, offset) = (&self.state.memory[id], self.state.memory.signed_offset(id, scalar));
-                let label = self.names.label(object);
-                let named = matches!(object.kind, Kind::Function(_)) || self.names.literal(&object.kind).is_some();
-                match u64::try_from(offset) {
-                    Ok(0) if named => label,
-                    Ok(0) if object.size == 0 || pointee.is_none_or(|size| size >= object.size) => format!("&{label}"),
-                    Ok(offset) if offset < object.size && !named => {
-                        format!("&{}", self.names.path(object, offset, pointee, false).text)
-                    }
-                    _ => format!("{label} {} {}", if offset < 0 { '-' } else { '+' }, bytes(offset.unsigned_abs())),
-                }
-            }
-            _ => text,
-        }
-    }
+/// A guess at the size of an element of an object that has no type: that of the first scalar in it.
+fn grain(object: &Object) -> u64 {
+    let first = object.contents.scalars(0, object.size).next();
+    first.map(|(_, size, _)| size).filter(|&size| object.size.is_multiple_of(size)).unwrap_or(1)
 }
 
-fn bytes(count: u128) -> String {
-    crate::replay::names::bytes(count as u64)
+/// The offsets and sizes of the scalars in an object, if they do not lie as in an array.
+fn uneven_stores(object: &Object) -> Option<Vec<(u64, u64)>> {
+    let stores = object.contents.scalars(0, object.size).take(MOST_STORES + 1);
+    let (stores, grain): (Vec<_>, _) = (stores.map(|(start, size, _)| (start, size)).collect(), grain(object));
+    let is_even = stores.iter().all(|&(start, size)| size == grain && start.is_multiple_of(grain));
+    (!is_even && stores.len() <= MOST_STORES).then_some(stores)
 }

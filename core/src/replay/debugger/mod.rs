@@ -1,25 +1,28 @@
 //! The debugger of a counterexample: it records the run, visits any step of it, and runs it again with other inputs.
 
 mod cells;
+mod editing;
 mod picture;
 mod recording;
+mod samples;
+mod scattered;
+mod steps;
 #[cfg(test)]
 mod tests;
 pub mod view;
 
 use super::contents::Cause;
+use super::description::{Described, Form, Medium};
 use super::machine::Machine;
-use super::number::Number;
-use super::reads::Read;
-use super::{Outcome, native_test};
+use super::names::Names;
+use super::{Outcome, fails_at};
 use crate::host::Host;
-use crate::inputs::{InputKey, Inputs};
-use crate::ir::{InstructionId, Module};
+use crate::inputs::{InputKey, Inputs, Site};
 use crate::library::{Builtin, Program};
 use crate::options::Options;
 use picture::Picture;
 use recording::Recording;
-use view::{InputRow, Motion, Overview, Sample, Snapshot, Spot, Stride};
+use view::{InputKind, InputRow, Motion, Overview, Sample, Snapshot, Spot, Stride};
 
 /// Every method must be given the program that `new` was given.
 pub(crate) struct Debugger {
@@ -58,70 +61,70 @@ impl Debugger {
         self.link.clone().unwrap_or_else(|| self.original.to_text(program))
     }
 
-    /// The link to the run that has one input changed.
+    /// The link to the run that has one input changed. An event is taken back, whatever the text.
     pub fn link_with(&self, program: &Program, index: usize, text: &str) -> Result<String, String> {
-        let read = &self.recording.inputs.get(index).ok_or("the run has no such input")?.read;
-        let bits = read.notation.parse(&program.module.debug, text, read.width)?;
+        let input = self.recording.inputs.get(index).ok_or("the run has no such input")?;
         let mut inputs = self.inputs.clone();
-        let mut set = |key, bits: Number| inputs.values.insert(key, bits.big().into_parts().1);
-        if let InputKey::Byte { site, offset } = read.key {
-            let size = read.width / 8;
-            for index in 0..size {
-                let weight = if program.module.types.big_endian() { size - 1 - index } else { index };
-                set(InputKey::Byte { site, offset: offset + u64::from(index) }, (&bits >> (8 * weight)).wrap(8));
-            }
-        } else {
-            set(read.key, bits);
-        }
+        editing::change(&program.module, &mut inputs, input, text)?;
         Ok(inputs.to_text(program))
     }
 
     pub fn overview(&self, program: &Program) -> Overview {
         let (module, recording) = (&program.module, &self.recording);
-        let names = super::names::Names::new(module);
+        let names = Names::new(module);
         let ending = match &recording.outcome {
             Outcome::Failed(failure) => {
-                let at = in_source(module, failure.instruction);
+                let at = names.nearest_in_source(failure.instruction);
                 let (title, function, line) = (failure.kind.title(), names.function_at(at), names.line(at));
                 let opening = match &recording.conditions[..] {
                     [] => title.into(),
                     conditions => format!("If {}: {}", conditions.join(" and "), title.to_lowercase()),
                 };
-                format!("{opening} in `{function}` at {line}: {}.", failure.detail)
+                format!("{opening} in `{function}` at {line}: {}.{}", failure.detail, fails_at(&recording.counters))
             }
             Outcome::Ended(how) => format!("No check fails: {how}."),
             Outcome::Unsupported(construct) => format!("The run stops at {construct}, which is not modelled."),
             Outcome::Interrupted(why) => format!("The trace is cut short: {why}."),
         };
+        let is_news = |text: &String| recording.inputs.iter().all(|input| input.value.as_ref() != Some(text));
         Overview {
-            steps: recording.steps.len() as u32,
+            steps: recording.step_count as u32,
             failed: matches!(recording.outcome, Outcome::Failed(_)),
             ending,
             input_count: recording.inputs.len() as u32,
+            stdin: recording.stdin.clone().filter(is_news),
+            inputs: self.link.clone(),
             changed: self.link.as_ref().is_some_and(|link| *link != self.original.to_text(program)),
-            has_source: recording.steps.iter().any(|step| module.instructions[step.instruction].location.is_some()),
+            has_source: recording.instructions().any(|id| module.instructions[id].location.is_some()),
         }
     }
 
     pub fn inputs(&self, program: &Program, first: usize, count: usize) -> Vec<InputRow> {
         let rows = self.recording.inputs.iter().zip(0..).skip(first).take(count);
-        rows.map(|(listed, index)| {
-            let (origin, is_mishap) = (origin(program, &listed.read), matches!(listed.read.key, InputKey::Mishap(_)));
-            InputRow {
-                index,
-                name: if is_mishap { format!("{origin} fails") } else { listed.input.name.clone() },
-                value: listed.input.value.clone(),
-                origin,
-                is_mishap,
-                step: self.recording.step_at(listed.read.step) as u32,
-            }
+        rows.map(|(input, index)| InputRow {
+            index,
+            name: input.name.clone(),
+            value: input.value.clone().unwrap_or_default(),
+            origin: origin(program, input),
+            kind: match input.form {
+                Form::Number(_) => InputKind::Number,
+                Form::Text(..) => InputKind::Text,
+                Form::Event { .. } => InputKind::Event,
+            },
+            step: input.read.user_step.saturating_sub(1) as u32,
         })
         .collect()
     }
 
+    /// The recording, and a machine to visit it with. `None` if the run has no steps.
+    fn open<'a>(&'a mut self, program: &'a Program) -> Option<(&'a mut Recording, Machine<'a>)> {
+        let machine = Machine::resume(program, &mut self.inputs, &self.options, self.recording.first_state()?);
+        Some((&mut self.recording, machine))
+    }
+
     /// Where a motion leads.
-    pub fn go(&self, from: usize, motion: Motion, stride: Stride) -> usize {
-        if self.recording.steps.is_empty() { 0 } else { self.recording.go(from, motion, stride) }
+    pub fn go(&mut self, program: &Program, from: usize, motion: Motion, stride: Stride) -> usize {
+        self.open(program).map_or(0, |(recording, mut machine)| recording.go(&mut machine, from, motion, stride))
     }
 
     /// The state after a motion, with the parts of long arrays around `opened`. `None` if the run has no steps.
@@ -135,83 +138,47 @@ impl Debugger {
         stride: Stride,
         opened: &[Spot],
     ) -> Option<Snapshot> {
-        let recording = &self.recording;
-        let last = recording.steps.len().checked_sub(1)?;
-        let step = recording.go(from, motion, stride);
+        let (recording, mut machine) = self.open(program)?;
+        let step = recording.go(&mut machine, from, motion, stride);
         let since = match motion {
             Motion::Into | Motion::Over | Motion::Out if from < step => from,
-            _ => recording.go(step, Motion::Back, stride),
+            _ => recording.go(&mut machine, step, Motion::Back, stride),
         };
-        let mut machine = Machine::resume(program, &mut self.inputs, &self.options, recording.checkpoint(since));
-        machine.run_to(recording.steps[since]);
+        recording.visit(&mut machine, since);
         let before = machine.state.clone();
-        let nearer = recording.checkpoint(step);
-        if nearer.steps > before.steps {
-            machine.state = nearer;
-        }
-        machine.run_to(recording.steps[step]);
-        machine.offence = recording.offence.clone().filter(|_| step == last);
-        Some(Picture::new(&machine, &before, opened).draw(step as u32, stride))
+        recording.visit(&mut machine, step);
+        machine.offence = recording.offence.clone().filter(|_| step + 1 == recording.step_count);
+        Some(Picture::new(&machine, &before, &recording.inputs, opened).draw(step as u32, stride))
     }
 
-    /// The first `count` results of the instructions on some lines of the IR, which are sorted.
-    pub fn samples(&mut self, program: &Program, ir_lines: &[u32], count: usize) -> Vec<Sample> {
-        let (module, recording) = (&program.module, &self.recording);
-        if recording.steps.is_empty() {
-            return vec![];
-        }
-        let mut machine = Machine::resume(program, &mut self.inputs, &self.options, recording.checkpoint(0));
-        let wanted = recording.steps.iter().enumerate().filter_map(|(index, step)| {
-            let instruction = &module.instructions[step.instruction];
-            let register = instruction.result.filter(|_| ir_lines.binary_search(&instruction.span.line).is_ok())?;
-            // A call has its result only once it has returned; an instruction that fails never has one.
-            let done = recording.go(index, Motion::Over, Stride::Instruction);
-            (recording.steps[done].instruction.0 == step.instruction.0 + 1).then_some((done, index, register))
-        });
-        let mut wanted: Vec<_> = wanted.take(count).collect();
-        wanted.sort_unstable();
-        let sample = |(done, step, register): (usize, usize, crate::ir::RegisterId)| {
-            machine.run_to(recording.steps[done]);
-            let frame = &machine.state.frame;
-            let declared = &module.functions[frame.function].registers[register];
-            Sample {
-                step: step as u32,
-                ir_line: module.instructions[recording.steps[step].instruction].span.line,
-                name: format!("%{}", declared.name),
-                value: machine.spell_value(&frame.registers[register.index()], declared.ty),
-            }
-        };
-        wanted.into_iter().map(sample).collect()
-    }
-
-    pub fn native_test(&self, program: &Program, host: &dyn Host) -> String {
-        native_test(program, &self.inputs, &self.options, host)
+    /// At most `most` results of the instructions on some lines of the IR, which are sorted.
+    pub fn samples(&mut self, program: &Program, ir_lines: &[u32], most: usize) -> Vec<Sample> {
+        let Some((recording, mut machine)) = self.open(program) else { return vec![] };
+        samples::samples(recording, &mut machine, ir_lines, most)
     }
 }
 
 /// Gives the bytes that the run reads a value, so that the picture can tell them from those that it never looks at.
 fn record(program: &Program, inputs: &mut Inputs, options: &Options, host: &dyn Host) -> Recording {
-    let recording = Recording::of(Machine::new(program, inputs, options), host);
-    for listed in recording.inputs.iter().filter(|listed| matches!(listed.read.key, InputKey::Byte { .. })) {
-        inputs.values.entry(listed.read.key).or_default();
+    let mut machine = Machine::new(program, inputs, options);
+    let recording = Recording::of(&mut machine, host);
+    for read in std::mem::take(&mut machine.reads.list) {
+        let InputKey::Byte { site, offset } = read.key else { continue };
+        for offset in offset..offset + u64::from(read.width / 8) {
+            inputs.values.entry(InputKey::Byte { site, offset }).or_default();
+        }
     }
     recording
 }
 
-/// An instruction with no line of its own, such as one that makes a local, goes by the next in its block that has one.
-fn in_source(module: &Module, id: InstructionId) -> InstructionId {
-    let instruction = &module.instructions[id];
-    let end = module.functions[instruction.function].blocks[instruction.block].range.end;
-    let has_line =
-        |&id: &InstructionId| module.instructions[id].location.is_some_and(|it| module.debug.locations[it].line > 0);
-    (id.0..end).map(InstructionId).find(has_line).unwrap_or(id)
-}
-
-fn origin(program: &Program, read: &Read) -> String {
-    let names = super::names::Names::new(&program.module);
+fn origin(program: &Program, Described { read, form, .. }: &Described) -> String {
+    let names = Names::new(&program.module);
     let user = read.user.map(|user| user.instruction);
     let called = user.and_then(|user| names.callee(user)).map(|callee| format!("{}()", names.function(callee)));
+    let is_from_start = matches!(read.key, InputKey::Byte { site: Site::At(_, made), .. }
+        if program.module.instructions[made].function == program.start);
     let what = match (&read.cause, read.callee.and_then(|callee| program.builtin(callee))) {
+        _ if is_from_start || matches!(form, Form::Text(_, Medium::Argument(_))) => return "argument".into(),
         (_, Some(Builtin::Argument(_))) => return "argument".into(),
         (Some(Cause::Uninitialised), _) => "uninitialised, read".into(),
         (Some(Cause::External), _) => "external, read".into(),

@@ -3,6 +3,7 @@
 use super::cells::Layout;
 use super::view::{BlockView, Cell, Content, FrameView, Snapshot, Spot, Stride};
 use crate::ir::{self, DebugBinding, GlobalId, LocationId, RegisterId};
+use crate::replay::description::Described;
 use crate::replay::machine::{Frame, Machine, State};
 use crate::replay::memory::{Kind, Life, ObjectId};
 use crate::replay::names::bytes;
@@ -21,6 +22,8 @@ pub(super) struct Picture<'m, 'a> {
     pub machine: &'m Machine<'a>,
     /// What changes are measured against.
     pub before: &'m State,
+    /// Of the whole run.
+    pub inputs: &'m [Described],
     /// The places in long arrays that must be shown.
     pub spots: Vec<Spot>,
     /// How many have been made.
@@ -46,13 +49,14 @@ pub(super) struct Arrow {
 }
 
 impl<'m, 'a> Picture<'m, 'a> {
-    pub fn new(machine: &'m Machine<'a>, before: &'m State, opened: &[Spot]) -> Self {
+    pub fn new(machine: &'m Machine<'a>, before: &'m State, inputs: &'m [Described], opened: &[Spot]) -> Self {
         let offended = machine.offence.as_ref().and_then(|offence| {
             let id = offence.pointer.object().filter(|id| id.index() < machine.state.memory.count())?;
             Some(Spot { object: id.0, offset: machine.state.memory.offset(id, &offence.pointer) })
         });
-        let spots = offended.into_iter().chain(opened.iter().rev().copied()).collect();
-        Self { machine, before, spots, cells: 0, placed: vec![], arrows: vec![] }
+        let loaded = machine.state.last_loads.into_iter().flatten().map(|(id, offset)| Spot { object: id.0, offset });
+        let spots = offended.into_iter().chain(loaded).chain(opened.iter().rev().copied()).collect();
+        Self { machine, before, inputs, spots, cells: 0, placed: vec![], arrows: vec![] }
     }
 
     pub fn draw(mut self, step: u32, stride: Stride) -> Snapshot {
@@ -87,8 +91,9 @@ impl<'m, 'a> Picture<'m, 'a> {
     fn draft(&mut self, step: u32, stride: Stride) -> Snapshot {
         let machine = self.machine;
         let (instruction, debug) = (machine.instruction(), &machine.module.debug);
-        let places = self.inlined(instruction.location).into_iter().map(|id| &debug.locations[id]);
-        let source = places.into_iter().find(|place| place.line > 0 && debug.scopes[place.scope].file == 0);
+        let nearest = &machine.module.instructions[machine.names.nearest_in_source(machine.state.frame.at)];
+        let places = [instruction, nearest].into_iter().flat_map(|it| self.inlined(it.location));
+        let source = places.map(|id| &debug.locations[id]).find(|it| it.line > 0 && debug.scopes[it.scope].file == 0);
         let (frames, globals) = (self.frames(), self.globals());
         let (blocks, hidden_blocks) = self.blocks();
         let registers =
@@ -159,7 +164,18 @@ impl<'m, 'a> Picture<'m, 'a> {
         };
         let mut bound: Vec<_> = frame.bound.iter().filter(|(index, _)| visible(&bindings[*index])).collect();
         bound.sort_by_key(|(index, _)| debug.variables[bindings[*index].variable].argument.unwrap_or(u32::MAX));
-        let cells = bound.into_iter().filter_map(|(index, value)| self.variable(frame, &bindings[*index], value));
+        // The fragments of a variable make one cell.
+        let variable_of = |index: usize| bindings[index].variable;
+        let is_first = |&(place, (index, _)): &(usize, &&(usize, Value))| {
+            bindings[*index].fragment.is_none()
+                || bound[..place].iter().all(|it| variable_of(it.0) != variable_of(*index))
+        };
+        let cells = bound
+            .iter()
+            .enumerate()
+            .filter(is_first)
+            .map(|(_, it)| *it)
+            .filter_map(|(index, value)| self.variable(frame, &bindings[*index], value));
         cells.take(MOST_VARIABLES).collect()
     }
 
@@ -174,6 +190,10 @@ impl<'m, 'a> Picture<'m, 'a> {
             return Some(if is_home { self.object(id) } else { self.part(name, id, offset, Layout::C(ty), 0) });
         }
         let mut cell = self.cell(name, ty.map(|ty| ty.spell(debug)).unwrap_or_default());
+        let is_held = binding.fragment.is_some() || !value.is_empty();
+        if let Some(content) = ty.filter(|_| is_held).and_then(|ty| self.scattered(frame, binding, ty)) {
+            return Some(Cell { content, ..cell });
+        }
         let (ir::Place::Value(operand), [scalar]) = (binding.place, &value[..]) else {
             return Some(Cell { content: Content::Absent("optimised out".into()), ..cell });
         };
@@ -187,7 +207,7 @@ impl<'m, 'a> Picture<'m, 'a> {
         Some(cell)
     }
 
-    fn earlier(&self, frame: &Frame) -> Option<&'m Frame> {
+    pub fn earlier(&self, frame: &Frame) -> Option<&'m Frame> {
         self.before.frames().find(|earlier| earlier.scope == frame.scope && earlier.function == frame.function)
     }
 
@@ -253,8 +273,13 @@ impl<'m, 'a> Picture<'m, 'a> {
             let failing = offended.take();
             let Some(id) = failing.or_else(pointed_to).or_else(|| live.next()) else { break };
             let object = &memory[id];
-            let needs_no_box = matches!(object.kind, Kind::Function(_))
-                || failing.is_none() && (names.literal(&object.kind).is_some() || names.is_library(&object.kind));
+            // A pointer to the start of a string is written as that string.
+            let is_spelled = names.literal(&object.kind).is_some()
+                || names.argument_number(&object.kind).is_some()
+                    && self.arrows.iter().all(|arrow| arrow.object != id || arrow.offset == 0);
+            let is_internal = names.is_library(&object.kind) && !self.machine.is_argument(id);
+            let needs_no_box =
+                matches!(object.kind, Kind::Function(_)) || failing.is_none() && (is_spelled || is_internal);
             if needs_no_box || !seen.insert(id) {
                 continue;
             }

@@ -1,186 +1,245 @@
-//! One run, kept so that any step of it can be visited: a list of the steps, and a few states to run on from.
+//! One run, kept so that any step of it can be visited however long it is.
+//!
+//! The steps are cut into pages. Of most pages only a summary is kept, and of some the state at their start. A page is
+//! opened by running to it from the nearest such state.
 
+use super::steps::{Arrival, LineTracker, Step};
 use super::view::{Motion, Stride};
 use crate::host::Host;
-use crate::ir::{self, ConstantKind, InstructionId, Module, Operand};
+use crate::ir::InstructionId;
 use crate::replay::Outcome;
-use crate::replay::machine::{Flow, Machine, Offence, State, limit};
-use crate::replay::reads::Listed;
-use crate::replay::value::Value;
+use crate::replay::description::Described;
+use crate::replay::machine::{Machine, Offence, State};
+use std::ops::Range;
 
-/// Library code counts too.
-pub(super) const LONGEST_TRACE: usize = 2_000_000;
-/// When there are this many, every other one is dropped.
-const MOST_CHECKPOINTS: usize = 64;
-const FIRST_INTERVAL: usize = 512;
+const STEPS_IN_A_PAGE: usize = 1 << 13;
+const MOST_OPEN_PAGES: usize = 4;
+/// How many states are kept, at least and at most. When there are too many, every other one is dropped.
+const STATES_KEPT: Range<usize> = 4..64;
+/// For all of them together, in the units of `State::weight`: some hundred megabytes.
+const MOST_WEIGHT: usize = 1_500_000;
 
 pub(super) struct Recording {
-    pub steps: Vec<Step>,
-    checkpoints: Vec<State>,
+    pub step_count: usize,
+    pages: Vec<Page>,
+    /// The one that was opened last comes last.
+    open: Vec<OpenPage>,
     pub outcome: Outcome,
     pub offence: Option<Offence>,
-    pub inputs: Vec<Listed>,
+    pub inputs: Vec<Described>,
+    pub stdin: Option<String>,
     /// What goes wrong around the program.
     pub conditions: Vec<String>,
+    pub counters: Vec<String>,
 }
 
-/// An instruction of the user's code.
-#[derive(Clone, Copy)]
-pub(super) struct Step {
-    /// How many instructions ran before it, in the library too.
-    pub time: u32,
-    pub instruction: InstructionId,
-    depth: u32,
-    arrival: Arrival,
+struct Page {
+    /// The least depth of its steps.
+    shallowest: u32,
+    /// Those that run in it, each once.
+    instructions: Vec<InstructionId>,
+    start: Option<Box<Start>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Arrival {
-    NewLine,
-    /// In the middle of a line, after a call on it has returned.
-    Return,
-    SameLine,
+/// Before the first step of a page.
+#[derive(Clone)]
+struct Start {
+    state: State,
+    lines: LineTracker,
 }
 
-/// Tells where lines begin. For each depth of the stack it holds the last step there that had a line.
-#[derive(Default)]
-struct LineTracker(Vec<Option<(InstructionId, u32)>>);
-
-impl LineTracker {
-    fn arrive(&mut self, module: &Module, id: InstructionId, depth: usize) -> Arrival {
-        let instruction = &module.instructions[id];
-        let function = &module.functions[instruction.function];
-        let returned = self.0.len() > depth + 1;
-        if id.0 == function.blocks[0].range.start {
-            self.0.truncate(depth);
-        }
-        self.0.resize(depth + 1, None);
-        let line = match instruction.location {
-            Some(location) => module.debug.locations[location].line,
-            None if function.subprogram.is_some() => 0,
-            None => instruction.span.line,
-        };
-        // A jump back begins the line anew, as in a loop written on one line.
-        let new = line != 0 && self.0[depth].replace((id, line)).is_none_or(|last| last.1 != line || last.0 >= id);
-        match (new, returned) {
-            (true, _) => Arrival::NewLine,
-            (false, true) => Arrival::Return,
-            (false, false) => Arrival::SameLine,
-        }
-    }
+struct OpenPage {
+    number: usize,
+    start: Start,
+    steps: Vec<Step>,
 }
 
 impl Recording {
-    pub fn of(mut machine: Machine, host: &dyn Host) -> Self {
-        let (mut steps, mut checkpoints, mut interval) = (vec![], vec![], FIRST_INTERVAL);
-        let mut lines = LineTracker::default();
-        let mut advance = |machine: &mut Machine| {
-            let time = machine.state.steps;
-            machine.may_go_on(host)?;
-            if time == LONGEST_TRACE {
-                return limit(format!("a trace holds at most {LONGEST_TRACE} instructions, and this run is longer"));
-            }
-            if time.is_multiple_of(interval) {
-                if checkpoints.len() == MOST_CHECKPOINTS {
-                    interval *= 2;
-                    checkpoints.retain(|state: &State| state.steps.is_multiple_of(interval));
-                }
-                checkpoints.push(machine.state.clone());
+    pub fn of(machine: &mut Machine, host: &dyn Host) -> Self {
+        let (mut pages, mut interval, mut lines) = (Vec::<Page>::new(), 1, LineTracker::default());
+        let mut last_pages = vec![usize::MAX; machine.module.instructions.len()];
+        let outcome = loop {
+            if let Err(outcome) = machine.may_go_on(host) {
+                break *outcome;
             }
             if !machine.in_library() {
-                let (instruction, depth) = (machine.state.frame.at, machine.state.callers.len());
-                let arrival = lines.arrive(machine.module, instruction, depth);
-                steps.push(Step { time: time as u32, instruction, depth: depth as u32, arrival });
+                let number = machine.user_steps / STEPS_IN_A_PAGE;
+                if number == pages.len() {
+                    let start = || Box::new(Start { state: machine.state.clone(), lines: lines.clone() });
+                    let start = number.is_multiple_of(interval).then(start);
+                    pages.push(Page { shallowest: u32::MAX, instructions: vec![], start });
+                    interval = thin_out(&mut pages, interval);
+                }
+                let (page, step) = (&mut pages[number], lines.arrive(machine));
+                page.shallowest = page.shallowest.min(step.depth);
+                if std::mem::replace(&mut last_pages[step.instruction.index()], number) != number {
+                    page.instructions.push(step.instruction);
+                }
+                machine.user_steps += 1;
             }
-            machine.step_and_bind()
+            if let Err(outcome) = machine.step_and_bind() {
+                break *outcome;
+            }
         };
-        let outcome = std::iter::repeat_with(|| advance(&mut machine)).find_map(Result::err);
-        let outcome = *outcome.expect("the search only ends when it finds");
-        let (inputs, conditions) = (machine.listed_inputs(), machine.conditions());
-        Self { steps, checkpoints, outcome, inputs, conditions, offence: machine.offence }
+        Self {
+            step_count: machine.user_steps,
+            pages,
+            open: vec![],
+            offence: machine.offence.take(),
+            inputs: machine.described_inputs(),
+            stdin: machine.spell_stdin(),
+            conditions: machine.conditions(),
+            counters: machine.counters_at(&outcome),
+            outcome,
+        }
     }
 
-    /// The last state kept from before a step.
-    pub fn checkpoint(&self, step: usize) -> State {
-        let later = self.checkpoints.partition_point(|state| state.steps <= self.steps[step].time as usize);
-        self.checkpoints[later - 1].clone()
+    /// `None` if there are no steps.
+    pub fn first_state(&self) -> Option<State> {
+        Some(self.pages.first()?.start.as_ref()?.state.clone())
     }
 
-    /// The step in the user's code that was running when the count of instructions reached `time`.
-    pub fn step_at(&self, time: usize) -> usize {
-        self.steps.partition_point(|step| (step.time as usize) < time).saturating_sub(1)
+    /// Those that run, with repeats.
+    pub fn instructions(&self) -> impl Iterator<Item = InstructionId> {
+        self.pages.iter().flat_map(|page| &page.instructions).copied()
+    }
+
+    /// The machine is left in some state of the run.
+    fn page(&mut self, machine: &mut Machine, number: usize) -> &OpenPage {
+        match self.open.iter().position(|page| page.number == number) {
+            Some(place) => self.open[place..].rotate_left(1),
+            None => self.run_through(machine, number),
+        }
+        self.open.last().expect("it has just been opened")
+    }
+
+    /// Opens a page, and the one before if that is on the way, since a step back may be next.
+    fn run_through(&mut self, machine: &mut Machine, last: usize) {
+        let kept =
+            self.pages[..=last].iter().zip(0..).filter_map(|(page, number)| Some((number, &**page.start.as_ref()?)));
+        let open = self.open.iter().filter(|page| page.number < last).map(|page| (page.number, &page.start));
+        let (first, start) =
+            kept.chain(open).max_by_key(|&(number, _)| number).expect("the first start is always kept");
+        machine.restore(&start.state);
+        let mut lines = start.lines.clone();
+        for number in first..=last {
+            let is_wanted = number + 1 >= last && self.open.iter().all(|page| page.number != number);
+            let start = is_wanted.then(|| Start { state: machine.state.clone(), lines: lines.clone() });
+            let mut steps = Vec::new();
+            for index in self.steps_in(number) {
+                steps.push(lines.arrive(machine));
+                if index + 1 < self.step_count {
+                    machine.run_to_next_step();
+                }
+            }
+            self.open.extend(start.map(|start| OpenPage { number, start, steps }));
+        }
+        self.open.drain(..self.open.len().saturating_sub(MOST_OPEN_PAGES));
+    }
+
+    fn steps_in(&self, page: usize) -> Range<usize> {
+        page * STEPS_IN_A_PAGE..self.step_count.min((page + 1) * STEPS_IN_A_PAGE)
+    }
+
+    pub fn step(&mut self, machine: &mut Machine, index: usize) -> Step {
+        self.page(machine, index / STEPS_IN_A_PAGE).steps[index % STEPS_IN_A_PAGE]
+    }
+
+    /// Puts the machine before a step.
+    pub fn visit(&mut self, machine: &mut Machine, index: usize) {
+        let page = self.page(machine, index / STEPS_IN_A_PAGE);
+        let time = page.steps[index % STEPS_IN_A_PAGE].time as usize;
+        if !(page.start.state.steps..=time).contains(&machine.state.steps) {
+            machine.restore(&page.start.state);
+        }
+        machine.run_to(time);
+    }
+
+    /// The first or the last step of a range that is wanted. Only the pages that `may_hold` one are opened.
+    fn find(
+        &mut self,
+        machine: &mut Machine,
+        mut range: Range<usize>,
+        backwards: bool,
+        may_hold: &dyn Fn(&Page) -> bool,
+        wanted: &dyn Fn(&Step) -> bool,
+    ) -> Option<usize> {
+        while !range.is_empty() {
+            let number = if backwards { range.end - 1 } else { range.start } / STEPS_IN_A_PAGE;
+            let all = self.steps_in(number);
+            let mut part = range.start.max(all.start)..range.end.min(all.end);
+            range = if backwards { range.start..part.start } else { part.end..range.end };
+            if may_hold(&self.pages[number]) {
+                let steps = &self.page(machine, number).steps;
+                let is_wanted = |&index: &usize| wanted(&steps[index - all.start]);
+                if let found @ Some(_) = if backwards { part.rfind(is_wanted) } else { part.find(is_wanted) } {
+                    return found;
+                }
+            }
+        }
+        None
+    }
+
+    /// The first or the last step of a range that runs one of some instructions.
+    pub fn find_instruction(
+        &mut self,
+        machine: &mut Machine,
+        range: Range<usize>,
+        backwards: bool,
+        wanted: &dyn Fn(InstructionId) -> bool,
+    ) -> Option<usize> {
+        let may_hold = |page: &Page| page.instructions.iter().any(|&id| wanted(id));
+        self.find(machine, range, backwards, &may_hold, &|step| wanted(step.instruction))
     }
 
     /// Where a motion leads. There must be at least one step.
-    pub fn go(&self, from: usize, motion: Motion, stride: Stride) -> usize {
-        let last = self.steps.len() - 1;
+    pub fn go(&mut self, machine: &mut Machine, from: usize, motion: Motion, stride: Stride) -> usize {
+        let last = self.step_count - 1;
         let from = from.min(last);
-        let depth = self.steps[from].depth;
-        let stops = |step: &Step| stride == Stride::Instruction || step.arrival != Arrival::SameLine;
-        let stops_outside_calls = |step: &Step| match stride {
-            Stride::Instruction => step.depth <= depth,
-            Stride::Line if step.depth == depth => step.arrival == Arrival::NewLine,
-            Stride::Line => step.depth < depth && step.arrival != Arrival::SameLine,
+        let (range, backwards, otherwise) = match motion {
+            // What comes before the first line only sets up the frame.
+            Motion::To(0) => (0..self.step_count, false, 0),
+            Motion::To(step) => return last.min(step as usize),
+            Motion::End => return last,
+            Motion::Into | Motion::Over | Motion::Out => (from + 1..last, false, last),
+            Motion::Back | Motion::BackOver => (0..from, true, from),
         };
-        let next =
-            |wanted: &dyn Fn(&Step) -> bool| (from + 1..last).find(|&it| wanted(&self.steps[it])).unwrap_or(last);
-        let previous = |wanted: &dyn Fn(&Step) -> bool| self.steps[..from].iter().rposition(wanted);
-        // What comes before the first line only sets up the frame.
-        let first = || self.steps.iter().position(stops).unwrap_or(0);
-        match motion {
-            Motion::To(0) => first(),
-            Motion::To(step) => last.min(step as usize),
-            Motion::Into => next(&stops),
-            Motion::Over => next(&stops_outside_calls),
-            Motion::Out => next(&|step| step.depth < depth),
-            Motion::Back => previous(&stops).unwrap_or(from),
-            Motion::BackOver => previous(&stops_outside_calls).unwrap_or(from),
-            Motion::End => last,
-        }
+        let passes_calls = matches!(motion, Motion::Over | Motion::BackOver | Motion::Out);
+        let depth = if passes_calls { self.step(machine, from).depth } else { u32::MAX };
+        let deepest = depth.saturating_sub((motion == Motion::Out).into());
+        let stops = |step: &Step| match stride {
+            _ if step.depth > deepest => false,
+            Stride::Line if step.depth == depth => step.arrival == Arrival::NewLine,
+            Stride::Line if motion != Motion::Out => step.arrival != Arrival::SameLine,
+            _ => true,
+        };
+        self.find(machine, range, backwards, &|page| page.shallowest <= deepest, &stops).unwrap_or(otherwise)
+    }
+}
+
+/// Drops states until those that are left fit, if the last page has added one. Gives the new interval between them.
+fn thin_out(pages: &mut [Page], mut interval: usize) -> usize {
+    let Some(latest) = pages.last().and_then(|page| page.start.as_ref()) else { return interval };
+    let most = (MOST_WEIGHT / latest.state.weight().max(1)).clamp(STATES_KEPT.start, STATES_KEPT.end);
+    while pages.len().div_ceil(interval) > most {
+        pages.iter_mut().skip(interval).step_by(2 * interval).for_each(|page| page.start = None);
+        interval *= 2;
+    }
+    interval
+}
+
+impl State {
+    /// About what a copy comes to cost once the run has gone on, counted in runs of bytes.
+    fn weight(&self) -> usize {
+        /// So many shared objects or frames take the room of one run.
+        const SHARED: usize = 16;
+        let runs: usize = self.memory.iter().map(|(_, object)| object.contents.run_count()).sum();
+        runs + (self.memory.count() + self.callers.len()) / SHARED
     }
 }
 
 impl Machine<'_> {
-    /// A step, and then the debug bindings that take effect before the next.
-    pub fn step_and_bind(&mut self) -> Flow {
-        self.step()?;
-        let (module, frame) = (self.module, &self.state.frame);
-        let (bindings, at) = (&module.functions[frame.function].bindings, frame.at);
-        let copy_of = |binding: &ir::DebugBinding| {
-            (binding.variable, binding.location.and_then(|location| module.debug.locations[location].inlined_at))
-        };
-        let first = bindings.partition_point(|binding| binding.before < at);
-        for (index, binding) in bindings.iter().enumerate().skip(first).take_while(|(_, it)| it.before == at) {
-            let value = match binding.place {
-                ir::Place::Address(operand) | ir::Place::Value(operand) => self.peek(operand),
-                ir::Place::Unknown => Value::new(),
-            };
-            let bound = &mut self.state.frame.bound;
-            match bound.iter_mut().find(|(old, _)| copy_of(&bindings[*old]) == copy_of(binding)) {
-                Some(old) => *old = (index, value),
-                None => bound.push((index, value)),
-            }
-        }
-        Ok(())
-    }
-
-    /// An operand's value if finding it reads no input, and otherwise nothing.
-    fn peek(&mut self, operand: Operand) -> Value {
-        use ConstantKind::*;
-        match operand {
-            Operand::Constant(id)
-                if !matches!(self.module.constants[id].kind, Bits(_) | Zero | Global(_) | Function(_)) =>
-            {
-                Value::new()
-            }
-            _ => self.operand(operand, 0).unwrap_or_default(),
-        }
-    }
-
-    /// Runs on to a step that the recording has reached before.
-    pub(super) fn run_to(&mut self, step: Step) {
-        while self.state.steps < step.time as usize {
-            self.step_and_bind().expect("the same inputs give the same run");
-        }
+    fn restore(&mut self, state: &State) {
+        (self.state, self.reads, self.stdin) = (state.clone(), Default::default(), Default::default());
     }
 }

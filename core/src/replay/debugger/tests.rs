@@ -70,6 +70,7 @@ fn describe(snapshot: &Snapshot) -> Vec<String> {
             }
             Content::Gap { count, .. } => return format!("({count} more)"),
             Content::Outside => "outside".into(),
+            Content::End => "end".into(),
         };
         format!("{}={value}{}{}", cell.name, if cell.changed { "*" } else { "" }, if cell.offending { "!" } else { "" })
     }
@@ -150,15 +151,12 @@ fn the_offending_access_is_marked() {
 fn a_changed_input_gives_another_run_and_a_bad_one_is_refused() {
     let mut session = Session::shapes("3");
     assert_eq!(session.ending(), "No check fails: the program ends.");
-    let link = session.set(2, "-1");
+    let link = session.set(1, "-1");
     assert!(session.ending().starts_with("Division by zero"), "{}", session.ending());
     assert_shows(&session.go(0, End), "unset=-1?");
     let inputs = session.debugger.inputs(&session.program, 0, 9);
     let inputs = inputs.iter().map(|row| format!("{} = {}, {}", row.name, row.value, row.origin)).collect_vec();
-    assert_eq!(
-        [&inputs[0], &inputs[2]],
-        ["choice = 3, nondet_int() at line 12", "unset = -1, uninitialised, read at line 22"]
-    );
+    assert_eq!(inputs, ["choice = 3, nondet_int() at line 12", "unset = -1, uninitialised, read at line 22"]);
     assert_eq!(
         link,
         "program.start:main(1)/main:llvm.lifetime.start.p0(2)=b0:ff,b1:ff,b2:ff,b3:ff;\
@@ -219,7 +217,35 @@ fn any_step_of_a_long_run_can_be_visited_and_long_arrays_open() {
 }
 
 #[test]
+fn motions_cross_any_number_of_pages() {
+    let mut session = Session::of(
+        "define i32 @count(i32 %to) {\nentry:\nbr label %loop\nloop:\n%i = phi i32 [0, %entry], [%next, %loop]
+        %next = add i32 %i, 1\n%more = icmp ult i32 %next, %to\nbr i1 %more, label %loop, label %done\ndone:\nret i32 %next\n}
+        define i32 @main() {\n%first = call i32 @count(i32 600000)\n%second = call i32 @count(i32 5000)
+        %bad = udiv i32 %first, 0\nret i32 %bad\n}",
+    );
+    let (second, last) = (1 + 1 + 4 * 600_000 + 1, session.debugger.overview(&session.program).steps - 1);
+    assert_eq!(last, second + 1 + 1 + 4 * 5000 + 1);
+    assert!(session.ending().contains("600000 is divided by 0"), "{}", session.ending());
+    let motions =
+        [(0, Over), (second, Over), (last, BackOver), (second, BackOver), (9, Out), (8192, Back), (8191, Into)];
+    assert_eq!(
+        motions.map(|(from, motion)| session.go(from, motion).step),
+        [second, last, second, 0, second, 8191, 8192]
+    );
+    let registers = session.go(0, To(2 + 4 * 543_210 + 1)).registers;
+    assert!(
+        registers.iter().any(|it| it.name == "%i" && it.content == Content::Value("543210".into())),
+        "{registers:?}"
+    );
+
+    let samples = session.debugger.samples(&session.program, &[6], 4);
+    let samples = samples.iter().map(|it| (&*it.value, it.follows_gap)).collect_vec();
+    assert_eq!(samples, [("1", false), ("2", false), ("4999", true), ("5000", false)]);
+}
+
+#[test]
 fn a_run_that_never_ends_is_cut_at_the_limit() {
     let session = Session::of("define void @main() {\nbr label %l\nl:\nbr label %l\n}");
-    assert!(session.ending().contains("at most 2000000 instructions"), "{}", session.ending());
+    assert!(session.ending().contains("more than 50000000 steps"), "{}", session.ending());
 }

@@ -12,6 +12,10 @@ pub struct Overview {
     /// How the run ends, as a sentence.
     pub ending: String,
     pub input_count: u32,
+    /// All that is typed, as a string literal, unless one input says the same.
+    pub stdin: Option<String>,
+    /// Those that were asked for instead of the solver's.
+    pub inputs: Option<String>,
     /// Whether the inputs are other than the solver's.
     pub changed: bool,
     /// Whether any step has a line in a source file.
@@ -25,10 +29,18 @@ pub struct InputRow {
     pub value: String,
     /// Where it comes from, as in "nondet_int(), line 4".
     pub origin: String,
-    /// It says that something goes wrong around the program, such as an allocation. A value of 0 takes that back.
-    pub is_mishap: bool,
+    pub kind: InputKind,
     /// The step that reads it.
     pub step: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum InputKind {
+    Number,
+    Text,
+    /// Its name says what happens around the program, such as that an allocation fails. A change takes that back.
+    Event,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,6 +116,8 @@ pub struct Cell {
     pub name: String,
     pub ty: String,
     pub content: Content,
+    /// For an array of `char`, the string that it holds.
+    pub string: Option<String>,
     pub changed: bool,
     /// The failing access or free touches it.
     pub offending: bool,
@@ -129,6 +143,8 @@ pub enum Content {
     },
     /// No part of the object: where the failing access lands.
     Outside,
+    /// No part of the object either: just past it, where a pointer may still point.
+    End,
     /// Says why there is nothing to show.
     Absent(String),
 }
@@ -138,8 +154,11 @@ pub enum Content {
 pub struct Sample {
     pub step: u32,
     pub ir_line: u32,
+    /// The expression in C, or without debug info the register.
     pub name: String,
     pub value: String,
+    /// Some are left out before this one.
+    pub follows_gap: bool,
 }
 
 impl Cell {

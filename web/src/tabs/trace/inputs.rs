@@ -2,10 +2,12 @@
 
 use super::export::ExportTest;
 use crate::components::controls::text_of;
+use crate::components::with_code;
 use crate::pipeline::{use_answer, use_pipeline};
 use crate::state::{adjust, use_store};
 use crate::words::grouped;
-use unspool_core::view::{ChangeInput, InputRow, Motion, Trace, TraceInputs};
+use std::rc::Rc;
+use unspool_core::view::{ChangeInput, InputKind, InputRow, Motion, Overview, Trace, TraceInputs};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -14,13 +16,13 @@ const PAGE: usize = 24;
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub trace: Trace,
-    pub count: usize,
-    pub changed: bool,
+    pub overview: Rc<Overview>,
     pub go: Callback<Motion>,
 }
 
 #[component]
-pub fn Inputs(Props { trace, count, changed, go }: &Props) -> Html {
+pub fn Inputs(Props { trace, overview, go }: &Props) -> Html {
+    let count = overview.input_count as usize;
     let (store, page) = (use_store(), use_state(|| 0));
     let first = (*page).min(count.saturating_sub(1) / PAGE) * PAGE;
     let rows = use_answer(Some(TraceInputs { trace: trace.clone(), first, count: PAGE }));
@@ -42,21 +44,24 @@ pub fn Inputs(Props { trace, count, changed, go }: &Props) -> Html {
                 for row in rows.iter().flat_map(|rows| rows.iter()) {
                     <Field key={row.index} row={row.clone()} trace={trace.clone()} go={go.clone()} report={report.clone()} />
                 }
-                if *count == 0 { <span class="faint">{"This run reads none."}</span> }
-                if *count > PAGE {
+                if count == 0 && overview.stdin.is_none() { <span class="faint">{"This run reads none."}</span> }
+                if count > PAGE {
                     <span class="faint">
-                        {format!("{}–{} of {}", grouped(first + 1), grouped((first + PAGE).min(*count)), grouped(*count))}
+                        {format!("{}–{} of {}", grouped(first + 1), grouped((first + PAGE).min(count)), grouped(count))}
                     </span>
                     {turn("Earlier", (first / PAGE).checked_sub(1))}
-                    {turn("Later", (first + PAGE < *count).then_some(first / PAGE + 1))}
+                    {turn("Later", (first + PAGE < count).then_some(first / PAGE + 1))}
+                }
+                if let Some(typed) = &overview.stdin {
+                    <span class="typed"><span class="faint">{"Standard input "}</span><code>{typed}</code></span>
                 }
             </div>
-            if *changed {
+            if overview.changed {
                 <button title="Go back to the solver's inputs" onclick={restore}>{"Restore"}</button>
             }
             <ExportTest trace={trace.clone()} />
             if let Some((_, problem)) = problem.as_ref().filter(|(of, _)| of == trace) {
-                <p class="refusal" role="alert">{super::with_code(problem)}</p>
+                <p class="refusal" role="alert">{with_code(problem)}</p>
             }
         </section>
     }
@@ -99,20 +104,21 @@ fn Field(FieldProps { row, trace, go, report }: &FieldProps) -> Html {
         })
     };
     let onchange = change.reform(|event: Event| event.target_unchecked_into::<web_sys::HtmlInputElement>().value());
-    let step = row.step;
+    let (step, is_event) = (row.step, row.kind == InputKind::Event);
+    let widest = if row.kind == InputKind::Text { 48 } else { 24 };
     html! {
-        <span class={classes!("input", row.is_mishap.then_some("mishap"))}>
+        <span class={classes!("input", is_event.then_some("mishap"))}>
             <button
                 class="name" title={format!("Go to where it is read: {}", row.origin)}
                 onclick={go.reform(move |_| Motion::To(step))}
             >{&row.name}</button>
-            if row.is_mishap {
-                <button class="link" onclick={change.reform(|_| "0".into())}>{"Run without this"}</button>
+            if is_event {
+                <button class="link" onclick={change.reform(|_| String::new())}>{"Run without this"}</button>
             } else {
                 {"="}
                 <input
                     type="text" spellcheck="false" autocomplete="off" aria-label={format!("Value of {}", row.name)}
-                    aria-invalid={refused.to_string()} size={(text.chars().count() + 1).clamp(3, 24).to_string()}
+                    aria-invalid={refused.to_string()} size={(text.chars().count() + 1).clamp(3, widest).to_string()}
                     value={text.clone()} oninput={move |event| typed.set(Some(text_of(event)))} {onchange}
                 />
             }

@@ -1,10 +1,10 @@
 //! The picture of one state: the call stack and the globals on the left, the heap on the right.
 
-use super::arrows::use_arrows;
-use super::with_code;
+use super::arrows::{room_for_lanes, use_arrows};
+use crate::components::with_code;
 use crate::words::{counted, grouped};
 use std::rc::Rc;
-use unspool_core::view::{BlockView, Cell, Content, FrameView, Spot, Stop};
+use unspool_core::view::{BlockView, Cell, Content, FrameView, Snapshot, Spot, Stop};
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -18,6 +18,7 @@ pub struct Props {
 pub fn Memory(Props { stop, open }: &Props) -> Html {
     let (snapshot, canvas) = (&stop.snapshot, use_node_ref());
     let arrows = use_arrows(canvas.clone());
+    let context = &Context { open: open.clone(), targets: targets(snapshot) };
     let frames = snapshot.frames.iter().enumerate().rev();
     html! {
         <div class="memory scrolls">
@@ -25,16 +26,16 @@ pub fn Memory(Props { stop, open }: &Props) -> Html {
                 <div class="column">
                     <div class="cards" role="group" aria-label="Call stack">
                         <h2>{"Call stack"}</h2>
-                        {for frames.map(|(index, it)| frame(it, index + 1 == snapshot.frames.len(), open))}
+                        {for frames.map(|(index, it)| frame(it, index + 1 == snapshot.frames.len(), context))}
                     </div>
-                    {group("Globals", &snapshot.globals, open)}
+                    {group("Globals", &snapshot.globals, context)}
                 </div>
                 <div class="column">
-                    {group("Registers", &snapshot.registers, open)}
+                    {group("Registers", &snapshot.registers, context)}
                     if !snapshot.blocks.is_empty() {
                         <div class="cards" role="group" aria-label="Heap">
                             <h2>{"Heap and other objects"}</h2>
-                            {for snapshot.blocks.iter().map(|it| block(it, open))}
+                            {for snapshot.blocks.iter().map(|it| block(it, context))}
                             if snapshot.hidden_blocks > 0 {
                                 <p class="faint">{counted(snapshot.hidden_blocks as usize, "more block")}</p>
                             }
@@ -47,18 +48,39 @@ pub fn Memory(Props { stop, open }: &Props) -> Html {
     }
 }
 
-fn group(title: &'static str, cells: &[Cell], open: &Callback<Spot>) -> Html {
+/// What drawing a cell needs to know.
+struct Context {
+    open: Callback<Spot>,
+    /// The cell that each arrow points to.
+    targets: Vec<u32>,
+}
+
+fn targets(snapshot: &Snapshot) -> Vec<u32> {
+    let variables = snapshot.frames.iter().flat_map(|frame| &frame.variables);
+    let blocks = snapshot.blocks.iter().map(|block| &block.cell);
+    let mut pending: Vec<&Cell> = variables.chain(&snapshot.globals).chain(&snapshot.registers).chain(blocks).collect();
+    let mut targets = Vec::new();
+    while let Some(cell) = pending.pop() {
+        pending.extend(cell.parts());
+        if let Content::Pointer { target, .. } = cell.content {
+            targets.extend(target);
+        }
+    }
+    targets
+}
+
+fn group(title: &'static str, cells: &[Cell], context: &Context) -> Html {
     html! {
         if !cells.is_empty() {
             <div class="cards" role="group" aria-label={title}>
                 <h2>{title}</h2>
-                <div class="card">{rows(cells, open)}</div>
+                <div class="card">{rows(cells, context)}</div>
             </div>
         }
     }
 }
 
-fn frame(frame: &FrameView, innermost: bool, open: &Callback<Spot>) -> Html {
+fn frame(frame: &FrameView, innermost: bool, context: &Context) -> Html {
     html! {
         <>
             <div class={classes!("card", innermost.then_some("innermost"))}>
@@ -66,22 +88,22 @@ fn frame(frame: &FrameView, innermost: bool, open: &Callback<Spot>) -> Html {
                     <code>{&frame.function}</code>{" "}
                     <span class="faint">{&frame.line}{for frame.inlined.then_some(", inlined")}</span>
                 </h3>
-                {rows(&frame.variables, open)}
+                {rows(&frame.variables, context)}
             </div>
             if frame.hidden_before > 0 { <p class="faint">{counted(frame.hidden_before as usize, "more call")}</p> }
         </>
     }
 }
 
-fn block(BlockView { about, dead, cell }: &BlockView, open: &Callback<Spot>) -> Html {
+fn block(BlockView { about, dead, cell }: &BlockView, context: &Context) -> Html {
     let class = classes!("card", dead.is_some().then_some("dead"), cell.offending.then_some("offending"));
     html! {
         <div {class} data-cell={cell.id.to_string()}>
             <h3><code>{&cell.name}</code>{" "}<span class="faint">{with_code(about)}</span></h3>
             {match (dead, &cell.content) {
                 (Some(why), _) => html! { <p class="fate">{with_code(why)}</p> },
-                (None, Content::Members(members)) => rows(members, open),
-                (None, _) => rows(&[Cell { id: 0, name: String::new(), offending: false, ..cell.clone() }], open),
+                (None, Content::Members(members)) => rows(members, context),
+                (None, _) => rows(&[Cell { id: 0, name: String::new(), offending: false, ..cell.clone() }], context),
             }}
             if cell.offending { <p class="fate">{"The failure is here"}</p> }
         </div>
@@ -96,14 +118,14 @@ fn marks(cell: &Cell) -> (Classes, Html) {
 }
 
 /// One cell to a row. Types nest no deeper than the core follows them.
-fn rows(cells: &[Cell], open: &Callback<Spot>) -> Html {
+fn rows(cells: &[Cell], context: &Context) -> Html {
     let row = |cell: &Cell| {
         let (class, words) = marks(cell);
         let is_narrow = |part: &Cell| part.parts().is_empty() && !matches!(part.content, Content::Pointer { .. });
         let parts = match &cell.content {
-            Content::Elements(elements) if elements.iter().all(is_narrow) => strip(elements, open),
+            Content::Elements(elements) if elements.iter().all(is_narrow) => strip(elements, context),
             Content::Elements(parts) | Content::Members(parts) => {
-                html! { <div class="parts">{rows(parts, open)}</div> }
+                html! { <div class="parts">{rows(parts, context)}</div> }
             }
             _ => html! {},
         };
@@ -113,7 +135,7 @@ fn rows(cells: &[Cell], open: &Callback<Spot>) -> Html {
                 <div class={classes!("cell", class)} data-cell={cell.id.to_string()}>
                     <span class="name">{if is_index { format!("[{}]", cell.name) } else { cell.name.clone() }}</span>{" "}
                     <span class="type" title={cell.ty.clone()}>{&cell.ty}</span>{" "}
-                    {value(cell, open)}{words}
+                    {value(cell, context)}{words}
                 </div>
                 {parts}
             </>
@@ -123,20 +145,21 @@ fn rows(cells: &[Cell], open: &Callback<Spot>) -> Html {
 }
 
 /// Numbers side by side, each under its index.
-fn strip(elements: &[Cell], open: &Callback<Spot>) -> Html {
+fn strip(elements: &[Cell], context: &Context) -> Html {
     let element = |cell: &Cell| {
         let (class, words) = marks(cell);
-        let outside = matches!(cell.content, Content::Outside).then_some("outside");
+        let outside = matches!(cell.content, Content::Outside | Content::End).then_some("outside");
         html! {
             <div class={classes!("element", class, outside)} data-cell={cell.id.to_string()}>
-                <span class="index">{&cell.name}</span>{" "}{value(cell, open)}{words}
+                <span class="index">{&cell.name}</span>{" "}{value(cell, context)}{words}
             </div>
         }
     };
-    html! { <div class="strip">{for elements.iter().map(element)}</div> }
+    let arrows = context.targets.iter().filter(|&&target| elements.iter().any(|cell| cell.id == target)).count();
+    html! { <div class="strip" style={format!("--lanes: {}px", room_for_lanes(arrows))}>{for elements.iter().map(element)}</div> }
 }
 
-fn value(cell: &Cell, open: &Callback<Spot>) -> Html {
+fn value(cell: &Cell, context: &Context) -> Html {
     match &cell.content {
         Content::Value(text) => html! { <span class="value">{text}</span> },
         Content::Uninitialised(found) => html! {
@@ -148,10 +171,13 @@ fn value(cell: &Cell, open: &Callback<Spot>) -> Html {
             </span>
         },
         &Content::Gap { count, start } => html! {
-            <button class="link value" onclick={open.reform(move |_| start)}>{grouped(count as usize)}{" more"}</button>
+            <button class="link value" onclick={context.open.reform(move |_| start)}>{grouped(count as usize)}{" more"}</button>
         },
         Content::Outside => html! { <span class="value">{"outside"}</span> },
+        Content::End => html! { <span class="value faint" title="Just past the last element">{"end"}</span> },
         Content::Absent(why) => html! { <span class="value faint">{why}</span> },
-        Content::Elements(_) | Content::Members(_) => html! {},
+        Content::Elements(_) | Content::Members(_) => html! {
+            if let Some(string) = &cell.string { <span class="value string">{string}</span> }
+        },
     }
 }

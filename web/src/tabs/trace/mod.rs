@@ -8,9 +8,9 @@ mod stepper;
 
 use super::{Spec, Tab};
 use crate::components::controls::select;
-use crate::components::{coloured, empty};
+use crate::components::{coloured, empty, with_code};
 use crate::focus::{use_current_line, use_focus};
-use crate::pipeline::{use_answer, use_pipeline};
+use crate::pipeline::{Status, use_answer, use_pipeline};
 use crate::state::{adjust, use_store};
 use crate::words::{counted, grouped};
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,7 @@ pub(super) const SPEC: Spec = Spec {
             Step through the run with the buttons and then the arrow keys, or change an input and see what happens.",
     size: |summary| match summary.report.verdict {
         Verdict::Unsafe => counted(summary.report.stats.steps, "step"),
+        Verdict::Unknown => "unknown".into(),
         _ => "none".into(),
     },
     view: || html! { <Counterexamples /> },
@@ -57,10 +58,10 @@ impl View {
 
 #[component]
 fn Counterexamples() -> Html {
-    let (store, run) = (use_store(), use_pipeline().run);
+    let (store, pipeline) = (use_store(), use_pipeline());
     let trace = &store.views.trace.run;
     let overview = use_answer(Some(trace.clone()));
-    let Some(report) = run.as_ref().map(|run| &run.summary.report) else { return html! {} };
+    let Some(report) = pipeline.run.as_ref().map(|run| &run.summary.report) else { return html! {} };
     let show = adjust(&store, |views, run| views.trace.show(run));
     let titles = report.violations.iter().map(|it| format!("{} at line {}", it.kind.title(), it.location.line));
     let choose = show.reform(|violation| Trace { violation, inputs: None });
@@ -70,12 +71,15 @@ fn Counterexamples() -> Html {
                 <div class="toolbar">{select("Counterexample", titles.enumerate(), &trace.violation, choose)}</div>
             }
             {match (report.verdict, overview.as_deref()) {
+                (verdict, _) if pipeline.status == Status::Cancelled && (verdict == Verdict::Unknown || verdict != Verdict::Unsafe && pipeline.stale) => {
+                    empty("The check was cancelled before it could tell whether there is a counterexample.")
+                }
                 (Verdict::Safe, _) => empty("No check can fail, so there is no counterexample to step through."),
                 (Verdict::Bounded, _) => empty("No check fails within the bound, so there is no counterexample."),
-                (Verdict::Unknown, _) => empty("No counterexample was found."),
+                (Verdict::Unknown, _) => empty("The check could not tell whether there is a counterexample. The verdict says why."),
                 (_, Some(Ok(overview))) => html! { <Debugger overview={Rc::new(overview.clone())} /> },
                 (_, Some(Err(problem))) => html! {
-                    <p class="empty" title={problem.clone()}>
+                    <p class="empty" title={problem.replace('`', "")}>
                         {"The saved inputs no longer fit this program, so their run cannot be shown. The verdict does not rest on them. "}
                         <button class="link" onclick={show.reform(|_| Trace::default())}>{"Show the solver's counterexample"}</button>
                     </p>
@@ -109,18 +113,21 @@ fn Debugger(Props { overview }: &Props) -> Html {
     let set_stride =
         adjust(&store, move |views, stride| views.trace.route = Route { from: step, motions: vec![], stride });
     let open = adjust(&store, |views, spot| views.trace.opened.push(spot));
+    let is_running = overview.inputs != trace.inputs;
     let at_end = step + 1 >= overview.steps;
     html! {
         <div class="down debugger" tabindex="-1" onkeydown={stepper::keys(go.clone())}>
-            <inputs::Inputs {trace} count={overview.input_count as usize} changed={overview.changed} go={go.clone()} />
+            <inputs::Inputs {trace} overview={overview} go={go.clone()} />
             if let Some(stop) = &stop {
                 {stepper::controls(overview, step, stride, &go, set_stride)}
                 {position(stop, stride)}
             }
-            if at_end && (stop.is_some() || overview.steps == 0) {
+            if is_running {
+                <p class="ending">{"Running the program with these inputs…"}</p>
+            } else if at_end && (stop.is_some() || overview.steps == 0) {
                 <p class={classes!("ending", overview.failed.then_some("failed"))}>{with_code(&overview.ending)}</p>
             }
-            if let Some(values) = values { {selected_values(&values.0, values.1, step, &go)} }
+            if let Some(values) = values { {selected_values(&values, step, &go)} }
             if let Some(stop) = stop { <memory::Memory {stop} {open} /> }
         </div>
     }
@@ -143,36 +150,24 @@ fn position(stop: &Stop, stride: Stride) -> Html {
     }
 }
 
-fn selected_values(samples: &[Sample], more: bool, step: u32, go: &Callback<Motion>) -> Html {
+fn selected_values(samples: &[Sample], step: u32, go: &Callback<Motion>) -> Html {
     let sample = |sample: &Sample| {
         let to = sample.step;
-        html! {
+        html! { <>
+            if sample.follows_gap { <span class="faint">{"… and at the end"}</span> }
             <button
                 aria-current={(to == step).then_some("step")} onclick={go.reform(move |_| Motion::To(to))}
                 title={format!("Go to step {}", grouped(to as usize + 1))}
             >
                 <span class="faint">{&sample.name}{" = "}</span>{&sample.value}
             </button>
-        }
+        </> }
     };
     html! {
         <div class="samples" role="group" aria-label="Values of the selection">
             <h2>{"Selection"}</h2>
             {for samples.iter().map(sample)}
             if samples.is_empty() { <span class="faint">{"It gives no value in this run."}</span> }
-            if more { <span class="faint">{"and more"}</span> }
         </div>
     }
-}
-
-/// Sets what stands between backticks as code.
-fn with_code(text: &str) -> Html {
-    let part = |(index, part): (usize, &str)| {
-        if index % 2 == 1 {
-            html! { <code>{part}</code> }
-        } else {
-            part.into()
-        }
-    };
-    text.split('`').enumerate().map(part).collect()
 }

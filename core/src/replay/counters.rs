@@ -1,0 +1,135 @@
+//! How far the loops have got when a check fails, as in `i = 54321`.
+
+use super::Outcome;
+use super::machine::{Frame, Machine};
+use super::memory::Kind;
+use super::number::Number;
+use super::source_types::CType;
+use crate::ir::{BinaryOp, BlockId, ConstantKind, Function, Operand, Operation, Place, Variable};
+use crate::options::CheckKind;
+use crate::passes::LoopId;
+
+const MOST_COUNTERS: usize = 3;
+const FRAMES_SEARCHED: usize = 16;
+/// How many blocks may lie between a loop and a call that ends the program from within it.
+const LONGEST_WAY_OUT: usize = 4;
+
+/// A sentence to go after another, or nothing.
+pub(crate) fn fails_at(counters: &[String]) -> String {
+    if counters.is_empty() { String::new() } else { format!(" It fails at {}.", counters.join(", ")) }
+}
+
+impl Machine<'_> {
+    /// Of the innermost loops around a failure and the calls that lead to it, outermost first.
+    pub fn counters_at(&self, outcome: &Outcome) -> Vec<String> {
+        // A leak is put where the block was made, long before.
+        if !matches!(outcome, Outcome::Failed(failure) if failure.kind != CheckKind::MemoryLeak) {
+            return Vec::new();
+        }
+        let frames = self.state.frames().filter(|frame| !self.module.functions[frame.function].library);
+        let mut counters = Vec::new();
+        for (depth, frame) in frames.take(FRAMES_SEARCHED).enumerate() {
+            let loops = &self.program.analysis(frame.function).loops.loops;
+            let owner =
+                if depth == 0 { String::new() } else { format!(" in `{}`", self.names.function(frame.function)) };
+            for id in std::iter::successors(self.loop_around(frame), |&id| loops[id].parent).take(MOST_COUNTERS) {
+                counters.extend(self.counter(frame, id).map(|it| it + &owner).filter(|it| !counters.contains(it)));
+            }
+        }
+        counters.truncate(MOST_COUNTERS);
+        counters.reverse();
+        counters
+    }
+
+    /// A block that ends the program is in no loop, since it never goes round, even if its source is.
+    fn loop_around(&self, frame: &Frame) -> Option<LoopId> {
+        let (function, loops) = (&self.module.functions[frame.function], &self.program.analysis(frame.function).loops);
+        let end = |block: BlockId| &self.module.instructions[function.blocks[block].terminator()].operation;
+        let block = self.module.instructions[frame.at].block;
+        if !matches!(end(block), Operation::Unreachable) {
+            return loops.innermost[block.index()];
+        }
+        let only_source = |&block: &BlockId| {
+            let mut sources = function.edges.iter().filter(|edge| edge.1 == block).map(|edge| edge.0);
+            sources.next().filter(|_| sources.next().is_none())
+        };
+        let mut way = std::iter::successors(Some(block), only_source).take(LONGEST_WAY_OUT);
+        let (exit, id) = way.find_map(|block| Some((block, loops.innermost[block.index()]?)))?;
+        let head = loops.loops[id].head;
+        let has_finished = exit == head || end(exit).successors().contains(&head);
+        if has_finished { loops.loops[id].parent } else { Some(id) }
+    }
+
+    /// The integer that the loop steps by a constant: the last that its condition reads, or else the last.
+    fn counter(&self, frame: &Frame, id: LoopId) -> Option<String> {
+        let (module, function) = (self.module, &self.module.functions[frame.function]);
+        let loops = &self.program.analysis(frame.function).loops;
+        let own =
+            loops.order[loops.loops[id].extent.clone()].iter().filter(|it| loops.innermost[it.index()] == Some(id));
+        let head = &function.blocks[loops.loops[id].head];
+        let is_tested = |place: Operand| {
+            let mut operations = head.instructions().map(|id| &module.instructions[id].operation);
+            operations.any(|it| matches!(*it, Operation::Load { pointer, .. } if pointer == place))
+        };
+        let instructions = own.flat_map(|&block| function.blocks[block].instructions());
+        let stepped = instructions.map(|id| &module.instructions[id]).filter_map(|it| match it.operation {
+            Operation::Store { value, pointer, .. } => {
+                let before = self.definition(function, self.before_step(function, value)?)?;
+                let is_stepped = matches!(*before, Operation::Load { pointer: from, .. } if from == pointer);
+                Some((is_tested(pointer), is_stepped.then(|| self.counter_at(frame, pointer))??))
+            }
+            Operation::Phi(ref incoming) => {
+                let phi = Operand::Register(it.result?);
+                incoming.iter().find(|(next, _)| self.before_step(function, *next) == Some(phi))?;
+                let binding =
+                    function.bindings.iter().find(|it| matches!(it.place, Place::Value(held) if held == phi))?;
+                let value = frame.registers[it.result?.index()].first()?;
+                Some((false, self.spell_counter(&module.debug.variables[binding.variable], &value.bits)?))
+            }
+            _ => None,
+        });
+        stepped.max_by_key(|&(is_tested, _)| is_tested).map(|(_, counter)| counter)
+    }
+
+    fn definition(&self, function: &Function, operand: Operand) -> Option<&Operation> {
+        let Operand::Register(register) = operand else { return None };
+        Some(&self.module.instructions[function.registers[register].definition?].operation)
+    }
+
+    /// For `x + 1` and the like, `x`.
+    fn before_step(&self, function: &Function, value: Operand) -> Option<Operand> {
+        let uncast = |operand| match self.definition(function, operand) {
+            Some(&Operation::Cast { value, .. }) => value,
+            _ => operand,
+        };
+        let (before, step) = match *self.definition(function, uncast(value))? {
+            Operation::Binary { op: BinaryOp::Add | BinaryOp::Sub, left, right, .. } => (left, right),
+            // The sanitizer's form of it.
+            Operation::ExtractValue { aggregate, .. } => match self.definition(function, aggregate)? {
+                Operation::Call(call) if call.arguments.len() == 2 => (call.arguments[0].0, call.arguments[1].0),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        matches!(step, Operand::Constant(_)).then(|| uncast(before))
+    }
+
+    fn counter_at(&self, frame: &Frame, pointer: Operand) -> Option<String> {
+        let (kind, id) = match pointer {
+            Operand::Register(it) => (Kind::Local(frame.function, it), frame.registers[it.index()].first()?.object()?),
+            Operand::Constant(it) => match self.module.constants[it].kind {
+                ConstantKind::Global(global) => (Kind::Global(global), self.global_object(global)),
+                _ => return None,
+            },
+        };
+        let (variable, object) = (self.names.variable(&kind)?, &self.state.memory[id]);
+        self.spell_counter(variable, &object.contents.whole(0, object.size)?.bits)
+    }
+
+    fn spell_counter(&self, variable: &Variable, bits: &Number) -> Option<String> {
+        let (debug, ty) = (&self.module.debug, CType::from(variable.ty?));
+        let notation = ty.notation(debug).filter(|notation| notation.sign().is_some())?;
+        let width = 8 * ty.size(debug).filter(|&size| size <= 16)? as u32;
+        Some(format!("{} = {}", variable.name, notation.write(debug, &bits.wrap(width), width)))
+    }
+}
