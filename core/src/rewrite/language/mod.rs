@@ -107,3 +107,8 @@ pub(crate) fn parse_rules(text: &str, group: &str) -> Result<Vec<Declaration>, P
 pub(crate) fn parse_term(text: &str, default_width: Option<u32>) -> Result<Rule, ParseError> {
     infer::term(text, &syntax::term(text)?, default_width)
 }
+
+/// Like `parse_term`, for a term that may also have C's operators.
+pub(crate) fn parse_infix_term(text: &str, default_width: u32) -> Result<Rule, ParseError> {
+    infer::term(text, &syntax::infix::term(text)?, Some(default_width))
+}

@@ -7,7 +7,7 @@ use crate::ir::ParseError;
 use crate::memory::MemoryTheory;
 use crate::options::Options;
 use crate::prove::{EFFORT, Proof, rule_set};
-use crate::rewrite::language::parse_term;
+use crate::rewrite::language::parse_infix_term;
 use crate::rewrite::{Rewriter, Timeline};
 use crate::rules::{Catalogue, Entry};
 use crate::view::{Request, Session};
@@ -60,7 +60,7 @@ impl Request for Scratch {
 
 impl Scratch {
     fn normalise(&self, host: &dyn Host) -> Result<Normalised, ParseError> {
-        let written = parse_term(&self.text, Some(DEFAULT_WIDTH))?;
+        let written = parse_infix_term(&self.text, DEFAULT_WIDTH)?;
         let rules = match rule_set(MemoryTheory::lowerings(), &self.options, host) {
             Ok(rules) => rules,
             Err(why) => return Ok(Normalised { steps: vec![], firings: 0, outcome: Err(why), warnings: vec![] }),

@@ -11,7 +11,8 @@ use unspool_core::view::{Normalised, Scratch};
 use yew::prelude::*;
 
 const EXAMPLE: &str = "eq(mul(add(x, 1), 4), add(shl(x, 2), sub(7, 3)))";
-const REMINDER: &str = "Type a term, and the rules that are switched on take it to its normal form. \
+const REMINDER: &str = "Type a term, as in `add(x, 1)` or `x + 1`, and the rules that are switched on take it to its \
+    normal form. Unsigned operators are marked, as in `x <u y`. \
     A variable has 32 bits unless it is written as in `x:8`.";
 
 fn steps(Normalised { steps, firings, outcome, warnings }: &Normalised) -> Html {
@@ -23,7 +24,7 @@ fn steps(Normalised { steps, firings, outcome, warnings }: &Normalised) -> Html 
                 for (fragments, rule) in steps {
                     <tr>
                         <td>{term(fragments, None)}</td>
-                        <td title={rule.text.clone()}><code>{&rule.name}</code><p class="faint">{&rule.why}</p></td>
+                        <td title={rule.text.clone()}><code>{&rule.name}</code><p class="faint">{with_code(&rule.why)}</p></td>
                     </tr>
                 }
                 if *firings > steps.len() {

@@ -1,5 +1,7 @@
 //! The text of rules and terms to syntax trees.
 
+pub(super) mod infix;
+
 use crate::ilr::Op;
 use crate::ir::ParseError;
 
@@ -220,35 +222,68 @@ impl<'t> Parser<'t> {
     }
 
     fn expression(&mut self, depth: usize) -> Parsed<Expression<'t>> {
-        let (start, word) = (self.at, self.word());
+        let start = self.at;
         if depth > MAX_DEPTH {
             return Err(ParseError::new(self.text, start..start, format!("terms nest at most {MAX_DEPTH} deep")));
         }
-        let after = self.rest()[word.len()..].trim_start();
-        let takes_widths = word == "trunc" || Op::ALL.iter().any(|op| op.name() == word);
-        let form = if self.rest().starts_with('#') {
-            self.at += 1;
-            self.identifier("the name of a constant")?;
-            Form::Constant(&self.text[start..self.end])
-        } else if !word.is_empty() && (after.starts_with('(') || after.starts_with('<') && takes_widths) {
-            self.advance(word.len());
-            let mut parameters = Vec::new();
-            if self.eat("<") {
-                parameters = self.list(Self::sum)?;
-                self.expect(">")?;
-            }
-            self.expect("(")?;
+        let form = if let Some(constant) = self.constant()? {
+            constant
+        } else if let Some((name, parameters)) = self.head_of_call()? {
             let operands = self.list(|parser| parser.expression(depth + 1))?;
-            if !self.eat(")") {
-                return Err(self.expected("`,` or `)`"));
-            }
-            Form::Call { name: word, parameters, operands }
+            self.end_of_call()?;
+            Form::Call { name, parameters, operands }
         } else {
             Form::Sum(self.sum()?)
         };
         let span = start..self.end;
         let width = if self.eat(":") { Some(self.width()?) } else { None };
         Ok(Expression { form, width, span })
+    }
+
+    /// Takes `#c`, if that comes next.
+    fn constant(&mut self) -> Parsed<Option<Form<'t>>> {
+        let start = self.at;
+        if !self.rest().starts_with('#') {
+            return Ok(None);
+        }
+        self.at += 1;
+        self.identifier("the name of a constant")?;
+        Ok(Some(Form::Constant(&self.text[start..self.end])))
+    }
+
+    /// Takes `add(` or `zext<w>(`, if that comes next.
+    fn head_of_call(&mut self) -> Parsed<Option<(&'t str, Vec<Sum<'t>>)>> {
+        let word = self.word();
+        let after = self.rest()[word.len()..].trim_start();
+        let takes_widths = word == "trunc" || Op::ALL.iter().any(|op| op.is_bit_vector() && op.name() == word);
+        if word.is_empty() || !(after.starts_with('(') || after.starts_with('<') && takes_widths) {
+            return Ok(None);
+        }
+        self.advance(word.len());
+        let mut parameters = Vec::new();
+        if self.eat("<") {
+            parameters = self.list(Self::sum)?;
+            self.expect(">")?;
+        }
+        self.expect("(")?;
+        Ok(Some((word, parameters)))
+    }
+
+    fn end_of_call(&mut self) -> Parsed<()> {
+        if self.eat(")") { Ok(()) } else { Err(self.expected("`,` or `)`")) }
+    }
+
+    /// Takes a number, if one comes next.
+    fn number(&mut self) -> Parsed<Option<i128>> {
+        let word = self.word();
+        if !word.starts_with(|first: char| first.is_ascii_digit()) {
+            return Ok(None);
+        }
+        let span = self.advance(word.len());
+        match word.strip_prefix("0x").map_or_else(|| word.parse(), |hex| u64::from_str_radix(hex, 16)) {
+            Ok(number) => Ok(Some(number.into())),
+            Err(_) => Err(ParseError::new(self.text, span, format!("`{word}` is not a number of up to 64 bits"))),
+        }
     }
 
     fn identifier(&mut self, what: &str) -> Parsed<&'t str> {
@@ -284,19 +319,10 @@ impl<'t> Parser<'t> {
 
     /// Adds `3`, `w` or `3 * w`.
     fn summand(&mut self, sum: &mut Sum<'t>, sign: i128, what: &str) -> Parsed<()> {
-        let word = self.word();
-        if !word.starts_with(|first: char| first.is_ascii_digit()) {
-            sum.names.push((self.identifier(what)?, sign));
-        } else {
-            let span = self.advance(word.len());
-            let number = word.strip_prefix("0x").map_or_else(|| word.parse(), |hex| u64::from_str_radix(hex, 16));
-            let number = number
-                .map_err(|_| ParseError::new(self.text, span, format!("`{word}` is not a number of up to 64 bits")))?;
-            if self.eat("*") {
-                sum.names.push((self.identifier("the name of a width")?, sign * i128::from(number)));
-            } else {
-                sum.constant += sign * i128::from(number);
-            }
+        match self.number()? {
+            None => sum.names.push((self.identifier(what)?, sign)),
+            Some(number) if self.eat("*") => sum.names.push((self.identifier("the name of a width")?, sign * number)),
+            Some(number) => sum.constant += sign * number,
         }
         sum.span.end = self.end;
         Ok(())
