@@ -7,7 +7,7 @@ test("a formula is solved, and its read shows why it passed the store", async ({
   await unspool.example("A formula with an array");
   await expect(unspool.status).toContainText("Satisfiable, with esp0 = #x");
   await expect(page.locator(".model")).toContainText("#x0587 #x2431");
-  const steps = page.locator(".read-steps .row");
+  const steps = page.locator(".read-steps li");
   await expect(steps.first()).toHaveText(/^skipped.*line 9/);
 
   await unspool.options((panel) => panel.getByLabel("Intervals").uncheck());
@@ -37,4 +37,44 @@ test("the witness index is shown beside the original, and wins the comparison", 
   const table = page.getByRole("table", { name: "Strategies" });
   await expect(table).toHaveAttribute("aria-busy", "false", { timeout: 60_000 });
   await expect(table.locator("tbody td:first-of-type")).toHaveText(["bounded", "bounded", "bounded", "safe"]);
+
+  // The results are kept, not measured again.
+  const measured = await table.innerText();
+  await unspool.tab("IR");
+  await unspool.tab("Arrays");
+  expect(await table.innerText()).toBe(measured);
+});
+
+test("reads and stores go by their names in the source, and the reasons stay inside the pane", async ({ unspool, page }) => {
+  await unspool.visit();
+  await unspool.open("reads.c", `#include <assert.h>
+unsigned nondet_unsigned(void);
+struct node { int value; struct node *next; };
+int a[4], *rows[2] = {a, a + 2};
+int main(void) {
+  unsigned i = nondet_unsigned() % 4, k = nondet_unsigned() % 4;
+  struct node last = {1, 0}, first = {2, &last}, *list = &first;
+  int sum = list->next->value + rows[1][i % 2];
+  a[k] = 7;
+  a[i] += sum;
+  for (int turn = 0; turn < 2; turn++)
+    sum += a[i ^ turn];
+  assert(sum < 10);
+}
+`);
+  await unspool.expectVerdict("unsafe");
+  await unspool.tab("Arrays");
+  const reads = unspool.panel.locator(".costs .row");
+  await expect(reads.first().locator(".text")).toHaveText("list->next");
+  await expect(reads.locator(".text")).toHaveText(["list->next", "list->next->value", "rows[1]", "rows[1][i % 2]", "a[i]", "a[i ^ turn]", "a[i ^ turn]"]);
+  await expect(reads.last()).toContainText("line 12, turn 2");
+
+  const steps = page.locator(".read-steps ol");
+  await expect(steps).toContainText(/line \d+: a\[(i\] \+= sum|k\] = 7)/);
+  for (const width of [1366, 1000]) {
+    await page.setViewportSize({ width, height: 768 });
+    await expect(steps.locator("p").first()).toBeVisible();
+    expect(await steps.evaluate((list) => list.scrollWidth - list.clientWidth)).toBe(0);
+  }
+  await expect(unspool.panel).not.toContainText(/`|--\w/);
 });

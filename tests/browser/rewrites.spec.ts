@@ -160,3 +160,101 @@ test("the pass on orders is listed, named in the SAT tab, and can be switched of
   await unspool.expectVerdict("safe");
   await expect(unspool.panel).not.toContainText("settled");
 });
+
+test("the scratchpad reads the C-like notation that it writes", async ({ unspool }) => {
+  await openBench(unspool, CANCELS, "safe", "Scratchpad");
+  await unspool.button("C-like").click();
+  const terms = unspool.panel.getByRole("table").locator(".rewrite-term");
+  await write(unspool, "Term", "x + 0");
+  await expect(terms).toHaveText(["x + 0", "x"]);
+  await write(unspool, "Term", "x + 1");
+  await expect(terms).toHaveText(["x + 1"]);
+
+  await write(unspool, "Term", "select(ult(x, y), lshr(mul(x, 1), 2), not(y))");
+  await expect(terms.first()).toContainText("?");
+  const shown = await terms.allInnerTexts();
+  await write(unspool, "Term", "x +");
+  await expect(unspool.panel.getByRole("alert")).toContainText("expected a term");
+  await write(unspool, "Term", shown[0]!);
+  await expect(terms).toHaveText(shown);
+});
+
+test("a ranking goes on and stays while its bench is left, until the program changes", async ({ unspool }) => {
+  await openBench(unspool, CANCELS, "safe", "Which rules matter?");
+  const ranking = unspool.panel.getByRole("table", { name: "Ranking" });
+  await unspool.button("Rank the rules").click();
+  await unspool.panel.getByLabel("Rank by").selectOption("clauses");
+  await unspool.tab("IR");
+  await unspool.tab("Rewrites");
+  await expect(unspool.panel).toContainText(/(\d+) of \1 rules tried/);
+  await expect(unspool.panel.getByLabel("Rank by").locator(":checked")).toHaveText("clauses");
+  const ranked = await ranking.innerText();
+
+  await unspool.button("Rules").click();
+  await unspool.panel.getByRole("checkbox", { name: "mul-one" }).uncheck();
+  await unspool.expectVerdict("safe");
+  await unspool.button("Which rules matter?").click();
+  await expect(unspool.panel).toContainText("measured before you changed the rules");
+  expect(await ranking.innerText()).toBe(ranked);
+
+  await unspool.type(CANCELS.replace("%x, 0", "%x, 1"));
+  await unspool.expectVerdict("unsafe");
+  await expect(unspool.panel).toContainText("This checks the program");
+  await expect(ranking).toHaveCount(0);
+});
+
+test("a group with one rule off looks partly on", async ({ unspool }) => {
+  await openBench(unspool, CANCELS, "safe", "Rules");
+  const box = (name: string): Locator => unspool.panel.getByRole("checkbox", { name, exact: true });
+  await expect(box("sums")).toBeChecked();
+  await box("add-zero").uncheck();
+  await expect(box("sums")).toBeChecked({ indeterminate: true });
+  await box("sums").click();
+  await expect(box("add-zero")).toBeChecked();
+  await expect(box("sums")).toHaveJSProperty("indeterminate", false);
+  await box("sums").click();
+  await expect(box("add-zero")).not.toBeChecked();
+  await expect(box("sums")).toHaveJSProperty("indeterminate", false);
+  await expect(box("sums")).not.toBeChecked();
+});
+
+test("a step is drawn with the terms that its two sides share", async ({ unspool, page }) => {
+  const program = comparing("  %p = xor i32 %x, %y\n  %left = sub i32 %p, %p\n  %right = mul i32 %p, 1");
+  await openBench(unspool, program, "unsafe", "Steps");
+  await unspool.panel.getByLabel("Rule", { exact: true }).selectOption("mul-one (1)");
+  await unspool.panel.getByLabel("As a graph").check();
+  const drawing = unspool.panel.getByRole("figure", { name: "The change" });
+  const nodes = drawing.locator("[data-node]");
+  await expect(nodes).toHaveText([/Matched/, /Result/, /mul\(\s*_\s*, 1\)/, /xor\(_, _\)/]);
+  await drawing.locator(".fold").click();
+  await expect(nodes.filter({ hasText: "kept" })).toHaveCount(3);
+  await nodes.filter({ hasText: "mul" }).click();
+  await expect(page.locator(".line-selected")).toContainText(["mul i32"]);
+
+  // Both operands of the difference are one node.
+  await unspool.panel.getByLabel("Rule", { exact: true }).selectOption("sub-self (1)");
+  await expect(nodes).toHaveText([/Matched/, /Result/, /sub\(/, /^\s*0\s+new/, /xor\(_, _\)/]);
+  await expect(drawing.locator(".edge")).toHaveCount(4);
+});
+
+test("no bench names a flag or shows a backtick", async ({ unspool }) => {
+  await openBench(unspool, CANCELS, "safe", "Rules");
+  const isPlain = async (): Promise<void> => {
+    const titles = await unspool.panel.locator("[title]").evaluateAll((all) => all.map((it) => it.getAttribute("title")));
+    const typed = await unspool.panel.locator(".cm-line").allInnerTexts();
+    const lines = [...(await unspool.panel.innerText()).split("\n"), ...titles].filter((line) => !typed.includes(line!));
+    expect(lines.filter((line) => /`|\s--[a-z]/.test(line!))).toEqual([]);
+  };
+  await unspool.panel.getByLabel("Also those that did not fire").check();
+  await expect(unspool.panel.getByRole("checkbox", { name: "and-resolve" })).toBeVisible();
+  await isPlain();
+  await unspool.button("Write a rule").click();
+  await write(unspool, "Your rules", 'rule wrong: shl(x, 0) => 0 "Shifting `x` clears it."');
+  await unspool.button("Force on").click();
+  await expect(unspool.panel.locator(".in-use")).toContainText("Shifting x clears it.");
+  await isPlain();
+  await unspool.button("Scratchpad").click();
+  await write(unspool, "Term", "x << 0");
+  await expect(unspool.panel.getByRole("table")).toContainText("Shifting x clears it.");
+  await isPlain();
+});

@@ -1,12 +1,14 @@
-// A drawn graph that pans and zooms. Nodes with the id `nK` can be picked, and are known by their number K.
+// A drawn graph that pans and zooms. Nodes with the id `nK` can be picked, and are known by their number K. One
+// with the id `nKkL` also has the key L, by which it is found again in the next drawing.
 
 import { download } from "./files";
 import type { Layout } from "./layout-worker";
 
 const MARGIN = 12;
 const LARGEST_FIT = 1.4;
-/** Below this scale labels cannot be read, so a graph opens at its top instead of whole. */
-const SMALLEST_OPENING = 0.85;
+/** Below this scale labels cannot be read, so a graph opens at the part that matters instead of whole. */
+const SMALLEST_OPENING = 0.75;
+const SCALE_OF_A_PART = 0.9;
 const PATIENCE_MS = 1000;
 
 /** Workers with nothing to do, kept because starting Graphviz takes longer than most layouts. */
@@ -20,6 +22,8 @@ export class GraphCanvas {
   private view = { x: 0, y: 0, scale: 1 };
   private moved = false;
   private marks: Record<string, number[]> = {};
+  /** The fold that was clicked, and where its top was in the frame. */
+  private anchor: { key: string; x: number; y: number; focused: boolean } | undefined;
   private readonly resizes = new ResizeObserver(() => this.moved || this.open());
 
   constructor(
@@ -28,6 +32,11 @@ export class GraphCanvas {
     onHover: (node: number | undefined) => void,
   ) {
     let dragged = 0;
+    const pick = (event: Event, node: number): void => {
+      this.holdOn((event.target as Element).closest<SVGElement>(".fold"));
+      // While another graph is being laid out, the numbers are no longer those of this one.
+      if (!this.job) onPick(node);
+    };
     element.addEventListener("pointerdown", () => (dragged = 0));
     element.addEventListener("pointermove", (event) => {
       if (event.buttons !== 1) return;
@@ -38,15 +47,18 @@ export class GraphCanvas {
     });
     element.addEventListener("click", (event) => {
       const node = nodeAt(event);
-      if (dragged < 5 && node !== undefined) onPick(node);
+      if (dragged < 5 && node !== undefined) pick(event, node);
     });
     element.addEventListener("pointerover", (event) => onHover(nodeAt(event)));
     element.addEventListener("pointerleave", () => onHover(undefined));
     element.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
     element.addEventListener("keydown", (event) => {
       const node = nodeAt(event);
-      if (event.key === "Enter" && node !== undefined) onPick(node);
+      if (event.key === "Enter" && node !== undefined) pick(event, node);
       else this.onKey(event);
+    });
+    element.addEventListener("focusin", ({ target }) => {
+      if (target instanceof SVGElement && target.matches(":focus-visible")) this.reveal([target]);
     });
     this.resizes.observe(element);
   }
@@ -60,8 +72,9 @@ export class GraphCanvas {
   /** Gives a class to these nodes and takes it from the others. */
   mark(name: string, nodes: Uint32Array): void {
     this.marks[name] = [...nodes];
+    if (this.job) return;
     this.applyMarks();
-    if (name === "selected") this.revealSelected();
+    if (name === "selected") this.reveal(this.nodes(".selected"));
   }
 
   zoom(factor: number, x: number = this.element.clientWidth / 2, y: number = this.element.clientHeight / 2): void {
@@ -100,8 +113,8 @@ export class GraphCanvas {
       if ("svg" in layout) idle.push(worker);
       else worker.terminate();
       this.job = undefined;
-      this.draw(layout);
-      if (dot !== this.dot) this.layOut();
+      if (dot === this.dot) this.draw(layout);
+      else this.layOut();
     };
     const { signal } = listening;
     worker.addEventListener("message", ({ data }: MessageEvent<Layout>) => finish(data), { signal });
@@ -122,18 +135,61 @@ export class GraphCanvas {
     // Graphviz titles everything with its internal name, which browsers would show as a tooltip.
     for (const title of svg.querySelectorAll("title")) title.remove();
     for (const node of svg.querySelectorAll(".node[id^=n]")) {
-      if (/^n\d+$/.test(node.id)) node.setAttribute("data-node", node.id.slice(1));
+      const [, number, key] = /^n(\d+)(?:k(\d+))?$/.exec(node.id) ?? [];
+      if (!number) continue;
+      node.setAttribute("data-node", number);
+      node.setAttribute("tabindex", "0");
+      if (key) node.setAttribute("data-key", key);
     }
-    for (const node of svg.querySelectorAll("[data-node]")) node.setAttribute("tabindex", "0");
+    // Graphviz has an order of its own. The Tab key should take a caller before its callees.
+    const numbered = [...svg.querySelectorAll<SVGElement>("[data-node]")];
+    numbered.sort((first, second) => Number(first.dataset.node) - Number(second.dataset.node));
+    for (const node of numbered) node.parentNode!.append(node);
     for (const named of svg.querySelectorAll("[id]")) named.removeAttribute("id");
     const { width, height } = svg.viewBox.baseVal;
     svg.setAttribute("width", String(width));
     svg.setAttribute("height", String(height));
-    [this.svg, this.saved, this.moved] = [svg, layout.svg, false];
+    [this.svg, this.saved] = [svg, layout.svg];
     this.element.replaceChildren(svg);
     this.applyMarks();
+    if (this.returnToAnchor()) return;
+    this.moved = false;
     this.open();
-    this.revealSelected();
+    this.reveal(this.nodes(".selected"));
+  }
+
+  private nodes(selector: string): SVGElement[] {
+    return [...this.element.querySelectorAll<SVGElement>(selector)];
+  }
+
+  /** The rectangle around some nodes, from the corner of the frame. */
+  private around(nodes: Element[]): DOMRect {
+    const [frame, boxes] = [this.element.getBoundingClientRect(), nodes.map((node) => node.getBoundingClientRect())];
+    const [left, top] = [Math.min(...boxes.map((box) => box.left)), Math.min(...boxes.map((box) => box.top))];
+    const [right, bottom] = [Math.max(...boxes.map((box) => box.right)), Math.max(...boxes.map((box) => box.bottom))];
+    return new DOMRect(left - frame.x, top - frame.y, right - left, bottom - top);
+  }
+
+  private holdOn(fold: SVGElement | null): void {
+    this.anchor = undefined;
+    if (!fold?.dataset.key) return;
+    const box = this.around([fold]);
+    this.anchor = { key: fold.dataset.key, x: box.x + box.width / 2, y: box.y, focused: fold.matches(":focus-visible") };
+  }
+
+  /** Puts what came out of a fold where the fold was, at the same scale, unless all can be shown at once. */
+  private returnToAnchor(): boolean {
+    const anchor = this.anchor;
+    const [node] = anchor ? this.nodes(`[data-key="${anchor.key}"]`) : [];
+    this.anchor = undefined;
+    if (!anchor || !node) return false;
+    this.place(this.view);
+    if (anchor.focused) node.focus({ preventScroll: true });
+    if (this.scaleOfWhole(node.ownerSVGElement!) >= SMALLEST_OPENING) return false;
+    const box = this.around([node]);
+    // A fold at the bottom opens downwards, so room is made below it.
+    this.pan(anchor.x - box.x - box.width / 2, Math.min(anchor.y, this.element.clientHeight / 2) - box.y);
+    return true;
   }
 
   private applyMarks(): void {
@@ -145,24 +201,37 @@ export class GraphCanvas {
     }
   }
 
-  private revealSelected(): void {
-    const frame = this.element.getBoundingClientRect();
-    const boxes = [...this.element.querySelectorAll(".selected")].map((node) => node.getBoundingClientRect());
-    const visible = (box: DOMRect): boolean =>
-      box.bottom > frame.top && box.top < frame.bottom && box.right > frame.left && box.left < frame.right;
+  /** Brings the first of these nodes to the middle, unless one of them can be seen. */
+  private reveal(nodes: Element[]): void {
+    const [across, down] = [this.element.clientWidth, this.element.clientHeight];
+    const boxes = nodes.map((node) => this.around([node]));
+    const visible = (box: DOMRect): boolean => box.bottom > 0 && box.top < down && box.right > 0 && box.left < across;
     const [first] = boxes;
     if (!first || boxes.some(visible)) return;
-    this.pan(frame.x + (frame.width - first.width) / 2 - first.x, frame.y + (frame.height - first.height) / 2 - first.y);
+    this.pan((across - first.width) / 2 - first.x, (down - first.height) / 2 - first.y);
   }
 
+  private scaleOfWhole({ viewBox: { baseVal: { width, height } } }: SVGSVGElement): number {
+    const [across, down] = [this.element.clientWidth, this.element.clientHeight];
+    return Math.min((across - 2 * MARGIN) / width, (down - 2 * MARGIN) / height, LARGEST_FIT);
+  }
+
+  /** Shows it whole if it can be read so, and else the counterexample's path, or without one the first node. */
   private open(smallest: number = SMALLEST_OPENING): void {
     if (!this.svg) return;
     const { width, height } = this.svg.viewBox.baseVal;
     const [across, down] = [this.element.clientWidth, this.element.clientHeight];
-    const fitsAcross = (across - 2 * MARGIN) / width;
-    const whole = Math.min(fitsAcross, (down - 2 * MARGIN) / height, LARGEST_FIT);
-    const scale = Math.max(whole, Math.min(smallest, Math.max(fitsAcross, smallest / 2)), 0.02);
-    this.place({ x: (across - width * scale) / 2, y: Math.max(MARGIN, (down - height * scale) / 2), scale });
+    const [whole, fitsAcross] = [this.scaleOfWhole(this.svg), (across - 2 * MARGIN) / width];
+    const scale = whole >= smallest ? Math.max(whole, 0.02) : Math.min(Math.max(fitsAcross, smallest), SCALE_OF_A_PART);
+    this.place({ x: 0, y: 0, scale });
+    const [path, failure] = [this.nodes(".path, .failure"), this.nodes(".failure")];
+    const first = [...failure, ...path, ...this.nodes("[data-node='0']"), this.svg][0]!;
+    const [wanted, needed] = [this.around(path.length > 0 ? path : [first]), this.around([first])];
+    this.place({
+      x: offset(across, width * scale, [wanted.left, wanted.right], [needed.left, needed.right]),
+      y: offset(down, height * scale, [wanted.top, wanted.bottom], [needed.top, needed.bottom]),
+      scale,
+    });
   }
 
   private pan(right: number, down: number): void {
@@ -200,6 +269,16 @@ export class GraphCanvas {
     event.stopPropagation();
     action();
   }
+}
+
+type Stretch = [from: number, to: number];
+
+/** Along one axis, where a drawing begins: `wanted` is centred as far as `needed` stays in and no room is wasted. */
+function offset(room: number, size: number, wanted: Stretch, needed: Stretch): number {
+  if (size <= room) return (room - size) / 2;
+  const centred = (room - wanted[0] - wanted[1]) / 2;
+  const holding = Math.max(Math.min(centred, room - 2 * MARGIN - needed[1]), 2 * MARGIN - needed[0]);
+  return Math.min(Math.max(holding, room - MARGIN - size), MARGIN);
 }
 
 function nodeAt(event: Event): number | undefined {

@@ -17,8 +17,12 @@ pub(super) const MAX_NODES: usize = 300;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Graph {
     pub dot: String,
-    /// Node `K` has the id `nK`.
+    /// Node `K` has the id `nK`, followed by `k` and its key if it was given one.
     pub nodes: Vec<GraphNode>,
+    /// By node, what it goes by in the other drawings of the same graph; if nothing else is said, its number.
+    pub keys: Vec<u32>,
+    /// The nodes that stand for others, which a click brings out.
+    pub folds: Vec<u32>,
     /// What was left out.
     pub note: Option<String>,
 }
@@ -45,6 +49,16 @@ pub(super) enum Look {
 impl Look {
     pub fn path_if(taken: bool) -> Self {
         if taken { Self::Path } else { Self::Plain }
+    }
+
+    /// The page finds by their classes the nodes to open a drawing at.
+    fn of_node(self, style: &str) -> String {
+        match self {
+            Self::Plain => String::new(),
+            Self::Path => format!("class=path color=\"{BAD}\" penwidth=2"),
+            Self::Failure => format!("class=failure color=\"{BAD}\" penwidth=2 fillcolor=\"{BAD_WASH}\""),
+            Self::Cut => format!("style=\"{style},dashed\" color=\"{FAINT}\" fillcolor=\"{PAPER}\""),
+        }
     }
 }
 
@@ -73,20 +87,31 @@ impl Drawing {
             label += &format!("<font color=\"{FAINT}\"> {}</font>", escaped(remark));
         }
         let body: String = lines.iter().map(|line| format!("{}<br align=\"left\"/>", escaped(line))).collect();
-        let style = match look {
-            Look::Plain => String::new(),
-            Look::Path => format!("color=\"{BAD}\" penwidth=2"),
-            Look::Failure => format!("color=\"{BAD}\" penwidth=2 fillcolor=\"{BAD_WASH}\""),
-            Look::Cut => format!("style=\"rounded,filled,dashed\" color=\"{FAINT}\" fillcolor=\"{PAPER}\""),
-        };
-        self.shaped_node(node, &format!("{style} label=<{label}<br align=\"left\"/>{body}>"))
+        self.shaped_node(node, &format!("{} label=<{label}<br align=\"left\"/>{body}>", look.of_node("rounded,filled")))
+    }
+
+    /// A folder that stands for what is not drawn. `lines` say what that is, and `ir_lines` where it comes from.
+    pub fn fold(&mut self, ir_lines: Vec<u32>, look: Look, lines: &[String]) -> usize {
+        let label: String = lines.iter().map(|line| format!("{}<br align=\"left\"/>", escaped(line))).collect();
+        let style = look.of_node("filled");
+        let attributes = format!("shape=folder style=filled fillcolor=\"{PAPER}\" {style} class=fold label=<{label}>");
+        let number = self.shaped_node(GraphNode { ir_lines, context: None }, &attributes);
+        self.0.folds.push(number as u32);
+        number
     }
 
     pub fn shaped_node(&mut self, node: GraphNode, attributes: &str) -> usize {
         let number = self.0.nodes.len();
         self.0.nodes.push(node);
+        self.0.keys.push(number as u32);
         self.statement(format_args!("n{number} [id=n{number} {attributes}]"));
         number
+    }
+
+    /// A fold has the key of the node that takes its place when it is opened.
+    pub fn key(&mut self, node: usize, key: u32) {
+        self.0.keys[node] = key;
+        self.statement(format_args!("n{node} [id=n{node}k{key}]"));
     }
 
     pub fn edge(&mut self, from: usize, to: usize, look: Look, label: &str) {
@@ -126,4 +151,16 @@ pub(super) fn escaped(text: &str) -> String {
 /// Graphviz refuses a tag with nothing in it.
 pub(super) fn escaped_or_space(text: &str) -> String {
     if text.is_empty() { " ".into() } else { escaped(text) }
+}
+
+/// 1204 becomes "1,204", as elsewhere on the page.
+pub(super) fn grouped(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+pub(super) fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }

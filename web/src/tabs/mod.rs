@@ -1,6 +1,7 @@
 //! The pipeline as a strip of tabs. Each tab is a file here, with a `SPEC` and, if it has choices, a field in `Views`.
 
 mod arrays;
+mod experiment;
 mod formula;
 mod graphs;
 mod ir;
@@ -12,6 +13,7 @@ use crate::components::empty;
 use crate::focus::use_focus;
 use crate::pipeline::{Status, use_pipeline};
 use crate::state::{Action, use_store};
+use experiment::{Experiments, use_experiments};
 use serde::{Deserialize, Serialize};
 use unspool_core::view::Summary;
 use wasm_bindgen::JsCast;
@@ -70,7 +72,7 @@ pub struct Views {
 impl Views {
     /// Drops what only means something in one run, and keeps preferences.
     pub fn forget_run(&mut self) {
-        self.graphs.context = None;
+        self.graphs.forget_run();
         self.formula.forget_run();
         self.arrays.read = None;
         self.sat.term = None;
@@ -95,6 +97,7 @@ fn id_of(spec: &Spec) -> String {
 #[component]
 pub fn Stages() -> Html {
     let (store, pipeline, focus) = (use_store(), use_pipeline(), use_focus());
+    let experiments = use_experiments();
     let is_shown = |spec: &&Spec| pipeline.run.as_ref().is_none_or(|run| applies(spec.tab, &run.summary, store.tab));
     let tabs: Vec<&'static Spec> = TABS.iter().filter(is_shown).collect();
     let position = tabs.iter().position(|spec| spec.tab == store.tab).unwrap_or(0);
@@ -148,7 +151,7 @@ pub fn Stages() -> Html {
             >
                 <p class="about">{open.about}</p>
                 if pipeline.run.is_some() {
-                    {(open.view)()}
+                    <ContextProvider<Experiments> context={experiments}>{(open.view)()}</ContextProvider<Experiments>>
                 } else {
                     {empty(if working { "Checking…" } else { "The stages appear here once the program is checked." })}
                 }

@@ -1,5 +1,6 @@
 //! How reads were resolved, how the strategies compare, and what the witness index made of the program.
 
+mod naming;
 mod reads;
 mod trial;
 mod witness;

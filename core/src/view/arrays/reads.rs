@@ -1,6 +1,7 @@
 //! The reads of the formula, and for each the steps that the rewriter took to resolve it.
 
 use crate::check::Run;
+use crate::encode::Origin;
 use crate::host::Host;
 use crate::ilr::{self, Notation, Op, Sort, TermId};
 use crate::memory::Effect;
@@ -17,19 +18,19 @@ use std::ops::Range;
 const LONGEST_TEXT: usize = 120;
 
 pub(in crate::view) struct Resolutions {
-    /// Raw terms with their lines of the IR, in the order of encoding.
-    reads: Vec<(TermId, Option<u32>)>,
+    /// Raw terms, in the order of encoding.
+    reads: Vec<(TermId, Origin)>,
     /// By the term that was matched.
     firings: FxHashMap<TermId, Firing>,
-    /// For the normal form of a store, or of the write that it became, its line of the IR.
-    stores: FxHashMap<TermId, u32>,
+    /// For the normal form of a store, or of the write that it became, where it was made.
+    stores: FxHashMap<TermId, Origin>,
 }
 
-pub(in crate::view) fn raw_reads(run: &Run) -> Vec<(TermId, Option<u32>)> {
+pub(in crate::view) fn raw_reads(run: &Run) -> Vec<(TermId, Origin)> {
     let origins = run.encoding.record.iter().flat_map(|record| &record.origins);
     let reads =
         origins.filter(|it| matches!(run.encoding.rewriter.terms[it.0].op, Op::Load | Op::LoadPointer | Op::Get));
-    reads.unique_by(|it| it.0).map(|(term, origin)| (*term, ir_line(&run.program.module, origin.instruction))).collect()
+    reads.unique_by(|it| it.0).copied().collect()
 }
 
 impl Checked {
@@ -39,18 +40,26 @@ impl Checked {
             let mut stores = FxHashMap::default();
             for (raw, origin) in self.record().origins.iter().rev().filter(|it| terms[it.0].op != Op::Select) {
                 if matches!(terms[*raw].sort, Sort::Memory | Sort::Contents) {
-                    stores.extend(rewriter.cached(*raw).zip(ir_line(self.module(), origin.instruction)));
+                    stores.extend(rewriter.cached(*raw).zip(self.line_of(*origin).map(|_| *origin)));
                 }
             }
             let log = rewriter.log.as_deref().unwrap_or_default();
             for firing in log.iter().filter(|firing| Effect::of(firing.rule) == Some(Effect::Narrows)) {
                 let write = rewriter.cached(self.chain_of(firing.result));
-                let line = stores.get(&self.chain_of(firing.matched)).copied();
-                stores.extend(write.zip(line));
+                let origin = stores.get(&self.chain_of(firing.matched)).copied();
+                stores.extend(write.zip(origin));
             }
             let firings = log.iter().map(|&firing| (firing.matched, firing)).collect();
             Resolutions { reads: raw_reads(&self.run), firings, stores }
         })
+    }
+
+    fn line_of(&self, origin: Origin) -> Option<u32> {
+        ir_line(self.module(), origin.instruction)
+    }
+
+    fn place_in_run(&self, origin: Origin) -> Option<String> {
+        Some(self.place_and_turn(self.line_of(origin)?, origin.scope))
     }
 
     /// The stores that a read, or the contents of an object, looks at.
@@ -107,7 +116,10 @@ pub struct ReadRows {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReadRow {
+    /// As the source has it, or else `term`.
     pub text: String,
+    /// As the formula has it.
+    pub term: String,
     pub place: String,
     pub ir_line: Option<u32>,
 }
@@ -119,9 +131,11 @@ impl Request for ReadRows {
         let checked = session.checked()?;
         let reads = &checked.resolutions().reads;
         Some(Rows::of(reads.len(), &self.rows, |number| {
-            let (term, ir_line) = reads[number];
-            let place = ir_line.map(|line| checked.place_of(line)).unwrap_or_default();
-            ReadRow { text: checked.spell(term, Form::Encoded), place, ir_line }
+            let (term, origin) = reads[number];
+            let (term, ir_line) = (checked.spell(term, Form::Encoded), checked.line_of(origin));
+            let name = ir_line.and_then(|_| checked.name_of_read(origin.instruction));
+            let text = name.map_or_else(|| term.clone(), |name| shortened(&name, LONGEST_TEXT));
+            ReadRow { text, term, place: checked.place_in_run(origin).unwrap_or_default(), ir_line }
         }))
     }
 }
@@ -138,8 +152,10 @@ impl Request for FindRead {
     type Answer = usize;
 
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<usize> {
-        let reads = &session.checked()?.resolutions().reads;
-        let selected = |&row: &usize| reads[row].1.is_some_and(|line| self.ir_lines.binary_search(&line).is_ok());
+        let checked = session.checked()?;
+        let reads = &checked.resolutions().reads;
+        let selected =
+            |&row: &usize| checked.line_of(reads[row].1).is_some_and(|line| self.ir_lines.binary_search(&line).is_ok());
         let asked = self.read.filter(|&row| row < reads.len());
         asked.filter(selected).or_else(|| (0..reads.len()).find(selected)).or(asked).or(reads.len().checked_sub(1))
     }
@@ -157,6 +173,8 @@ pub struct ReadStep {
     pub outcome: String,
     /// The store that was looked at, or for the last row the read's value.
     pub subject: String,
+    /// The same, as the formula has it.
+    pub term: String,
     pub why: String,
     pub ir_line: Option<u32>,
 }
@@ -166,7 +184,7 @@ impl Request for ReadSteps {
 
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<Rows<ReadStep>> {
         let checked = session.checked_mut()?;
-        let (read, ir_line) = *checked.resolutions().reads.get(self.read)?;
+        let (read, origin) = *checked.resolutions().reads.get(self.read)?;
         let mut steps = checked.steps_of_read(read);
         steps.retain(|&(_, effect)| effect != Effect::Narrows);
         let rewriter = &checked.encoding().rewriter;
@@ -174,18 +192,31 @@ impl Request for ReadSteps {
             let Some(&(firing, effect)) = steps.get(number) else {
                 let value = rewriter.cached(read).map(|value| checked.spell(value, Form::Rewritten));
                 let subject = value.unwrap_or("none: nothing depends on this read".into());
-                return ReadStep { outcome: "value".into(), subject, why: String::new(), ir_line };
+                let (term, ir_line) = (subject.clone(), checked.line_of(origin));
+                return ReadStep { outcome: "value".into(), subject, term, why: String::new(), ir_line };
             };
             let store = checked.chain_of(firing.matched);
-            let ir_line = checked.resolutions().stores.get(&store).copied();
-            let place = ir_line.map(|line| format!("{}: ", checked.place_of(line))).unwrap_or_default();
-            let subject = place + &checked.spell(store, Form::Rewritten);
+            let (origin, term) =
+                (checked.resolutions().stores.get(&store).copied(), checked.spell(store, Form::Rewritten));
+            let place = origin.and_then(|it| checked.place_in_run(it)).map(|place| place + ": ").unwrap_or_default();
+            let name = match checked.terms()[store] {
+                merge if merge.op == Op::Select => {
+                    let condition = checked.outline(Form::Rewritten).name(merge[0]).map(String::from);
+                    Some(format!(
+                        "the merge on {}",
+                        condition.unwrap_or_else(|| checked.spell(merge[0], Form::Rewritten))
+                    ))
+                }
+                _ => origin.and_then(|origin| checked.name_of_store(origin.instruction)),
+            };
+            let subject = place + &shortened(name.as_ref().unwrap_or(&term), LONGEST_TEXT);
             let subject = if effect == Effect::Leaps { format!("from {subject}") } else { subject };
             ReadStep {
                 outcome: effect.to_string(),
                 subject,
+                term,
                 why: rewriter.rules.definition(firing.rule).why().into(),
-                ir_line,
+                ir_line: origin.and_then(|origin| checked.line_of(origin)),
             }
         }))
     }

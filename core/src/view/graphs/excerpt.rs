@@ -4,15 +4,27 @@
 const CUTS: [&str; 7] = [";", "{", "}", "&&", "||", "?", ":"];
 
 /// `columns` count bytes from 1.
-pub(super) fn excerpt(line: &str, columns: &[u32]) -> String {
+pub(in crate::view) fn excerpt(line: &str, columns: &[u32]) -> String {
     let mut pieces = Vec::new();
     let (mut start, mut quote, mut escaped) = (0, None, false);
+    // For each open parenthesis, whether it holds the head of a statement, after which control passes on.
+    let mut heads = Vec::new();
     for (at, character) in line.char_indices() {
         match (quote, character) {
             (Some(_), _) if escaped => escaped = false,
             (Some(_), '\\') => escaped = true,
             (Some(open), _) => quote = quote.filter(|_| character != open),
             (None, '"' | '\'') => quote = Some(character),
+            (None, '(') => {
+                let word = line[..at].trim_end().rsplit(|it: char| !it.is_alphanumeric() && it != '_').next();
+                heads.push(matches!(word, Some("if" | "for" | "while" | "switch")));
+            }
+            (None, ')') => {
+                if heads.pop() == Some(true) {
+                    pieces.push(start..at + 1);
+                    start = at + 1;
+                }
+            }
             (None, _) if line[at..].starts_with("//") => {
                 pieces.push(start..at);
                 start = line.len();
@@ -55,5 +67,7 @@ fn each_part_of_a_line_stands_alone() {
     assert_eq!([12, 21, 30].map(|column| excerpt(line, &[column])), ["int i = 0", "i < f(n)", "i++"]);
     assert_eq!([7, 16].map(|column| excerpt("if (a < b && b < c) {", &[column])), ["if (a < b …", "b < c"]);
     assert_eq!(excerpt(r#"puts("é;\"?"); x = 1;"#, &[1]), r#"puts("é;\"?")"#);
+    let line = "for (i = 0; i < 4; i++) if (a[i]) a[i] = f();";
+    assert_eq!([21, 29, 40].map(|column| excerpt(line, &[column])), ["i++", "if (a[i])", "a[i] = f()"]);
     assert_eq!(excerpt("}", &[1]), "");
 }

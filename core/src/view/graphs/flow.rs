@@ -1,16 +1,16 @@
 //! A function's control-flow graph, and the copies of its blocks in one call.
 
 use super::excerpt::excerpt;
+use super::path::Path;
 use crate::encode::BlockCopy;
 use crate::host::Host;
 use crate::ilr::TermId;
 use crate::ir::{BlockId, ConstantKind, FunctionId, Operation};
-use crate::replay::Visits;
 use crate::view::dot::{Drawing, EDGE, FAINT, Graph, GraphNode, Look, MAX_NODES};
 use crate::view::focus::{ir_line, position};
 use crate::view::ir_text::tidied;
 use crate::view::listing::shortened;
-use crate::view::{Checked, Request, Session};
+use crate::view::{Checked, Request, Session, Trace};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,7 @@ pub struct Flow {
     pub selected_line: Option<u32>,
     /// In place of the C that they came from.
     pub instructions: bool,
+    pub trace: Trace,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,15 +51,15 @@ impl Request for Flow {
 
     fn answer(self, session: &mut Session, host: &dyn Host) -> Option<FlowGraphs> {
         let checked = session.checked()?;
-        let (visits, contexts) = (checked.visits(host), &checked.record().contexts);
-        let stack = checked.failing_stack(visits);
-        let (function, asked) = self.choose(checked, &stack);
+        let (path, contexts) = (&Path::of(checked, &self.trace, host), &checked.record().contexts);
+        let (function, asked) = self.choose(checked, &path.stack);
         let calls: Vec<usize> = contexts.iter().positions(|it| it.function == function && !it.cut).collect();
-        let failing = stack.into_iter().find(|&context| contexts[context].function == function);
-        let context = asked.or(failing).or(calls.first().copied());
+        let failing = path.stack.iter().copied().find(|context| calls.binary_search(context).is_ok());
+        let run = || calls.iter().copied().find(|&context| path.call(context).is_some());
+        let context = asked.or(failing).or_else(run).or(calls.first().copied());
 
         let copies = checked.record().blocks.iter().enumerate().filter(|(_, copy)| Some(copy.context) == context);
-        let drawer = Drawer { checked, visits, function, copies: copies.collect(), instructions: self.instructions };
+        let drawer = Drawer { checked, path, function, copies: copies.collect(), instructions: self.instructions };
         let number = calls.iter().position(|&call| Some(call) == context).filter(|_| calls.len() > 1);
         Some(FlowGraphs {
             function: checked.module().functions[function].name.clone(),
@@ -80,7 +81,7 @@ impl Flow {
                 // Picking a call selects the line that makes it.
                 let call = context.and_then(|context| Some(context.caller?.1));
                 match context.filter(|it| holder.is_none_or(|holder| holder == it.function) || call == selected) {
-                    Some(context) => return (context.function, Some(*index as usize)),
+                    Some(context) => return (context.function, (!context.cut).then_some(*index as usize)),
                     None => None,
                 }
             }
@@ -97,7 +98,7 @@ impl Flow {
 
 struct Drawer<'a> {
     checked: &'a Checked,
-    visits: &'a Visits,
+    path: &'a Path<'a>,
     function: FunctionId,
     /// Each with its index in the record. Every edge goes forward among them.
     copies: Vec<(usize, &'a BlockCopy)>,
@@ -107,13 +108,13 @@ struct Drawer<'a> {
 impl Drawer<'_> {
     /// The copies that the counterexample runs, in order.
     fn taken(&self) -> impl Iterator<Item = (usize, &BlockCopy)> {
-        self.copies.iter().copied().filter(|(_, copy)| self.visits.blocks.contains(&(copy.scope, copy.block)))
+        self.copies.iter().copied().filter(|(_, copy)| self.path.runs(copy))
     }
 
     fn look(&self, copy: &BlockCopy) -> Look {
-        match self.checked.is_failing(self.visits, copy) {
+        match self.path.fails_in(copy) {
             true => Look::Failure,
-            false => Look::path_if(self.visits.blocks.contains(&(copy.scope, copy.block))),
+            false => Look::path_if(self.path.runs(copy)),
         }
     }
 

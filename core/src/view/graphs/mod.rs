@@ -1,20 +1,28 @@
-//! The call graph, and a function's control-flow graph beside its unrolling.
+//! The call graph, a function's control-flow graph beside its unrolling, and the formula as a graph.
 
 mod calls;
 mod excerpt;
 mod flow;
+mod folding;
+mod formula;
+mod path;
+mod terms;
 
-pub use calls::CallGraph;
+pub use calls::{CallGraph, CallTree};
+pub(super) use excerpt::excerpt;
 pub use flow::{Flow, FlowGraphs, Subject};
+pub use formula::{FormulaDrawing, FormulaGraph};
+pub(super) use terms::{Labels, TermGraph};
 
 use super::Checked;
-use crate::encode::{BlockCopy, Context};
+use crate::encode::Context;
 use crate::inputs::{ScopeId, Step};
-use crate::replay::Visits;
+use itertools::Itertools;
 
 pub(super) fn each_request(visitor: &mut impl super::Visitor) {
     visitor.visit::<CallGraph>();
     visitor.visit::<Flow>();
+    visitor.visit::<FormulaGraph>();
 }
 
 impl Checked {
@@ -25,23 +33,22 @@ impl Checked {
     /// The loop iterations that lead from a function's start to this scope, outermost first, each with its count.
     fn iterations(&self, mut scope: ScopeId) -> Vec<(ScopeId, u32)> {
         let mut iterations = Vec::new();
-        while let Some((parent, Step::Iteration(_, count))) = self.encoding().scopes.last_step(scope) {
+        while let Some((parent, Step::Iteration(_, count))) = self.known_step(scope) {
             iterations.insert(0, (scope, count));
             scope = parent;
         }
         iterations
     }
 
-    fn is_failing(&self, visits: &Visits, copy: &BlockCopy) -> bool {
-        visits
-            .failure
-            .is_some_and(|(scope, at)| (scope, self.module().instructions[at].block) == (copy.scope, copy.block))
+    /// A run may go where the encoder did not.
+    fn known_step(&self, scope: ScopeId) -> Option<(ScopeId, Step)> {
+        let scopes = &self.encoding().scopes;
+        (scope.index() <= scopes.count()).then(|| scopes.last_step(scope))?
     }
 
-    /// The context in which the counterexample fails, then its callers.
-    fn failing_stack(&self, visits: &Visits) -> Vec<usize> {
-        let record = self.record();
-        let innermost = record.blocks.iter().find(|copy| self.is_failing(visits, copy)).map(|copy| copy.context);
-        std::iter::successors(innermost, |&context| Some(record.contexts[context].caller?.0)).collect()
+    /// As in "line 7, turn 2.1" for the first turn of a loop within the second of another.
+    pub(super) fn place_and_turn(&self, ir_line: u32, scope: ScopeId) -> String {
+        let turns = self.iterations(scope).iter().map(|(_, count)| count + 1).join(".");
+        self.place_of(ir_line) + &if turns.is_empty() { turns } else { format!(", turn {turns}") }
     }
 }

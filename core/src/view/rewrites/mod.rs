@@ -1,10 +1,12 @@
 //! The rewrite laboratory: the rules and their firings in a check, and rules and terms that the user writes.
 
+mod drawing;
 mod fragments;
 mod history;
 mod steps;
 mod writing;
 
+pub use drawing::DrawStep;
 pub use fragments::Fragment;
 pub(super) use history::History;
 pub use steps::*;
@@ -24,6 +26,7 @@ pub(super) fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<Sizes>();
     visitor.visit::<LogRows>();
     visitor.visit::<ShowStep>();
+    visitor.visit::<DrawStep>();
     visitor.visit::<Derive>();
     visitor.visit::<ProveRules>();
     visitor.visit::<Scratch>();

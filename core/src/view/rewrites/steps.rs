@@ -38,6 +38,14 @@ impl Checked {
         (0..self.log().len()).filter(|&step| passing[self.log()[step].rule.index()]).collect()
     }
 
+    /// How far down the rule looks into the term that matched, and how far down it builds its result.
+    pub(super) fn reaches(&self, firing: Firing) -> [usize; 2] {
+        match self.rewriter().rules.definition(firing.rule) {
+            Definition::Declared(declaration) => [declaration.rule.left.depth().max(1), declaration.rule.right.depth()],
+            _ => [REACH_OF_CODE; 2],
+        }
+    }
+
     fn log_row(&self, step: usize, notation: Notation) -> LogRow {
         let (firing, writer) = (self.log()[step], self.writer(notation, ROOM_IN_A_ROW));
         LogRow {
@@ -127,9 +135,8 @@ impl Request for ShowStep {
         let (steps, log, rewriter) = (checked.steps(&self.filter), checked.log(), checked.rewriter());
         let step = *steps.get(self.row)?;
         let (Firing { rule, matched, result, .. }, writer) = (log[step], checked.writer(self.notation, ROOM));
-        let (mut bindings, mut reaches) = (Vec::new(), [REACH_OF_CODE; 2]);
+        let (mut bindings, reaches) = (Vec::new(), checked.reaches(log[step]));
         if let Definition::Declared(declaration) = rewriter.rules.definition(rule) {
-            reaches = [&declaration.rule.left, &declaration.rule.right].map(|side| side.depth());
             let bound = declaration.rule.match_term(&rewriter.terms, matched)?;
             let number = |value: u32| vec![Fragment { text: value.to_string(), term: matched.0, marked: false }];
             let variables = declaration.rule.variables.iter().zip(bound.terms);
@@ -155,7 +162,7 @@ impl Request for ShowStep {
         Some(RewriteStep {
             step,
             rule: Entry::of(&rewriter.rules, rule),
-            matched: Writer { reach: reaches[0].max(1), ..writer }.fragments(matched),
+            matched: Writer { reach: reaches[0], ..writer }.fragments(matched),
             bindings,
             result: Writer { reach: reaches[1], ..writer }.fragments(result),
             ir_line,

@@ -1,14 +1,19 @@
 //! Runs each strategy on the current program, and charts what it leaves and costs.
 
 use crate::checker::Checker;
-use crate::pipeline::{Run, Task, use_pipeline};
+use crate::components::with_code;
+use crate::pipeline::{Run, use_pipeline};
 use crate::state::Language;
+use crate::tabs::experiment::use_kept;
 use crate::words::{duration, grouped};
 use unspool_core::view::{StrategyResult, TryStrategy};
 use unspool_core::{Memory, Options, Verdict};
 use yew::prelude::*;
 
 const SECONDS_EACH: f64 = 10.0;
+
+/// Of the contenders that have finished, in order.
+pub type Results = Vec<Result<StrategyResult, String>>;
 
 struct Contender {
     name: &'static str,
@@ -66,24 +71,21 @@ async fn try_out(run: &Run, contender: &Contender) -> Result<StrategyResult, Str
 
 #[component]
 pub fn Comparison() -> Html {
-    let (run, results) = (use_pipeline().run, use_state(Vec::new));
-    use_effect_with(run.clone(), {
-        let results = results.setter();
-        move |run| {
-            results.set(Vec::new());
-            let task = run.clone().map(|run| {
-                Task::spawn(async move {
-                    let mut so_far = Vec::new();
-                    for contender in contenders(&run) {
-                        so_far.push(try_out(&run, contender).await);
-                        results.set(so_far.clone());
-                    }
-                })
-            });
-            move || drop(task)
-        }
+    let (run, experiment) = (use_pipeline().run, use_kept().strategies);
+    let kept = experiment.kept.clone();
+    use_effect_with(run.clone().filter(|_| kept.is_none()), move |run| {
+        let Some(run) = run.clone() else { return };
+        experiment.start(run.job.clone(), Results::new(), |publish| async move {
+            let mut so_far = Results::new();
+            for contender in contenders(&run) {
+                so_far.push(try_out(&run, contender).await);
+                publish.emit(so_far.clone());
+            }
+            so_far
+        });
     });
     let Some(run) = run else { return html! {} };
+    let results = kept.as_ref().map_or(&[][..], |kept| &kept.findings);
 
     let cell = |measure: &Measure, result: &StrategyResult| {
         let (value, most) = ((measure.of)(result), results.iter().flatten().map(measure.of).fold(1.0, f64::max));
@@ -95,9 +97,9 @@ pub fn Comparison() -> Html {
             None => {
                 html! { <td colspan="5" class="faint">{if position == results.len() { "Running…" } else { "Waiting" }}</td> }
             }
-            Some(Err(problem)) => html! { <td colspan="5">{problem}</td> },
+            Some(Err(problem)) => html! { <td colspan="5">{with_code(problem)}</td> },
             Some(Ok(result)) => html! {
-                <><td title={result.report.summary.clone()}>{answer(result)}</td>{for MEASURES.iter().map(|it| cell(it, result))}</>
+                <><td title={result.report.summary.replace('`', "")}>{answer(result)}</td>{for MEASURES.iter().map(|it| cell(it, result))}</>
             },
         };
         html! { <tr><th scope="row">{contender.name}</th>{cells}</tr> }

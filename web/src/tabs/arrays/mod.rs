@@ -1,6 +1,6 @@
 //! The Arrays tab: how each read was resolved, the strategies side by side, and the witness index.
 
-mod comparison;
+pub(super) mod comparison;
 mod reads;
 mod witness;
 

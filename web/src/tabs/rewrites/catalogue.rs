@@ -2,19 +2,20 @@
 
 use super::{Bench, change};
 use crate::components::controls::{checkbox, text_of};
-use crate::components::empty;
+use crate::components::{empty, with_code};
 use crate::pipeline::use_answer;
 use crate::state::{Store, configure, use_store};
 use crate::words::{counted, grouped};
 use unspool_core::rules::{Entry, Form, Switches};
 use unspool_core::view::{LogFilter, RuleCounts};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 pub fn rule_text(rule: &Entry) -> Html {
     html! {
         <div class="rule-text">
             <code>{&rule.text}</code>
-            <p>{&rule.why}{" "}<span class="faint sources">{rule.source_list()}</span></p>
+            <p>{with_code(&rule.why)}{" "}<span class="faint sources">{rule.source_list()}</span></p>
         </div>
     }
 }
@@ -26,15 +27,40 @@ fn matches(rule: &Entry, search: &str) -> bool {
     search.to_lowercase().split_whitespace().all(|word| all.contains(word))
 }
 
-/// The box of a rule or a group, ticked if all that it stands for are on.
+#[derive(Properties, PartialEq)]
+struct SwitchProps {
+    name: AttrValue,
+    /// `None` if some of its rules are on and some off.
+    on: Option<bool>,
+    on_change: Callback<Event>,
+}
+
+#[component]
+fn Switch(SwitchProps { name, on, on_change }: &SwitchProps) -> Html {
+    let node = use_node_ref();
+    // No attribute says that a box is partly ticked, and each click takes it back.
+    use_effect({
+        let (node, partly) = (node.clone(), on.is_none());
+        move || node.cast::<HtmlInputElement>().into_iter().for_each(|input| input.set_indeterminate(partly))
+    });
+    html! {
+        <label class="checkbox">
+            <input ref={node} type="checkbox" checked={*on == Some(true)} onchange={on_change} />{name}
+        </label>
+    }
+}
+
+/// The box of a rule or a group. A click switches all that it stands for on, unless they all are.
 fn switch(store: &Store, name: &str, members: &[&Entry]) -> Html {
     let switches = Switches(&store.job.options.rules);
     if members.iter().all(|rule| rule.form == Form::Lowering) {
         return html! { <span class="fixed" title="The solver needs this, so it has no switch">{name}</span> };
     }
-    let on = members.iter().all(|rule| switches.is_on(rule));
-    let list = switches.with(name, members, !on);
-    checkbox(name.to_owned(), on, configure(store, move |job, _| job.options.rules = list.clone()))
+    let all_are = |on| members.iter().all(|rule| rule.form == Form::Lowering || switches.is_on(rule) == on);
+    let on = [true, false].into_iter().find(|&on| all_are(on));
+    let list = switches.with(name, members, on != Some(true));
+    let on_change = configure(store, move |job, _| job.options.rules = list.clone());
+    html! { <Switch name={name.to_owned()} {on} {on_change} /> }
 }
 
 #[component]

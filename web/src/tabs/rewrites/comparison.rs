@@ -18,7 +18,7 @@ fn figures(report: &Report, outcome: Option<&str>) -> Html {
         <>
             for count in [stats.terms, stats.gates, stats.clauses] { <td class="count">{grouped(count)}</td> }
             <td class="count">{if outcome.is_some() { "–".into() } else { duration(stats.ms.solve) }}</td>
-            <td title={report.reason.clone().filter(|_| gave_up)}>{outcome.map_or(verdict, str::to_owned)}</td>
+            <td title={report.reason.as_ref().filter(|_| gave_up).map(|it| it.replace('`', ""))}>{outcome.map_or(verdict, str::to_owned)}</td>
         </>
     }
 }

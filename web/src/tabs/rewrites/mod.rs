@@ -5,14 +5,15 @@ mod catalogue;
 mod chart;
 mod code_field;
 mod comparison;
-mod ranking;
+pub(super) mod ranking;
 mod scratchpad;
 mod step;
+mod step_graph;
 mod stepper;
 mod writing;
 
 use super::{Spec, Tab};
-use crate::components::controls::segmented;
+use crate::components::controls::{checkbox, segmented};
 use crate::state::{Action, Store, adjust, use_store};
 use crate::words::counted;
 use serde::{Deserialize, Serialize};
@@ -52,6 +53,9 @@ pub struct View {
     pub search: String,
     /// Whether the catalogue also lists the rules that did not fire.
     pub idle_rules: bool,
+    pub rank_by: ranking::Measure,
+    /// Whether a step is drawn, and not written out.
+    pub step_as_graph: bool,
     /// What was typed, if it is no longer the example.
     pub draft: Option<String>,
     pub scratch: Option<String>,
@@ -104,7 +108,7 @@ fn term(fragments: &[Fragment], on_ask: Option<&Callback<u32>>) -> Html {
 #[component]
 fn Rewrites() -> Html {
     let store = use_store();
-    let View { bench, notation, .. } = store.views.rewrites;
+    let View { bench, notation, step_as_graph, .. } = store.views.rewrites;
     let benches = [
         (Bench::Steps, "Steps"),
         (Bench::Rules, "Rules"),
@@ -118,6 +122,9 @@ fn Rewrites() -> Html {
             <div class="toolbar">
                 {segmented("Laboratory", &benches, bench, change(&store, |view, bench| view.bench = bench))}
                 <span class="spacer" />
+                if bench == Bench::Steps {
+                    {checkbox("As a graph", step_as_graph, change(&store, |view, on| view.step_as_graph = on))}
+                }
                 if matches!(bench, Bench::Steps | Bench::Scratchpad) {
                     {segmented("Notation", &notations, notation, change(&store, |view, it| view.notation = it))}
                 }

@@ -1,23 +1,28 @@
 //! Leaves out each rule that fired in turn, and ranks the rules by what that costs.
 
 use super::background::{ask, trial};
+use super::change;
 use crate::checker::{Checker, Died};
 use crate::components::controls::select;
 use crate::components::empty;
-use crate::pipeline::{Run, Task, use_answer, use_pipeline};
+use crate::pipeline::{Run, use_answer, use_pipeline};
+use crate::state::{Job, use_store};
+use crate::tabs::experiment::use_kept;
 use crate::words::{counted, duration, grouped};
-use std::rc::Rc;
+use serde::{Deserialize, Serialize};
 use unspool_core::rules::Form;
 use unspool_core::view::RuleCounts;
-use unspool_core::{Report, Verdict};
+use unspool_core::{Options, Report, Verdict};
 use yew::prelude::*;
 
 /// A check without a rule may take this many times as long as the one with it, and at least `LEAST_SECONDS`.
 const PATIENCE: f64 = 5.0;
 const LEAST_SECONDS: f64 = 3.0;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Measure {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Measure {
+    #[default]
     Terms,
     Gates,
     Clauses,
@@ -41,13 +46,21 @@ impl Measure {
 }
 
 #[derive(Clone, Default)]
-struct Findings {
+pub struct Findings {
+    /// How many rules are to be tried.
+    total: usize,
     /// With no rule left out, measured in the same way as the others.
     baseline: Option<Report>,
     /// A rule, and the report without it unless that gave no verdict.
     without: Vec<(String, Option<Report>)>,
-    running: bool,
     death: Option<Died>,
+}
+
+/// A ranking outlasts a change of rules, since that is what it invites.
+pub fn still_applies(measured: &Job, now: &Job) -> bool {
+    let (mut now, Options { rules, own_rules, force_rules, .. }) = (now.clone(), measured.options.clone());
+    (now.options.rules, now.options.own_rules, now.options.force_rules) = (rules, own_rules, force_rules);
+    now == *measured
 }
 
 async fn rank(run: &Run, rules: &[String], findings: &mut Findings, publish: impl Fn(&Findings)) -> Result<(), Died> {
@@ -104,65 +117,56 @@ fn bars(findings: &Findings, baseline: &Report, measure: Measure) -> Html {
 
 #[component]
 pub fn Ranking() -> Html {
-    let (run, counts) = (use_pipeline().run, use_answer(Some(RuleCounts)));
-    let (findings, measure) = (use_state(Findings::default), use_state(|| Measure::Terms));
-    let task = use_mut_ref(|| None::<Task>);
-    use_effect_with(run.clone(), {
-        let (task, findings) = (task.clone(), findings.setter());
-        move |_| {
-            findings.set(Findings::default());
-            move || drop(task.take())
-        }
-    });
+    let (store, run, counts) = (use_store(), use_pipeline().run, use_answer(Some(RuleCounts)));
+    let experiment = use_kept().ranking;
     let (Some(run), Some(counts)) = (run, counts) else { return html! {} };
     let fired = counts.iter().filter(|(rule, count)| *count > 0 && rule.form != Form::Lowering);
-    let rules: Rc<[String]> = fired.map(|(rule, _)| rule.name.clone()).collect();
-    if rules.is_empty() {
+    let rules: Vec<String> = fired.map(|(rule, _)| rule.name.clone()).collect();
+    let (total, kept, measure) = (rules.len(), experiment.kept.clone(), store.views.rewrites.rank_by);
+    if total == 0 && kept.is_none() {
         return empty("No rule that can be switched off fired here.");
     }
 
-    let start_or_stop = {
-        let (findings, rules) = (findings.clone(), rules.clone());
-        move |_| {
-            if findings.running {
-                task.take();
-                return findings.set(Findings { running: false, ..Findings::clone(&findings) });
-            }
-            let (run, rules, findings) = (run.clone(), rules.clone(), findings.setter());
-            let mut found = Findings { running: true, ..Findings::default() };
-            findings.set(found.clone());
-            task.replace(Some(Task::spawn(async move {
-                let death = rank(&run, &rules, &mut found, |found| findings.set(found.clone())).await.err();
-                findings.set(Findings { running: false, death, ..found });
-            })));
+    let running = kept.as_ref().is_some_and(|kept| kept.running);
+    let is_of_other_rules = kept.as_ref().is_some_and(|kept| kept.job != run.job);
+    let findings = kept.as_ref().map(|kept| &kept.findings);
+    let start_or_stop = move |_| {
+        if running {
+            return experiment.stop();
         }
+        let (run, rules, mut found) = (run.clone(), rules.clone(), Findings { total, ..Findings::default() });
+        experiment.start(run.job.clone(), found.clone(), |publish| async move {
+            let death = rank(&run, &rules, &mut found, |found| publish.emit(found.clone())).await.err();
+            Findings { death, ..found }
+        });
     };
     let measures =
         [(Measure::Terms, "terms"), (Measure::Gates, "gates"), (Measure::Clauses, "clauses"), (Measure::Time, "time")];
-    let choose = Callback::from({
-        let measure = measure.setter();
-        move |chosen| measure.set(chosen)
-    });
     html! {
         <>
             <div class="toolbar">
-                <button onclick={start_or_stop}>{if findings.running { "Stop ranking" } else { "Rank the rules" }}</button>
-                if findings.running || findings.baseline.is_some() {
-                    <span class="faint">{format!("{} of {} tried", findings.without.len(), counted(rules.len(), "rule"))}</span>
+                <button disabled={total == 0 && !running} onclick={start_or_stop}>
+                    {if running { "Stop ranking" } else { "Rank the rules" }}
+                </button>
+                if let Some(findings) = findings {
+                    <span class="faint">{format!("{} of {} tried", findings.without.len(), counted(findings.total, "rule"))}</span>
                 }
                 <span class="spacer" />
-                {select("Rank by", measures, &*measure, choose)}
+                {select("Rank by", measures, &measure, change(&store, |view, measure| view.rank_by = measure))}
             </div>
-            if let Some(baseline) = &findings.baseline {
-                {bars(&findings, baseline, *measure)}
+            if let Some((findings, baseline)) = findings.and_then(|it| Some((it, it.baseline.as_ref()?))) {
+                {bars(findings, baseline, measure)}
             } else {
                 {empty(format!(
                     "This checks the program {}, each time without one of the rules that fired. \
                      A rule that makes no change may still matter: another may have stood in for it.",
-                    counted(rules.len(), "time"),
+                    counted(total, "time"),
                 ))}
             }
-            if let Some(Died(why)) = &findings.death { <p class="note" role="alert">{why}</p> }
+            if is_of_other_rules {
+                <p class="note">{"This was measured before you changed the rules. Rank again to measure your present choice."}</p>
+            }
+            if let Some(Died(why)) = findings.and_then(|it| it.death.as_ref()) { <p class="note" role="alert">{why}</p> }
         </>
     }
 }

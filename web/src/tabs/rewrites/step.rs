@@ -1,7 +1,8 @@
 //! One firing in full, or how a term came to be.
 
 use super::catalogue::rule_text;
-use super::{change, term};
+use super::step_graph::StepGraph;
+use super::{View, change, term};
 use crate::pipeline::use_answer;
 use crate::state::use_store;
 use crate::words::{counted, grouped};
@@ -31,7 +32,9 @@ pub struct StepProps {
 
 #[component]
 pub fn StepPane(StepProps { step, on_row }: &StepProps) -> Html {
-    let on_ask = change(&use_store(), |view, term| view.asked = Some(term));
+    let store = use_store();
+    let View { step_as_graph, notation, .. } = store.views.rewrites;
+    let on_ask = change(&store, |view, term| view.asked = Some(term));
     let fact =
         |name: &str, fragments: &[Fragment]| html! { <><dt>{name}</dt><dd>{term(fragments, Some(&on_ask))}</dd></> };
     let ask = |label: &str, fragments: &[Fragment]| {
@@ -44,8 +47,34 @@ pub fn StepPane(StepProps { step, on_row }: &StepProps) -> Html {
         Some([before, after]) => format!("{} → {}", grouped(before as usize), counted(after as usize, "term")),
         None => "in a term that no check holds".into(),
     };
+    let in_words = || {
+        html! {
+            <>
+                <dl>
+                    {fact("Matched", &step.matched)}
+                    if !step.bindings.is_empty() {
+                        <dt>{"With"}</dt>
+                        <dd>
+                            for (name, bound) in &step.bindings {
+                                <div><code>{format!("{name} = ")}</code>{term(bound, Some(&on_ask))}</div>
+                            }
+                        </dd>
+                    }
+                    {fact("Result", &step.result)}
+                    {for step.source.iter().map(source_line)}
+                </dl>
+                if let Some([old, new]) = &step.surroundings {
+                    <h3>{"The change "}<span class="faint">{&effect}</span></h3>
+                    <dl>{fact("Before", old)}{fact("After", new)}</dl>
+                }
+                <p class="faint">
+                    {"Click any part of a term to ask how it came to be, or "}{ask("ask of the matched term", &step.matched)}{"."}
+                </p>
+            </>
+        }
+    };
     html! {
-        <section aria-label="Step">
+        <section aria-label="Step" class={classes!(step_as_graph.then_some("drawn"))}>
             <header>
                 <h2>{format!("Step {}: {}", grouped(step.step + 1), step.rule.name)}</h2>
                 <span class="faint">{step.rule.kind.to_string()}</span>
@@ -55,26 +84,7 @@ pub fn StepPane(StepProps { step, on_row }: &StepProps) -> Html {
                 </button>
             </header>
             {rule_text(&step.rule)}
-            <dl>
-                {fact("Matched", &step.matched)}
-                if !step.bindings.is_empty() {
-                    <dt>{"With"}</dt>
-                    <dd>
-                        for (name, bound) in &step.bindings {
-                            <div><code>{format!("{name} = ")}</code>{term(bound, Some(&on_ask))}</div>
-                        }
-                    </dd>
-                }
-                {fact("Result", &step.result)}
-                {for step.source.iter().map(source_line)}
-            </dl>
-            if let Some([old, new]) = &step.surroundings {
-                <h3>{"The change "}<span class="faint">{effect}</span></h3>
-                <dl>{fact("Before", old)}{fact("After", new)}</dl>
-            }
-            <p class="faint">
-                {"Click any part of a term to ask how it came to be, or "}{ask("ask of the matched term", &step.matched)}{"."}
-            </p>
+            if step_as_graph { <StepGraph step={step.step} {notation} effect={effect.clone()} /> } else { {in_words()} }
         </section>
     }
 }

@@ -19,7 +19,7 @@ const MS_PER_STEP: u32 = 700;
 #[component]
 pub fn Stepper() -> Html {
     let (store, focus, pipeline) = (use_store(), use_focus(), use_pipeline());
-    let View { ref filter, row, notation, asked, .. } = store.views.rewrites;
+    let View { ref filter, row, notation, asked, step_as_graph, .. } = store.views.rewrites;
     let window = use_window(|rows| LogRows { rows, filter: filter.clone(), notation });
     let step = use_answer(Some(ShowStep { row, filter: filter.clone(), notation }));
     let (sizes, counts) = (use_answer(Some(Sizes)), use_answer(Some(RuleCounts)));
@@ -88,7 +88,9 @@ pub fn Stepper() -> Html {
     html! {
         <>
             <p class="rewrite-headline">{headline}</p>
-            <Chart {sizes} step={step.as_ref().map(|step| step.step)} on_pick={&to_step} />
+            if !step_as_graph {
+                <Chart {sizes} step={step.as_ref().map(|step| step.step)} on_pick={&to_step} />
+            }
             <div class="toolbar rewrite-controls">
                 <button disabled={row == 0} onclick={advance.reform(|_| -1)}>{"Back"}</button>
                 <button disabled={row >= last} onclick={advance.reform(|_| 1)}>{"Forward"}</button>
