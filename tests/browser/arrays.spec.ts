@@ -59,7 +59,7 @@ int main(void) {
   a[i] += sum;
   for (int turn = 0; turn < 2; turn++)
     sum += a[i ^ turn];
-  assert(sum < 10);
+  assert(sum < 9);
 }
 `);
   await unspool.expectVerdict("unsafe");

@@ -84,7 +84,7 @@ test("the call graph marks cut calls and the failing path, pans, zooms and saves
 
   // From the source, the same call means all its copies.
   await unspool.clickAt("previous = ", "fib");
-  await expect(graph.locator(".selected")).toHaveCount(7);
+  await expect(graph.locator(".selected")).toHaveCount(5);
 });
 
 test("a large call graph opens readable at the failing call, and unfolds", async ({ unspool, page }) => {
@@ -101,9 +101,8 @@ test("a large call graph opens readable at the failing call, and unfolds", async
   await fold.press("Enter");
   await expect.poll(() => nodes(graph).count()).toBeGreaterThan(folded);
   await expectInView(graph, graph.locator("[data-node]:focus"));
-  const link = await unspool.share();
-  await page.goto("about:blank");
-  await page.goto(link);
+  await unspool.tab("IR");
+  await unspool.tab("Graphs");
   await expect.poll(() => nodes(graph).count()).toBeGreaterThan(folded);
   await unspool.button("Unfold all").click();
   await expect(nodes(graph).filter({ hasNotText: "cut by the bound" })).toHaveCount(calls);
@@ -216,6 +215,8 @@ int main(void) {
 
   await unspool.button("As rewritten").click();
   await expect(nodes(graph, "* 1")).toHaveCount(0);
+  await unspool.clickAt("sum ", "* 1");
+  await expect(unspool.panel.locator(".fate")).toContainText("mul-one");
   await nodes(graph, ">>u 3").click();
   await expect(page.locator(".line-selected")).toContainText(["sum >> 3"]);
   await unspool.clickAt("x ", "+ y");

@@ -78,10 +78,8 @@ impl Checked {
             Sort::Memory | Sort::Contents if terms[part].op != Op::Variable => outline.name(part).or(Some("…")),
             _ => outline.name(part).or((depth > 3).then_some("…")),
         };
-        shortened(
-            &ilr::print(terms, term, Notation::C, |part, depth| name(part, depth).map(String::from)).text,
-            LONGEST_TEXT,
-        )
+        let mut name = |part, depth| name(part, depth).map(String::from);
+        shortened(&ilr::print_with(&outline.vocabulary, terms, term, Notation::C, &mut name).text, LONGEST_TEXT)
     }
 
     /// Follows the log from a raw read, through the reads that each step gives back.

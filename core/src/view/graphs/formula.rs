@@ -4,10 +4,11 @@ use super::path::Path;
 use super::terms::{Labels, TermGraph};
 use crate::encode::CutReason;
 use crate::host::Host;
-use crate::ilr::{Notation, Op, TermId, Terms};
+use crate::ilr::{Notation, TermId, Terms};
 use crate::options::CheckKind;
 use crate::view::dot::{Drawing, Graph, GraphNode, Look, counted};
 use crate::view::focus::ir_line;
+use crate::view::formula::is_literal;
 use crate::view::{Checked, Form, Request, Session, Trace};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -73,7 +74,7 @@ impl Request for FormulaGraph {
         let roots = Vec::from_iter(goals.iter().map(|goal| goal.term));
         let census = Census::of(terms, &roots);
 
-        let (mut graph, mut listed) = (TermGraph::new(terms), vec![false; goals.len()]);
+        let (mut graph, mut listed) = (TermGraph::new(terms, Some(&outline.vocabulary)), vec![false; goals.len()]);
         let mut list = |graph: &mut TermGraph, first: usize, count: usize, most: usize| {
             let places = first.min(goals.len())..goals.len().min(first + count);
             listed[places.clone()].fill(true);
@@ -84,7 +85,7 @@ impl Request for FormulaGraph {
             false => list(&mut graph, 0, 1, OPENING_TERMS),
         }
         let is_selected = |lines: &[u32]| lines.iter().any(|line| self.around.binary_search(line).is_ok());
-        let is_wanted = |term: &TermId| terms[*term].op != Op::Constant && is_selected(outline.origins(*term));
+        let is_wanted = |term: &TermId| !is_literal(terms, *term) && is_selected(outline.origins(*term));
         let mut way = Vec::new();
         if !self.around.is_empty() && !graph.shown().iter().any(is_wanted) {
             way = way_up(terms, &roots, is_wanted);
@@ -138,12 +139,12 @@ impl Request for FormulaGraph {
             drawing.statement(format_args!("n{from} -> n{to} [style=dotted]"));
         }
         let checks = checked.encoding().obligations.checks.iter();
-        let of_checks = terms.cone(checks.filter_map(|check| checked.goal_in(self.form, check.failure)));
+        let of_checks = terms.cone(checks.filter_map(|check| checked.in_form(check.failure, self.form)));
         Some(FormulaDrawing {
             graph: drawing.finish(None),
             terms: of_checks.len(),
             terms_of_cuts: census.cone.iter().filter(|term| of_checks.binary_search(term).is_err()).count(),
-            shared: census.cone.iter().filter(|&term| terms[*term].op != Op::Constant && census.uses[term] > 1).count(),
+            shared: census.cone.iter().filter(|&term| !is_literal(terms, *term) && census.uses[term] > 1).count(),
             written_out: census.written_out,
             discharged,
             is_full: graph.is_full(),
@@ -152,15 +153,11 @@ impl Request for FormulaGraph {
 }
 
 impl Checked {
-    /// What the solver was not asked about has not been rewritten.
-    fn goal_in(&self, form: Form, raw: TermId) -> Option<TermId> {
-        if form == Form::Encoded { Some(raw) } else { self.encoding().rewriter.cached(raw) }
-    }
-
     /// The failing check, the assertions, the other checks, and the cuts; and how many checks cannot fail.
     fn goals(&self, form: Form, path: &Path) -> (Vec<Goal>, usize) {
         let (module, encoding) = (self.module(), self.encoding());
-        let in_form = |raw| self.goal_in(form, raw);
+        // What the solver was not asked about has not been rewritten.
+        let in_form = |raw| self.in_form(raw, form);
         let guard = self.record().blocks.iter().find(|copy| path.fails_in(copy)).map(|copy| copy.guard);
         let checks = &encoding.obligations.checks;
         let alike = |&place: &usize| {

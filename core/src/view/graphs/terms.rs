@@ -1,7 +1,8 @@
 //! Terms as a graph, in which a term that is used twice is one node with two arrows to it.
 
-use crate::ilr::{self, Notation, Op, TermId, Terms};
+use crate::ilr::{self, Notation, Op, TermId, Terms, Vocabulary};
 use crate::view::dot::{Drawing, FAINT, GraphNode, Look, MAX_NODES, escaped};
+use crate::view::formula::is_literal;
 use crate::view::listing::shortened;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
@@ -15,6 +16,8 @@ const SLOT: &str = "\u{1}";
 /// The terms that are drawn. An operand that is not is drawn as a fold, or if it is a constant, within its user.
 pub(in crate::view) struct TermGraph<'a> {
     terms: &'a Terms,
+    /// With it, terms are worded as in the Formula tab, where a fixed address is a constant too.
+    vocabulary: Option<&'a Vocabulary>,
     shown: Vec<TermId>,
     /// By term, its node.
     nodes: FxHashMap<TermId, u32>,
@@ -30,8 +33,8 @@ pub(in crate::view) struct Labels<'a> {
 }
 
 impl<'a> TermGraph<'a> {
-    pub fn new(terms: &'a Terms) -> Self {
-        Self { terms, shown: Vec::new(), nodes: FxHashMap::default() }
+    pub fn new(terms: &'a Terms, vocabulary: Option<&'a Vocabulary>) -> Self {
+        Self { terms, vocabulary, shown: Vec::new(), nodes: FxHashMap::default() }
     }
 
     pub fn shown(&self) -> &[TermId] {
@@ -42,13 +45,17 @@ impl<'a> TermGraph<'a> {
         self.shown.len() >= MAX_NODES
     }
 
+    fn is_constant(&self, term: TermId) -> bool {
+        if self.vocabulary.is_some() { is_literal(self.terms, term) } else { self.terms[term].op == Op::Constant }
+    }
+
     /// Adds up to `most` operators breadth first, going down no more than `depth` levels.
     pub fn spread(&mut self, roots: &[TermId], most: usize, depth: usize) {
         let limit = MAX_NODES.min(self.shown.len() + most);
         let (mut queue, mut seen) = (VecDeque::from_iter(roots.iter().map(|&root| (root, 0))), FxHashSet::default());
         while let Some((term, level)) = queue.pop_front().filter(|_| self.shown.len() < limit) {
             let operands = self.terms[term].operands();
-            if level < depth && !operands.is_empty() && seen.insert(term) {
+            if level < depth && !operands.is_empty() && !self.is_constant(term) && seen.insert(term) {
                 self.shown.extend(Some(term).filter(|term| !self.shown.contains(term)));
                 queue.extend(operands.iter().map(|&operand| (operand, level + 1)));
             }
@@ -82,7 +89,7 @@ impl<'a> TermGraph<'a> {
         let (op, name) = (self.terms[term].op, (labels.name)(term).map(|name| shortened(name, LONGEST_NAME)));
         let (node, remark) = (GraphNode { ir_lines: (labels.ir_lines)(term), context: None }, (labels.remark)(term));
         let text = self.operator(term, labels.notation).0;
-        let number = if op.arity() == 0 {
+        let number = if op.arity() == 0 || self.is_constant(term) {
             let title = name.filter(|_| op == Op::Variable).unwrap_or_else(|| shortened(&text, LONGEST_NAME));
             drawing.node(node, Look::Plain, &title, &remark, &[])
         } else if self.shown.contains(&term) {
@@ -100,12 +107,16 @@ impl<'a> TermGraph<'a> {
     /// The text of a term with a slot for each operand that is no constant, and those operands.
     fn operator(&self, term: TermId, notation: Notation) -> (String, Vec<TermId>) {
         let mut operands = Vec::new();
-        let printed = ilr::print(self.terms, term, notation, |operand, _| {
-            (self.terms[operand].op != Op::Constant).then(|| {
+        let mut slot = |operand, _| {
+            (!self.is_constant(operand)).then(|| {
                 operands.push(operand);
-                SLOT.into()
+                SLOT.to_owned()
             })
-        });
+        };
+        let printed = match self.vocabulary {
+            Some(vocabulary) => ilr::print_with(vocabulary, self.terms, term, notation, &mut slot),
+            None => ilr::print(self.terms, term, notation, slot),
+        };
         (printed.text, operands)
     }
 }

@@ -30,7 +30,7 @@ impl Request for DrawStep {
         let (before, after) = (terms.cone([matched]), terms.cone([result]));
         let is_in = |cone: &[TermId], term| cone.binary_search(&term).is_ok();
 
-        let mut graph = TermGraph::new(terms);
+        let mut graph = TermGraph::new(terms, None);
         for (side, reach) in [matched, result].into_iter().zip(checked.reaches(firing)) {
             graph.spread(&[side], ROOM, reach);
         }

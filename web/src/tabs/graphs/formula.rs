@@ -3,12 +3,12 @@
 use super::{Shown, Unfolding, advice};
 use crate::components::GraphView;
 use crate::components::controls::segmented;
-use crate::focus::use_focus;
+use crate::focus::{use_fate, use_focus};
 use crate::pipeline::use_answer;
 use crate::state::{adjust, use_store};
 use crate::words::{counted, grouped};
 use std::rc::Rc;
-use unspool_core::view::{Form, FormulaDrawing, FormulaGraph, GraphNode};
+use unspool_core::view::{self, Form, FormulaDrawing, FormulaGraph, FormulaQuery, GraphNode};
 use yew::prelude::*;
 
 fn note(drawing: &FormulaDrawing) -> String {
@@ -25,6 +25,17 @@ fn note(drawing: &FormulaDrawing) -> String {
         note += &format!(". {} cannot fail", counted(drawing.discharged, "further check"));
     }
     format!("{note}.{}", advice(&drawing.graph, drawing.is_full))
+}
+
+#[derive(Properties, PartialEq)]
+struct FateProps {
+    form: Form,
+}
+
+/// Says why nothing is marked, as the Formula tab does.
+#[component]
+fn Fate(&FateProps { form }: &FateProps) -> Html {
+    use_fate(view::Shown::Formula(FormulaQuery { form, ..FormulaQuery::default() }))
 }
 
 #[hook]
@@ -68,6 +79,7 @@ pub(super) fn use_formula(is_shown: bool) -> Option<Shown> {
         drawing => html! {
             <>
                 <GraphView key="formula" title="Formula" graph={drawing.map(|it| Rc::new(it.graph.clone()))} {on_pick} {on_unfold} />
+                <Fate key="fate" form={view.form} />
                 <p key="note" class="note">{drawing.map(note).unwrap_or_default()}</p>
             </>
         },
