@@ -163,6 +163,7 @@ unsigned large(unsigned n) { return n + 1; }
 struct point flip(struct point p) { return (struct point){p.y, p.x}; }
 struct big grow(long n) { return (struct big){{n, n, -n}, 1}; }
 enum colour paint(double d, int *p) { return d > *p ? GREEN : RED; }
+char first(const char *s) { return *s; }
 int one(void) { return 1; }
 int two(void) { return 2; }
 int nondet_int(void);
@@ -172,6 +173,8 @@ int main(void) {
   flip((struct point){1, -2});
   grow(7);
   paint(1.5, &limit);
+  char word[] = "hi";
+  first(word + 1);
   assert(pick() == 1);
 }
 `, "2", "unsafe");
@@ -181,6 +184,7 @@ int main(void) {
     /flip\(p = {.x = 1, .y = -2}\)\s+returns {.x = -2, .y = 1}/,
     /grow\(n = 7\)\s+returns {.cells = {7, 7, -7}, .flag = 1}/,
     /paint\(d = 1.5, p = &limit\)\s+returns GREEN/,
+    /first\(s = &word\[1\] "i"\)\s+returns 105 'i'/,
     /two\(\)\s+returns 2/,
   ]);
 });

@@ -96,7 +96,7 @@ impl Machine<'_> {
         let debug = &self.module.debug;
         let (parts, count): (Vec<String>, u64) = match ty.parts(debug) {
             Parts::None => {
-                let scalar = ty.notation(debug).zip(ty.size(debug)).and_then(|(notation, size)| {
+                let scalar = ty.notation(debug).zip(ty.value_size(debug)).and_then(|(notation, size)| {
                     let scalar = self.scalar_in(bytes, start, size, notation)?;
                     Some(self.spell_typed(scalar, ty, notation, 8 * size as u32))
                 });
@@ -145,10 +145,17 @@ impl Machine<'_> {
         Some(is_inside.then(read)?.ok()?.scalar)
     }
 
-    fn spell_typed(&self, scalar: Scalar, _: CType, notation: Notation, width: u32) -> String {
-        match scalar.object().filter(|_| notation == Notation::Pointer) {
-            Some(id) => format!("&{}", self.names.label(&self.state.memory[id])),
-            None => notation.write(&self.module.debug, &scalar.bits, width),
-        }
+    /// A pointer to characters is followed by the string that it points to.
+    fn spell_typed(&self, scalar: Scalar, ty: CType, notation: Notation, width: u32) -> String {
+        let (debug, memory) = (&self.module.debug, &self.state.memory);
+        let scalar = if notation == Notation::Pointer { memory.resolve(scalar) } else { scalar };
+        let pointee = ty.pointee(debug).map(CType::from);
+        let text = self.spell_scalar(&scalar, notation, width, pointee.and_then(|it| it.size(debug)));
+        let is_string = pointee.is_some_and(|it| it.is_plain_char(debug)) && !text.starts_with('"');
+        let string = scalar.object().filter(|&id| is_string && memory[id].life == Life::Alive).and_then(|id| {
+            let start = memory.offset(id, &scalar);
+            self.spell_string(id, start, memory[id].size.checked_sub(start)?)
+        });
+        string.map_or_else(|| text.clone(), |string| format!("{text} {string}"))
     }
 }
