@@ -52,7 +52,7 @@ pub(crate) struct Replay {
     pub outcome: Outcome,
     /// The inputs that the run read, in order.
     pub inputs: Vec<ReadInput>,
-    /// The same as a person would give them, each with its value unless it is an event.
+    /// If it fails, the same as a person would give them, each with its value unless it is an event.
     pub described: Vec<(String, Option<String>)>,
     /// What was typed, as a string literal.
     pub stdin: Option<String>,
@@ -100,12 +100,13 @@ pub(crate) fn replay(program: &Program, inputs: &mut Inputs, options: &Options, 
     let mut machine = machine::Machine::new(program, inputs, options);
     let outcome = machine.run(host);
     let inputs = machine.listed_inputs().into_iter().map(|listed| listed.input).collect();
+    let described = if matches!(outcome, Outcome::Failed(_)) { machine.described_inputs() } else { Vec::new() };
     let (conditions, stray_found_object) = (machine.conditions(), machine.stray_found_object);
     Replay {
         counters: machine.counters_at(&outcome),
         outcome,
         inputs,
-        described: machine.described_inputs().into_iter().map(|input| (input.name, input.value)).collect(),
+        described: described.into_iter().map(|input| (input.name, input.value)).collect(),
         stdin: machine.spell_stdin(),
         conditions,
         allocation_failed: machine.allocation_failed,

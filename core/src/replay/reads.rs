@@ -179,17 +179,16 @@ impl Machine<'_> {
         let (memory, debug) = (&self.state.memory, &self.module.debug);
         let part_at = |(object, offset): Place| self.names.part(&memory[object], offset, true);
         let mut place = (source.object, source.offset + offset);
+        let mut part = part_at(place);
         // Bytes that began in a temporary go by the variable that they have been copied to.
-        if let Some((copy, _)) = whole.filter(|&(copy, _)| part_at(place).ty.is_none() && part_at(copy).ty.is_some()) {
-            place = copy;
+        if let Some((copy, _)) = whole.filter(|&(copy, _)| part.ty.is_none() && part_at(copy).ty.is_some()) {
+            (place, part) = (copy, part_at(copy));
         }
         let part = match &source.cause {
-            Cause::MadeSymbolic(Some(name)) if place == (source.object, offset) => part_at(place).renamed(name.clone()),
-            Cause::MadeSymbolic(Some(name)) if part_at(place).ty.is_none() => Part::new(name.clone(), None).at(offset),
-            _ => Some(part_at(place))
-                .filter(|part| part.ty.is_some())
-                .or_else(|| self.stand_in(source, offset))
-                .unwrap_or_else(|| part_at(place)),
+            Cause::MadeSymbolic(Some(name)) if place == (source.object, offset) => part.renamed(name.clone()),
+            _ if part.ty.is_some() => part,
+            Cause::MadeSymbolic(Some(name)) => Part::new(name.clone(), None).at(offset),
+            _ => self.stand_in(source, offset).unwrap_or(part),
         };
         let home = Home { object: place.0, offset: place.1, size, part: part.narrowed(debug, Some(size)) };
         // Clang keeps the result there, and one that was never returned is no input.

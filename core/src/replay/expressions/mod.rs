@@ -1,19 +1,19 @@
 //! The C expression that a register holds, and whether it is signed, worked out from the IR and its debug info.
 
-use super::memory::Kind;
+mod operators;
+mod places;
+mod signs;
+
 use super::names::Names;
 use super::number::Number;
-use super::parts::Part;
 use super::source_types::{CType, Notation};
 use crate::ir::{
-    BinaryOp, Call, CastOp, ConstantKind, FloatPredicate, FunctionId, InstructionId, Module, Operand, Operation, Place,
-    Predicate, Register, RegisterId, Type, TypeId,
+    BinaryOp, Call, CastOp, ConstantKind, FunctionId, Module, Operand, Operation, Place, Register, RegisterId, Type,
 };
+use operators::{comparison, operator, ordered, type_name};
 
 const DEEPEST_EXPRESSION: u32 = 7;
 const MOST_ARGUMENTS: usize = 3;
-/// How many instructions after a value are searched for a use that shows its sign.
-const USES_SEARCHED: u32 = 48;
 /// Stands for what cannot be told.
 const UNKNOWN: &str = "…";
 
@@ -230,172 +230,4 @@ impl<'a> Expressions<'_, 'a> {
         let expression = self.typed(text, callee.and_then(|callee| self.names.result_type(callee)));
         Some(Expression { signed: callee.and_then(|callee| self.names.returns_signed(callee)), ..expression })
     }
-
-    fn sign_of_parameter(self, call: &Call, index: usize) -> Option<bool> {
-        let (callee, debug) = (self.module.direct_callee(call.callee)?, &self.module.debug);
-        let function = Some(&self.module.functions[callee]).filter(|it| index < it.parameters.len())?;
-        let variable = function.has_body().then(|| self.names.parameter(callee, RegisterId::new(index)))??;
-        CType::from(variable.ty?).notation(debug)?.sign()
-    }
-
-    fn stored_at(self, pointer: Operand, ty: TypeId) -> Option<Expression> {
-        let (debug, size) = (&self.module.debug, Some(self.module.types.store_size(ty)));
-        let part = self.pointee(pointer)?.narrowed(debug, size);
-        Some(self.typed(part.spell(), part.exact_type(debug, size)))
-    }
-
-    fn address(self, pointer: Operand) -> Option<Expression> {
-        let size = match self.definition(pointer) {
-            Some(Operation::GetElementPtr { element, indices, .. }) => {
-                let select = |ty, &index| self.member(ty, index).0;
-                Some(self.module.types.allocation_size(indices.iter().skip(1).fold(*element, select)))
-            }
-            _ => None,
-        };
-        let text = self.pointee(pointer)?.narrowed(&self.module.debug, size).spell_address();
-        // A string literal is its own address.
-        Some(Expression::plain(text.strip_prefix("&\"").map_or(text.clone(), |rest| format!("\"{rest}"))))
-    }
-
-    /// The type that an index of a `getelementptr` leads to, and its offset if the index is constant.
-    fn member(self, ty: TypeId, index: Operand) -> (TypeId, u64) {
-        self.module.types.member(ty, self.literal(index).map_or(0, |index| index.low()))
-    }
-
-    fn pointee(self, pointer: Operand) -> Option<Part> {
-        let (module, debug) = (self.module, &self.module.debug);
-        let inner = Some(Self { depth: self.depth + 1, ..self }).filter(|it| it.depth <= DEEPEST_EXPRESSION)?;
-        let kind = match pointer {
-            Operand::Register(id) => Some(Kind::Local(self.function, id)),
-            Operand::Constant(id) if let ConstantKind::Global(id) = module.constants[id].kind => Some(Kind::Global(id)),
-            Operand::Constant(_) => None,
-        };
-        if let Some(kind) = kind.filter(|kind| matches!(kind, Kind::Global(_)) || self.names.variable(kind).is_some()) {
-            let ty = self.names.variable(&kind).and_then(|variable| variable.ty);
-            return Some(Part::new(self.names.label_of(&kind), ty.map(CType::from)));
-        }
-        match self.definition(pointer) {
-            Some(Operation::GetElementPtr { element, base, indices, .. }) => {
-                let (mut part, mut ty) = (inner.pointee(*base)?, *element);
-                for (position, &index) in indices.iter().enumerate() {
-                    let (next, offset) = if position == 0 { (ty, 0) } else { self.member(ty, index) };
-                    let (stride, text) = (module.types.allocation_size(next), inner.of(index).text);
-                    let beside = part.beside(debug, &text, stride).filter(|_| position == 0 && text != "0");
-                    part = match (beside, self.literal(index)) {
-                        (Some(beside), _) => beside,
-                        (_, Some(count)) if position == 0 => {
-                            part.at(count.low().wrapping_mul(stride)).in_neighbour(debug)
-                        }
-                        (_, Some(_)) => part.at(offset),
-                        (_, None) => part.indexed(debug, text, stride)?,
-                    };
-                    ty = next;
-                }
-                Some(part)
-            }
-            Some(&Operation::Cast { op: CastOp::Bitcast, value, .. }) => inner.pointee(value),
-            Some(Operation::Alloca { .. }) => None,
-            _ => {
-                let pointer = Some(inner.of(pointer)).filter(|it| it.text().is_some())?;
-                Some(Part::behind(
-                    pointer.operand_of(POSTFIX),
-                    pointer.ty.and_then(|ty| ty.pointee(debug)).map(CType::from),
-                ))
-            }
-        }
-    }
-
-    fn sign_in_use(self, register: RegisterId) -> Option<bool> {
-        let (module, function) = (self.module, &self.module.functions[self.function]);
-        let (value, made) = (Operand::Register(register), function.registers[register].definition?);
-        let end = function.blocks.last()?.range.end.min(made.0 + USES_SEARCHED);
-        // A cast that is met on the way asks this again, so the search must get shallower.
-        let inner = Self { depth: self.depth + 2, ..self };
-        let users = (made.0 + 1..end).map(|id| &module.instructions[InstructionId(id)].operation);
-        users.filter(|user| user.operands().contains(&value)).find_map(|user| {
-            let other = |left, right| inner.of(if left == value { right } else { left }).signed;
-            match *user {
-                Operation::Cast { op: CastOp::ZExt | CastOp::UiToFp, .. } => Some(false),
-                Operation::Cast { op: CastOp::SExt | CastOp::SiToFp, .. } => Some(true),
-                Operation::Binary { op: BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, right, .. }
-                    if right == value =>
-                {
-                    None
-                }
-                Operation::Binary { op, flags, left, right } => {
-                    flags.nsw.then_some(true).or(operator(op).2).or_else(|| other(left, right))
-                }
-                Operation::Compare { predicate, left, right, .. } => {
-                    comparison(predicate).2.or_else(|| other(left, right))
-                }
-                Operation::Store { pointer, .. } => inner.stored_at(pointer, function.registers[register].ty)?.signed,
-                Operation::Return(_) => self.names.returns_signed(self.function),
-                Operation::Call(ref call) => {
-                    self.sign_of_parameter(call, call.arguments.iter().position(|argument| argument.0 == value)?)
-                }
-                _ => None,
-            }
-        })
-    }
-}
-
-/// Its symbol and precedence, and whether it is signed.
-fn operator(op: BinaryOp) -> (&'static str, u8, Option<bool>) {
-    use BinaryOp::*;
-    let (symbol, precedence) = match op {
-        Mul | FMul => ("*", 9),
-        UDiv | SDiv | FDiv => ("/", 9),
-        URem | SRem | FRem => ("%", 9),
-        Add | FAdd => ("+", 8),
-        Sub | FSub => ("-", 8),
-        Shl => ("<<", 7),
-        LShr | AShr => (">>", 7),
-        And => ("&", 4),
-        Xor => ("^", 3),
-        Or => ("|", 2),
-    };
-    (
-        symbol,
-        precedence,
-        matches!(op, UDiv | URem | LShr | SDiv | SRem | AShr).then_some(matches!(op, SDiv | SRem | AShr)),
-    )
-}
-
-fn comparison(predicate: Predicate) -> (&'static str, u8, Option<bool>) {
-    use Predicate::*;
-    let signed = Some(matches!(predicate, Sgt | Sge | Slt | Sle));
-    match predicate {
-        Eq => ("==", 5, None),
-        Ne => ("!=", 5, None),
-        Ugt | Sgt => (">", 6, signed),
-        Uge | Sge => (">=", 6, signed),
-        Ult | Slt => ("<", 6, signed),
-        Ule | Sle => ("<=", 6, signed),
-    }
-}
-
-/// The comparisons of floats that C has operators for.
-fn ordered(predicate: FloatPredicate) -> Option<Predicate> {
-    Some(match predicate {
-        FloatPredicate::Oeq => Predicate::Eq,
-        FloatPredicate::Une => Predicate::Ne,
-        FloatPredicate::Ogt => Predicate::Sgt,
-        FloatPredicate::Oge => Predicate::Sge,
-        FloatPredicate::Olt => Predicate::Slt,
-        FloatPredicate::Ole => Predicate::Sle,
-        _ => return None,
-    })
-}
-
-fn type_name(module: &Module, ty: TypeId, signed: Option<bool>) -> Option<String> {
-    let name = match module.types[ty] {
-        Type::Int(8) => "char",
-        Type::Int(16) => "short",
-        Type::Int(32) => "int",
-        Type::Int(64) if module.types.pointer_width() == 64 => "long",
-        Type::Int(64) => "long long",
-        Type::Float(_) => return Some(module.types.spell(ty)),
-        _ => return None,
-    };
-    Some(format!("{}{name}", if signed == Some(false) { "unsigned " } else { "" }))
 }
