@@ -19,6 +19,9 @@ use unspool_core::Verdict;
 use unspool_core::view::{Motion, Overview, Route, Sample, Spot, Stop, Stride, Trace, TraceStep, TraceValues};
 use yew::prelude::*;
 
+/// In steps. A shorter run is there before a note about waiting could be read.
+const LONG_RUN: usize = 200_000;
+
 pub(super) const SPEC: Spec = Spec {
     tab: Tab::Trace,
     name: "Trace",
@@ -84,6 +87,7 @@ fn Counterexamples() -> Html {
                         <button class="link" onclick={show.reform(|_| Trace::default())}>{"Show the solver's counterexample"}</button>
                     </p>
                 },
+                (_, None) if report.stats.steps > LONG_RUN => empty("Running the program on the solver's inputs…"),
                 (_, None) => html! {},
             }}
         </>
