@@ -89,10 +89,16 @@ fn open(link: Link) -> Opened {
     assert_eq!(unknown, [""; 0]);
     let target = link.compile.read::<CompileOptions>().0.target;
     let ir = if link.file.ends_with(".c") { compile(&link) } else { link.source.clone() };
-    let mut session = Session::default();
+    let (source, mut session) = (link.file.ends_with(".c").then(|| link.source.clone()), Session::default());
     loop {
-        let check =
-            Check { ir: ir.clone(), is_formula: false, source: None, options: options.clone(), target, solve: true };
+        let check = Check {
+            ir: ir.clone(),
+            is_formula: false,
+            source: source.clone(),
+            options: options.clone(),
+            target,
+            solve: true,
+        };
         let report = check.answer(&mut session, &()).unwrap().unwrap().report;
         if link.carried_over {
             let settled = Settle(options).answer(&mut session, &()).unwrap();

@@ -101,8 +101,9 @@ impl Subject {
 }
 
 pub(super) fn link(ir: &str, options: &Options, host: &dyn Host) -> Result<Program, Error> {
-    Program::link(crate::ir::parse_for(options.target, ir, host)?, options)
-        .map_err(|NoEntry { message, candidates }| Error::NoEntry { message, candidates })
+    let mut module = crate::ir::parse_for(options.target, ir, host)?;
+    module.debug.cites_ir = options.cites_ir;
+    Program::link(module, options).map_err(|NoEntry { message, candidates }| Error::NoEntry { message, candidates })
 }
 
 pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) -> Report {

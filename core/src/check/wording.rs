@@ -25,7 +25,7 @@ pub(crate) fn locate(module: &Module, id: InstructionId) -> Location {
     let nearby = (id.0..block.range.end).chain((block.range.start..id.0).rev());
     let places = nearby.filter_map(|id| module.instructions[InstructionId(id)].location).map(|id| &debug.locations[id]);
     let ir_line = instruction.span.line;
-    match places.into_iter().find(|place| place.line > 0) {
+    match places.into_iter().find(|place| place.line > 0 && !debug.cites_ir) {
         Some(place) => {
             let scope = &debug.scopes[place.scope];
             let function = debug.subprograms[scope.subprogram].name.clone();

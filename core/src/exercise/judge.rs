@@ -67,7 +67,8 @@ impl Judge {
     }
 
     fn check(&self, host: &dyn Host) -> Result<Report, Error> {
-        let mut options = Options { target: self.trial.compile.target, ..self.trial.options.clone() };
+        let mut options =
+            Options { target: self.trial.compile.target, cites_ir: !self.trial.is_c, ..self.trial.options.clone() };
         let start = if self.is_formula { Run::of_formula } else { Run::new };
         loop {
             let run = start(&self.ir, &options, Extent { record: false, solve: true }, host)?;
@@ -109,10 +110,10 @@ impl Trial {
     }
 }
 
-/// As in " when `a` = 1, `b` = 2".
-fn inputs_of(Violation { inputs, .. }: &Violation) -> String {
-    let shown = inputs.iter().take(INPUTS_SHOWN).map(|input| format!("`{}` = {}", input.name, input.value)).join(", ");
-    match inputs.len() {
+/// As in " when a = 1, b = 2".
+fn inputs_of(Violation { described, .. }: &Violation) -> String {
+    let shown = described.iter().take(INPUTS_SHOWN).join(", ");
+    match described.len() {
         0 => String::new(),
         1..=INPUTS_SHOWN => format!(" when {shown}"),
         _ => format!(" when {shown}, …"),

@@ -11,6 +11,8 @@ id_type!(LexicalScopeId for LexicalScope);
 
 #[derive(Debug, Default)]
 pub(crate) struct DebugInfo {
+    /// The reader has the IR before them and not the source, so messages name lines of the IR.
+    pub cites_ir: bool,
     /// File names as the compiler wrote them; the compile unit's own comes first.
     pub files: Vec<String>,
     pub locations: Vec<DebugLocation>,

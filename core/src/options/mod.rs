@@ -124,6 +124,11 @@ pub struct Options {
     #[cfg_attr(feature = "clap", arg(skip))]
     pub target: Target,
 
+    /// Set where the IR is what the user sees, although it may have debug info.
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub(crate) cites_ir: bool,
+
     /// Set for `--emit smt2-quantified`, whose formula is never solved here.
     #[serde(skip)]
     #[cfg_attr(feature = "clap", arg(skip))]
@@ -163,6 +168,7 @@ impl Default for Options {
             ranges: Ranges::default(),
             abstract_arrays: false,
             target: Target::default(),
+            cites_ir: false,
             quantify_ranges: false,
             uses_result: false,
         }

@@ -183,7 +183,7 @@ pub(crate) fn rule_set(
             };
             let name = &declaration.name;
             return Err(format!(
-                "your rule `{name}` is wrong: {counterexample}. Mend it, or see what it does with `--force-rules {name}`"
+                "your rule `{name}` is wrong: {counterexample}. Mend it, or force it on to see what it does"
             ));
         }
     }

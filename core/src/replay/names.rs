@@ -53,6 +53,9 @@ impl<'a> Names<'a> {
 
     /// As in "line 7": of the source if debug info gives one, and otherwise of the IR.
     pub fn line(&self, id: InstructionId) -> String {
+        if self.module.debug.cites_ir {
+            return format!("line {}", self.module.instructions[id].span.line);
+        }
         let instruction = &self.module.instructions[self.nearest_in_source(id)];
         match instruction.location.map(|location| self.module.debug.locations[location].line) {
             Some(line @ 1..) => format!("line {line}"),

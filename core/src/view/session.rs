@@ -165,7 +165,7 @@ impl Request for Check {
 
 impl Check {
     fn run(mut self, host: &dyn Host) -> Result<(Checked, Summary), Error> {
-        self.options.target = self.target;
+        (self.options.target, self.options.cites_ir) = (self.target, self.source.is_none());
         let start = if self.is_formula { Run::of_formula } else { Run::new };
         let run = start(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
         let own =

@@ -124,7 +124,11 @@ impl<'m, 'a> Picture<'m, 'a> {
                 let place = &module.debug.locations[id];
                 views.push(FrameView {
                     function: module.debug.subprograms[module.debug.scopes[place.scope].subprogram].name.clone(),
-                    line: if place.line > 0 { format!("line {}", place.line) } else { names.line(frame.at) },
+                    line: if place.line > 0 && !module.debug.cites_ir {
+                        format!("line {}", place.line)
+                    } else {
+                        names.line(frame.at)
+                    },
                     inlined: index + 1 < places.len(),
                     hidden_before: 0,
                     variables: self.variables(frame, Some(id)),
