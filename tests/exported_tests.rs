@@ -134,7 +134,7 @@ fn what_cannot_be_set_is_named_and_messages_stay_in_the_comment() {
         &[],
     );
     assert!(messages.iter().all(|it| it.as_deref() == Some("An assertion fails\n")), "{test}");
-    let (test, _) = export("int main(void) { int unset; return 1 / (unset ^ 7) == 0; }", &[]);
+    let (test, _) = export("int main(void) { register int unset; return 1 / (unset ^ 7) == 0; }", &[]);
     assert!(test.contains("cannot set these inputs") && test.contains("unset = 7"), "{test}");
 }
 
@@ -366,4 +366,23 @@ fn library_functions_mean_what_they_did_in_the_check() {
     let program = "int abs(int unix) { return unix; }
         int main(void) { char *text = malloc(2); return text && 1 / (abs(text[1]) + 5) == 7; }";
     assert_fails_saying(export(program, &[]), &["division by zero"]);
+}
+
+#[test]
+fn uninitialised_locals_get_their_bytes_each_time_they_are_declared() {
+    assert_fails_here(
+        r#"#include <assert.h>
+        #include <string.h>
+        static int any(int wanted) { if (!wanted) return 1; int n; return n == wanted; }
+        int main(void) {
+          char word[4], unread, (*f)(int, int), last; int found = any(0) && any(5) && any(-6);
+          for (int i = 1, start; i < 3; i++) {
+            const struct { short a; double b; } pair;
+            long cells[i + 1];
+            found &= pair.b == i && cells[i] == 7 * i && start == 9;
+          }
+          assert(!found || memcmp(word, "a;,", 4) || last != 'z' || f); // here
+        }"#,
+        &[],
+    );
 }

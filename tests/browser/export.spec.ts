@@ -35,7 +35,7 @@ test("the commands on screen build the files as they were downloaded, and the ru
 
 test("what the test cannot do is said on screen, for as long as it is true", async ({ unspool, page }) => {
   await unspool.visit();
-  await unspool.open("unset.c", "int main(void) { int unset; return 1 / (unset ^ 7) == 0; }");
+  await unspool.open("unset.c", "int main(void) { register int unset; return 1 / (unset ^ 7) == 0; }");
   await unspool.expectVerdict("unsafe");
   await unspool.tab("Trace");
   await unspool.saved(unspool.button("Export test"));

@@ -31,7 +31,19 @@ impl Writer<'_, '_> {
         // Compilers go by the extension. They would precompile a header, and not preprocess a `.i` file.
         let (language, extension) = if self.build.is_ir() { ("ir", ".ll") } else { ("c", ".c") };
         let is_misnamed = !self.build.program_file.ends_with(extension);
-        let program = if is_misnamed { format!("-x {language} {program} -x none") } else { program };
+        let program = if !self.insertions.is_empty() {
+            // From the last, so that one does not change what the next counts.
+            let edits = self.insertions.iter().sorted().rev();
+            let mut edits = edits.map(|it| format!("{}s/{}/{}&/{}", it.line, it.sign, it.text, it.number));
+            commands.push(format!("sed {} {program} > {FOLDER}/program.c", word(&edits.join("; "))));
+            let folder = self.build.program_file.rfind('/').map_or(".", |end| &self.build.program_file[..=end]);
+            flags.push(format!("-iquote {}", path(folder)));
+            format!("{FOLDER}/program.c")
+        } else if is_misnamed {
+            format!("-x {language} {program} -x none")
+        } else {
+            program
+        };
         let test = if headers.contains(&PREAMBLE) {
             commands.push(format!("{compile} -c {test} -o {FOLDER}/test.o"));
             flags.push(format!("-include {FOLDER}/{PREAMBLE}"));

@@ -97,8 +97,8 @@ __attribute__((no_instrument_function)) void __cyg_profile_func_enter(void *func
         for (index, (attributes, value)) in entry.parameters.iter().zip(&call.arguments).enumerate() {
             let (ty, argument) = match (attributes.byval, &value[..]) {
                 (Some(ty), [pointer]) => {
-                    let name =
-                        driver.struct_in_memory(index, module.types.allocation_size(ty), module.types.alignment(ty));
+                    let name = format!("struct parameter{index}");
+                    driver.definitions += &spelling::struct_in_memory(&format!("parameter{index}"), &module.types, ty);
                     driver.statements.push(format!("static {name} argument{index};"));
                     let bytes = self.supply_object(call, pointer.object()?);
                     driver.statements.extend(spelling::stores(&format!("&argument{index}"), &bytes));
@@ -121,15 +121,16 @@ __attribute__((no_instrument_function)) void __cyg_profile_func_enter(void *func
         };
         let has_main = module.functions.iter().any(|it| is_main(it) && it.has_body());
         let start = if has_main { "__attribute__((constructor)) static void unspool_start" } else { "int main" };
-        let Driver { definitions, mut parameters, mut arguments, mut statements, .. } = driver;
-        // For i386 the callee takes the address of a large result off the stack.
+        let Driver { mut definitions, mut parameters, mut arguments, mut statements, .. } = driver;
+        // The IR has a parameter where C has a large result.
         let result = match entry.parameters.first().and_then(|first| first.sret) {
             Some(ty) => {
                 parameters.remove(0);
                 arguments.remove(0);
-                format!("struct {{ char bytes[{}]; }}", module.types.allocation_size(ty).max(17))
+                definitions += &spelling::struct_in_memory("result", &module.types, ty);
+                "struct result"
             }
-            None => "void".into(),
+            None => "void",
         };
         let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
         statements.extend([format!("{name}({});", arguments.join(", ")), "exit(0);".into()]);
@@ -213,15 +214,4 @@ struct Driver {
     statements: Vec<String>,
     /// Those that have been defined.
     objects: Vec<ObjectId>,
-}
-
-impl Driver {
-    /// Defines a type and gives its name. The misaligned member keeps even a small one out of the registers.
-    fn struct_in_memory(&mut self, index: usize, size: u64, alignment: u64) -> String {
-        self.definitions += &format!(
-            "struct __attribute__((packed, aligned({alignment}))) parameter{index} {{ char a; short b; char c[{}]; }};\n",
-            size.saturating_sub(3)
-        );
-        format!("struct parameter{index}")
-    }
 }

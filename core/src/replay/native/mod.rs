@@ -5,6 +5,7 @@ mod doubts;
 mod entry;
 mod expressions;
 mod heading;
+mod locals;
 mod order;
 mod seen;
 mod spelling;
@@ -22,6 +23,7 @@ use crate::ir::GlobalId;
 use crate::library::Program;
 use crate::options::Options;
 use itertools::Itertools;
+use locals::Insertion;
 use rustc_hash::{FxHashMap, FxHashSet};
 use seen::Seen;
 use spelling::Bytes;
@@ -121,6 +123,8 @@ struct Writer<'m, 'a> {
     wrapped: Vec<&'static str>,
     /// Lines of C that the compiler must read before the program.
     preamble: Vec<String>,
+    /// What the commands add to a copy of the program.
+    insertions: Vec<Insertion>,
 }
 
 impl<'m, 'a> Writer<'m, 'a> {
@@ -131,8 +135,8 @@ impl<'m, 'a> Writer<'m, 'a> {
                 byte_reads.entry(site).or_default().push(read);
             }
         }
-        let (supplied, wrapped, preamble) = Default::default();
-        Self { machine, seen, outcome, build, byte_reads, for_gcc: false, supplied, wrapped, preamble }
+        let (supplied, wrapped, preamble, insertions) = Default::default();
+        Self { machine, seen, outcome, build, byte_reads, for_gcc: false, supplied, wrapped, preamble, insertions }
     }
 
     /// One that depends on the order of evaluation is there for each compiler.
@@ -149,8 +153,8 @@ impl<'m, 'a> Writer<'m, 'a> {
     }
 
     fn parts(&mut self) -> Vec<String> {
-        (self.wrapped, self.preamble) = Default::default();
-        [self.wrappers(), self.surroundings(), self.stubs(), self.entry()].concat()
+        (self.wrapped, self.preamble, self.insertions) = Default::default();
+        [self.wrappers(), self.surroundings(), self.stubs(), Vec::from_iter(self.locals()), self.entry()].concat()
     }
 
     fn reads(&self) -> impl Iterator<Item = &'m Read> + use<'m> {

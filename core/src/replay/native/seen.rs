@@ -1,5 +1,6 @@
 //! What a run does on its way, as far as a test must repeat it.
 
+use super::locals::Declarations;
 use super::order::Order;
 use crate::host::Host;
 use crate::inputs::Site;
@@ -27,6 +28,7 @@ pub(super) struct Seen<'a> {
     /// Whether `fmin` or `fmax` had to choose between 0 and -0.
     pub chose_zero: bool,
     pub entry: Option<EntryCall>,
+    pub declarations: Declarations<'a>,
     pub order: Order,
 }
 
@@ -50,6 +52,7 @@ pub(super) struct EntryCall {
 
 impl<'a> Seen<'a> {
     pub fn watch(&mut self, machine: &mut Machine<'a>, host: &dyn Host) -> Outcome {
+        self.declarations = Declarations::of(machine);
         loop {
             if let Err(outcome) = self.step(machine, host) {
                 self.order.finish(machine);
@@ -66,6 +69,7 @@ impl<'a> Seen<'a> {
             (machine.state.blocks, machine.reads.made_symbolic.len(), machine.mishaps.len());
         if !in_library {
             self.instructions.insert(at);
+            self.declarations.watch(machine);
             self.note_comparison(machine);
         }
         self.chose_zero |= chooses_zero(machine);

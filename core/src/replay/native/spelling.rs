@@ -38,6 +38,13 @@ pub(super) fn struct_of(name: &str, leaves: &[&str]) -> String {
     format!("struct {name} {{ {} }};\n", leaves.iter().zip(0..).map(|(ty, index)| format!("{ty} m{index};")).join(" "))
 }
 
+/// One that travels in memory: its misaligned member keeps even a small one out of the registers.
+pub(super) fn struct_in_memory(name: &str, types: &Types, ty: TypeId) -> String {
+    let (size, alignment) = (types.allocation_size(ty), types.alignment(ty));
+    let members = if size < 3 { format!("char a[{size}];") } else { format!("char a; short b; char c[{}];", size - 3) };
+    format!("struct __attribute__((packed, aligned({alignment}))) {name} {{ {members} }};\n")
+}
+
 /// Of a type that `c_type` knows.
 pub(super) fn literal(types: &Types, ty: TypeId, bits: &Number, unsigned: bool) -> String {
     let width = types.scalar_width(ty).unwrap_or_default();

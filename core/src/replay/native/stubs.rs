@@ -174,8 +174,9 @@ impl<'m> Writer<'m, '_> {
         }
         let size = module.types.allocation_size(ty);
         format!(
-            "struct {name}_result {{ char bytes[{size}]; }};\nstruct {name}_result {name}(void) {{
-    static struct {name}_result result;\n    char *to = result.bytes;\n{}    return result;\n}}\n",
+            "{}struct {name}_result {name}(void) {{
+    static struct {name}_result result;\n    char *to = (char *)&result;\n{}    return result;\n}}\n",
+            spelling::struct_in_memory(&format!("{name}_result"), &module.types, ty),
             filling(&size.to_string(), &calls)
         )
     }
