@@ -137,7 +137,8 @@ export const test = base.extend<{ unspool: Unspool }>({
   },
   unspool: async ({ page }, use) => {
     const errors: string[] = [];
-    page.on("pageerror", (error) => errors.push(error.message));
+    // Firefox runs a test's init scripts in the blank page too, which has no storage.
+    page.on("pageerror", (error) => void (page.url() === "about:blank" || errors.push(error.message)));
     await use(new Unspool(page));
     expect(errors.filter((message) => !message.includes("on purpose"))).toEqual([]);
   },
