@@ -7,10 +7,14 @@ use crate::library::Builtin;
 use crate::options::{CheckKind, Target};
 use crate::replay::Outcome;
 use crate::replay::memory::{Kind, Life, Object, ObjectId};
+use crate::replay::source_types::Notation;
+use crate::replay::value::Scalar;
 use itertools::Itertools;
 
 /// The least that the address sanitizer guards beside an object, in bytes.
 const GUARDED: i128 = 12;
+/// The machine lists no more.
+const MOST_INPUTS: usize = 200_000;
 const LARGEST_KEPT_LOCAL: u64 = 1 << 15;
 const LARGEST_SURE_BLOCK: u64 = 1 << 30;
 /// The models whose accesses the address sanitizer checks in full.
@@ -41,6 +45,7 @@ impl<'a> Writer<'_, 'a> {
         let is_set = |key| machine.input_bits(key, 1).bit(0);
         let ran = |test: &dyn Fn(InstructionId) -> bool| self.seen.instructions.iter().any(|&id| test(id));
         let arranged = self.supplied.iter().filter(|&&key| matches!(key, InputKey::Mishap(_)) && is_set(key)).count();
+        let is_address = |bits| machine.state.memory.resolve(Scalar::plain(bits)).object().is_some();
         let is_large = |size| size > LARGEST_SURE_BLOCK;
         let general = [
             (
@@ -53,13 +58,15 @@ impl<'a> Writer<'_, 'a> {
             ),
             (
                 machine.inputs.values.keys().any(|key| matches!(key, InputKey::Address(_)))
-                    || ran(&|id| self.takes_address(id)),
+                    || ran(&|id| self.takes_address(id))
+                    || self.reads().any(|it| it.notation == Notation::Pointer && is_address(machine.bits_of(it))),
                 "The program looks at addresses, which the test cannot set",
             ),
             (
                 self.reads().any(|it| Some(it.key) == choice_of_libc(machine.program) && !is_set(it.key)),
                 "The failure needs a result that musl gives and glibc does not",
             ),
+            (machine.reads.list.len() >= MOST_INPUTS, "The test holds only the first 200,000 inputs"),
             (machine.stdin.resumed, "The input goes on after its end, as only a terminal's does"),
             (
                 machine.state.memory.iter().any(|(_, it)| matches!(it.kind, Kind::Heap { .. }) && is_large(it.size)),
