@@ -113,6 +113,16 @@ test("a large call graph opens readable at the failing call, and unfolds", async
   await expect(page.locator(".line-selected").first()).toContainText("assert(way != 21)");
 });
 
+test("beside a lesson the call graph folds to fit the narrower pane", async ({ unspool, page }) => {
+  await page.goto("./#lesson/recursion");
+  await unspool.expectVerdict("bounded");
+  const graph = figure(unspool, "Call graph");
+  await expect(graph.locator(".fold")).toContainText(["cut"]);
+  await page.getByRole("link", { name: /Allow 6/ }).click();
+  await expect(nodes(graph, "n = 6")).toContainText("returns 8");
+  await expectInView(graph, nodes(graph));
+});
+
 test("without a counterexample the outer calls are drawn, and the tab and the note count alike", async ({ unspool, page }) => {
   const source = "void f(int n) {\n  if (n > 0) f(n - 1);\n  if (n > 1) f(n - 2);\n}\nint nondet_int(void);\nint main(void) { f(nondet_int()); }\n";
   await openGraphs(unspool, source, "8", "bounded");

@@ -33,6 +33,8 @@ pub enum Tab {
     Trace,
 }
 
+const PANEL_ID: &str = "stage";
+
 /// In the order of the pipeline.
 const TABS: &[Spec] = &[
     // From the program to the formula.
@@ -117,7 +119,7 @@ pub fn Stages() -> Html {
         let (chosen, store) = (spec.tab == open.tab, store.dispatcher());
         html! {
             <button
-                role="tab" id={id_of(spec)} aria-selected={chosen.to_string()} aria-controls="stage"
+                role="tab" id={id_of(spec)} aria-selected={chosen.to_string()} aria-controls={PANEL_ID}
                 tabindex={if chosen { "0" } else { "-1" }} onclick={move |_| store.dispatch(Action::ShowTab(spec.tab))}
             >
                 <span class="name">{spec.name}</span>{" "}
@@ -146,7 +148,7 @@ pub fn Stages() -> Html {
         <section class={classes!("pipeline", pipeline.stale.then_some("stale"))} aria-label="Pipeline">
             <div role="tablist" aria-label="Stages" {onkeydown}>{for tabs.into_iter().map(tab)}</div>
             <div
-                class="panel" id="stage" role="tabpanel" aria-labelledby={id_of(open)}
+                class="panel" id={PANEL_ID} role="tabpanel" aria-labelledby={id_of(open)}
                 onmouseleave={move |_| focus.hover(None)}
             >
                 <p class="about">{open.about}</p>

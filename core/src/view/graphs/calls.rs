@@ -21,6 +21,8 @@ const PADDING: usize = 4;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CallGraph {
     pub trace: Trace,
+    /// How many characters fit across the pane.
+    pub columns: usize,
     /// The keys of the folds that were opened, in order.
     pub unfolded: Vec<u32>,
     /// Opens them all, as far as a drawing goes.
@@ -53,7 +55,8 @@ impl Request for CallGraph {
                 true => !calls.context(node).cut,
                 false => calls.is_run(node),
             };
-            tree.open(calls.path.stack.iter().find_map(node_of).unwrap_or(0), &wanted, &|node| calls.width(node));
+            let target = calls.path.stack.iter().find_map(node_of).unwrap_or(0);
+            tree.open(target, self.columns, &wanted, &|node| calls.width(node));
             self.unfolded.iter().filter_map(|&key| node_of(&(key as usize))).for_each(|node| tree.unfold(node));
             if self.whole {
                 tree.unfold_all();
@@ -99,9 +102,9 @@ impl Calls<'_> {
         self.path.call(self.own[node]).is_some()
     }
 
-    /// The line of the IR that makes the call, unless the library does.
+    /// The line of the IR that makes the call, or that calls the library function which does.
     fn call_site(&self, node: usize) -> Option<u32> {
-        ir_line(self.checked.module(), self.context(node).caller?.1)
+        ir_line(self.checked.module(), self.checked.entered_from_own(self.context(node))?.caller?.1)
     }
 
     /// The line of the IR at which the run fails in this call.
@@ -141,11 +144,16 @@ impl Calls<'_> {
 
     /// Of the edge that leads to it.
     fn edge_label(&self, node: usize) -> String {
-        let around = self.checked.known_step(self.context(node).scope).map(|(scope, _)| scope);
-        self.call_site(node)
-            .zip(around)
-            .map(|(line, scope)| self.checked.place_and_turn(line, scope))
-            .unwrap_or_default()
+        let (checked, context) = (self.checked, self.context(node));
+        // The library makes such a call by itself, as it does of a function that was given to `atexit`.
+        let Some((entered, line)) = checked.entered_from_own(context).zip(self.call_site(node)) else {
+            return "afterwards".into();
+        };
+        let around = checked.known_step(entered.scope).map_or(entered.scope, |(scope, _)| scope);
+        match checked.place_and_turn(line, around) {
+            place if checked.is_own(entered) => place,
+            place => format!("{place}, by {}", checked.module().functions[entered.function].name),
+        }
     }
 
     fn width(&self, node: usize) -> usize {
@@ -162,12 +170,8 @@ impl Calls<'_> {
                 false => self.draw_fold(&mut drawing, item),
             };
             drawing.key(number, self.own[item.node] as u32);
-            // Only the library calls one that has no caller of the program's own.
-            let callers =
-                std::iter::successors(self.context(item.node).caller, |it| self.checked.record().contexts[it.0].caller);
-            let is_called = { callers }.any(|(caller, _)| self.own.binary_search(&caller).is_ok());
             if let Some(above) = item.above {
-                drawing.edge(above, number, look, if is_called { &label } else { "afterwards" });
+                drawing.edge(above, number, look, &label);
             }
         }
         drawing.finish(None)

@@ -79,7 +79,7 @@ impl Flow {
             Some(Subject::Context(index)) => {
                 let context = contexts.get(*index as usize).filter(|context| checked.is_own(context));
                 // Picking a call selects the line that makes it.
-                let call = context.and_then(|context| Some(context.caller?.1));
+                let call = context.and_then(|context| Some(checked.entered_from_own(context)?.caller?.1));
                 match context.filter(|it| holder.is_none_or(|holder| holder == it.function) || call == selected) {
                     Some(context) => return (context.function, (!context.cut).then_some(*index as usize)),
                     None => None,

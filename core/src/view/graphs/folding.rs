@@ -4,8 +4,7 @@ use crate::view::dot::MAX_NODES;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-/// What fits a pane: characters across, and nodes down.
-const OPENING_WIDTH: usize = 112;
+/// How many nodes fit a pane, one below the other.
 const OPENING_DEPTH: usize = 7;
 /// Of a longer way to the failure, this many outer nodes are kept, and the rest of the depth goes to the inner ones.
 const OUTER_NODES: usize = 2;
@@ -58,8 +57,8 @@ impl Tree {
         std::iter::successors(within(first), move |&node| within(self.ends[node]))
     }
 
-    /// Shows the way from the root to `target`, then breadth first what is `wanted` and fits.
-    pub fn open(&mut self, target: usize, wanted: &dyn Fn(usize) -> bool, width: &dyn Fn(usize) -> usize) {
+    /// Shows the way from the root to `target`, then breadth first what is `wanted` and fits `room` characters.
+    pub fn open(&mut self, target: usize, room: usize, wanted: &dyn Fn(usize) -> bool, width: &dyn Fn(usize) -> usize) {
         let way = Vec::from_iter(std::iter::successors(Some(target), |&node| (node > 0).then(|| self.parents[node])));
         let inner = if way.len() > OPENING_DEPTH + 1 { OPENING_DEPTH - OUTER_NODES - 1 } else { way.len() };
         let (mut queue, mut used) = (VecDeque::new(), 0);
@@ -84,7 +83,7 @@ impl Tree {
                 let cost = gained.saturating_sub(freed);
                 if self.shown[child] {
                     continue;
-                } else if cost > 0 && used + cost > OPENING_WIDTH {
+                } else if cost > 0 && used + cost > room {
                     break;
                 }
                 (used, hidden) = (used + cost, hidden - 1);
@@ -153,7 +152,7 @@ mod tests {
     #[test]
     fn the_middle_of_a_deep_way_is_folded_and_opens_bit_by_bit() {
         let mut tree = Tree::new((0..100_000usize).map(|node| node.saturating_sub(1)).collect());
-        tree.open(99_990, &|_| false, &|_| 20);
+        tree.open(99_990, 112, &|_| false, &|_| 20);
         assert_eq!(drawn(&tree), [0, 1, -99_985, 99_987, 99_988, 99_989, 99_990, -9]);
         tree.unfold(2);
         assert_eq!(drawn(&tree)[13..16], [13, -99_973, 99_987]);
@@ -164,7 +163,7 @@ mod tests {
     #[test]
     fn siblings_are_folded_on_either_side_of_the_target() {
         let mut tree = Tree::new(vec![0; 101]);
-        tree.open(57, &|_| true, &|_| 25);
+        tree.open(57, 112, &|_| true, &|_| 25);
         assert_eq!(drawn(&tree), [0, 1, 2, -54, 57, -43]);
     }
 }

@@ -30,6 +30,12 @@ impl Checked {
         !self.module().functions[context.function].library
     }
 
+    /// The context itself, or that of the library function around it, whichever the program's own code calls.
+    fn entered_from_own<'a>(&'a self, context: &'a Context) -> Option<&'a Context> {
+        let caller = |context: &&Context| Some(&self.record().contexts[context.caller?.0]);
+        std::iter::successors(Some(context), caller).find(|it| caller(it).is_some_and(|caller| self.is_own(caller)))
+    }
+
     /// The loop iterations that lead from a function's start to this scope, outermost first, each with its count.
     fn iterations(&self, mut scope: ScopeId) -> Vec<(ScopeId, u32)> {
         let mut iterations = Vec::new();

@@ -4,10 +4,19 @@ use super::{Shown, advice};
 use crate::components::GraphView;
 use crate::pipeline::use_answer;
 use crate::state::{adjust, use_store};
+use crate::tabs::PANEL_ID;
 use crate::words::{counted, grouped};
 use std::rc::Rc;
 use unspool_core::view::{CallGraph, CallTree, GraphNode, Subject};
 use yew::prelude::*;
+
+/// Of a label that is comfortable to read, in pixels.
+const CHARACTER_WIDTH: usize = 7;
+
+fn columns_of_pane() -> usize {
+    let pane = gloo::utils::document().get_element_by_id(PANEL_ID);
+    pane.map_or(0, |pane| pane.client_width() as usize) / CHARACTER_WIDTH
+}
 
 fn note(&CallTree { ref graph, calls, drawn, cut, is_full }: &CallTree) -> String {
     let mut note = counted(calls, "call");
@@ -26,6 +35,7 @@ pub(super) fn use_calls(is_shown: bool) -> Option<Shown> {
     let view = &store.views.graphs;
     let tree = use_answer(is_shown.then(|| CallGraph {
         trace: store.views.trace.run.clone(),
+        columns: columns_of_pane(),
         unfolded: view.calls.keys.clone(),
         whole: view.calls.whole,
     }));

@@ -111,6 +111,9 @@ fn Graphs() -> Html {
                 }
             </div>
             {drawings}
+            if !violations.is_empty() && run.job.options.abstract_arrays {
+                <p class="note">{"The counterexample runs the original program. With a witness index another is drawn, so no path is shown."}</p>
+            }
         </>
     }
 }
