@@ -2,23 +2,52 @@
 //!
 //! When recording it hands back the raw term, otherwise the normal form. Either can stand wherever the other can.
 
-use super::Record;
-use crate::host::{Host, Interrupt};
+use super::record::Record;
+use crate::host::{Host, Interrupt, Stage, poll};
 use crate::ilr::{Node, Op, Sort, TermId, Terms, Word};
 use crate::memory::{MemoryTheory, ObjectId, Objects, Targets};
 use crate::rewrite::Rewriter;
 
-pub(crate) struct Builder<'a> {
+pub(super) struct Builder<'a> {
     pub rewriter: Rewriter<MemoryTheory>,
     pub record: Option<Record>,
     /// Once set, terms stay raw, and the encoder stops at the next instruction.
-    pub interrupt: Option<Interrupt>,
-    pub host: &'a dyn Host,
+    interrupt: Option<Interrupt>,
+    host: &'a dyn Host,
+    pointer_width: u32,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(rewriter: Rewriter<MemoryTheory>, record: Option<Record>, host: &'a dyn Host) -> Self {
-        Self { rewriter, record, interrupt: None, host }
+    pub fn new(
+        rewriter: Rewriter<MemoryTheory>,
+        pointer_width: u32,
+        record: Option<Record>,
+        host: &'a dyn Host,
+    ) -> Self {
+        Self { rewriter, record, interrupt: None, host, pointer_width }
+    }
+
+    pub fn finish(self) -> (Rewriter<MemoryTheory>, Option<Record>, Option<Interrupt>) {
+        (self.rewriter, self.record, self.interrupt)
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.is_some()
+    }
+
+    pub fn interrupt(&mut self, interrupt: Interrupt) {
+        self.interrupt = Some(interrupt);
+    }
+
+    /// Tells the host how far encoding has got, and takes its word to stop.
+    pub fn poll(&mut self) {
+        if let Err(interrupt) = poll(self.host, Stage::Encode, self.rewriter.terms.count()) {
+            self.interrupt(interrupt);
+        }
+    }
+
+    pub fn pointer_width(&self) -> u32 {
+        self.pointer_width
     }
 
     pub fn terms(&mut self) -> &mut Terms {
@@ -179,6 +208,16 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Gives a term the next number of a name, as in `x#2`.
+    pub fn name(&mut self, term: TermId, stem: impl FnOnce() -> String) {
+        if let Some(record) = self.record.as_mut().filter(|_| self.rewriter.terms[term].op != Op::Constant) {
+            record.name(term, stem);
+        }
+    }
+}
+
+/// Pointers, and offsets at their width.
+impl Builder<'_> {
     pub fn pointer(&mut self, object: ObjectId, offset: TermId) -> TermId {
         object.pointer(self.terms(), offset)
     }
@@ -188,10 +227,53 @@ impl<'a> Builder<'a> {
         self.op(Op::PointsTo, &[pointer, object])
     }
 
-    /// Gives a term the next number of a name, as in `x#2`.
-    pub fn name(&mut self, term: TermId, stem: impl FnOnce() -> String) {
-        if let Some(record) = self.record.as_mut().filter(|_| self.rewriter.terms[term].op != Op::Constant) {
-            record.name(term, stem);
-        }
+    pub fn offset(&mut self, bytes: u64) -> TermId {
+        self.number(self.pointer_width, bytes)
+    }
+
+    pub fn start_of(&mut self, object: ObjectId) -> TermId {
+        let zero = self.offset(0);
+        self.pointer(object, zero)
+    }
+
+    pub fn null(&mut self) -> TermId {
+        self.start_of(ObjectId::NOWHERE)
+    }
+
+    pub fn is_null(&mut self, pointer: TermId) -> TermId {
+        let null = self.null();
+        self.op(Op::SamePlace, &[pointer, null])
+    }
+
+    pub fn advance(&mut self, pointer: TermId, bytes: u64) -> TermId {
+        let distance = self.offset(bytes);
+        if bytes == 0 { pointer } else { self.op(Op::Advance, &[pointer, distance]) }
+    }
+
+    pub fn address_of(&mut self, pointer: TermId) -> TermId {
+        self.convert(Op::AddressOf, self.pointer_width, pointer)
+    }
+
+    pub fn offset_of(&mut self, pointer: TermId) -> TermId {
+        self.convert(Op::OffsetOf, self.pointer_width, pointer)
+    }
+
+    /// Given that the pointer points into the object.
+    pub fn offset_in(&mut self, pointer: TermId, object: ObjectId) -> TermId {
+        let object = object.term(self.terms());
+        self.node(Node::new(Op::OffsetIn, Sort::bits(self.pointer_width), 0, &[pointer, object]))
+    }
+
+    pub fn is_at(&mut self, pointer: TermId, object: ObjectId, offset: u64) -> TermId {
+        let (inside, actual) = (self.points_to(pointer, object), self.offset_in(pointer, object));
+        let there = self.against(Op::Eq, actual, offset);
+        self.and(inside, there)
+    }
+
+    pub fn points_to_any(&mut self, pointer: TermId, is_wanted: impl Fn(&Objects, ObjectId) -> bool) -> TermId {
+        self.targets(pointer).objects().fold(TermId::FALSE, |any, object| {
+            let is_it = if is_wanted(self.objects(), object) { self.points_to(pointer, object) } else { TermId::FALSE };
+            self.or(any, is_it)
+        })
     }
 }

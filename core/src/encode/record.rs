@@ -1,6 +1,5 @@
 //! What is kept for showing: the unrolled graphs, and the names and origins of terms.
 
-use super::guards::GuardId;
 use crate::ilr::TermId;
 use crate::inputs::ScopeId;
 use crate::ir::{BlockId, FunctionId, InstructionId};
@@ -28,7 +27,7 @@ pub(crate) struct Record {
     pub parameters: Vec<TermId>,
     /// By instruction.
     progress: Vec<Progress>,
-    /// By guard, the branch or assumption that added its literal.
+    /// By the index of a guard, the branch or assumption that added its literal.
     branches: Vec<Option<Origin>>,
     uses_of_name: FxHashMap<String, u32>,
     current: Option<Origin>,
@@ -98,13 +97,13 @@ impl Record {
         }
     }
 
-    pub(super) fn branched(&mut self, guard: GuardId) {
-        self.branches.resize(guard.index() + 1, None);
-        self.branches[guard.index()] = self.current;
+    pub(super) fn branched(&mut self, guard: usize) {
+        self.branches.resize(guard + 1, None);
+        self.branches[guard] = self.current;
     }
 
-    pub(super) fn move_to_branch(&mut self, guard: GuardId, next_term: TermId) {
-        self.move_to(self.branches[guard.index()], next_term);
+    pub(super) fn move_to_branch(&mut self, guard: usize, next_term: TermId) {
+        self.move_to(self.branches[guard], next_term);
     }
 
     pub(super) fn made(&mut self, term: TermId) {

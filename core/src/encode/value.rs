@@ -1,8 +1,9 @@
 //! The values of registers: a term for each scalar.
 
-use super::Builder;
-use crate::ilr::TermId;
+use super::builder::Builder;
+use crate::ilr::{Op, TermId};
 use crate::ir::{Type, TypeId, Types};
+use crate::memory::ObjectId;
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -88,6 +89,18 @@ impl Builder<'_> {
     pub(super) fn derived<'s>(&mut self, term: TermId, operands: impl IntoIterator<Item = &'s Scalar>) -> Scalar {
         let poison = operands.into_iter().fold(TermId::FALSE, |poison, operand| self.or(poison, operand.poison));
         Scalar { term, poison, origin: None }
+    }
+
+    pub(super) fn choose(&mut self, condition: TermId, then: Scalar, otherwise: Scalar) -> Scalar {
+        let origin = (then.origin.is_some() || otherwise.origin.is_some()).then(|| {
+            let plain = self.start_of(ObjectId::INTEGER);
+            self.deferred(Op::Select, &[condition, then.origin.unwrap_or(plain), otherwise.origin.unwrap_or(plain)])
+        });
+        Scalar {
+            term: self.select(condition, then.term, otherwise.term),
+            poison: self.select(condition, then.poison, otherwise.poison),
+            origin,
+        }
     }
 
     /// The same bits as `count` lanes of another width, cut or padded with zeros at the top.

@@ -1,0 +1,168 @@
+//! One path at one instruction: all that an instruction can do to its execution condition and to the formula.
+
+use super::guards::Guards;
+use super::state::Path;
+use crate::encode::builder::Builder;
+use crate::encode::inputs::{InputVariables, Meaning};
+use crate::encode::obligations::{Assertion, Assumption, Check, Cut, CutReason, Obligations};
+use crate::encode::position::Position;
+use crate::encode::task::Task;
+use crate::encode::world::Sensitivity;
+use crate::ilr::{Op, Sort, TermId};
+use crate::ir::InstructionId;
+use crate::options::CheckKind;
+
+/// The current path goes no further here: it has ended, or waits to be merged.
+pub(crate) struct Ended;
+
+pub(crate) type Flow<T = ()> = Result<T, Ended>;
+
+/// What the paths have entered so far.
+#[derive(Default)]
+pub(crate) struct Ledger {
+    pub obligations: Obligations,
+    pub inputs: InputVariables,
+    pub sensitivity: Sensitivity,
+}
+
+/// Lent to an instruction by `Formula::at`. The guards and the ledger can be reached only through its methods.
+pub(crate) struct Execution<'e, 'a> {
+    pub task: &'a Task<'a>,
+    pub here: Position<'a>,
+    pub build: &'e mut Builder<'a>,
+    pub path: &'e mut Path,
+    pub(super) guards: &'e mut Guards,
+    pub(super) ledger: &'e mut Ledger,
+}
+
+/// The execution condition.
+impl Execution<'_, '_> {
+    pub fn guard(&self) -> TermId {
+        self.guards[self.path.guard].term
+    }
+
+    /// The execution condition under which a failure or a cut counts.
+    fn guard_in_focus(&mut self) -> TermId {
+        self.path.focus.into_iter().fold(self.guard(), |guard, focus| self.build.deferred(Op::And, &[guard, focus]))
+    }
+
+    pub fn decide(&mut self, condition: TermId) -> Option<bool> {
+        self.guards.decide(self.build, self.path.guard, condition)
+    }
+
+    /// Goes on only where the condition holds.
+    pub fn restrict(&mut self, condition: TermId) -> Flow {
+        match self.decide(condition) {
+            Some(true) => {}
+            Some(false) => return Err(Ended),
+            None => self.path.guard = self.guards.narrow(self.build, self.path.guard, condition),
+        }
+        Ok(())
+    }
+
+    /// Runs `then` on the part of the path where the condition holds, and goes on with the rest.
+    pub fn branch_off(&mut self, condition: TermId, then: impl FnOnce(&mut Self)) -> Flow {
+        match self.decide(condition) {
+            Some(false) => {}
+            Some(true) => {
+                then(self);
+                return Err(Ended);
+            }
+            None => {
+                let [taken, rest] = self.guards.split(self.build, self.path.guard, condition);
+                let rest = Path { guard: rest, ..self.path.clone() };
+                self.path.guard = taken;
+                then(self);
+                *self.path = rest;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn assume(&mut self, condition: TermId) -> Flow {
+        let (instruction, before) = (self.here.blame(), self.guard());
+        let outcome = self.restrict(condition);
+        let after = if outcome.is_ok() { self.guard() } else { TermId::FALSE };
+        // What library models assume of their own inputs is part of their meaning.
+        if after != before && !self.here.function().library {
+            self.ledger.obligations.assumptions.push(Assumption { instruction, condition, before, after });
+        }
+        outcome
+    }
+}
+
+/// Checks, and the ways in which a path ends.
+impl Execution<'_, '_> {
+    pub fn check(&mut self, kind: CheckKind, fails: TermId) -> Flow {
+        if self.task.is_on(kind) { self.oblige(kind, self.here.blame(), fails) } else { Ok(()) }
+    }
+
+    pub fn oblige(&mut self, kind: CheckKind, instruction: InstructionId, fails: TermId) -> Flow {
+        let (decided, guard) = (self.build.decided(fails), self.guard_in_focus());
+        if decided != Some(false) || self.task.options.decides_every_check() || self.build.record.is_some() {
+            let failure = self.build.deferred(Op::And, &[guard, fails]);
+            self.ledger.obligations.checks.push(Check { kind, instruction, guard, failure });
+        }
+        if decided == Some(true) && !self.task.options.keep_going { Err(Ended) } else { Ok(()) }
+    }
+
+    /// Fails the check if it is on, and ends the path either way.
+    pub fn fail<T>(&mut self, kind: CheckKind) -> Flow<T> {
+        self.check(kind, TermId::TRUE)?;
+        self.end_program()
+    }
+
+    pub fn note_assertion(&mut self, instruction: InstructionId, branches: bool) {
+        let assertion = Assertion { instruction, guard: self.guard(), branches };
+        if self.ledger.obligations.assertions.last() != Some(&assertion) {
+            self.ledger.obligations.assertions.push(assertion);
+        }
+    }
+
+    pub fn end_program<T>(&mut self) -> Flow<T> {
+        self.ledger.obligations.ends.push(self.guard());
+        Err(Ended)
+    }
+
+    /// The path is not followed any further.
+    pub fn cut(&mut self, reason: CutReason) {
+        let guard = self.guard_in_focus();
+        self.ledger.obligations.cuts.push(Cut { reason, instruction: self.here.blame(), guard });
+    }
+
+    pub fn unsupported<T>(&mut self, construct: impl Into<String>) -> Flow<T> {
+        self.cut(CutReason::Unsupported(construct.into()));
+        Err(Ended)
+    }
+
+    pub fn unsupported_if(&mut self, condition: TermId, construct: &str) -> Flow {
+        self.branch_off(condition, |taken| taken.cut(CutReason::Unsupported(construct.into())))
+    }
+
+    /// Gives back the obligations that `work` incurs, in place of entering them.
+    pub fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Obligations) {
+        let earlier = std::mem::take(&mut self.ledger.obligations);
+        let outcome = work(self);
+        (outcome, std::mem::replace(&mut self.ledger.obligations, earlier))
+    }
+}
+
+/// What is left to the solver, and what is taken for granted.
+impl Execution<'_, '_> {
+    pub fn variable(&mut self, meaning: Meaning, sort: Sort, name: &str) -> TermId {
+        let variable = self.ledger.inputs.variable(self.build.terms(), meaning, sort, name);
+        if let Some(record) = &mut self.build.record {
+            record.made(variable);
+        }
+        variable
+    }
+
+    /// Users read this input as a whole number.
+    pub fn note_integer(&mut self, input: TermId) {
+        self.ledger.inputs.integers.push(input);
+    }
+
+    pub fn sensitivity(&mut self) -> &mut Sensitivity {
+        &mut self.ledger.sensitivity
+    }
+}

@@ -1,0 +1,168 @@
+//! The walk through one call of a function: from instruction to instruction, and from block to block.
+
+use super::worklist::{Arrival, Worklist};
+use crate::encode::obligations::CutReason;
+use crate::encode::path::{Ended, Execution, Flow, Formula, Path};
+use crate::encode::plan::phis;
+use crate::encode::position::Position;
+use crate::encode::record::BlockCopy;
+use crate::encode::semantics::{Invocation, Outcome, Semantics};
+use crate::encode::task::Task;
+use crate::encode::value::Value;
+use crate::inputs::Scopes;
+use crate::ir::{BlockId, Function, InstructionId};
+use crate::passes::LoopId;
+
+/// A library loop may run over an object of constant size up to this without a bound.
+const LARGEST_SELF_BOUNDING_OBJECT: u64 = 1 << 16;
+
+pub(super) struct Activation<'a> {
+    here: Position<'a>,
+    worklist: Worklist<'a>,
+    returned: Vec<Path>,
+    /// The numbers that the call and the current block have in the record.
+    context: usize,
+    block_copy: Option<usize>,
+}
+
+impl<'a> Activation<'a> {
+    /// The path waits for the first block.
+    pub fn new(entry: Position<'a>, context: usize, mut path: Path) -> Self {
+        path.slots = vec![None; entry.plan.registers.len()];
+        let mut worklist = Worklist::new(&entry);
+        worklist.add(BlockId(0), Arrival { path, from: BlockId(0), from_copy: None });
+        Self { here: entry, worklist, returned: Vec::new(), context, block_copy: None }
+    }
+
+    pub fn here(&self) -> Position<'a> {
+        self.here
+    }
+
+    pub fn context(&self) -> usize {
+        self.context
+    }
+
+    /// Takes the path over the current instruction, unless that is a call which must be encoded first.
+    pub fn step(
+        &mut self,
+        formula: &mut Formula<'a>,
+        semantics: &mut Semantics,
+        path: &mut Path,
+    ) -> Flow<Option<Invocation>> {
+        self.here.note_origin(&mut formula.build);
+        let (run, largest_touched) = (&mut formula.at(self.here, path), semantics.largest_touched());
+        match semantics.execute(run, |run, target| self.jump(run, target, largest_touched))? {
+            Outcome::Onward => {
+                self.here.at.0 += 1;
+                Ok(None)
+            }
+            Outcome::Invokes(invocation) => Ok(Some(invocation)),
+            Outcome::Returns(result) => {
+                (path.slots, path.result) = (Vec::new(), result);
+                self.returned.push(path.take());
+                Err(Ended)
+            }
+        }
+    }
+
+    /// Gives the current call or phi its result, and moves on to the next instruction.
+    pub fn complete_instruction(
+        &mut self,
+        formula: &mut Formula<'a>,
+        semantics: &mut Semantics,
+        path: &mut Path,
+        result: Option<Value>,
+    ) {
+        semantics.define(&mut formula.at(self.here, path), result);
+        self.here.at.0 += 1;
+    }
+
+    fn jump(&mut self, run: &mut Execution, target: BlockId, largest_touched: u64) {
+        if let Some((id, count)) = self.worklist.repeated_by(target)
+            && count >= self.loop_bound(id, largest_touched)
+        {
+            if let (Some(record), Some(copy)) = (&mut run.build.record, self.block_copy) {
+                record.blocks[copy].cut_edges.push(target);
+            }
+            return run.cut(CutReason::Loop { function: self.here.function, id, bound: count });
+        }
+        let from = self.here.instruction().block;
+        self.worklist.add(target, Arrival { path: run.path.take(), from, from_copy: self.block_copy });
+    }
+
+    fn loop_bound(&self, id: LoopId, largest_touched: u64) -> u32 {
+        let Task { options, unwind, .. } = *self.here.task;
+        match self.here.function() {
+            Function { library: true, .. } => unwind.max(largest_touched.min(LARGEST_SELF_BOUNDING_OBJECT) as u32 + 1),
+            Function { name, .. } => options.unwindset.of_loop(name, id.0).unwrap_or(unwind),
+        }
+    }
+
+    /// The path at the start of the next block that one gets into; `None` once the function is encoded.
+    pub fn enter_next_block(
+        &mut self,
+        formula: &mut Formula<'a>,
+        semantics: &mut Semantics,
+        scopes: &mut Scopes,
+    ) -> Option<Path> {
+        loop {
+            let next = self.worklist.advance(scopes);
+            self.here.scope = self.worklist.scope();
+            let (block, arrivals) = next?;
+            if let Some(path) = self.enter_block(formula, semantics, block, arrivals) {
+                return Some(path);
+            }
+        }
+    }
+
+    fn enter_block(
+        &mut self,
+        formula: &mut Formula<'a>,
+        semantics: &mut Semantics,
+        block: BlockId,
+        arrivals: Vec<Arrival>,
+    ) -> Option<Path> {
+        let predecessors =
+            formula.build.record.as_ref().map(|_| arrivals.iter().filter_map(|it| it.from_copy).collect());
+        let paths =
+            arrivals.into_iter().filter_map(|it| self.complete_phis(formula, semantics, block, it).ok()).collect();
+        self.here.at = InstructionId(self.here.function().blocks[block].range.start);
+        self.here.note_origin(&mut formula.build);
+        let mut path = formula.merge(self.here, paths)?;
+        for value in path.slots.split_off(self.here.plan.registers.len()) {
+            self.here.note_origin(&mut formula.build);
+            self.complete_instruction(formula, semantics, &mut path, value);
+        }
+        let (context, scope, guard) = (self.context, self.here.scope, formula.at(self.here, &mut path).guard());
+        if let (Some(record), Some(predecessors)) = (&mut formula.build.record, predecessors) {
+            self.block_copy = Some(record.blocks.len());
+            record.blocks.push(BlockCopy { context, scope, block, guard, predecessors, cut_edges: Vec::new() });
+        }
+        Some(path)
+    }
+
+    /// Adds the values of the phis that the path did not bring along.
+    fn complete_phis(
+        &self,
+        formula: &mut Formula<'a>,
+        semantics: &mut Semantics,
+        block: BlockId,
+        arrival: Arrival,
+    ) -> Flow<Path> {
+        let (mut here, mut path) = (self.here, arrival.path);
+        for ((phi, _), slot) in phis(here.task.module, here.function(), block).zip(here.plan.registers.len()..) {
+            if path.slots[slot].is_none() {
+                here.at = phi;
+                path.slots[slot] = Some(semantics.incoming(&mut formula.at(here, &mut path), arrival.from)?);
+            }
+        }
+        Ok(path)
+    }
+
+    /// One path for all that have returned, with the function's locals ended.
+    pub fn finish(self, formula: &mut Formula<'a>, semantics: &Semantics) -> Option<Path> {
+        let mut path = formula.merge(self.here, self.returned)?;
+        semantics.end_locals(&mut formula.at(self.here, &mut path));
+        Some(path)
+    }
+}

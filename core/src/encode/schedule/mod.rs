@@ -1,0 +1,190 @@
+//! Which block, round and call comes next.
+//!
+//! Blocks are taken in weak topological order, one loop iteration after another, and the paths that meet in a block are
+//! merged. So along any one path, checks are met in the order in which they run. Each call is encoded afresh, in a
+//! context of its own.
+
+mod activation;
+mod call_stack;
+mod worklist;
+
+use super::builder::Builder;
+use super::path::{Ended, Flow, Formula, Path};
+use super::position::Position;
+use super::record::Context;
+use super::semantics::{Semantics, SuspendedFrame, accept_arguments};
+use super::value::Value;
+use crate::host::Interrupt;
+use crate::inputs::{ScopeId, Scopes, Step};
+use crate::ir::{FunctionId, InstructionId};
+use crate::rewrite::MAX_TERMS;
+use activation::Activation;
+use call_stack::{CallInProgress, CallStack, Caller};
+
+const MOST_STEPS: usize = 200_000_000;
+const STEPS_BETWEEN_POLLS: usize = 1 << 12;
+const DEEPEST_STACK: usize = 200_000;
+
+pub(super) struct Unrolling {
+    pub scopes: Scopes,
+    /// Calls of the user's functions.
+    pub context_count: usize,
+}
+
+/// Follows a path, and all that part from it, until each has ended or the builder is interrupted.
+pub(super) fn unroll<'a>(
+    formula: &mut Formula<'a>,
+    semantics: &mut Semantics,
+    start: Position<'a>,
+    path: Path,
+) -> Unrolling {
+    let context = record_context(&mut formula.build, None, start.function, start.scope, false);
+    let mut schedule = Schedule {
+        formula,
+        semantics,
+        current: Activation::new(start, context, path),
+        call: None,
+        callers: CallStack::new(start.task),
+        unrolling: Unrolling { scopes: Scopes::default(), context_count: 0 },
+    };
+    schedule.run();
+    schedule.unrolling
+}
+
+struct Schedule<'e, 'a> {
+    formula: &'e mut Formula<'a>,
+    semantics: &'e mut Semantics,
+    current: Activation<'a>,
+    /// The one that `current` waits at.
+    call: Option<CallInProgress>,
+    callers: CallStack<'a>,
+    unrolling: Unrolling,
+}
+
+impl<'a> Schedule<'_, 'a> {
+    fn run(&mut self) {
+        let Some(mut path) = self.enter_next_block() else { return };
+        for steps in 1..=MOST_STEPS {
+            if steps.is_multiple_of(STEPS_BETWEEN_POLLS) && !self.formula.build.is_interrupted() {
+                self.check_limits();
+            }
+            if self.formula.build.is_interrupted() {
+                return;
+            }
+            match self.current.step(self.formula, self.semantics, &mut path) {
+                Ok(None) => continue,
+                Ok(Some(invocation)) => self.call = Some(CallInProgress { invocation, returned: Vec::new() }),
+                Err(Ended) => {}
+            }
+            let Some(next) = self.next_path() else { return };
+            path = next;
+        }
+        let limit = format!("the unrolled program has more than {MOST_STEPS} instructions; lower the bound");
+        self.formula.build.interrupt(Interrupt::Limit(limit));
+    }
+
+    fn check_limits(&mut self) {
+        if self.formula.weight() + self.unrolling.scopes.count() / 2 > MAX_TERMS {
+            let limit = format!("the unrolled program takes more than {MAX_TERMS} terms; lower the bound");
+            self.formula.build.interrupt(Interrupt::Limit(limit));
+        } else {
+            self.formula.build.poll();
+        }
+    }
+
+    /// `None` once the whole program is encoded.
+    fn next_path(&mut self) -> Option<Path> {
+        while !self.formula.build.is_interrupted() {
+            if let Some(call) = self.call.take() {
+                if let Some(path) = self.continue_call(call) {
+                    return Some(path);
+                }
+            } else if let Some(path) = self.enter_next_block() {
+                return Some(path);
+            } else {
+                let caller = self.callers.pop(self.current.here().function)?;
+                self.return_to(caller);
+            }
+        }
+        None
+    }
+
+    fn enter_next_block(&mut self) -> Option<Path> {
+        self.current.enter_next_block(self.formula, self.semantics, &mut self.unrolling.scopes)
+    }
+
+    /// Enters the next callee, or goes on after the call.
+    fn continue_call(&mut self, mut call: CallInProgress) -> Option<Path> {
+        let here = self.current.here();
+        here.note_origin(&mut self.formula.build);
+        let Some((callee, mut path)) = call.invocation.callees.pop() else {
+            let mut path = self.formula.merge(here, call.returned)?;
+            path.slots = call.invocation.slots;
+            let result = path.result.take();
+            self.current.complete_instruction(self.formula, self.semantics, &mut path, result);
+            return Some(path);
+        };
+        let arguments = &call.invocation.arguments;
+        if here.task.program.builtin(callee).is_some() {
+            if let Ok(result) = self.semantics.call_builtin(&mut self.formula.at(here, &mut path), callee, arguments) {
+                path.result = result;
+                call.returned.push(path);
+            }
+        } else if let Ok((callee, frame)) = self.activate(callee, arguments, path) {
+            let function = callee.here().function;
+            let activation = std::mem::replace(&mut self.current, callee);
+            self.callers.push(Caller { activation, call, frame }, function);
+            return self.enter_next_block();
+        }
+        self.call = Some(call);
+        None
+    }
+
+    /// Passes the arguments, if the bounds allow the call.
+    fn activate(
+        &mut self,
+        callee: FunctionId,
+        arguments: &[Value],
+        mut path: Path,
+    ) -> Flow<(Activation<'a>, SuspendedFrame)> {
+        let here = self.current.here();
+        let (run, caller) = (&mut self.formula.at(here, &mut path), Some((self.current.context(), here.at)));
+        let arguments = accept_arguments(run, callee, arguments)?;
+        let scope = self.unrolling.scopes.child(here.scope, Step::Call(here.at));
+        if let Some(reason) = self.callers.exceeded_bound(callee) {
+            record_context(run.build, caller, callee, scope, true);
+            run.cut(reason);
+            return Err(Ended);
+        }
+        if self.callers.depth() >= DEEPEST_STACK {
+            let limit = format!("calls nest more than {DEEPEST_STACK} deep; lower the bound");
+            run.build.interrupt(Interrupt::Limit(limit));
+            return Err(Ended);
+        }
+        let frame = self.semantics.enter(run, callee, &arguments)?;
+        let context = record_context(run.build, caller, callee, scope, false);
+        self.unrolling.context_count += usize::from(!here.task.module.functions[callee].library);
+        Ok((Activation::new(here.entering(callee, scope), context, path), frame))
+    }
+
+    /// Hands the caller the paths that have returned, as one.
+    fn return_to(&mut self, Caller { activation, mut call, frame }: Caller<'a>) {
+        let callee = std::mem::replace(&mut self.current, activation);
+        call.returned.extend(callee.finish(self.formula, self.semantics));
+        self.semantics.resume(frame);
+        self.call = Some(call);
+    }
+}
+
+/// Gives its number in the record, if there is one.
+fn record_context(
+    build: &mut Builder,
+    caller: Option<(usize, InstructionId)>,
+    function: FunctionId,
+    scope: ScopeId,
+    cut: bool,
+) -> usize {
+    let Some(record) = &mut build.record else { return 0 };
+    record.contexts.push(Context { caller, function, scope, cut });
+    record.contexts.len() - 1
+}

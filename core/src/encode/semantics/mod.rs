@@ -1,0 +1,168 @@
+//! What each instruction means: the terms that it makes, what it does to a path, and what it checks.
+//!
+//! An instruction sees an `Execution` and nothing of the schedule. It says where control goes by its `Outcome`.
+//! What needs no state of its own, such as arithmetic, is a plain function.
+
+mod addresses;
+mod arbitrary;
+mod branches;
+mod builtins;
+mod byte_loops;
+mod calls;
+mod cells;
+mod coincidences;
+mod compute;
+mod floats;
+mod given;
+mod globals;
+mod heap;
+mod input_calls;
+mod integers;
+mod lanes;
+mod locals;
+mod memory;
+mod mishaps;
+mod nan_signs;
+mod objects;
+mod operands;
+mod poison;
+mod promises;
+mod stack;
+mod storage;
+mod validity;
+mod variadic;
+mod witness;
+
+pub(super) use calls::{Invocation, accept_arguments};
+pub(super) use storage::SuspendedFrame;
+
+use super::path::{Execution, Flow};
+use super::value::Value;
+use crate::ir::{BlockId, Call, FunctionId, Operation};
+use crate::options::CheckKind;
+use branches::branch;
+use builtins::Builtins;
+use calls::{Arguments, Callee, enter, leave};
+use floats::refuse_fast_math;
+use globals::make_globals;
+use std::collections::BTreeSet;
+use storage::Storage;
+
+pub(super) enum Outcome {
+    /// The result is in its register, and the next instruction follows.
+    Onward,
+    Invokes(Invocation),
+    Returns(Option<Value>),
+}
+
+pub(super) struct Semantics {
+    storage: Storage,
+    builtins: Builtins,
+}
+
+impl Semantics {
+    /// Makes the objects that exist before the program starts.
+    pub fn new(run: &mut Execution) -> Self {
+        let mut storage = Storage::new(&run.here);
+        make_globals(run, &mut storage.operands, storage.memory.cells());
+        Self { storage, builtins: Builtins::default() }
+    }
+
+    /// A branch hands each part of the path to `jump`, with its target, and so ends it.
+    pub fn execute(&mut self, run: &mut Execution, jump: impl FnMut(&mut Execution, BlockId)) -> Flow<Outcome> {
+        let (instruction, Storage { operands, memory, locals }) = (run.here.instruction(), &mut self.storage);
+        let value = match &instruction.operation {
+            Operation::Alloca { .. } => locals.alloca(run, operands)?,
+            Operation::Load { pointer, volatile, promises } => {
+                Some(memory.load(run, operands, *pointer, *volatile, promises.as_deref())?)
+            }
+            Operation::Store { value, pointer, .. } => memory.store(run, operands, *value, *pointer).map(|()| None)?,
+            Operation::Nothing => None,
+            Operation::Call(call) => return self.call(run, call),
+            Operation::Return(value) => return leave(run, operands, *value).map(Outcome::Returns),
+            Operation::Jump(_)
+            | Operation::Branch { .. }
+            | Operation::Switch { .. }
+            | Operation::IndirectBranch { .. } => {
+                return branch(run, operands, jump);
+            }
+            Operation::Unreachable => return run.fail(CheckKind::Unreachable),
+            operation => Some(operands.evaluate(run, operation, instruction.ty)?),
+        };
+        self.define(run, value);
+        Ok(Outcome::Onward)
+    }
+
+    fn call(&mut self, run: &mut Execution, call: &Call) -> Flow<Outcome> {
+        let Storage { operands, locals, .. } = &mut self.storage;
+        refuse_fast_math(run, call.flags)?;
+        let direct = run.task.module.direct_callee(call.callee);
+        if let Some(marker) = direct.and_then(|callee| locals.lifetime_marker(run, operands, callee)) {
+            marker?;
+            self.define(run, None);
+            return Ok(Outcome::Onward);
+        }
+        let callee = match direct {
+            Some(function) => Callee::Named(function),
+            None => Callee::Pointer(operands.defined(run, call.callee, 0)?),
+        };
+        let arguments =
+            call.arguments.iter().zip(1..).map(|(&(operand, _), position)| operands.operand(run, operand, position));
+        let arguments: Arguments = arguments.collect::<Flow<_>>()?;
+        if let Some(builtin) = direct.filter(|&callee| run.task.program.builtin(callee).is_some()) {
+            let value = self.call_builtin(run, builtin, &arguments)?;
+            self.define(run, value);
+            return Ok(Outcome::Onward);
+        }
+        Ok(Outcome::Invokes(Invocation::new(run, callee, arguments)))
+    }
+
+    /// Gives the current instruction its result.
+    pub fn define(&mut self, run: &mut Execution, value: Option<Value>) {
+        self.storage.operands.define(run, value);
+    }
+
+    /// The value of the current phi on a path that comes from this block.
+    pub fn incoming(&mut self, run: &mut Execution, from: BlockId) -> Flow<Value> {
+        let Operation::Phi(incoming) = &run.here.instruction().operation else { unreachable!("it is a phi") };
+        match incoming.iter().position(|&(_, source)| source == from) {
+            Some(position) => self.storage.operands.operand(run, incoming[position].0, position),
+            None => run.unsupported("a phi with no value for the block that leads to it"),
+        }
+    }
+
+    /// The result of the current call, where it leads to this builtin.
+    pub fn call_builtin(
+        &mut self,
+        run: &mut Execution,
+        callee: FunctionId,
+        arguments: &[Value],
+    ) -> Flow<Option<Value>> {
+        self.builtins.call(run, &mut self.storage, callee, arguments)
+    }
+
+    /// Passes what `accept_arguments` gave, and makes the callee's frame the current one.
+    pub fn enter(&mut self, run: &mut Execution, callee: FunctionId, arguments: &[Value]) -> Flow<SuspendedFrame> {
+        enter(run, &mut self.storage, callee, arguments)
+    }
+
+    /// For a path that leaves the current frame.
+    pub fn end_locals(&self, run: &mut Execution) {
+        self.storage.locals.end_all(run);
+    }
+
+    /// Drops the current frame for its caller's.
+    pub fn resume(&mut self, caller: SuspendedFrame) {
+        self.storage.resume(caller);
+    }
+
+    /// The largest object of constant size that the current call has touched, by itself or through its callees.
+    pub fn largest_touched(&self) -> u64 {
+        self.storage.memory.largest_touched()
+    }
+
+    /// The functions with no body whose calls were taken to be harmless.
+    pub fn into_assumed_functions(self) -> BTreeSet<FunctionId> {
+        self.builtins.into_assumed_functions()
+    }
+}

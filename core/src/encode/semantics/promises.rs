@@ -1,0 +1,96 @@
+//! What attributes, metadata and the flags of `getelementptr` promise. Inputs keep their promises; any other value that
+//! breaks one is poison.
+
+use super::addresses::address_bits;
+use super::lanes::lanes;
+use super::poison::spoil;
+use crate::encode::builder::Builder;
+use crate::encode::path::{Execution, Flow};
+use crate::encode::value::{Scalar, Value};
+use crate::ilr::{Op, TermId, Word};
+use crate::ir::{Attributes, Flags};
+use crate::memory::ObjectId;
+use crate::options::{CheckKind, PoisonMode};
+
+/// Restricts inputs to what their declaration promises.
+pub(super) fn keep_promises(run: &mut Execution, value: &[Scalar], promises: Option<&Attributes>) -> Flow {
+    for (leaf, promises) in value.iter().filter_map(|leaf| Some((leaf, promises?))) {
+        let kept = keeps(run.build, leaf.term, promises, promises.alignment);
+        run.restrict(kept)?;
+    }
+    Ok(())
+}
+
+/// The value, as poison where it breaks a promise.
+pub(super) fn hold_to(run: &mut Execution, value: Value, promises: &Attributes) -> Flow<Value> {
+    // Unoptimised C states the alignment of each type, which is not a check of ours.
+    let alignment = promises.alignment.filter(|&bytes| bytes > 1 && promises.byval.is_none());
+    run.sensitivity().poison |= alignment.is_some();
+    let alignment = alignment.filter(|_| run.task.program.poison == PoisonMode::Deferred);
+    if promises.ranges.is_empty() && !promises.nonnull && alignment.is_none() {
+        return Ok(value);
+    }
+    lanes(run, value.len(), |run, lane| {
+        let mut leaf = value[lane];
+        spoil(run, &mut leaf, CheckKind::Poison, |run| {
+            let term = value[lane].term;
+            // A pointer that is an input is aligned for whatever the program takes it for.
+            let is_input = run.build.width(term) == 0 && run.build.targets(term).contains(ObjectId::INPUT);
+            let kept = keeps(run.build, term, promises, alignment.filter(|_| !is_input));
+            run.build.not(kept)
+        })?;
+        Ok(leaf)
+    })
+}
+
+pub(super) fn keeps(build: &mut Builder, term: TermId, promises: &Attributes, alignment: Option<u64>) -> TermId {
+    let mut kept = TermId::TRUE;
+    if let width @ 1.. = build.width(term) {
+        for (position, (start, end)) in promises.ranges.iter().enumerate() {
+            let [start, end] = [start, end].map(|bound| build.constant(Word::new(width, bound.clone())));
+            let distances = [term, end].map(|term| build.op(Op::Sub, &[term, start]));
+            let within = if start == end { TermId::TRUE } else { build.op(Op::Ult, &distances) };
+            kept = if position == 0 { within } else { build.or(kept, within) };
+        }
+        return kept;
+    }
+    if promises.nonnull {
+        let is_null = build.is_null(term);
+        kept = build.not(is_null);
+    }
+    if let Some(alignment @ 2..) = alignment {
+        let mask = build.offset(alignment - 1);
+        let excess = address_bits(build, term, mask);
+        let aligned = build.against(Op::Eq, excess, 0);
+        kept = build.and(kept, aligned);
+    }
+    kept
+}
+
+/// Whether a `getelementptr` breaks its flags. Each step is an index and the size of what it counts.
+pub(super) fn strays(build: &mut Builder, base: TermId, steps: &[(TermId, u64)], flags: Flags) -> TermId {
+    let (mut size, mut is_known) = (build.offset(0), build.is_null(base));
+    for id in build.targets(base).objects() {
+        if let Some(own) = build.objects().get(id).filter(|it| it.unsupported.is_none()).map(|it| it.size) {
+            let is_it = build.points_to(base, id);
+            (size, is_known) = (build.select(is_it, own, size), build.or(is_known, is_it));
+        }
+    }
+    let (mut offset, mut moves, mut wraps) = (build.offset_of(base), TermId::FALSE, TermId::FALSE);
+    let mut outside = build.op(Op::Ugt, &[offset, size]);
+    for &(index, stride) in steps {
+        let index = build.resize(index, build.pointer_width(), true);
+        let distance = build.against(Op::Mul, index, stride);
+        let faults = [(flags.nsw, Op::SMulO, stride), (flags.nuw && stride > 0, Op::Slt, 0)];
+        for (_, test, number) in faults.into_iter().filter(|it| it.0) {
+            let fault = build.against(test, index, number);
+            wraps = build.or(wraps, fault);
+        }
+        offset = build.op(Op::Add, &[offset, distance]);
+        let (is_move, is_past) = (build.against(Op::Ne, index, 0), build.op(Op::Ugt, &[offset, size]));
+        (moves, outside) = (build.or(moves, is_move), build.or(outside, is_past));
+    }
+    let is_held = if flags.inbounds { build.and(is_known, moves) } else { TermId::FALSE };
+    let leaves = build.and(is_held, outside);
+    build.or(wraps, leaves)
+}

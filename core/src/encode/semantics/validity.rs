@@ -1,0 +1,74 @@
+//! Whether an access is valid: within a live object, and within the arrays that it subscripts.
+
+use super::operands::Operands;
+use crate::encode::path::{Execution, Flow};
+use crate::ilr::{Op, TermId};
+use crate::memory::ObjectId;
+use crate::options::CheckKind;
+
+#[derive(Default)]
+pub(super) struct Validator {
+    /// The largest object of constant size that has been accessed.
+    pub largest_touched: u64,
+}
+
+impl Validator {
+    /// Checks an access, and gives the condition under which it takes effect.
+    pub fn validate(&mut self, run: &mut Execution, pointer: TermId, length: TermId, write: bool) -> Flow<TermId> {
+        let is_empty = match run.build.known(length) {
+            Some(0) => return Ok(TermId::TRUE),
+            Some(_) => TermId::FALSE,
+            None => run.build.against(Op::Eq, length, 0),
+        };
+        let mut is_constant = TermId::FALSE;
+        for id in run.build.targets(pointer).objects() {
+            let sealed = run.build.objects().get(id).map(|object| object.sealed);
+            if let Some(sealed) = sealed.filter(|&sealed| write && sealed != TermId::FALSE) {
+                let is_it = run.build.points_to(pointer, id);
+                is_constant = run.build.select(is_it, sealed, is_constant);
+            }
+            let object = run.build.rewriter.theory.objects.get(id);
+            if let Some(object) = object.filter(|object| run.build.rewriter.terms.known(object.size).is_some()) {
+                self.largest_touched = self.largest_touched.max(object.largest);
+            }
+            let construct = match object {
+                None if id == ObjectId::INPUT => {
+                    Some("an access through a pointer that is an input; write a harness".into())
+                }
+                _ => object.and_then(|object| object.unsupported.clone()),
+            };
+            if let Some(construct) = construct {
+                let (points_there, touches) = (run.build.points_to(pointer, id), run.build.not(is_empty));
+                let reached = run.build.and(points_there, touches);
+                run.unsupported_if(reached, &construct)?;
+            }
+        }
+        let valid = run.build.with_parameter(Op::ValidAccess, write.into(), &[run.path.heap, pointer, length]);
+        let valid = run.build.select(is_constant, TermId::FALSE, valid);
+        let harmless = run.build.or(is_empty, valid);
+        check_access(run, harmless)
+    }
+}
+
+pub(super) fn check_subscripts(run: &mut Execution, operands: &mut Operands) -> Flow<TermId> {
+    let mut within = TermId::TRUE;
+    for subscript in run.here.analysis().subscripts.get(&run.here.at).into_iter().flatten() {
+        let index = operands.scalar(run, subscript.index, 0)?.term;
+        let width = run.build.width(index);
+        let is_short = width > 64 || subscript.length >> (width - 1) == 0;
+        let index = if is_short { index } else { run.build.resize(index, 64, true) };
+        let in_range = run.build.against(Op::Ult, index, subscript.length);
+        within = run.build.and(within, in_range);
+    }
+    if within == TermId::TRUE { Ok(within) } else { check_access(run, within) }
+}
+
+fn check_access(run: &mut Execution, valid: TermId) -> Flow<TermId> {
+    let invalid = run.build.not(valid);
+    run.check(CheckKind::InvalidAccess, invalid)?;
+    Ok(if run.task.is_fatal(CheckKind::InvalidAccess) || run.decide(valid) == Some(true) {
+        TermId::TRUE
+    } else {
+        valid
+    })
+}

@@ -1,0 +1,30 @@
+//! What an encoding takes for granted of the program's surroundings, and whether that mattered.
+
+use crate::ilr::TermId;
+
+/// By default the kindest surroundings, whose formula is the smallest. Each field admits more runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct World {
+    /// Resources may run out, and pointer parameters may alias.
+    pub mishaps: bool,
+    pub negative_nans: bool,
+    pub any_placement: bool,
+    /// A pointer that was never set points into the object that has its address.
+    pub strays_find_objects: bool,
+}
+
+/// Where a wider world could make a difference.
+#[derive(Default)]
+pub(crate) struct Sensitivity {
+    pub mishaps: bool,
+    pub makes_nans: bool,
+    pub sees_float_signs: bool,
+    /// The conditions under which two pointers are unequal only because of where their objects lie.
+    pub coincidences: Vec<TermId>,
+    /// The other poison mode could give another verdict.
+    pub poison: bool,
+    /// `abort` was taken for an assumption.
+    pub abort: bool,
+    /// Those that the solver may choose.
+    pub mishap_variables: Vec<TermId>,
+}
