@@ -126,7 +126,7 @@ impl Run {
             return Err(Interrupt::Limit("the formula was not solved".into()));
         }
 
-        let mut solver = Solver::default();
+        let mut solver = Solver::new(options.tactics);
         let answer = solver.satisfy(terms, &self.formula, host);
         let (stats, work) = (&mut report.stats, solver.stats());
         (stats.gates, stats.variables, stats.clauses) = (work.gates, work.variables, work.clauses);

@@ -26,7 +26,7 @@ pub(super) struct Questions<'a> {
     pub encoding: &'a mut Encoding,
     pub report: &'a mut Report,
     pub host: &'a Deadline<'a>,
-    pub solver: Solver,
+    pub solver: Solver<'a>,
     pub counterexamples: Vec<Inputs>,
     pub findings: Findings,
 }
@@ -46,7 +46,7 @@ impl<'a> Questions<'a> {
             encoding,
             report,
             host,
-            solver: Solver::default(),
+            solver: Solver::new(options.tactics),
             counterexamples: Vec::new(),
             findings: Findings::default(),
         }

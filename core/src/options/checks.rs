@@ -59,8 +59,7 @@ impl CheckKind {
 }
 
 /// A set of checks. As text it is a list such as `default,memory-leak,-shift`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Checks(u32);
 
 impl Checks {
@@ -116,19 +115,5 @@ impl fmt::Display for Checks {
             checks if checks == Self::default() => f.write_str("default"),
             checks => f.write_str(&checks.iter().map(|kind| kind.to_string()).collect::<Vec<_>>().join(",")),
         }
-    }
-}
-
-impl From<Checks> for String {
-    fn from(checks: Checks) -> Self {
-        checks.to_string()
-    }
-}
-
-impl TryFrom<String> for Checks {
-    type Error = String;
-
-    fn try_from(list: String) -> Result<Self, String> {
-        list.parse()
     }
 }

@@ -2,10 +2,12 @@
 
 mod checks;
 mod stack_size;
+mod tactics;
 mod target;
 
 pub use checks::{CheckKind, Checks};
 pub use stack_size::StackSize;
+pub use tactics::{Tactic, Tactics};
 pub use target::Target;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +15,25 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 use strum::{Display, EnumString};
+
+/// Links hold these as they are typed.
+macro_rules! stored_as_text {
+    ($($option:ty),*) => {$(
+        impl Serialize for $option {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $option {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    )*};
+}
+
+stored_as_text!(Checks, StackSize, Tactics, UnwindSet);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
@@ -83,6 +104,10 @@ pub struct Options {
     /// Apply these rules of your own without a proof, to see what a wrong rule does; the verdict is marked unsound
     #[cfg_attr(feature = "clap", arg(long, value_name = "LIST", value_delimiter = ','))]
     pub force_rules: Vec<String>,
+
+    /// How the solver may search: `all`, `none`, `sample`, `enumerate`, `simplify`, `reuse`, with `-` before one to leave it out
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LIST", default_value_t, allow_hyphen_values = true))]
+    pub tactics: Tactics,
 
     /// Keep every local variable in memory
     #[cfg_attr(feature = "clap", arg(long))]
@@ -159,6 +184,7 @@ impl Default for Options {
             rules: "all".into(),
             own_rules: String::new(),
             force_rules: Vec::new(),
+            tactics: Tactics::default(),
             no_promote: false,
             addresses: None,
             memory: Memory::default(),
@@ -182,8 +208,7 @@ impl Options {
 }
 
 /// Bounds for single loops and recursive functions. As text it is a list such as `main.0:5,f:3`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct UnwindSet(BTreeMap<String, u32>);
 
 impl UnwindSet {
@@ -209,20 +234,6 @@ impl FromStr for UnwindSet {
             parsed.ok_or_else(|| format!("`{item}` is not a loop and its bound, as in `main.0:5`"))
         };
         list.split(',').map(str::trim).filter(|item| !item.is_empty()).map(entry).collect::<Result<_, _>>().map(Self)
-    }
-}
-
-impl From<UnwindSet> for String {
-    fn from(set: UnwindSet) -> Self {
-        set.to_string()
-    }
-}
-
-impl TryFrom<String> for UnwindSet {
-    type Error = String;
-
-    fn try_from(list: String) -> Result<Self, String> {
-        list.parse()
     }
 }
 

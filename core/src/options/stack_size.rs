@@ -1,14 +1,12 @@
 //! How much the live locals may take.
 
-use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
 
 const UNITS: [(&str, u64); 4] = [("G", 1 << 30), ("M", 1 << 20), ("K", 1 << 10), ("", 1)];
 
 /// In bytes. As text it may end in `K`, `M` or `G`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StackSize(pub u64);
 
 impl Default for StackSize {
@@ -34,20 +32,6 @@ impl fmt::Display for StackSize {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (unit, factor) = UNITS.into_iter().find(|it| self.0.is_multiple_of(it.1)).expect("1 divides it");
         write!(f, "{}{unit}", self.0 / factor)
-    }
-}
-
-impl From<StackSize> for String {
-    fn from(size: StackSize) -> Self {
-        size.to_string()
-    }
-}
-
-impl TryFrom<String> for StackSize {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
     }
 }
 

@@ -78,6 +78,11 @@ impl Cnf {
         variable.checked_sub(1).map_or(0, |before| self.defined[before] as usize)..self.defined[variable] as usize
     }
 
+    /// Those that state the question, and define no gate.
+    pub fn required(&self) -> impl Iterator<Item = &[Signal]> {
+        (self.defined.last().map_or(0, |&end| end as usize)..self.clauses.count()).map(|place| self.clauses.get(place))
+    }
+
     pub fn literal(&self, signal: Signal) -> Option<Signal> {
         let variable = self.gates.binary_search(&(signal.index() as u32)).ok()?;
         Some(Signal::new(variable).negate_if(signal.is_negated()))

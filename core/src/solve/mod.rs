@@ -7,7 +7,9 @@ mod clauses;
 mod decide;
 mod gates;
 mod inspect;
+mod learned;
 mod reads;
+mod reuse;
 mod sat;
 mod search;
 mod simplify;
@@ -17,10 +19,13 @@ mod tests;
 
 use crate::host::{Host, Interrupt};
 use crate::ilr::{TermId, Terms, Word};
+use crate::options::{Tactic, Tactics};
 use blast::Blaster;
 use clauses::{Clauses, Cnf};
+use decide::Turns;
 use gates::{Signal, Values};
 use reads::Reads;
+use reuse::Series;
 use search::{Finding, Search};
 use std::fmt::Write;
 
@@ -32,11 +37,25 @@ pub(crate) use smt_lib::smt_lib;
 ///
 /// Terms hold only bit-vector operators and `Read`s of `Contents` variables.
 #[derive(Default)]
-pub(crate) struct Solver {
+pub(crate) struct Solver<'a> {
+    tactics: Tactics,
     blaster: Blaster,
+    /// A model is what leads to further questions about the same gates, so that is when a series begins.
+    series: Option<Series<'a, Turns<'a>>>,
+    /// Of the last answer.
+    method: Method,
     stats: SolverStats,
     /// The last question that could not be satisfied, with the clauses over gates that showed it.
     refuted: Option<(Vec<TermId>, Clauses)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Method {
+    /// A condition is false once it is made of gates.
+    #[default]
+    Gates,
+    Solver,
+    Tactic(Tactic),
 }
 
 /// Values of the variables that the question depends on; the others may be anything.
@@ -48,22 +67,28 @@ pub(crate) struct Model {
 }
 
 /// Variables and clauses are those of the largest question.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct SolverStats {
     pub gates: usize,
     pub variables: usize,
     pub clauses: usize,
+    /// For each set of clauses that a tactic decided, that tactic.
+    pub tactics: Vec<Tactic>,
     pub blast_ms: f64,
     pub solve_ms: f64,
 }
 
-impl Solver {
+impl<'a> Solver<'a> {
+    pub fn new(tactics: Tactics) -> Self {
+        Self { tactics, ..Self::default() }
+    }
+
     /// Whether all of `conditions` can be true at once. They bind this question only.
     pub fn satisfy(
         &mut self,
         terms: &Terms,
         conditions: &[TermId],
-        host: &dyn Host,
+        host: &'a dyn Host,
     ) -> Result<Option<Model>, Interrupt> {
         let (start, solving_before) = (host.now_ms(), self.stats.solve_ms);
         let answer = self.refine(terms, conditions, host);
@@ -72,7 +97,12 @@ impl Solver {
     }
 
     /// Solves the final clauses of a question afresh, and checks the proof that they cannot be satisfied.
-    pub fn certify(&mut self, terms: &Terms, conditions: &[TermId], host: &dyn Host) -> Result<Certificate, Interrupt> {
+    pub fn certify(
+        &mut self,
+        terms: &Terms,
+        conditions: &[TermId],
+        host: &'a dyn Host,
+    ) -> Result<Certificate, Interrupt> {
         let is_refuted = self.refuted.as_ref().is_some_and(|(question, _)| question == conditions);
         if !is_refuted && self.satisfy(terms, conditions, host)?.is_some() {
             return Ok(Certificate::Refused("the conditions can be satisfied".into()));
@@ -92,7 +122,7 @@ impl Solver {
         &mut self,
         terms: &Terms,
         conditions: &[TermId],
-        host: &dyn Host,
+        host: &'a dyn Host,
     ) -> Result<Option<Model>, Interrupt> {
         let size = (self.stats.variables, self.stats.clauses);
         let answer = self.satisfy(terms, conditions, host);
@@ -100,14 +130,30 @@ impl Solver {
         answer
     }
 
+    /// Whether the conditions cannot all be true. If they can, nothing more will be asked about them.
+    pub fn refutes(&mut self, terms: &Terms, conditions: &[TermId], host: &'a dyn Host) -> Result<bool, Interrupt> {
+        let (series, size) = (self.series.take(), (self.stats.variables, self.stats.clauses));
+        let is_refuted = self.satisfy(terms, conditions, host).map(|model| model.is_none());
+        self.series = series;
+        if is_refuted != Ok(true) {
+            (self.stats.variables, self.stats.clauses) = size;
+        }
+        is_refuted
+    }
+
     pub fn stats(&self) -> SolverStats {
-        SolverStats { gates: self.blaster.gates.count() - 1, ..self.stats }
+        SolverStats { gates: self.blaster.gates.count() - 1, ..self.stats.clone() }
+    }
+
+    pub fn method(&self) -> Method {
+        self.method
     }
 
     /// Solves with more and more axioms of reads, until a model needs no others.
-    fn refine(&mut self, terms: &Terms, conditions: &[TermId], host: &dyn Host) -> Result<Option<Model>, Interrupt> {
+    fn refine(&mut self, terms: &Terms, conditions: &[TermId], host: &'a dyn Host) -> Result<Option<Model>, Interrupt> {
         let mut required = require(&mut self.blaster, terms, conditions, host)?;
         if required.iter().any(<[Signal]>::is_empty) {
+            self.method = Method::Gates;
             self.refuted = Some((conditions.to_vec(), required));
             return Ok(None);
         }
@@ -132,7 +178,7 @@ impl Solver {
     }
 
     /// Values of all gates that satisfy these clauses over them.
-    fn solve(&mut self, terms: &Terms, required: &Clauses, host: &dyn Host) -> Result<Option<Values>, Interrupt> {
+    fn solve(&mut self, terms: &Terms, required: &Clauses, host: &'a dyn Host) -> Result<Option<Values>, Interrupt> {
         let gates = &self.blaster.gates;
         let cnf = Cnf::new(gates, required, host)?;
         if cnf.clauses.count() > self.stats.clauses {
@@ -141,9 +187,21 @@ impl Solver {
         let start = host.now_ms();
         let words = self.blaster.variables.iter().chain(&self.blaster.reads);
         let search = || Search::new(gates, required, words.map(|&word| self.blaster.blasted(terms, word)));
-        let finding = decide::decide(&cnf, search, host);
+        let decision = if self.series.as_ref().is_some_and(|series| series.suits(&cnf)) {
+            // The series outlives this question, so its watch can borrow nothing from it.
+            let search = search();
+            Turns::new(&cnf, Box::new(|| search), self.tactics, host).decide(&cnf, &mut self.series)
+        } else {
+            Turns::new(&cnf, Box::new(search), self.tactics, host).decide(&cnf, &mut None)
+        };
         self.stats.solve_ms += host.now_ms() - start;
-        let Finding::Model(true_inputs) = finding? else { return Ok(None) };
+        let (finding, tactic) = decision?;
+        self.stats.tactics.extend(tactic);
+        self.method = tactic.map_or(Method::Solver, Method::Tactic);
+        let Finding::Model(true_inputs) = finding else { return Ok(None) };
+        if self.tactics.contains(Tactic::Reuse) {
+            self.series.get_or_insert_with(Series::new);
+        }
         let values = gates.simulate(|gate, _| true_inputs.binary_search(&(gate as u32)).is_ok().into());
         let satisfied = |clause: &[Signal]| clause.iter().any(|&literal| values.holds(literal));
         assert!(required.iter().all(satisfied), "a model of the clauses does not satisfy the circuit");

@@ -1,66 +1,104 @@
-//! Runs varisat so that it can be stopped.
+//! The SAT solver's interface: add clauses, solve under assumptions, and be stopped. varisat is behind it.
 
 use super::clauses::Clauses;
 use super::gates::Signal;
+use super::learned::{Learned, ProofReader};
 use crate::host::{Host, Interrupt, Stage, poll};
+use std::cell::RefCell;
 use std::io;
-use varisat::{ExtendFormula, Lit, ProofFormat};
+use std::rc::Rc;
+use varisat::{ExtendFormula, Lit};
 
 const CLAUSES_BETWEEN_POLLS: usize = 1 << 15;
 
-/// What is kept of the proofs that varisat writes.
-#[derive(Default)]
-pub(super) struct Learned {
-    /// Of the clauses with several literals that came from conflicts.
-    pub count: usize,
-    /// Consequences with one or two literals.
-    pub short: Clauses,
+pub(super) trait Watch {
+    /// Asked now and then during a search. Once it has said no, it must go on saying so.
+    fn goes_on(&mut self, learned: usize) -> bool;
 }
 
-/// varisat has no interrupt, but it gives up when its proof cannot be written.
-struct Watchdog<'a, F> {
-    /// Told how many clauses have been learned, it says whether to go on.
-    watch: F,
-    learned: &'a mut Learned,
-    /// A step of a DRAT proof is a line with a space after each literal. It begins with `d` if it deletes a clause.
-    line: Vec<u8>,
-    /// Whether the last step added a clause of several literals. If a deletion follows, that only shortened a clause.
-    added: bool,
+pub(super) enum Outcome {
+    /// By variable; one that no clause holds may be missing at the end.
+    Model(Vec<bool>),
+    NoModel,
+    /// The watch ended the search. The solver is of no further use.
+    Stopped,
 }
 
-impl<F> Watchdog<'_, F> {
-    fn read_line(&mut self) {
-        let (deletes, length) = (self.line[0] == b'd', self.line.iter().filter(|&&byte| byte == b' ').count());
-        self.learned.count += usize::from(self.added && !deletes);
-        self.added = !deletes && length > 1;
-        if !deletes && length <= 2 {
-            self.learned.short.push(String::from_utf8_lossy(&self.line).split(' ').take(length).map(|number| {
-                let literal = Lit::from_dimacs(number.parse().expect("a literal is a number"));
-                Signal::new(literal.index()).negate_if(literal.is_negative())
-            }));
+pub(super) struct Sat<'a, W> {
+    solver: varisat::Solver<'a>,
+    watchdog: Rc<RefCell<Watchdog<W>>>,
+}
+
+impl<'a, W: Watch + 'a> Sat<'a, W> {
+    /// For one search, without assumptions. That is the faster kind.
+    pub fn for_one_question() -> Self {
+        Self::reading(ProofReader::drat())
+    }
+
+    pub fn incremental() -> Self {
+        Self::reading(ProofReader::native())
+    }
+
+    fn reading(reader: ProofReader) -> Self {
+        let (mut solver, format) = (varisat::Solver::new(), reader.format());
+        let watchdog = Rc::new(RefCell::new(Watchdog { watch: None, reader, learned: Learned::default() }));
+        solver.write_proof(Shared(watchdog.clone()), format);
+        Self { solver, watchdog }
+    }
+
+    pub fn add(&mut self, clauses: &Clauses, host: &dyn Host) -> Result<(), Interrupt> {
+        load(clauses, host, |clause| self.solver.add_clause(clause))
+    }
+
+    /// Gives back the watch, and what this search has learned.
+    pub fn solve(&mut self, assumptions: &[Signal], watch: W) -> (Outcome, W, Learned) {
+        if self.watchdog.borrow().reader.is_incremental() {
+            self.solver.assume(&Vec::from_iter(assumptions.iter().map(literal)));
+        } else {
+            assert!(assumptions.is_empty(), "only an incremental solver takes assumptions");
         }
-        self.line.clear();
+        self.watchdog.borrow_mut().watch = Some(watch);
+        let outcome = match self.solver.solve().map(|_| self.solver.model()) {
+            Ok(Some(model)) => {
+                let mut values = vec![false; model.iter().map(|literal| literal.index() + 1).max().unwrap_or(0)];
+                model.iter().for_each(|literal| values[literal.index()] = literal.is_positive());
+                Outcome::Model(values)
+            }
+            Ok(None) => Outcome::NoModel,
+            Err(_) => Outcome::Stopped,
+        };
+        let mut watchdog = self.watchdog.borrow_mut();
+        (outcome, watchdog.watch.take().expect("it was just set"), std::mem::take(&mut watchdog.learned))
     }
 }
 
-impl<F: FnMut(usize) -> bool> io::Write for Watchdog<'_, F> {
+/// varisat has no interrupt, but it gives up when its proof cannot be written.
+struct Watchdog<W> {
+    watch: Option<W>,
+    reader: ProofReader,
+    learned: Learned,
+}
+
+struct Shared<W>(Rc<RefCell<Watchdog<W>>>);
+
+impl<W: Watch> io::Write for Shared<W> {
     fn write(&mut self, proof: &[u8]) -> io::Result<usize> {
+        let Watchdog { watch, reader, learned } = &mut *self.0.borrow_mut();
         // After a failure the same bytes are offered again, so it has to come before they are read.
-        if !(self.watch)(self.learned.count) {
+        if reader.is_searching() && watch.as_mut().is_some_and(|watch| !watch.goes_on(learned.count)) {
             return Err(io::ErrorKind::Other.into());
         }
-        for piece in proof.split_inclusive(|&byte| byte == b'\n') {
-            self.line.extend(piece);
-            if piece.ends_with(b"\n") {
-                self.read_line();
-            }
-        }
+        reader.read(proof, learned);
         Ok(proof.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+fn literal(signal: &Signal) -> Lit {
+    Lit::from_index(signal.index(), !signal.is_negated())
 }
 
 pub(super) fn load(clauses: &Clauses, host: &dyn Host, mut add: impl FnMut(&[Lit])) -> Result<(), Interrupt> {
@@ -70,46 +108,8 @@ pub(super) fn load(clauses: &Clauses, host: &dyn Host, mut add: impl FnMut(&[Lit
             poll(host, Stage::Solve, 0)?;
         }
         literals.clear();
-        literals.extend(clause.iter().map(|literal| Lit::from_index(literal.index(), !literal.is_negated())));
+        literals.extend(clause.iter().map(literal));
         add(&literals);
     }
     Ok(())
-}
-
-pub(super) enum Outcome<T> {
-    /// A value for each variable.
-    Model(Vec<bool>),
-    NoModel,
-    /// With what `watch` returned.
-    Left(T),
-}
-
-/// Now and then `watch` is told how many clauses have been learned, and may end the search.
-pub(super) fn solve<T>(
-    clauses: &Clauses,
-    variables: usize,
-    learned: &mut Learned,
-    host: &dyn Host,
-    mut watch: impl FnMut(usize) -> Option<T>,
-) -> Result<Outcome<T>, Interrupt> {
-    let mut left = None;
-    let watch = |count| {
-        left = left.take().or_else(|| watch(count));
-        left.is_none()
-    };
-    let mut solver = varisat::Solver::new();
-    // Text fills varisat's buffer sooner than binary does, so the watchdog wakes more often.
-    solver.write_proof(Watchdog { watch, learned, line: Vec::new(), added: false }, ProofFormat::Drat);
-    load(clauses, host, |clause| solver.add_clause(clause))?;
-    let answer = solver.solve().map(|_| solver.model());
-    drop(solver);
-    Ok(match answer {
-        Ok(Some(model)) => {
-            let mut values = vec![false; variables];
-            model.iter().for_each(|literal| values[literal.index()] = literal.is_positive());
-            Outcome::Model(values)
-        }
-        Ok(None) => Outcome::NoModel,
-        Err(_) => Outcome::Left(left.expect("only the watchdog makes the solver fail")),
-    })
 }

@@ -1,4 +1,4 @@
-//! Looks for an answer by running the circuit, 128 assignments at a time, in turns with the SAT solver.
+//! The tactics `sample` and `enumerate`. They run the circuit, 128 assignments at a time, in turns with the SAT solver.
 //!
 //! Sampling finds what many inputs trigger behind heavy arithmetic. Enumeration settles questions with few inputs, or
 //! with inputs that assumptions confine: it sets bits from the top and leaves a branch once the conditions are false.
@@ -6,6 +6,7 @@
 use super::clauses::Clauses;
 use super::gates::{Gate, Gates, Signal};
 use crate::host::{Host, Interrupt, Stage, poll};
+use crate::options::{Tactic, Tactics};
 use fastrand::Rng;
 
 const BITS_AT_ONCE: usize = Lanes::BITS.ilog2() as usize;
@@ -66,13 +67,20 @@ impl Search {
     }
 
     /// Does its share of the work, given how many clauses the solver has learned. Sampling gets less and less.
-    pub fn catch_up(&mut self, learned: usize, host: &dyn Host) -> Result<Option<Finding>, Interrupt> {
+    pub fn catch_up(
+        &mut self,
+        learned: usize,
+        tactics: Tactics,
+        host: &dyn Host,
+    ) -> Result<Option<(Finding, Tactic)>, Interrupt> {
         let runs = learned / LEARNED_PER_RUN;
         loop {
-            let finding = if self.samples < FIRST_RUNS + runs.min(4 * learned.isqrt()) {
-                self.sample()
-            } else if self.branches.is_some() && self.steps < FIRST_RUNS + runs {
-                self.enumerate()
+            let finding = if tactics.contains(Tactic::Sample)
+                && self.samples < FIRST_RUNS + runs.min(4 * learned.isqrt())
+            {
+                self.sample().map(|finding| (finding, Tactic::Sample))
+            } else if tactics.contains(Tactic::Enumerate) && self.branches.is_some() && self.steps < FIRST_RUNS + runs {
+                self.enumerate().map(|finding| (finding, Tactic::Enumerate))
             } else {
                 return Ok(None);
             };

@@ -1,4 +1,4 @@
-//! Simplifies clauses, which varisat does not do: subsumption, strengthening and bounded variable elimination, after
+//! The tactic `simplify` does what varisat does not: subsumption, strengthening and bounded variable elimination, after
 //! Eén and Biere's SatELite.
 
 use super::clauses::Clauses;

@@ -155,7 +155,7 @@ fn dimacs_is_satisfiable(terms: &Terms, conditions: &[TermId]) -> bool {
 
 #[test]
 fn answers_about_random_formulas_agree_with_trying_every_value() {
-    let mut random = Rng::with_seed(2);
+    let (mut random, mut reused) = (Rng::with_seed(2), 0);
     for _ in 0..200 {
         let (mut terms, mut solver) = (Terms::default(), Solver::default());
         let variables = ["x", "y"].map(|name| terms.variable(Sort::Bits(4), name));
@@ -170,8 +170,14 @@ fn answers_about_random_formulas_agree_with_trying_every_value() {
             let expected = reached.contains(&Word::from_u64(4, target));
             assert_eq!(is_satisfiable(&mut solver, &terms, &question), expected);
             assert_eq!(dimacs_is_satisfiable(&terms, &question), expected);
+            // The same gates in the other direction.
+            let [not_equal, below] = [Op::Ne, Op::Ult].map(|op| terms.make(op, &[term, constant]));
+            let expected = reached.iter().any(|value| value.to_u64() < Some(target));
+            assert_eq!(is_satisfiable(&mut solver, &terms, &[not_equal, below]), expected);
         }
+        reused += solver.stats().tactics.iter().filter(|&&tactic| tactic == Tactic::Reuse).count();
     }
+    assert!(reused > 1000, "{reused}");
 }
 
 pub(super) fn read(terms: &mut Terms, contents: TermId, offset: TermId, bytes: u16) -> TermId {
@@ -258,10 +264,17 @@ pub(super) fn not_distributive(terms: &mut Terms, width: u32) -> TermId {
 
 #[test]
 fn a_hard_question_can_be_stopped_and_an_easy_one_asked_next() {
+    let impatient = Impatient::default();
     let (mut terms, mut solver) = (Terms::default(), Solver::default());
     let (hard, easy) = (not_distributive(&mut terms, 32), not_distributive(&mut terms, 3));
-    assert_eq!(solver.satisfy(&terms, &[hard], &Impatient::default()).unwrap_err(), Interrupt::Stopped(Stage::Solve));
-    assert!(!is_satisfiable(&mut solver, &terms, &[easy]));
+    let possible = terms.variable(Sort::BOOL, "p");
+    // The second time, it is part of a series.
+    for _ in 0..2 {
+        assert_eq!(solver.satisfy(&terms, &[hard], &impatient).unwrap_err(), Interrupt::Stopped(Stage::Solve));
+        assert!(!is_satisfiable(&mut solver, &terms, &[easy]));
+        assert!(is_satisfiable(&mut solver, &terms, &[possible]));
+        assert!(solver.series.is_some());
+    }
 }
 
 #[test]
@@ -312,12 +325,13 @@ fn soak_core_z3_gives_exported_scripts_the_same_answers() {
 
 #[test]
 fn a_certificate_says_what_was_checked() {
+    let impatient = Impatient::default();
     let (mut terms, mut solver) = (Terms::default(), Solver::default());
     let (hard, easy) = (not_distributive(&mut terms, 32), not_distributive(&mut terms, 3));
     assert!(matches!(solver.certify(&terms, &[easy], &()), Ok(Certificate::Checked { clauses: 1.., .. })));
     assert_eq!(solver.certify(&terms, &[easy, TermId::FALSE], &()), Ok(Certificate::NothingToSolve));
     assert!(matches!(solver.certify(&terms, &[TermId::TRUE], &()), Ok(Certificate::Refused(_))));
-    assert_eq!(solver.certify(&terms, &[hard], &Impatient::default()), Err(Interrupt::Stopped(Stage::Solve)));
+    assert_eq!(solver.certify(&terms, &[hard], &impatient), Err(Interrupt::Stopped(Stage::Solve)));
 }
 
 /// What simulation finds on its own, in the turns that go with this many learned clauses. A model is checked.
@@ -325,7 +339,8 @@ fn simulation_finds(terms: &Terms, conditions: &[TermId], learned: usize) -> Opt
     let mut blaster = Blaster::default();
     let required = require(&mut blaster, terms, conditions, &()).unwrap();
     let words = blaster.variables.iter().map(|&word| blaster.blasted(terms, word));
-    let finding = Search::new(&blaster.gates, &required, words).unwrap().catch_up(learned, &()).unwrap()?;
+    let mut search = Search::new(&blaster.gates, &required, words).unwrap();
+    let (finding, _) = search.catch_up(learned, Tactics::default(), &()).unwrap()?;
     let Finding::Model(true_inputs) = finding else { return Some(false) };
     let value = |leaf| circuits::word(blaster.blasted(terms, leaf), |bit| true_inputs.contains(&(bit.index() as u32)));
     let value = |leaf| blaster.bits(terms, leaf).map_or(Word::from_u64(terms.width(leaf), 0), |_| value(leaf));
@@ -367,6 +382,49 @@ fn simulation_settles_wide_inputs_only_if_they_are_confined() {
     assert_eq!(simulation_finds(&terms, &question, 1000), Some(false));
 }
 
+struct AtMost(usize);
+
+impl sat::Watch for AtMost {
+    fn goes_on(&mut self, learned: usize) -> bool {
+        learned <= self.0
+    }
+}
+
+#[test]
+fn a_series_does_not_learn_the_same_again() {
+    let mut terms = Terms::default();
+    let question = [not_distributive(&mut terms, 4)];
+    let cnf = complete_cnf(&mut Blaster::default(), &terms, &question, &()).unwrap();
+    let ask = |series: &mut Series<AtMost>, learned| series.solve(&cnf, AtMost(learned), &()).unwrap().0;
+    assert!(matches!(ask(&mut Series::new(), 100), sat::Outcome::Stopped));
+    let mut series = Series::new();
+    assert!(matches!(ask(&mut series, usize::MAX), sat::Outcome::NoModel));
+    assert!(matches!(ask(&mut series, 100), sat::Outcome::NoModel));
+}
+
+#[test]
+fn each_tactic_decides_some_question_and_none_while_it_is_off() {
+    let mut terms = Terms::default();
+    let [x, y] = ["x", "y"].map(|name| terms.variable(Sort::Bits(32), name));
+    let (quotient, three) = (terms.make(Op::UDiv, &[x, y]), terms.number(32, 3));
+    let [common, less_common] = [Op::Ule, Op::Ugt].map(|op| terms.make(op, &[quotient, three]));
+    let (narrow, wider) = (not_distributive(&mut terms, 4), not_distributive(&mut terms, 5));
+    for (tactic, question, is_possible) in [
+        (Tactic::Sample, common, true),
+        (Tactic::Enumerate, narrow, false),
+        (Tactic::Simplify, wider, false),
+        (Tactic::Reuse, less_common, true),
+    ] {
+        for on in [true, false] {
+            let mut solver = Solver::new("none".parse::<Tactics>().unwrap().with(tactic, on));
+            for _ in 0..if is_possible { 3 } else { 1 } {
+                assert_eq!(solver.satisfy(&terms, &[question], &()).unwrap().is_some(), is_possible);
+            }
+            assert_eq!(solver.method(), if on { Method::Tactic(tactic) } else { Method::Solver }, "{tactic}");
+        }
+    }
+}
+
 #[test]
 fn what_varisat_learned_before_it_was_stopped_holds_in_a_model() {
     let mut terms = Terms::default();
@@ -377,9 +435,10 @@ fn what_varisat_learned_before_it_was_stopped_holds_in_a_model() {
     let question = [terms.make(Op::Eq, &[product, square])];
     let cnf = complete_cnf(&mut blaster, &terms, &question, &()).unwrap();
     let values = blaster.gates.simulate(|gate, _| 1_000_003 >> ((gate - 1) % 20) & 1);
-    let mut learned = sat::Learned::default();
-    let outcome = sat::solve(&cnf.clauses, cnf.gates.len(), &mut learned, &(), |count| (count > 500).then_some(()));
-    assert!(matches!(outcome, Ok(sat::Outcome::Left(()))) && learned.short.count() > 100);
+    let mut sat = sat::Sat::for_one_question();
+    sat.add(&cnf.clauses, &()).unwrap();
+    let (outcome, _, learned) = sat.solve(&[], AtMost(500));
+    assert!(matches!(outcome, sat::Outcome::Stopped) && learned.short.count() > 100);
     let holds =
         |literal: &Signal| values.holds(Signal::new(cnf.gates[literal.index()] as usize)) != literal.is_negated();
     assert!(learned.short.iter().all(|clause| clause.iter().any(holds)));
