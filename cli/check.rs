@@ -9,10 +9,9 @@ use crate::output::{self, Level, Place, Rendered};
 use crate::watch::Watch;
 use crate::{clang, formula, report};
 use anyhow::{Result, anyhow};
-use serde_json::json;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use unspool_core::{Emit, Error, ExportedTest, Report, Stats, Verdict};
+use unspool_core::{Emit, Error, ExportedTest, Options, Reason, Report, Verdict};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -41,7 +40,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let input = Input::read(&file)?;
     let options = options.read(clang.options.target)?;
     let watch = Watch::start(options.timeout)?;
-    let out_of_time = || out_of_time(&watch, json);
+    let given = options.clone();
+    let out_of_time = || out_of_time(&watch, &given, json);
     let (Compiled { ir, warnings }, compile_ms) = match input.language {
         Language::Ir | Language::Smt => (Compiled { ir: input.text(), warnings: String::new() }, 0.0),
         Language::C => match clang::compile(&input.name, &clang, &options, &watch)? {
@@ -54,7 +54,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     };
 
     let is_formula = input.language == Language::Smt;
-    let build = (emit == Some(Emit::Test)).then(|| native::build(&input, &clang.options.defines, &[]));
+    let build = (emit == Some(Emit::Test)).then(|| native::build(&input, &clang.options.defines, &clang.include));
     let outcome = watch.run(move |host| match (emit, build) {
         (Some(stage), _) if is_formula => unspool_core::emit_formula(&ir, stage, &options, host).map(Outcome::Text),
         (None, _) if is_formula => {
@@ -107,16 +107,12 @@ fn exit_status(verdict: Verdict) -> ExitCode {
 }
 
 /// The verdict when there is no report to give it.
-fn out_of_time(watch: &Watch, json: bool) -> Result<ExitCode> {
-    let reason = format!("the time limit was reached while {}; raise --timeout", watch.activity());
+fn out_of_time(watch: &Watch, options: &Options, json: bool) -> Result<ExitCode> {
+    let reason = Reason::Timeout { stage: watch.stage() };
     if json {
-        let report = json!({
-            "version": 1, "verdict": Verdict::Unknown, "summary": format!("No verdict: {reason}."), "reason": reason,
-            "violations": [], "warnings": [], "certified": false, "stats": Stats::default(),
-        });
-        output::print(&format!("{report}\n"))?;
+        output::print(&(serde_json::to_string(&Report::unanswered(reason, options))? + "\n"))?;
     } else {
-        anstream::eprint!("{}", output::render(report::level(Verdict::Unknown), &reason, &[], &[]));
+        anstream::eprint!("{}", output::render(report::level(Verdict::Unknown), &reason.to_string(), &[], &[]));
     }
     Ok(exit_status(Verdict::Unknown))
 }

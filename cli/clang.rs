@@ -25,7 +25,7 @@ pub struct Arguments {
 
     /// Look for headers in this folder too
     #[arg(short = 'I', value_name = "DIR")]
-    include: Vec<PathBuf>,
+    pub include: Vec<PathBuf>,
 }
 
 impl From<CompileOptions> for Arguments {

@@ -79,6 +79,7 @@ fn terms(report: &Report) -> String {
     rows.push(("from", format!("`{}`, with bound {} and {} poison", report.entry, report.unwind, report.poison)));
     rows.extend(report.assumed.iter().map(|assumption| ("assumed", assumption.clone())));
     rows.extend(report.certificate.clone().map(|certificate| ("proof", certificate)));
+    rows.extend(report.decided_by.as_ref().map(|decider| ("decided", format!("by {decider}"))));
     let sizes = format!("{} instructions, {} terms, {} clauses", stats.instructions, stats.terms, stats.clauses);
     rows.push(("took", format!("{total:.0} ms for {sizes}")));
     rows.iter().map(|(name, text)| output::render(Level::INFO.with_name(*name), text, &[], &[])).collect()

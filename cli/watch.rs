@@ -94,9 +94,17 @@ impl Watch {
         result
     }
 
+    pub fn stage(&self) -> Stage {
+        self.latest().map_or(Stage::Compile, |progress| progress.stage)
+    }
+
+    fn latest(&self) -> Option<Progress> {
+        *self.shared.progress.lock().ok()?
+    }
+
     /// What the work last said it was doing, as in "solving, 5000 clauses learned".
-    pub fn activity(&self) -> String {
-        let Some(Progress { stage, done, .. }) = self.shared.progress.lock().ok().and_then(|latest| *latest) else {
+    fn activity(&self) -> String {
+        let Some(Progress { stage, done, .. }) = self.latest() else {
             return "compiling".into();
         };
         match stage {

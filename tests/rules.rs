@@ -148,3 +148,20 @@ fn a_comment_inside_a_rule_ends_at_any_line_break() {
         assert_eq!(rules.declarations(), "rule r: sub(x, x) => 0 \"Why.\"\n");
     }
 }
+
+#[test]
+fn the_report_says_what_decided_and_no_switch_changes_the_verdict() {
+    let ir = "declare void @assert(i1)\ndeclare void @assume(i1)\ndefine void @f(i4 %a, i4 %b, i4 %c) {\n\
+              %low = icmp ule i4 %a, %b\n%high = icmp uge i4 %a, %b\n%equal = and i1 %low, %high\n\
+              call void @assume(i1 %equal)\n%p = mul i4 %c, %a\n%q = mul i4 %c, %b\n%same = icmp eq i4 %p, %q\n\
+              call void @assert(i1 %same)\nret void\n}\n";
+    let decided = |switches: &str| {
+        let mut options = unspool_core::Options::default();
+        (options.rules, options.checks) = (switches.into(), "assertion".parse().unwrap());
+        let report = unspool_core::check(ir, &options, &()).unwrap();
+        assert_eq!(report.verdict, unspool_core::Verdict::Safe);
+        report.decided_by.unwrap().to_string()
+    };
+    assert_eq!(decided("passes"), "the SAT solver, after `unknown-products`");
+    assert_eq!(decided("none"), "the SAT solver");
+}

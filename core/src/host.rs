@@ -1,5 +1,6 @@
 //! What the core needs from whoever runs it: a clock, somewhere to report progress, and word to stop.
 
+use crate::limit::Limit;
 use serde::{Deserialize, Serialize};
 
 /// The surroundings of a check. `()` is a host with no clock that never stops anything.
@@ -27,6 +28,8 @@ impl Host for () {
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Stage {
+    /// The host's own part, which the core never reports.
+    Compile,
     Parse,
     Encode,
     BitBlast,
@@ -42,14 +45,15 @@ pub struct Progress {
     pub done: u64,
 }
 
-/// Why a stage gave up. The text is the reason of an `unknown` verdict.
+/// Why a stage gave up.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Interrupt {
     #[error("the check was stopped in the {0} stage")]
     Stopped(Stage),
-    /// Names the limit and what to change.
     #[error("{0}")]
     Limit(String),
+    #[error("{0}")]
+    Exceeded(Limit),
 }
 
 /// Reports progress and asks whether to go on.

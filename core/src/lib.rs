@@ -2,8 +2,11 @@
 //!
 //! The modules are listed in pipeline order, and each uses only those above it.
 
-mod host;
+mod arrange;
 mod id;
+mod limit;
+
+mod host;
 mod options;
 
 mod ir;
@@ -51,4 +54,5 @@ pub use c::{C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, Compi
 pub use check::*;
 pub use host::{Host, Progress, Stage};
 pub use ir::ParseError;
+pub use limit::Limit;
 pub use options::*;

@@ -7,6 +7,7 @@ pub use examples::{EXAMPLES, Example};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
+use unspool_core::WarningKind;
 use unspool_core::link::{Claim, Exercise, Link, Settings, Variant};
 use unspool_core::view::{Position, Selection};
 
@@ -119,7 +120,7 @@ pub struct Step {
     /// Parts of the verdict's sentence on which the text relies.
     pub says: Vec<String>,
     /// The kind of the warning that comes with the verdict.
-    pub warns: Option<String>,
+    pub warns: Option<WarningKind>,
 }
 
 pub fn lessons() -> impl Iterator<Item = &'static Lesson> {
@@ -149,7 +150,7 @@ struct Change {
     options: Settings,
     tab: Option<String>,
     says: Vec<String>,
-    warns: Option<String>,
+    warns: Option<WarningKind>,
 }
 
 #[derive(Default, Deserialize)]
@@ -194,7 +195,7 @@ impl Lesson {
             link.options = front.start.options.and(&change.options);
             link.view = view(change.tab.as_ref().or(front.start.tab.as_ref()).expect("a lesson names its tab"));
             link.view = link.view.with("selection", changed);
-            Step { link, says: change.says.clone(), warns: change.warns.clone() }
+            Step { link, says: change.says.clone(), warns: change.warns }
         };
         let mut steps: BTreeMap<_, _> = front.steps.iter().map(|(name, change)| (name.clone(), step(change))).collect();
         steps.insert(START.into(), step(&front.start));

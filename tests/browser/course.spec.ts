@@ -143,5 +143,5 @@ test("beside a lesson, the editor has room for 60 characters", async ({ unspool,
   await unspool.type(`; ${"wide ".repeat(11)}end\n${";\n".repeat(60)}`);
   await page.keyboard.press("ControlOrMeta+Home");
   const height = async (line) => (await page.locator(".cm-line").nth(line).boundingBox()).height;
-  expect(await height(0)).toBe(await height(1));
+  expect(await height(0)).toBeCloseTo(await height(1));
 });

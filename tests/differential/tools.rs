@@ -75,7 +75,9 @@ impl Finding {
         let reason = report["reason"].as_str().unwrap_or_default();
         match report["verdict"].as_str() {
             Some(verdict) if verdict == expected => Self::Agrees(expected.into()),
-            Some("unknown") if ["time", "limit", "lower the bound"].iter().any(|word| reason.contains(word)) => {
+            Some("unknown")
+                if ["timeout", "limit", "too-many-placements"].iter().any(|kind| report["cause"]["kind"] == *kind) =>
+            {
                 Self::Undecided(format!("expected {expected}"))
             }
             _ => Self::Disagrees(format!("expected {expected}, but: {} {reason}", report["summary"])),

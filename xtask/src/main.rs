@@ -2,6 +2,7 @@
 
 mod bench;
 mod fuzz;
+mod manual;
 mod notices;
 mod release;
 mod serve;

@@ -1,9 +1,7 @@
 //! Builds the static site into `dist/`.
 
 use crate::tools::{self, WASM_TARGET, files_under, is_stale};
-use crate::{notices, release};
-#[path = "manual.rs"]
-mod manual;
+use crate::{manual, notices, release};
 use anyhow::Result;
 use lzma_rust2::{CheckType, LzmaOptions, XzOptions, XzWriter};
 use std::io::Write;

@@ -1,7 +1,9 @@
 //! `--abstract-arrays`: the transformed program is checked, and its alarms are tried on the original.
 
 use super::questions::{Answer, Questions};
-use super::{Error, Warning, locate};
+use super::reason::Caveat;
+use super::{Error, Reason, Warning, locate};
+use crate::arrange::Arranged;
 use crate::host::{Host, Interrupt};
 use crate::ilr::TermId;
 use crate::inputs::{InputKey, Inputs, Site, Unrolled, Usual};
@@ -29,7 +31,7 @@ pub(crate) struct Original {
 pub(super) fn validate(options: &Options) -> Result<(), Error> {
     match options.abstract_arrays && options.decides_every_check() {
         true => {
-            Err(Error::Options("the witness index gives one verdict: it cannot go with --all or --keep-going".into()))
+            Err(Error::Options("the witness index gives one verdict: it cannot go with deciding every check".into()))
         }
         false => Ok(()),
     }
@@ -43,12 +45,7 @@ pub(super) fn plan(ir: &str, program: &Program, options: &Options, host: &dyn Ho
 /// The loops that are left to the bound, and why.
 pub(super) fn warnings(abstraction: &Abstraction, original: &Module) -> Vec<Warning> {
     let left = abstraction.loops.iter().filter_map(|it| Some((locate(original, it.statement), it.obstacle.as_ref()?)));
-    left.map(|(location, obstacle)| Warning {
-        kind: "loop-not-abstracted".into(),
-        message: format!("The loop at line {} is left to the bound: it {obstacle}.", location.line),
-        locations: vec![location],
-    })
-    .collect()
+    left.map(|(location, obstacle)| Caveat::LoopLeft { line: location.line, obstacle }.at(vec![location])).collect()
 }
 
 impl Original {
@@ -111,7 +108,7 @@ impl Questions<'_> {
         let values = self.encoding.inputs.values(model, module.types.big_endian());
         let translate =
             |(key, value)| Some((original.translate(module, self.encoding.scopes.without_iterations(key))?, value));
-        let values: Vec<(Unrolled, BigUint)> = values.into_iter().sorted().filter_map(translate).collect();
+        let values: Vec<(Unrolled, BigUint)> = values.into_iter().arranged().filter_map(translate).collect();
         let has_bytes = values.iter().any(|((_, key), _)| matches!(key, InputKey::Byte { .. }));
         let has_repeats = !values.iter().map(|(input, _)| input).all_unique();
 
@@ -148,11 +145,7 @@ impl Questions<'_> {
         let first = self.truth_in(model, &failures)?.iter().position(|&fails| fails).unwrap_or(0);
         let check = self.encoding.obligations.checks[first];
         let location = locate(&self.program.module, check.instruction);
-        let reason = format!(
-            "the witness index raised an alarm ({} at line {}) that could not be confirmed on the original program",
-            check.kind.title().to_lowercase(),
-            location.line
-        );
+        let reason = Reason::UnconfirmedAlarm { check: check.kind, line: location.line };
         self.give_up(reason, Some(location));
         Ok(())
     }

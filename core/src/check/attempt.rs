@@ -1,9 +1,10 @@
 //! A check at one bound, in one world.
 
+use super::inquiry::Weakened;
 use super::questions::Questions;
 use super::run::{Subject, blank_report};
 use super::worlds::Checker;
-use super::{Error, Location, Remedy, Report, Verdict, own_rules, wording};
+use super::{Error, Location, Reason, Remedy, Report, Verdict, own_rules, wording};
 use crate::encode::{Encoding, World, encode};
 use crate::host::Host;
 use crate::ilr::TermId;
@@ -13,6 +14,7 @@ use crate::memory::MemoryTheory;
 pub(super) struct Attempt {
     pub encoding: Encoding,
     pub formula: Vec<TermId>,
+    pub weakened: Option<Weakened>,
     pub counterexamples: Vec<Inputs>,
     pub report: Report,
     pub findings: Findings,
@@ -69,12 +71,12 @@ impl Attempt {
             questions.findings.interrupted = true;
             questions.give_up(host.explain(interrupt), None);
         }
-        let (counterexamples, findings) = questions.finish();
+        let (counterexamples, findings, weakened) = questions.finish();
 
         let formula = formula.unwrap_or_default();
         report.stats.terms = encoding.rewriter.terms.cone(formula.iter().copied()).len();
         report.assumed = wording::assumptions(program, options, &encoding);
-        Ok(Self { encoding, formula, counterexamples, report, findings })
+        Ok(Self { encoding, formula, weakened, counterexamples, report, findings })
     }
 
     pub fn is_unsafe(&self) -> bool {
@@ -87,10 +89,10 @@ impl Attempt {
     }
 
     /// Takes the verdict back.
-    pub fn withdraw(&mut self, reason: String, location: Option<Location>, remedies: Vec<Remedy>) {
+    pub fn withdraw(&mut self, reason: Reason, location: Option<Location>, remedies: Vec<Remedy>) {
         let report = &mut self.report;
-        (report.verdict, report.reason, report.location, report.remedies) =
-            (Verdict::Unknown, Some(reason), location, remedies);
+        report.explain(Some(reason), location);
+        (report.verdict, report.remedies) = (Verdict::Unknown, remedies);
         (report.certified, report.certificate, report.stats.steps) = (false, None, 0);
         report.violations.clear();
         report.checks.clear();

@@ -2,8 +2,10 @@
 
 use super::attempt::Attempt;
 use super::limits::Deadline;
+use super::reason::Caveat;
 use super::worlds::Checker;
-use super::{BoundResult, Error, Verdict, Warning};
+use super::{BoundResult, Error, Verdict};
+use crate::arrange::Arrange;
 use crate::host::Host;
 use crate::ir::FunctionId;
 use crate::library::Program;
@@ -11,9 +13,6 @@ use crate::options::Options;
 
 /// For a bug that needs nothing to go wrong first, once one that does has been found.
 const WORK_FOR_A_PLAINER_BUG: u64 = 2_000;
-
-/// The kind of the warning that a limit ended the search.
-pub const BOUND_NOT_FOUND: &str = "bound-not-found";
 
 pub(super) fn search(checker: &Checker, host: &Deadline) -> Result<Attempt, Error> {
     let mut best = smallest_deciding(|unwind| checker.at_bound(unwind), host)?;
@@ -44,10 +43,8 @@ fn smallest_deciding(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dy
         let Some(unwind) = too_small.checked_mul(2) else { break };
         let next = attempt(unwind.max(1))?;
         if next.met_a_limit() {
-            let (unwind, reason) = (next.report.unwind, next.report.reason.unwrap_or_default());
-            let cause = reason.split("; ").next().unwrap_or_default();
-            let message = format!("The search for a bound was given up: at bound {unwind}, {cause}.");
-            best.report.warnings.push(Warning { kind: BOUND_NOT_FOUND.into(), message, locations: Vec::new() });
+            let given_up = |reason| Caveat::SearchGivenUp { unwind: next.report.unwind, reason }.at(Vec::new());
+            best.report.warnings.extend(next.report.cause.as_ref().map(given_up));
             break;
         }
         best = next;
@@ -60,7 +57,7 @@ fn smallest_deciding(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dy
         let next = attempt(middle)?;
         if next.report.verdict == best.report.verdict { best = next } else { too_small = middle }
     }
-    tried.sort_by_key(|result| result.unwind);
+    tried.arrange_by_key(|result| result.unwind);
     best.report.bounds = tried;
     Ok(best)
 }

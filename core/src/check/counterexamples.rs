@@ -1,7 +1,8 @@
 //! From a model to a counterexample: smaller inputs where that is cheap, then the replay.
 
 use super::questions::{Answer, Questions};
-use super::{Input, Remedy, Verdict, Violation, locate, wording};
+use super::{Input, Reason, Remedy, Verdict, Violation, locate, wording};
+use crate::arrange::Arranged;
 use crate::host::Host;
 use crate::ilr::{Op, TermId};
 use crate::inputs::{InputKey, Inputs};
@@ -49,16 +50,14 @@ impl Questions<'_> {
             Outcome::Interrupted(interrupt) => return Err(interrupt),
             Outcome::Ended(how) | Outcome::Unsupported(how) => {
                 self.findings.stray_found_object |= run.stray_found_object;
-                self.give_up(
-                    format!("the solver found a counterexample, but no check fails when it is replayed ({how})"),
-                    None,
-                );
+                self.give_up(Reason::NotReplayed { how }, None);
                 return Ok(None);
             }
         };
         let report = &mut *self.report;
         if report.violations.is_empty() {
-            (report.verdict, report.reason, report.location) = (Verdict::Unsafe, None, None);
+            report.verdict = Verdict::Unsafe;
+            report.explain(None, None);
             report.stats.steps = run.steps;
         }
         if run.allocation_failed && report.remedies.is_empty() {
@@ -96,7 +95,7 @@ impl Questions<'_> {
         let place =
             |run: &Replay| if let Outcome::Failed(it) = &run.outcome { Some((it.instruction, it.kind)) } else { None };
         let met = run.inputs.iter().map(|input| input.key).filter(|key| matches!(key, InputKey::Mishap(_)));
-        let unlisted = inputs.values.keys().copied().filter(|key| matches!(key, InputKey::Mishap(_))).sorted();
+        let unlisted = inputs.values.keys().copied().filter(|key| matches!(key, InputKey::Mishap(_))).arranged();
         let keys: Vec<InputKey> = met.chain(unlisted).unique().take(MOST_MISHAPS_TRIED).collect();
         for key in keys {
             if run.conditions.is_empty() {
@@ -114,7 +113,7 @@ impl Questions<'_> {
 
     /// All integer inputs together if that can be done, and else as many as can.
     fn shrink(&mut self, mut model: Model, mut question: Vec<TermId>) -> Model {
-        if self.solver.stats().clauses > MOST_CLAUSES_TO_SHRINK {
+        if self.inquiry.solver.stats().clauses > MOST_CLAUSES_TO_SHRINK {
             return model;
         }
         let relevant: FxHashSet<TermId> = self.terms().cone(question.iter().copied()).into_iter().collect();
@@ -139,7 +138,9 @@ impl Questions<'_> {
                 let shifted = terms.make(Op::Add, &[input, shift]);
                 terms.make(Op::Ult, &[shifted, count])
             }));
-            if let Ok(Some(smaller)) = self.solver.satisfy_aside(&self.encoding.rewriter.terms, question, self.host) {
+            if let Ok(Some(smaller)) =
+                self.inquiry.solver.satisfy_aside(&self.encoding.rewriter.terms, question, self.host)
+            {
                 *model = smaller;
                 return true;
             }

@@ -1,6 +1,6 @@
 //! `--emit`: one stage as text.
 
-use super::{Error, Extent, Run};
+use super::{Error, Extent, NativeBuild, Problem, Run};
 use crate::encode::{InputVariables, Record, SourceTypes};
 use crate::host::{Host, Interrupt, Stage};
 use crate::ilr::{Notation, TermId, Terms, Vocabulary, print_with};
@@ -47,16 +47,15 @@ pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<
             parsed => Ok(parsed.map(|_| ir.to_owned())?),
         };
     }
+    if what == Emit::Test {
+        return super::export_test(ir, &NativeBuild::default(), options, host).map(|test| test.text);
+    }
     // A formula with quantifiers cannot be solved here, so it cannot find its own bound either.
-    let solve = what == Emit::Test || options.unwind == Unwind::Auto && what != Emit::Smt2Quantified;
+    let solve = options.unwind == Unwind::Auto && what != Emit::Smt2Quantified;
     let run = Run::new(ir, &what.adapt(options), Extent { record: what == Emit::Callgraph, solve }, host)?;
-    match (what, &run.encoding.record, run.counterexamples.first()) {
+    match (what, run.subject(), &run.encoding.record) {
         _ if run.formula.is_empty() => Err(nothing(run.report.reason.as_deref().unwrap_or_default())),
-        (Emit::Callgraph, Some(record), _) => Ok(call_graph(&run.program.module, record)),
-        (Emit::Test, _, Some(inputs)) => Ok(crate::replay::native_test(run.replayed_program(), inputs, options, host)),
-        (Emit::Test, ..) => {
-            Err(nothing(&format!("a test needs a counterexample, and the verdict is `{}`", run.report.verdict)))
-        }
+        (Emit::Callgraph, Some(subject), Some(record)) => Ok(call_graph(&subject.program.module, record)),
         _ => question(run, what, "a check fails if", host),
     }
 }
@@ -64,12 +63,13 @@ pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<
 /// What would go to the solver, in one of the notations.
 pub(super) fn question(run: Run, what: Emit, heading: &str, host: &dyn Host) -> Result<String, Error> {
     let (mut rewriter, conditions) = (run.encoding.rewriter, run.formula);
+    let program = if let Problem::Program(subject, _) = &run.problem { Some(&subject.program) } else { None };
     let text = match what {
         Emit::Smt2 | Emit::Smt2Quantified => rewriter
             .quantified_axioms(&conditions, host)
             .map(|axioms| crate::solve::smt_lib(&rewriter.terms, &conditions, &axioms)),
         Emit::Dimacs => crate::solve::dimacs(&rewriter.terms, &conditions, host),
-        _ => Ok(formula(&run.program, &run.encoding.inputs, &rewriter.terms, &conditions, heading)),
+        _ => Ok(formula(program, &run.encoding.inputs, &rewriter.terms, &conditions, heading)),
     };
     text.map_err(|why| nothing(&why.to_string()))
 }
@@ -102,11 +102,17 @@ fn call_graph(module: &Module, record: &Record) -> String {
 }
 
 /// Shared terms are named once. An input goes by the variable that it is put in, whose type says how constants read.
-fn formula(program: &Program, inputs: &InputVariables, terms: &Terms, conditions: &[TermId], heading: &str) -> String {
+fn formula(
+    program: Option<&Program>,
+    inputs: &InputVariables,
+    terms: &Terms,
+    conditions: &[TermId],
+    heading: &str,
+) -> String {
     let cone = terms.cone(conditions.iter().copied());
-    let (source, mut vocabulary) = (SourceTypes::new(program), Vocabulary::default());
+    let (source, mut vocabulary) = (program.map(SourceTypes::new), Vocabulary::default());
     for &term in &cone {
-        if let Some(reading) = inputs.instruction_of(term).and_then(|id| source.reading_of_input(id)) {
+        if let Some(reading) = inputs.instruction_of(term).and_then(|id| source.as_ref()?.reading_of_input(id)) {
             vocabulary.read_as(term, reading);
         }
     }
@@ -122,7 +128,7 @@ fn formula(program: &Program, inputs: &InputVariables, terms: &Terms, conditions
         match depth {
             None if terms.value(term).is_some() => {}
             None => {
-                let holder = inputs.instruction_of(term).and_then(|id| source.holder(id));
+                let holder = inputs.instruction_of(term).and_then(|id| source.as_ref()?.holder(id));
                 let stem = holder.map_or(terms.variable_name(term), |variable| &variable.name);
                 let number = variables.entry(stem).and_modify(|number| *number += 1).or_default();
                 let name = format!("{stem}#{number}");

@@ -2,6 +2,7 @@
 
 use super::questions::{Answer, Questions};
 use super::{CheckResult, CheckStatus, locate};
+use crate::arrange::Arrange;
 use crate::encode::reachable_assertions;
 use crate::ilr::{Op, TermId};
 use crate::ir::InstructionId;
@@ -31,7 +32,7 @@ impl Questions<'_> {
         };
         self.report.checks = checks.iter().map(result).collect();
         let mut found: Vec<_> = self.report.violations.drain(..).zip(self.counterexamples.drain(..)).collect();
-        found.sort_by_key(|(violation, _)| {
+        found.arrange_by_key(|(violation, _)| {
             (
                 !violation.conditions.is_empty() || violation.kind == CheckKind::StackOverflow,
                 violation.location.line,

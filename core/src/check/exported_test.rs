@@ -7,12 +7,12 @@ use crate::options::Options;
 /// Checks a module, and writes its first counterexample as a test for these files.
 pub fn export_test(ir: &str, build: &NativeBuild, options: &Options, host: &dyn Host) -> Result<ExportedTest, Error> {
     let run = Run::new(ir, options, Extent { record: false, solve: true }, host)?;
-    let Some(inputs) = run.counterexamples.first() else {
+    let Some((program, inputs)) = run.replayed_program().zip(run.counterexamples.first()) else {
         let why = match &run.report.reason {
             Some(reason) if run.formula.is_empty() => reason.clone(),
             _ => format!("a test needs a counterexample, and the verdict is `{}`", run.report.verdict),
         };
         return Err(super::emit::nothing(&why));
     };
-    Ok(ExportedTest::write(run.replayed_program(), inputs, options, build, host))
+    Ok(ExportedTest::write(program, inputs, options, build, host))
 }

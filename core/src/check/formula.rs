@@ -1,19 +1,16 @@
 //! An SMT-LIB script from text to report. A satisfiable one is `unsafe`, as a program whose failure it describes is.
 
 use super::emit::{nothing, question};
+use super::inquiry::Inquiry;
 use super::limits::Deadline;
-use super::run::{blank_report, link};
-use super::{Emit, Error, Extent, Location, Report, Run, Verdict, own_rules};
-use crate::encode::{Check, Encoding, InputVariables, Obligations, Origin, Record};
-use crate::host::{Host, Interrupt};
-use crate::ilr::TermId;
-use crate::inputs::{ScopeId, Scopes};
-use crate::ir::{InstructionId, ParseError};
-use crate::memory::{MemoryTheory, Strategy};
-use crate::options::{CheckKind, Options, Ranges};
-use crate::rewrite::Rewriter;
-use crate::smt::{Formula, Interpretation, Problem};
-use crate::solve::{Certificate, Solver};
+use super::run::Script;
+use super::{Emit, Error, Extent, Location, Problem, Reason, Report, Run, Verdict, own_rules};
+use crate::host::Host;
+use crate::ir::ParseError;
+use crate::memory::Strategy;
+use crate::options::{Options, Ranges};
+use crate::smt::{self, Formula, Interpretation};
+use crate::solve::{Certificate, Model};
 use itertools::Itertools;
 
 const VALUES_IN_A_SENTENCE: usize = 4;
@@ -39,106 +36,74 @@ impl Run {
         let host = &Deadline::new(host, options.timeout);
         let start = host.now_ms();
         validate(options)?;
-        let mut theory = MemoryTheory::new(64, false);
-        theory.strategy = Strategy::of(options, extent.record);
-        let rules = crate::prove::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
-        let mut rewriter = Rewriter::new(rules, theory, extent.record);
-        let read = Formula::read(script, &mut rewriter.terms, host);
-        let mut run = Self::blank(rewriter, if extent.record { script.lines().count() } else { 0 })?;
+        let mut run = Self::unread(options, extent, host)?;
+        (run.report.unwind, run.report.checked, run.report.model) = (0, Vec::new(), Some(Vec::new()));
+        let read = Formula::read(script, &mut run.encoding.rewriter.terms, host);
         run.report.stats.ms.parse = host.now_ms() - start;
 
-        let outcome = match read {
+        let (outcome, location) = match read {
             Ok(formula) => {
-                run.encoding.record = extent.record.then(|| run.record(script, &formula));
-                run.answer(&formula, options, extent, host).map_err(|interrupt| host.explain(interrupt))
+                run.take_up(script, &formula);
+                (run.answer(&formula, options, extent, host), None)
             }
-            Err(Problem::Malformed(error)) => return Err(error.into()),
-            Err(Problem::Interrupted(interrupt)) => Err(host.explain(interrupt)),
-            Err(Problem::Unsupported(ParseError { message, line, .. })) => {
-                run.report.location =
-                    Some(Location { function: String::new(), file: None, line, column: 0, ir_line: line });
-                Err(format!("line {line} has what Unspool cannot solve: {message}"))
+            Err(smt::Problem::Malformed(error)) => return Err(error.into()),
+            Err(smt::Problem::Interrupted(interrupt)) => (Err(host.explain(interrupt)), None),
+            Err(smt::Problem::Unsupported(ParseError { message, line, .. })) => {
+                let location = Location { function: String::new(), file: None, line, column: 0, ir_line: line };
+                (Err(Reason::UnsupportedInFormula { line, construct: message }), Some(location))
             }
         };
         if let Err(reason) = outcome {
             (run.report.verdict, run.report.summary) = (Verdict::Unknown, format!("No answer: {reason}."));
-            run.report.reason = Some(reason);
-            run.encoding.record = run.encoding.record.or(extent.record.then(Record::default));
+            run.report.explain(Some(reason), location);
         }
         own_rules::account_for(&run.encoding.rewriter.rules, &mut run.report);
         Ok(run)
     }
 
-    /// The views find a term's line through an instruction, so the program has one that does nothing on each line.
-    fn blank(rewriter: Rewriter<MemoryTheory>, lines: usize) -> Result<Self, Error> {
-        let options = Options::default();
-        let program =
-            link(&format!("define void @formula() {{ {}ret void }}", "fence seq_cst\n".repeat(lines)), &options, &())?;
-        let mut report = blank_report(&program, &options, 0);
-        (report.entry, report.checked, report.stats.instructions) = (String::new(), Vec::new(), 0);
-        report.model = Some(Vec::new());
-        let encoding = Encoding {
-            rewriter,
-            obligations: Obligations::default(),
-            layout: Default::default(),
-            sensitivity: Default::default(),
-            inputs: InputVariables::default(),
-            scopes: Scopes::default(),
-            assumed_functions: Default::default(),
-            context_count: 0,
-            record: None,
-            interrupt: None,
-        };
-        let (formula, counterexamples) = (Vec::new(), Vec::new());
-        Ok(Self { program, original: None, abstraction: None, encoding, formula, counterexamples, report })
+    fn take_up(&mut self, script: &str, formula: &Formula) {
+        let mut lines = Vec::new();
+        if let Some(record) = &mut self.encoding.record {
+            let line_ends: Vec<usize> = script.match_indices('\n').map(|(at, _)| at).collect();
+            let line_of = |start| line_ends.partition_point(|&end| end < start) as u32 + 1;
+            lines.extend(formula.origins.iter().map(|&(term, start)| (term, line_of(start))));
+            record.names = formula.names.iter().rev().cloned().collect();
+        }
+        let conjunction = formula.conjunction(&mut self.encoding.rewriter.terms);
+        self.problem = Problem::Script(Script { conjunction, lines });
     }
 
-    fn record(&self, script: &str, formula: &Formula) -> Record {
-        let line_ends: Vec<usize> = script.match_indices('\n').map(|(at, _)| at).collect();
-        let origin = |start| Origin {
-            scope: ScopeId::ROOT,
-            instruction: InstructionId::new(line_ends.partition_point(|&end| end < start)),
-        };
-        let mut record = Record::default();
-        record.origins = formula.origins.iter().map(|&(term, start)| (term, origin(start))).collect();
-        record.names = formula.names.iter().rev().cloned().collect();
-        record
-    }
-
-    fn answer(
-        &mut self,
-        formula: &Formula,
-        options: &Options,
-        extent: Extent,
-        host: &Deadline,
-    ) -> Result<(), Interrupt> {
+    fn answer(&mut self, formula: &Formula, options: &Options, extent: Extent, host: &Deadline) -> Result<(), Reason> {
         let (rewriter, report, start) = (&mut self.encoding.rewriter, &mut self.report, host.now_ms());
-        let failure = formula.conjunction(&mut rewriter.terms);
-        let mut origins = self.encoding.record.iter().flat_map(|record| &record.origins);
-        let instruction = origins.next_back().map_or(InstructionId(0), |(_, origin)| origin.instruction);
-        let check = Check { kind: CheckKind::Assertion, instruction, guard: TermId::TRUE, failure };
-        self.encoding.obligations.checks.push(check);
-        self.formula = formula.lower(rewriter, host)?;
-        let terms = &rewriter.terms;
-        report.stats.terms = terms.cone(self.formula.iter().copied()).len();
+        let stopped = |interrupt| host.explain(interrupt);
+        self.formula = formula.lower(rewriter, host).map_err(stopped)?;
+        report.stats.terms = rewriter.terms.cone(self.formula.iter().copied()).len();
         report.stats.ms.encode = host.now_ms() - start;
         if !extent.solve {
-            return Err(Interrupt::Limit("the formula was not solved".into()));
+            return Err(Reason::NotSolved);
         }
 
-        let mut solver = Solver::new(options.tactics);
-        let answer = solver.satisfy(terms, &self.formula, host);
-        let (stats, work) = (&mut report.stats, solver.stats());
-        (stats.gates, stats.variables, stats.clauses) = (work.gates, work.variables, work.clauses);
-        (stats.ms.blast, stats.ms.solve) = (work.blast_ms, work.solve_ms);
-        let Some(model) = answer? else {
-            (report.verdict, report.summary) =
-                (Verdict::Safe, "Unsatisfiable: no values make every assertion true.".into());
-            return if options.certify { certify(solver.certify(terms, &self.formula, host)?, report) } else { Ok(()) };
-        };
-        let interpretation = Interpretation::of(&model, &rewriter.theory.arrays);
-        if !interpretation.satisfies(formula, terms, host)? {
-            return Err(Interrupt::Limit("the solver found a model, but the formula as written is false in it".into()));
+        let mut inquiry = Inquiry::new(options.tactics, host);
+        let answer = inquiry.satisfy(rewriter, &self.formula);
+        inquiry.count_into(&mut report.stats);
+        let model = answer.map_err(stopped)?;
+        (report.decided_by, self.weakened) = inquiry.take_account(&rewriter.rules);
+        if let Some(model) = model {
+            return self.report_model(formula, &model, host);
+        }
+        (report.verdict, report.summary) =
+            (Verdict::Safe, "Unsatisfiable: no values make every assertion true.".into());
+        if options.certify {
+            certify(inquiry.solver.certify(&rewriter.terms, &self.formula, host).map_err(stopped)?, report)?;
+        }
+        Ok(())
+    }
+
+    fn report_model(&mut self, formula: &Formula, model: &Model, host: &Deadline) -> Result<(), Reason> {
+        let (rewriter, report) = (&self.encoding.rewriter, &mut self.report);
+        let interpretation = Interpretation::of(model, &rewriter.theory.arrays);
+        if !interpretation.satisfies(formula, &rewriter.terms, host).map_err(|interrupt| host.explain(interrupt))? {
+            return Err(Reason::WrongModel);
         }
         let values: Vec<_> = formula.declarations.iter().map(|it| (it, interpretation.write(it))).collect();
         let short = values.iter().filter(|(_, value)| value.len() <= LONGEST_VALUE_IN_A_SENTENCE);
@@ -154,16 +119,12 @@ impl Run {
     }
 }
 
-fn certify(certificate: Certificate, report: &mut Report) -> Result<(), Interrupt> {
+fn certify(certificate: Certificate, report: &mut Report) -> Result<(), Reason> {
     report.certified = matches!(certificate, Certificate::Checked { .. });
     report.certificate = Some(match certificate {
         Certificate::Checked { clauses, .. } => format!("A proof over {clauses} clauses was checked."),
         Certificate::NothingToSolve => "Simplification left nothing to solve, so there is no proof to check.".into(),
-        Certificate::Refused(why) => {
-            return Err(Interrupt::Limit(format!(
-                "the solver's proof was refused, which is a fault in Unspool: {why}"
-            )));
-        }
+        Certificate::Refused(why) => return Err(Reason::ProofRefused { why }),
     });
     Ok(())
 }
@@ -171,8 +132,8 @@ fn certify(certificate: Certificate, report: &mut Report) -> Result<(), Interrup
 fn validate(options: &Options) -> Result<(), Error> {
     Strategy::validate(options).map_err(Error::Options)?;
     let option = match () {
-        () if options.abstract_arrays => "--abstract-arrays",
-        () if options.ranges == Ranges::Loops => "--ranges loops",
+        () if options.abstract_arrays => "the witness index",
+        () if options.ranges == Ranges::Loops => "encoding sets and copies as loops",
         _ => return Ok(()),
     };
     Err(Error::Options(format!("{option} is about a program's loops, and a formula has none")))

@@ -1,6 +1,7 @@
 //! Hosts that stop a check, or one question in it, sooner than the real host would.
 
-use crate::host::{Host, Interrupt, Progress, Stage};
+use super::Reason;
+use crate::host::{Host, Interrupt, Progress};
 use std::cell::Cell;
 
 /// The time limit of `--unwind auto` when none is given.
@@ -37,19 +38,13 @@ impl<'a> Deadline<'a> {
         result
     }
 
-    pub fn explain(&self, interrupt: Interrupt) -> String {
-        let activity = match interrupt {
-            Interrupt::Stopped(Stage::Parse) => "reading the IR",
-            Interrupt::Stopped(Stage::Encode) => "encoding",
-            Interrupt::Stopped(Stage::BitBlast) => "making clauses",
-            Interrupt::Stopped(Stage::Solve) => "solving",
-            Interrupt::Stopped(Stage::Replay) => "replaying a counterexample",
-            Interrupt::Limit(limit) => return limit,
-        };
-        // The command line starts its clock before it compiles, so it may be the first to stop.
-        match self.end_ms {
-            Some(_) => format!("the time limit was reached while {activity}; raise it or lower the bound"),
-            None => format!("the check was stopped while {activity}"),
+    pub fn explain(&self, interrupt: Interrupt) -> Reason {
+        match interrupt {
+            Interrupt::Exceeded(limit) => Reason::Limit { limit },
+            Interrupt::Limit(how) => Reason::NotReplayed { how },
+            // The command line starts its clock before it compiles, so it may be the first to stop.
+            Interrupt::Stopped(stage) if self.end_ms.is_some() => Reason::Timeout { stage },
+            Interrupt::Stopped(stage) => Reason::Stopped { stage },
         }
     }
 }

@@ -2,21 +2,21 @@
 
 use super::abstraction::Original;
 use super::attempt::Findings;
+use super::inquiry::{Inquiry, Weakened};
 use super::limits::Deadline;
-use super::{Location, Report, Verdict, order};
+use super::{Location, Reason, Report, Verdict};
 use crate::encode::{Encoding, Layout};
-use crate::host::Interrupt;
 use crate::ilr::{Op, TermId, Terms, Word, apply};
 use crate::inputs::Inputs;
 use crate::library::Program;
 use crate::memory::MemoryTheory;
 use crate::options::Options;
-use crate::solve::{Model, Solver};
+use crate::solve::Model;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-pub(super) type Answer<T> = Result<T, Interrupt>;
+pub(super) use super::inquiry::Answer;
 
 pub(super) struct Questions<'a> {
     pub program: &'a Program,
@@ -26,7 +26,9 @@ pub(super) struct Questions<'a> {
     pub encoding: &'a mut Encoding,
     pub report: &'a mut Report,
     pub host: &'a Deadline<'a>,
-    pub solver: Solver<'a>,
+    pub inquiry: Inquiry<'a>,
+    /// If that is how the question whether a check can fail was settled.
+    pub weakened: Option<Weakened>,
     pub counterexamples: Vec<Inputs>,
     pub findings: Findings,
 }
@@ -46,24 +48,23 @@ impl<'a> Questions<'a> {
             encoding,
             report,
             host,
-            solver: Solver::new(options.tactics),
+            inquiry: Inquiry::new(options.tactics, host),
+            weakened: None,
             counterexamples: Vec::new(),
             findings: Findings::default(),
         }
     }
 
-    pub fn finish(self) -> (Vec<Inputs>, Findings) {
-        let (stats, solver) = (&mut self.report.stats, self.solver.stats());
-        (stats.gates, stats.variables, stats.clauses) = (solver.gates, solver.variables, solver.clauses);
-        (stats.ms.blast, stats.ms.solve) = (solver.blast_ms, solver.solve_ms);
-        (self.counterexamples, self.findings)
+    pub fn finish(self) -> (Vec<Inputs>, Findings, Option<Weakened>) {
+        self.inquiry.count_into(&mut self.report.stats);
+        (self.counterexamples, self.findings, self.weakened)
     }
 
     /// A bug that has been found stands whatever happens afterwards.
-    pub fn give_up(&mut self, reason: String, location: Option<Location>) {
+    pub fn give_up(&mut self, reason: Reason, location: Option<Location>) {
         if self.report.violations.is_empty() {
-            (self.report.verdict, self.report.reason, self.report.location) =
-                (Verdict::Unknown, Some(reason), location);
+            self.report.verdict = Verdict::Unknown;
+            self.report.explain(Some(reason), location);
         }
     }
 
@@ -110,26 +111,16 @@ impl<'a> Questions<'a> {
         self.in_address_space(any_failure)
     }
 
+    /// That objects lie apart is costly to say and seldom needed, so it is added only if there is a model without it.
     pub fn satisfy(&mut self, conditions: &[TermId]) -> Answer<Option<Model>> {
-        if conditions.contains(&TermId::FALSE) {
-            return Ok(None);
-        }
         let apart = self.normal(self.encoding.layout.apart)?;
-        if apart != TermId::TRUE && conditions.contains(&apart) {
+        if apart != TermId::TRUE && conditions.contains(&apart) && !conditions.contains(&TermId::FALSE) {
             let anywhere: Vec<TermId> = conditions.iter().copied().filter(|&it| it != apart).collect();
-            if self.satisfy(&anywhere)?.is_none() {
+            if self.inquiry.satisfy(&mut self.encoding.rewriter, &anywhere)?.is_none() {
                 return Ok(None);
             }
         }
-        let pass = self.encoding.rewriter.rules.order_alone();
-        if self.encoding.rewriter.rules.is_on(pass)
-            && let Some(abstracted) = order::by_order_alone(self.terms(), conditions)
-            && self.solver.satisfy(&self.encoding.rewriter.terms, &abstracted, self.host)?.is_none()
-        {
-            self.encoding.rewriter.counts[pass.index()] += 1;
-            return Ok(None);
-        }
-        self.solver.satisfy(&self.encoding.rewriter.terms, conditions, self.host)
+        self.inquiry.satisfy(&mut self.encoding.rewriter, conditions)
     }
 
     /// False under `--rules none`, which asks for the formula to go to the solver as it is.

@@ -1,8 +1,10 @@
 //! The outcome of a check, as `--json` prints it.
 
-use super::Remedy;
-use crate::options::{CheckKind, PoisonMode};
+use super::{Reason, Remedy, WarningKind, wording};
+use crate::options::{CheckKind, Options, PoisonMode, Tactic, Unwind};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -13,6 +15,9 @@ pub struct Report {
     pub summary: String,
     /// For `bounded` and `unknown`.
     pub reason: Option<String>,
+    /// The same as data. It is written to JSON but not read back.
+    #[serde(skip_deserializing)]
+    pub cause: Option<Reason>,
     /// What the reason points at.
     pub location: Option<Location>,
     pub violations: Vec<Violation>,
@@ -41,7 +46,90 @@ pub struct Report {
     pub allocates: bool,
     /// The program's functions that `--stub` applies to.
     pub stubbed: Vec<String>,
+    /// What answered the question whether a check can fail, unless each check was decided by itself.
+    pub decided_by: Option<Decider>,
     pub stats: Stats,
+}
+
+impl Report {
+    /// With no verdict and no reason.
+    pub(super) fn blank(options: &Options) -> Self {
+        Self {
+            version: 1,
+            verdict: Verdict::Unknown,
+            summary: String::new(),
+            reason: None,
+            cause: None,
+            location: None,
+            violations: Vec::new(),
+            remedies: Vec::new(),
+            model: None,
+            warnings: Vec::new(),
+            unsound: false,
+            certified: false,
+            certificate: None,
+            checks: Vec::new(),
+            bounds: Vec::new(),
+            entry: String::new(),
+            unwind: if let Unwind::Times(unwind) = options.unwind { unwind } else { 0 },
+            poison: options.poison.unwrap_or(PoisonMode::Eager),
+            checked: options.checks.iter().collect(),
+            assumed: Vec::new(),
+            allocates: false,
+            stubbed: Vec::new(),
+            decided_by: None,
+            stats: Stats::default(),
+        }
+    }
+
+    /// For a check that ended before it had a program.
+    pub fn unanswered(reason: Reason, options: &Options) -> Self {
+        let mut report = Self::blank(options);
+        report.explain(Some(reason), None);
+        Self { summary: wording::summary(&report), ..report }
+    }
+
+    pub(super) fn explain(&mut self, reason: Option<Reason>, location: Option<Location>) {
+        (self.reason, self.cause, self.location) = (reason.as_ref().map(Reason::to_string), reason, location);
+    }
+
+    pub fn warning(&self, kind: WarningKind) -> Option<&Warning> {
+        self.warnings.iter().find(|warning| warning.kind == kind)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Decider {
+    /// The rules that weakened the question before it was refuted.
+    pub rules: Vec<String>,
+    pub method: Method,
+    /// If the method is a tactic.
+    pub tactic: Option<Tactic>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Method {
+    Rewriting,
+    /// A condition is false once it is made of gates.
+    Gates,
+    Solver,
+    Tactic,
+}
+
+/// Follows "decided by".
+impl fmt::Display for Decider {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.tactic, self.method) {
+            (Some(tactic), _) => write!(f, "the tactic `{tactic}`")?,
+            (_, Method::Rewriting) => f.write_str("rewriting alone")?,
+            (_, Method::Gates) => f.write_str("simplifying the gates")?,
+            _ => f.write_str("the SAT solver")?,
+        }
+        if self.rules.is_empty() { Ok(()) } else { write!(f, ", after `{}`", self.rules.join("` and `")) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -132,7 +220,7 @@ pub struct Input {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Warning {
-    pub kind: String,
+    pub kind: WarningKind,
     pub message: String,
     pub locations: Vec<Location>,
 }
@@ -148,6 +236,8 @@ pub struct Stats {
     pub gates: usize,
     pub variables: usize,
     pub clauses: usize,
+    /// By tactic, how many sets of clauses it decided.
+    pub tactics: BTreeMap<String, u32>,
     /// Of the counterexample.
     pub steps: usize,
     pub ms: Timings,

@@ -2,26 +2,43 @@
 
 use super::abstraction::{self, Original};
 use super::attempt::Attempt;
+use super::inquiry::Weakened;
 use super::limits::{AUTO_SECONDS, Deadline};
 use super::worlds::Checker;
-use super::{Error, Report, Stats, Timings, Verdict, bounds, wording};
-use crate::encode::Encoding;
+use super::{Error, Report, Stats, bounds};
+use crate::encode::{Check, Encoding};
 use crate::host::{Host, Interrupt, Stage};
 use crate::ilr::TermId;
 use crate::inputs::Inputs;
 use crate::library::{NoEntry, Program};
-use crate::memory::Strategy;
+use crate::memory::{MemoryTheory, Strategy};
 use crate::options::{Options, Unwind};
 use crate::passes::witness::Abstraction;
+use crate::rewrite::Rewriter;
+
+/// What a run is about.
+pub(crate) enum Problem {
+    Program(Box<Subject>, Option<Abstraction>),
+    Script(Script),
+    /// Time ran out before the text had been read, or it is a script that cannot be solved.
+    Unread,
+}
+
+/// What the views need of an SMT-LIB script.
+pub(crate) struct Script {
+    /// All its assertions, as they were written.
+    pub conjunction: TermId,
+    /// Where each term was written, if the run is recorded.
+    pub lines: Vec<(TermId, u32)>,
+}
 
 pub(crate) struct Run {
-    /// What was encoded. Under `--abstract-arrays` it has more instructions than the text, but the same lines.
-    pub program: Program,
-    pub original: Option<Original>,
-    pub abstraction: Option<Abstraction>,
+    pub problem: Problem,
     pub encoding: Encoding,
     /// Rewritten and lowered: all can be true exactly when a check can fail. Empty if rewriting was interrupted.
     pub formula: Vec<TermId>,
+    /// What the solver got in its place, if that was enough.
+    pub weakened: Option<Weakened>,
     /// One for each of the report's violations.
     pub counterexamples: Vec<Inputs>,
     pub report: Report,
@@ -43,7 +60,10 @@ impl Run {
         Strategy::validate(options).map_err(Error::Options)?;
         abstraction::validate(options)?;
         let (subject, abstraction) = match Subject::new(ir, options, host) {
-            Err(Error::Parse(_)) if host.should_stop() => return Self::stopped_reading(options, extent, host),
+            Err(Error::Parse(_)) if host.should_stop() => {
+                let report = Report::unanswered(host.explain(Interrupt::Stopped(Stage::Parse)), options);
+                return Ok(Self { report, ..Self::unread(&Options::default(), extent, &())? });
+            }
             prepared => prepared?,
         };
         let parse_ms = host.now_ms() - start;
@@ -51,40 +71,72 @@ impl Run {
         let attempt = match options.unwind {
             Unwind::Times(unwind) => checker.at_bound(unwind)?,
             Unwind::Auto if extent.solve => bounds::search(&checker, host)?,
-            Unwind::Auto => return Err(Error::Options("give a bound: `--unwind auto` finds one by solving".into())),
+            Unwind::Auto => return Err(Error::Options("give a bound: `auto` finds one by solving".into())),
         };
-        let (Attempt { encoding, formula, counterexamples, mut report, .. }, Subject { program, original }) =
-            (attempt, subject);
-        let given = original.as_ref().map_or(&program, |original| &original.program);
+        let Attempt { encoding, formula, weakened, counterexamples, mut report, .. } = attempt;
         report.stats.ms.parse = parse_ms;
-        report.warnings.extend(abstraction.iter().flat_map(|it| abstraction::warnings(it, &given.module)));
-        Ok(Self { program, original, abstraction, encoding, formula, counterexamples, report })
+        report.warnings.extend(abstraction.iter().flat_map(|it| abstraction::warnings(it, &subject.given().module)));
+        let problem = Problem::Program(Box::new(subject), abstraction);
+        Ok(Self { problem, encoding, formula, weakened, counterexamples, report })
     }
 
-    /// There is no program to show, so one that does nothing takes its place.
-    fn stopped_reading(options: &Options, extent: Extent, host: &Deadline) -> Result<Self, Error> {
-        let blank = Options { checks: options.checks, ..Options::default() };
-        let mut run = Self::new("define void @main() { ret void }", &blank, Extent { solve: false, ..extent }, &())?;
-        run.report.reason = Some(host.explain(Interrupt::Stopped(Stage::Parse)));
-        (run.report.summary, run.report.stats) = (wording::summary(&run.report), Stats::default());
-        run.formula.clear();
-        Ok(run)
+    /// With no terms yet.
+    pub(super) fn unread(options: &Options, extent: Extent, host: &dyn Host) -> Result<Self, Error> {
+        let mut theory = MemoryTheory::new(64, false);
+        theory.strategy = Strategy::of(options, extent.record);
+        let rules = crate::prove::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
+        let encoding = Encoding {
+            rewriter: Rewriter::new(rules, theory, extent.record),
+            obligations: Default::default(),
+            layout: Default::default(),
+            sensitivity: Default::default(),
+            inputs: Default::default(),
+            scopes: Default::default(),
+            assumed_functions: Default::default(),
+            context_count: 0,
+            record: extent.record.then(Default::default),
+            interrupt: None,
+        };
+        let (formula, counterexamples, report) = (Vec::new(), Vec::new(), Report::blank(options));
+        Ok(Self { problem: Problem::Unread, encoding, formula, weakened: None, counterexamples, report })
+    }
+
+    pub fn subject(&self) -> Option<&Subject> {
+        if let Problem::Program(subject, _) = &self.problem { Some(subject) } else { None }
     }
 
     /// The program that the counterexamples run.
-    pub fn replayed_program(&self) -> &Program {
-        self.original.as_ref().map_or(&self.program, |original| &original.program)
+    pub fn replayed_program(&self) -> Option<&Program> {
+        self.subject().map(Subject::given)
+    }
+
+    /// The raw terms of which one is true if a check fails, or if the script holds.
+    pub fn failures(&self) -> Vec<TermId> {
+        match &self.problem {
+            Problem::Script(script) => vec![script.conjunction],
+            _ => self.encoding.obligations.checks.iter().map(|&Check { failure, .. }| failure).collect(),
+        }
+    }
+
+    /// The conditions that the solver answered for.
+    pub fn solved(&self) -> &[TermId] {
+        self.weakened.as_ref().map_or(&self.formula, |weakened| &weakened.question)
     }
 }
 
 /// What is encoded, and what it was made from.
-pub(super) struct Subject {
+pub(crate) struct Subject {
+    /// Under `--abstract-arrays` it has more instructions than the text, but the same lines.
     pub program: Program,
     pub original: Option<Original>,
 }
 
 impl Subject {
-    pub fn new(ir: &str, options: &Options, host: &dyn Host) -> Result<(Self, Option<Abstraction>), Error> {
+    pub fn given(&self) -> &Program {
+        self.original.as_ref().map_or(&self.program, |original| &original.program)
+    }
+
+    pub(super) fn new(ir: &str, options: &Options, host: &dyn Host) -> Result<(Self, Option<Abstraction>), Error> {
         let (mut program, mut original) = (link(ir, options, host)?, None);
         bounds::validate_names(&program, options).map_err(Error::Options)?;
         let abstraction = abstraction::plan(ir, &program, options, host);
@@ -110,27 +162,12 @@ pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) ->
     let module = &program.module;
     let instructions = module.instructions.iter().filter(|it| !module.functions[it.function].library).count();
     Report {
-        version: 1,
-        verdict: Verdict::Unknown,
-        summary: String::new(),
-        reason: None,
-        location: None,
-        violations: Vec::new(),
-        remedies: Vec::new(),
-        model: None,
-        warnings: Vec::new(),
-        unsound: false,
-        certified: false,
-        certificate: None,
-        checks: Vec::new(),
-        bounds: Vec::new(),
         entry: module.functions[program.entry].name.clone(),
         unwind,
         poison: program.poison,
-        checked: options.checks.iter().collect(),
-        assumed: Vec::new(),
         allocates: program.allocates(),
         stubbed: program.stubbed.iter().map(|&id| module.functions[id].name.clone()).collect(),
-        stats: Stats { instructions, ms: Timings::default(), ..Stats::default() },
+        stats: Stats { instructions, ..Stats::default() },
+        ..Report::blank(options)
     }
 }

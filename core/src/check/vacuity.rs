@@ -1,6 +1,7 @@
 //! Whether a verdict of no bug says nothing, because no run gets as far as what it is about.
 
 use super::questions::{Answer, Questions};
+use super::reason::Caveat;
 use super::{Warning, locate};
 use crate::encode::reachable_assertions;
 use crate::ilr::TermId;
@@ -14,10 +15,8 @@ const EXTRA_WORK: u64 = 2_000;
 impl Questions<'_> {
     pub fn warn_if_vacuous(&mut self) {
         let host = self.host;
-        let warning = host.within(host.work_done() + EXTRA_WORK, || self.vacuity()).unwrap_or_else(|_| {
-            let message = "It took too long to find out whether any run gets past the assumptions to an assertion.";
-            Some(Warning { kind: "maybe-vacuous".into(), message: message.into(), locations: Vec::new() })
-        });
+        let warning = host.within(host.work_done() + EXTRA_WORK, || self.vacuity());
+        let warning = warning.unwrap_or_else(|_| Some(Caveat::VacuityUndecided.at(Vec::new())));
         self.report.warnings.extend(warning);
     }
 
@@ -30,16 +29,16 @@ impl Questions<'_> {
         let mut stated = reachable_assertions(self.program);
         stated.retain(|_| self.options.checks.contains(CheckKind::Assertion));
 
-        let message = if has_assumptions && !self.is_possible(&ends)? {
-            "No run gets past the assumptions, so the verdict says nothing about what follows them."
+        let caveat = if has_assumptions && !self.is_possible(&ends)? {
+            Caveat::AssumptionsBlock
         } else if !stated.is_empty() && !self.is_possible(&assertions)? {
-            "No run reaches an assertion within the bound, so the verdict says nothing about them."
+            Caveat::NoAssertionReached
         } else {
             return Ok(None);
         };
         let blamed = Some(self.blocking_assumptions()?).filter(|blocking| !blocking.is_empty()).unwrap_or(stated);
         let locations = blamed.into_iter().map(|instruction| locate(&self.program.module, instruction)).collect();
-        Ok(Some(Warning { kind: "vacuous".into(), message: message.into(), locations }))
+        Ok(Some(caveat.at(locations)))
     }
 
     /// The first condition is tried alone, as the one with the least behind it.
@@ -50,7 +49,7 @@ impl Questions<'_> {
         let any = self.any(conditions.iter().copied())?;
         let question = self.in_layout(any)?;
         Ok(any != TermId::FALSE
-            && self.solver.satisfy_aside(&self.encoding.rewriter.terms, &question, self.host)?.is_some())
+            && self.inquiry.solver.satisfy_aside(&self.encoding.rewriter.terms, &question, self.host)?.is_some())
     }
 
     /// Those that some run reaches and none gets past, with the earlier ones that they contradict.

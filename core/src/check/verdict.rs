@@ -3,10 +3,10 @@
 
 use super::attempt::Depth;
 use super::questions::{Answer, Questions};
-use super::{Remedy, Verdict, locate, wording};
+use super::{Reason, Remedy, Verdict, locate, wording};
 use crate::encode::{Cut, CutReason};
 use crate::ilr::TermId;
-use crate::solve::Certificate;
+use crate::solve::{Certificate, Model};
 
 impl Questions<'_> {
     pub fn decide(&mut self, formula: &[TermId], depth: Depth) -> Answer<()> {
@@ -15,13 +15,12 @@ impl Questions<'_> {
         self.findings.placement_matters = objects.looks_at_addresses() || !coincidences.is_empty();
         let is_settled = objects.looks_at_addresses() || self.options.addresses.is_some();
         if depth == Depth::Nothing {
-            self.give_up("the formula was not solved".into(), None);
+            self.give_up(Reason::NotSolved, None);
             return Ok(());
         }
         let can_fail = match self.options.decides_every_check() {
             true => self.decide_every_check()?,
-            false if self.is_refuted_without_products(formula)? => false,
-            false => match self.satisfy(formula)? {
+            false => match self.answer_chiefly(formula)? {
                 Some(model) => self.confirm(model, formula, None).map(|_| true)?,
                 None => false,
             },
@@ -34,8 +33,7 @@ impl Questions<'_> {
         }
         // From here on no check can fail, so execution conditions are exact.
         if self.find_true(&[self.encoding.layout.exhausted])?.is_some() {
-            let reason = "the program looks at addresses, and its objects may not all fit in the address space";
-            self.give_up(format!("{reason}; limit the sizes that it allocates"), None);
+            self.give_up(Reason::AddressSpace, None);
             return Ok(());
         }
         let cuts = self.encoding.obligations.cuts.iter().cloned();
@@ -46,8 +44,8 @@ impl Questions<'_> {
             None => self.reachable(&bounds)?.map_or((Verdict::Safe, None), |cut| (Verdict::Bounded, Some(cut))),
         };
         if let Some(cut) = cut {
-            self.report.reason = Some(wording::cut(self.program, &cut));
-            self.report.location = Some(locate(&self.program.module, wording::cut_instruction(self.program, &cut)));
+            let location = locate(&self.program.module, wording::cut_instruction(self.program, &cut));
+            self.report.explain(Some(wording::cut(self.program, &cut)), Some(location));
             if let CutReason::Missing(function) = cut.reason {
                 self.report
                     .remedies
@@ -68,6 +66,13 @@ impl Questions<'_> {
         Ok(())
     }
 
+    /// The report says how this question was answered, and the page shows the form in which it was.
+    fn answer_chiefly(&mut self, formula: &[TermId]) -> Answer<Option<Model>> {
+        let model = self.satisfy(formula)?;
+        (self.report.decided_by, self.weakened) = self.inquiry.take_account(&self.encoding.rewriter.rules);
+        Ok(model)
+    }
+
     fn reachable(&mut self, cuts: &[Cut]) -> Answer<Option<Cut>> {
         let guards: Vec<TermId> = cuts.iter().map(|cut| cut.guard).collect();
         let reached = self.find_true(&guards)?;
@@ -80,11 +85,11 @@ impl Questions<'_> {
         let any_cut = self.any(cuts)?;
         let mut checked = 0;
         for question in [formula.to_vec(), self.in_layout(any_cut)?] {
-            match self.solver.certify(&self.encoding.rewriter.terms, &question, self.host)? {
+            match self.inquiry.solver.certify(&self.encoding.rewriter.terms, &question, self.host)? {
                 Certificate::Checked { clauses, .. } => checked += clauses,
                 Certificate::NothingToSolve => {}
                 Certificate::Refused(why) => {
-                    self.give_up(format!("the solver's proof was refused, which is a fault in Unspool: {why}"), None);
+                    self.give_up(Reason::ProofRefused { why }, None);
                     return Ok(false);
                 }
             }

@@ -1,6 +1,7 @@
 //! The report's sentences and places.
 
-use super::{Location, Report, Verdict, Violation};
+use super::{Location, Reason, Report, Verdict, Violation};
+use crate::arrange::Arranged;
 use crate::c::C_HEADERS;
 use crate::encode::{Cut, CutReason, Encoding};
 use crate::ir::{FunctionId, InstructionId, Module};
@@ -57,49 +58,26 @@ pub(super) fn cut_instruction(program: &Program, cut: &Cut) -> InstructionId {
     }
 }
 
-pub(super) fn cut(program: &Program, cut: &Cut) -> String {
+pub(super) fn cut(program: &Program, cut: &Cut) -> Reason {
     let module = &program.module;
-    let Location { function: around, line, .. } = locate(module, cut_instruction(program, cut));
-    let times = |count: u32| if count == 1 { "once".into() } else { format!("{count} times") };
+    let Location { function: caller, line, .. } = locate(module, cut_instruction(program, cut));
+    let named = |function| function_name(module, function).to_owned();
     match cut.reason {
         CutReason::Loop { function, bound, .. } if module.functions[function].library => {
-            let name = function_name(module, function);
-            format!(
-                "the loop inside `{name}`, called in `{around}` at line {line}, can go round more than {}",
-                times(bound)
-            )
+            Reason::LibraryLoop { function: named(function), caller, line, bound }
         }
         CutReason::Loop { function, id, bound } => {
-            let name = &module.functions[function].name;
-            format!("the loop `{name}.{}` at line {line} can go round more than {}", id.0, times(bound))
+            Reason::Loop { name: format!("{}.{}", module.functions[function].name, id.0), line, bound }
         }
-        CutReason::Recursion { function, bound } => {
-            format!(
-                "`{}` can re-enter itself more than {}, at line {line}",
-                function_name(module, function),
-                times(bound)
-            )
-        }
-        CutReason::Depth { function, bound } => {
-            format!("the call of `{}` at line {line} can be more than {bound} deep", function_name(module, function))
-        }
-        CutReason::Range { bound } => {
-            format!("the loop over the bytes that line {line} sets or copies can go round more than {}", times(bound))
-        }
+        CutReason::Recursion { function, bound } => Reason::Recursion { function: named(function), line, bound },
+        CutReason::Depth { function, bound } => Reason::CallDepth { function: named(function), line, bound },
+        CutReason::Range { bound } => Reason::ByteLoop { line, bound },
         CutReason::Missing(function) => {
-            let name = &module.functions[function].name;
-            let advice = match similar_name(module, name) {
-                Some(similar) => format!("did you mean `{similar}`? If not, define it"),
-                None => "define it".into(),
-            };
-            format!(
-                "`{name}`, which `{around}` calls at line {line}, has no body and could do anything; {advice}, or make it a stub"
-            )
+            let function = module.functions[function].name.clone();
+            Reason::NoBody { similar: similar_name(module, &function).map(String::from), function, caller, line }
         }
         CutReason::Unsupported(ref construct) => {
-            let (construct, advice) =
-                construct.split_once("; ").map_or((&construct[..], String::new()), |it| (it.0, format!("; {}", it.1)));
-            format!("line {line} in `{around}` reaches what Unspool cannot check: {construct}{advice}")
+            Reason::Unsupported { function: caller, line, construct: construct.clone() }
         }
     }
 }
@@ -170,7 +148,8 @@ pub(super) fn summary(report: &Report) -> String {
 pub(super) fn assumptions(program: &Program, options: &Options, encoding: &Encoding) -> Vec<String> {
     let (module, objects) = (&program.module, &encoding.rewriter.theory.objects);
     let mut assumed = program.assumed.clone();
-    let lines = encoding.obligations.assumptions.iter().map(|it| locate(module, it.instruction).line).sorted().dedup();
+    let lines =
+        encoding.obligations.assumptions.iter().map(|it| locate(module, it.instruction).line).arranged().dedup();
     assumed.extend(match &lines.collect::<Vec<_>>()[..] {
         [] => None,
         [line] => Some(format!("The assumption at line {line} holds.")),

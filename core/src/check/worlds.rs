@@ -4,7 +4,7 @@
 use super::attempt::{Attempt, Depth};
 use super::limits::Deadline;
 use super::run::Subject;
-use super::{CheckStatus, Error, Extent, Remedy, Timings, Verdict};
+use super::{CheckStatus, Error, Extent, Reason, Remedy, Timings, Verdict};
 use crate::encode::{Encoding, World};
 use crate::ilr::TermId;
 use crate::options::{Addresses, Options, PoisonMode};
@@ -74,10 +74,7 @@ impl<'a> Checker<'a> {
         let (ours, theirs) = (eager.report.verdict, deferred.report.verdict);
         if ours != theirs {
             let location = eager.report.violations.iter().chain(&deferred.report.violations).next();
-            let reason = format!(
-                "this IR does not show whether it has been optimised, and that matters: as it stands it is {ours}, but \
-                 if an optimiser wrote it, so that poison counts only where it is used, it is {theirs}"
-            );
+            let reason = Reason::UnclearPoison { eager: ours, deferred: theirs };
             let remedies = [PoisonMode::Eager, PoisonMode::Deferred].map(|mode| Remedy::Poison { mode });
             eager.withdraw(reason, location.map(|it| it.location.clone()), remedies.into());
             eager.findings = deferred.findings;
@@ -169,9 +166,7 @@ fn without_placements(mut fixed: Attempt) -> Attempt {
     let proved = |status| matches!(status, CheckStatus::Holds | CheckStatus::Unreachable);
     fixed.report.checks.iter_mut().filter(|it| proved(it.status)).for_each(|it| it.status = CheckStatus::Undecided);
     if matches!(fixed.report.verdict, Verdict::Safe | Verdict::Bounded) {
-        let reason = "the program looks at addresses, and although no check fails when its objects lie one after \
-                      another, it is too hard to cover every place where they could lie";
-        fixed.withdraw(reason.into(), None, vec![Remedy::FixedAddresses]);
+        fixed.withdraw(Reason::TooManyPlacements, None, vec![Remedy::FixedAddresses]);
         fixed.findings.interrupted = true;
     }
     fixed

@@ -2,7 +2,7 @@
 
 use super::conduct::Conduct;
 use super::trials::{Demand, Trial};
-use crate::check::{Error, Extent, Report, Run, Verdict, Violation};
+use crate::check::{Error, Extent, Report, Run, Verdict, Violation, WarningKind};
 use crate::host::Host;
 use crate::options::{CheckKind, Options};
 use crate::view::{Request, Session};
@@ -72,8 +72,8 @@ impl Judge {
         let start = if self.is_formula { Run::of_formula } else { Run::new };
         loop {
             let run = start(&self.ir, &options, Extent { record: false, solve: true }, host)?;
-            let module = &run.replayed_program().module;
-            if !(self.trial.carried_over && crate::link::settle(&mut options, &run.report, module)) {
+            let program = run.replayed_program().filter(|_| self.trial.carried_over);
+            if !program.is_some_and(|program| crate::link::settle(&mut options, &run.report, &program.module)) {
                 return Ok(run.report);
             }
         }
@@ -82,7 +82,7 @@ impl Judge {
 
 impl Trial {
     fn weigh(&self, report: &Report) -> Result<(), Miss> {
-        let vacuous = report.warnings.iter().find(|warning| warning.kind == "vacuous");
+        let vacuous = report.warning(WarningKind::Vacuous);
         Err(Miss::from(match (&self.demand, report.verdict, vacuous) {
             _ if report.unsound => "The verdict rests on a rule that is not proved.".into(),
             (Demand::Unsafe(_), Verdict::Unsafe, _) => return Ok(()),

@@ -13,6 +13,7 @@
 //! A result given for a call of a model, such as `getchar(1)=r0:61`, goes to the first input in the model.
 
 use super::{InputKey, Inputs, ScopeId, Site, Step};
+use crate::arrange::Arranged;
 use crate::ir::{FunctionId, GlobalId, InstructionId, Module, Operation};
 use crate::library::{Builtin, Program};
 use crate::passes::LoopId;
@@ -108,9 +109,9 @@ impl Inputs {
             });
             steps.collect_vec().iter().rev().join("/")
         };
-        let set = self.values.iter().filter(|(_, value)| **value != BigUint::ZERO).sorted();
+        let set = self.values.iter().filter(|(_, value)| **value != BigUint::ZERO).arranged();
         let by_site = set.map(|(&key, value)| (split(key).0, format!("{}:{value:x}", split(key).1))).into_group_map();
-        by_site.into_iter().map(|(site, values)| format!("{}={}", name(site), values.join(","))).sorted().join(";")
+        by_site.into_iter().map(|(site, values)| format!("{}={}", name(site), values.join(","))).arranged().join(";")
     }
 
     pub fn from_text(program: &Program, text: &str) -> Result<Self, String> {

@@ -7,6 +7,7 @@ mod widths;
 
 pub use claim::{Assignment, Counterexample};
 
+use crate::arrange::Arranged;
 use crate::host::Host;
 use crate::options::Options;
 use crate::rewrite::language::{Rule, Widths, parse_term};
@@ -122,7 +123,7 @@ fn prove_examples(coded: &Coded, widths: &[u32], effort: u64, host: &dyn Host) -
     let examples: Vec<Rule> =
         coded.examples.iter().map(|text| parse_term(text, None).expect("it is built in")).collect();
     let mut proof = Proof::default();
-    for width in widths.iter().copied().sorted().dedup() {
+    for width in widths.iter().copied().arranged().dedup() {
         let mut choices = 0;
         let claims = examples.iter().flat_map(|example| {
             let instances = instances(example, width).unwrap_or_default();

@@ -1,8 +1,10 @@
 //! The memoised function from a term to its normal form: innermost first, without recursion.
 
 use super::{RuleId, RuleSet};
+use crate::arrange::Arranged;
 use crate::host::{Host, Interrupt, Stage, poll};
 use crate::ilr::{Node, TermId, Terms};
+use crate::limit::Limit;
 use itertools::Itertools;
 
 /// With their tables they stay under 2 GB, in a browser too.
@@ -159,14 +161,9 @@ impl<T: Theory> Rewriter<T> {
     fn runaway(&self) -> Interrupt {
         const LOOK_BACK: usize = 256;
         let recent = &self.stack[self.stack.len().saturating_sub(LOOK_BACK)..];
-        let rules = recent.iter().filter_map(|(_, step)| step.as_ref()?.rule).sorted().rev().dedup();
-        let names = rules.map(|rule| format!("`{}`", self.rules.name(rule))).join(", ");
-        let fault = if recent.iter().map(|entry| entry.0).all_unique() {
-            "the term keeps growing"
-        } else {
-            "it goes round in a loop"
-        };
-        Interrupt::Limit(format!("rewriting was stopped because {fault} under {names}; change or switch off your rule"))
+        let rules = recent.iter().filter_map(|(_, step)| step.as_ref()?.rule).arranged().rev().dedup();
+        let rules = rules.map(|rule| self.rules.name(rule).to_owned()).collect();
+        Interrupt::Exceeded(Limit::Rewriting { rules, grows: recent.iter().map(|entry| entry.0).all_unique() })
     }
 
     fn tick(&mut self, host: &dyn Host) -> Result<(), Interrupt> {
@@ -175,7 +172,7 @@ impl<T: Theory> Rewriter<T> {
             return Ok(());
         }
         if self.terms.count().max(self.stack.len()) > MAX_TERMS {
-            return Err(Interrupt::Limit(format!("the formula has more than {MAX_TERMS} terms; lower the bound")));
+            return Err(Interrupt::Exceeded(Limit::Terms(MAX_TERMS)));
         }
         poll(host, Stage::Encode, self.terms.count())
     }

@@ -10,6 +10,7 @@ mod registry;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod weakening;
 
 pub(crate) use coded::Coded;
 pub(crate) use engine::{Firing, MAX_TERMS, Rewriter, Theory};
@@ -18,3 +19,4 @@ pub(crate) use own::{Soundness, parse_own_rules};
 pub use registry::Kind;
 pub(crate) use registry::{CodedRule, Definition, RuleId, RuleSet};
 pub(crate) use timeline::Timeline;
+pub(crate) use weakening::{WEAKENINGS, Weaker};

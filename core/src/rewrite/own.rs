@@ -2,6 +2,7 @@
 
 use super::RuleSet;
 use super::language::{Declaration, Rule, Widths, parse_rules};
+use crate::arrange::Arranged;
 use crate::host::Host;
 use crate::ilr::{TermId, Terms};
 use crate::ir::ParseError;
@@ -51,7 +52,7 @@ impl OwnRule {
         reasons.into_iter().filter_map(|(soundness, reason)| {
             let Declaration { name, rule, .. } = &self.declaration;
             let refused = self.judged.iter().filter(|judged| judged.1 == soundness);
-            let widths = refused.map(|judged| rule.plan.widest(&judged.0)).sorted().dedup().join(", ");
+            let widths = refused.map(|judged| rule.plan.widest(&judged.0)).arranged().dedup().join(", ");
             (!widths.is_empty()).then(|| format!("Your rule `{name}` was not applied at width {widths}: {reason}."))
         })
     }

@@ -4,6 +4,7 @@ use super::coded::{self, Coded, Context, Facts};
 use super::language::Declaration;
 use super::library::{LIBRARY, Library};
 use super::own::{Judge, OwnRule};
+use super::weakening::WEAKENINGS;
 use crate::host::Host;
 use crate::id::id_type;
 use crate::ilr::{Node, TermId, Terms};
@@ -31,15 +32,6 @@ pub(crate) struct CodedRule {
     pub shape: &'static str,
     pub why: &'static str,
 }
-
-/// The check applies it, and counts a firing for each question that it settles.
-const ORDER_ALONE: CodedRule = CodedRule {
-    name: "order-alone",
-    group: "passes",
-    kind: Kind::Simplify,
-    shape: "sle(x, y), sle(y, z), sle(x, z) => p, q, r where p and q imply r",
-    why: "Of five or more values that are only moved and compared, the order is tried before the bits.",
-};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Definition<'r> {
@@ -89,7 +81,7 @@ impl<'r> Definition<'r> {
 }
 
 pub(crate) struct RuleSet {
-    /// Those that are applied elsewhere: the lowerings, and last the pass.
+    /// Those that are applied elsewhere: the lowerings, and last the weakenings.
     described: Vec<CodedRule>,
     library: &'static Library,
     /// They take the last ids, and are tried first.
@@ -104,7 +96,8 @@ pub(crate) struct RuleSet {
 impl RuleSet {
     /// The built-in rules, all on. The theory's `lowerings` take the first ids, in order, and cannot be switched off.
     pub fn new(lowerings: impl IntoIterator<Item = CodedRule>) -> Self {
-        let (described, library): (Vec<_>, &Library) = (lowerings.into_iter().chain([ORDER_ALONE]).collect(), &LIBRARY);
+        let described: Vec<_> = lowerings.into_iter().chain(WEAKENINGS.iter().map(|rule| rule.described)).collect();
+        let library: &Library = &LIBRARY;
         let on = vec![true; described.len() + library.coded.len() + library.declared.len()];
         let order = library.coded.iter().position(|rule| rule.name == coded::ORDER_OPERANDS.name);
         let order_operands = RuleId::new(described.len() + order.expect("it is built in"));
@@ -146,7 +139,7 @@ impl RuleSet {
 
     /// Applies a `--rules` list. One that opens by taking something away starts from all rules, any other from none.
     pub fn switch(&mut self, list: &str) -> Result<(), String> {
-        let switchable = self.order_alone().index()..self.count();
+        let switchable = self.weakening(0).index()..self.count();
         self.on[switchable.clone()].fill(list.trim_start().starts_with('-'));
         for item in list.split(',').map(str::trim) {
             let (name, on) = item.strip_prefix('-').map_or((item, true), |name| (name, false));
@@ -179,8 +172,9 @@ impl RuleSet {
         self.on[rule.index()]
     }
 
-    pub fn order_alone(&self) -> RuleId {
-        RuleId::new(self.described.len() - 1)
+    /// Of the one at this place in `WEAKENINGS`.
+    pub fn weakening(&self, place: usize) -> RuleId {
+        RuleId::new(self.described.len() - WEAKENINGS.len() + place)
     }
 
     pub fn orders_operands(&self) -> bool {
@@ -198,7 +192,7 @@ impl RuleSet {
             return Definition::Declared(&self.own[rule.index() - self.first_own()].declaration);
         }
         match rule.index().checked_sub(self.described.len()) {
-            None if rule == self.order_alone() => Definition::Pass(&ORDER_ALONE),
+            None if rule >= self.weakening(0) => Definition::Pass(&self.described[rule.index()]),
             None => Definition::Lowering(&self.described[rule.index()]),
             Some(place) => match place.checked_sub(self.library.coded.len()) {
                 None => Definition::Coded(self.library.coded[place]),

@@ -8,6 +8,7 @@ pub use crate::rewrite::{Kind, OWN_GROUP};
 pub use sources::Source;
 pub use switches::Switches;
 
+use crate::arrange::Arrange;
 use crate::host::Host;
 use crate::ir::ParseError;
 use crate::memory::MemoryTheory;
@@ -118,7 +119,7 @@ impl Catalogue {
 /// Each group stands where its first rule does, but the user's come first and the lowerings last.
 pub(crate) fn by_group(rules: &RuleSet) -> Vec<RuleId> {
     let mut ids: Vec<RuleId> = rules.ids().collect();
-    ids.sort_by_key(|&rule| match rules.definition(rule) {
+    ids.arrange_by_key(|&rule| match rules.definition(rule) {
         _ if rules.is_own(rule) => 0,
         Definition::Declared(_) => 1,
         Definition::Coded(_) => 2,
@@ -126,6 +127,6 @@ pub(crate) fn by_group(rules: &RuleSet) -> Vec<RuleId> {
         Definition::Lowering(_) => 4,
     });
     let groups: Vec<&str> = ids.iter().map(|&rule| rules.definition(rule).group()).collect();
-    ids.sort_by_cached_key(|&rule| groups.iter().position(|&group| group == rules.definition(rule).group()));
+    ids.arrange_by_key(|&rule| groups.iter().position(|&group| group == rules.definition(rule).group()));
     ids
 }

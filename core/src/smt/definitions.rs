@@ -1,6 +1,7 @@
 //! Equality between arrays, as far as it only gives an array a name.
 
 use super::operators::Equation;
+use crate::arrange::Arrange;
 use crate::ilr::{Op, TermId, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -51,7 +52,7 @@ impl Definitions {
     /// The arrays that have a definition. Each must be substituted, used or not, to show that it is not circular.
     pub fn names(&self) -> Vec<TermId> {
         let mut names: Vec<_> = self.defining_equations.keys().copied().collect();
-        names.sort_unstable();
+        names.arrange();
         names
     }
 

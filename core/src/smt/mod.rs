@@ -9,6 +9,7 @@ mod syntax;
 
 pub(crate) use model::Interpretation;
 
+use crate::arrange::Arrange;
 use crate::host::{Host, Interrupt};
 use crate::ilr::{Op, TermId, Terms};
 use crate::ir::ParseError;
@@ -78,7 +79,7 @@ impl Formula {
         names.iter_mut().for_each(|(term, _)| *term = definitions.replacement(*term));
         let origins = origins.into_iter().map(|(term, sexp)| (definitions.replacement(term), script.span(sexp).start));
         let mut origins: Vec<_> = origins.collect();
-        origins.sort_unstable();
+        origins.arrange();
         Ok(Self { assertions, declarations, origins, names })
     }
 

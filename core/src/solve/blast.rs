@@ -4,6 +4,7 @@ use super::circuits::{Bits, constant, inverted, resized, sign};
 use super::gates::{Gates, Signal};
 use crate::host::{Host, Interrupt};
 use crate::ilr::{Op, Range, TermId, Terms, Word};
+use crate::limit::Limit;
 use rustc_hash::FxHashMap;
 
 /// 400 MB.
@@ -60,9 +61,7 @@ impl Blaster {
             }
             if self.signals.len() >= next_poll {
                 if self.signals.len() > MAX_BITS {
-                    return Err(Interrupt::Limit(format!(
-                        "the formula has more than {MAX_BITS} bits; lower the bound"
-                    )));
+                    return Err(Interrupt::Exceeded(Limit::Bits(MAX_BITS)));
                 }
                 self.gates.poll(host)?;
                 next_poll = self.signals.len() + BITS_BETWEEN_POLLS;

@@ -3,6 +3,7 @@
 use super::clauses::Clauses;
 use super::sat::load;
 use crate::host::{Host, Interrupt, Stage, poll};
+use crate::limit::Limit;
 use std::io;
 use varisat::checker::{Checker, ProofTranscriptProcessor, ProofTranscriptStep};
 use varisat::{ExtendFormula, ProofFormat};
@@ -36,10 +37,7 @@ fn prove(clauses: &Clauses, host: &dyn Host) -> Result<Option<Vec<u8>>, Interrup
     match answer {
         Ok(satisfiable) => Ok((!satisfiable).then_some(proof.inner)),
         Err(_) if host.should_stop() => Err(Interrupt::Stopped(Stage::Solve)),
-        Err(_) => Err(Interrupt::Limit(format!(
-            "the proof is longer than {} MB; lower the bound or do not certify",
-            MAX_PROOF_BYTES >> 20
-        ))),
+        Err(_) => Err(Interrupt::Exceeded(Limit::ProofMegabytes(MAX_PROOF_BYTES >> 20))),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::gates::{Gate, Gates, Signal};
 use crate::host::{Host, Interrupt, Stage, poll};
+use crate::limit::Limit;
 
 /// varisat needs about 1.2 GB for these.
 const MAX_CLAUSES: usize = 12_000_000;
@@ -46,7 +47,7 @@ impl Clauses {
 
     pub fn check_size(&self) -> Result<(), Interrupt> {
         if self.count() > MAX_CLAUSES {
-            return Err(Interrupt::Limit(format!("the formula has more than {MAX_CLAUSES} clauses; lower the bound")));
+            return Err(Interrupt::Exceeded(Limit::Clauses(MAX_CLAUSES)));
         }
         Ok(())
     }

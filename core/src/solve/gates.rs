@@ -1,6 +1,7 @@
 //! The gate graph: structurally hashed, with constants propagated and rules that look two levels deep.
 
 use crate::host::{Host, Interrupt, Stage, poll};
+use crate::limit::Limit;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
@@ -113,7 +114,7 @@ impl Gates {
     /// Asks whether there is room and time for more.
     pub fn poll(&self, host: &dyn Host) -> Result<(), Interrupt> {
         if self.count() > MAX_GATES {
-            return Err(Interrupt::Limit(format!("the circuit has more than {MAX_GATES} gates; lower the bound")));
+            return Err(Interrupt::Exceeded(Limit::Gates(MAX_GATES)));
         }
         poll(host, Stage::BitBlast, self.count())
     }

@@ -7,6 +7,7 @@ use super::reads::Reads;
 use super::{dimacs_number, require};
 use crate::host::{Host, Interrupt};
 use crate::ilr::{Op, TermId, Terms};
+use crate::limit::Limit;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -41,7 +42,7 @@ pub(crate) enum Output {
 
 /// The circuit of the operator at the root of a term, with the bits of its operands as inputs.
 ///
-/// `None` unless that is an operator on bit-vectors. Past `max_wires` it is an `Interrupt::Limit` that gives the size.
+/// `None` unless that is an operator on bit-vectors. Past `max_wires` it is an `Interrupt::Exceeded` that gives the size.
 pub(crate) fn circuit(
     terms: &Terms,
     term: TermId,
@@ -63,8 +64,8 @@ pub(crate) fn circuit(
     bits.iter().for_each(|&bit| both_ways.require(&[bit, !bit]));
     let cnf = Cnf::gate_by_gate(&blaster.gates, &both_ways, host)?;
     if cnf.gates.len() > max_wires {
-        let (wires, clauses) = (cnf.gates.len(), cnf.defined.last().unwrap_or(&0));
-        return Err(Interrupt::Limit(format!("its circuit has {wires} wires and {clauses} clauses, too many to show")));
+        let clauses = cnf.defined.last().map_or(0, |&count| count as usize);
+        return Err(Interrupt::Exceeded(Limit::Wires(cnf.gates.len(), clauses)));
     }
     let number = |signal: Signal| dimacs_number(cnf.literal(signal).expect("it is in the cone"));
     let wire = |(variable, &index): (usize, &u32)| {
@@ -150,7 +151,7 @@ mod tests {
             }
         }
         assert_eq!(models, 64);
-        assert!(matches!(circuit(&terms, sum, 5, &()), Err(Interrupt::Limit(_))));
+        assert!(matches!(circuit(&terms, sum, 5, &()), Err(Interrupt::Exceeded(_))));
         assert_eq!(circuit(&terms, x, 100, &()), Ok(None));
     }
 

@@ -4,6 +4,7 @@ use super::blast::{Blaster, wrap};
 use super::circuits::constant;
 use super::clauses::Clauses;
 use super::gates::{Signal, Values};
+use crate::arrange::Arrange;
 use crate::host::{Host, Interrupt};
 use crate::ilr::{Range, TermId, Terms, Word};
 use rustc_hash::FxHashMap;
@@ -40,7 +41,7 @@ impl Reads {
         };
         let mut reads: Vec<Read> =
             blaster.reads.iter().filter(|read| cone.binary_search(read).is_ok()).map(describe).collect();
-        reads.sort_by_key(Read::is_symbolic);
+        reads.arrange_by_key(Read::is_symbolic);
         let mut groups = FxHashMap::<_, Vec<_>>::default();
         for (index, read) in reads.iter().enumerate() {
             groups.entry(read.variable).or_default().push(index);

@@ -5,6 +5,7 @@
 
 use super::clauses::Clauses;
 use super::gates::{Gate, Gates, Signal};
+use crate::arrange::Arrange;
 use crate::host::{Host, Interrupt, Stage, poll};
 use crate::options::{Tactic, Tactics};
 use fastrand::Rng;
@@ -53,7 +54,7 @@ impl Search {
         let words: Vec<(usize, Vec<_>)> = words.map(|bits| (bits.len(), inputs_of(bits))).collect();
         assert!(!unlisted.contains(&true), "an input belongs to no word");
         let mut order: Vec<(usize, usize)> = words.iter().flat_map(|(_, bits)| bits).copied().collect();
-        order.sort_by_key(|&(place, _)| std::cmp::Reverse(place));
+        order.arrange_by_key(|&(place, _)| std::cmp::Reverse(place));
         let order = order.into_iter().map(|(_, bit)| bit).collect();
         Some(Self {
             circuit,

@@ -2,6 +2,7 @@
 
 use super::source_map::Anchor;
 use super::{Checked, Request, Session};
+use crate::arrange::Arrange;
 use crate::host::Host;
 use crate::ir::{InstructionId, LocationId, Module};
 use serde::{Deserialize, Serialize};
@@ -59,7 +60,7 @@ pub(super) fn ir_line(module: &Module, instruction: InstructionId) -> Option<u32
 
 pub(super) fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items = Vec::from_iter(items);
-    items.sort_unstable();
+    items.arrange();
     items.dedup();
     items
 }

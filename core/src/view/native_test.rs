@@ -18,7 +18,8 @@ impl Request for NativeTest {
 
     fn answer(self, session: &mut Session, host: &dyn Host) -> Option<ExportedTest> {
         let checked = session.checked()?;
-        let (program, found) = (checked.run.replayed_program(), checked.run.counterexamples.get(self.trace.violation)?);
+        let (program, found) =
+            (checked.run.replayed_program()?, checked.run.counterexamples.get(self.trace.violation)?);
         let inputs = match &self.trace.inputs {
             Some(link) => Inputs { focus: found.focus, ..Inputs::from_text(program, link).ok()? },
             None => found.clone(),

@@ -4,6 +4,7 @@ use super::circuit::has_circuit;
 use super::formula::Form;
 use super::listing::{Rows, shortened};
 use super::{Checked, Focus, Request, Selection, Session};
+use crate::arrange::Arrange;
 use crate::host::Host;
 use crate::ilr::{self, Notation, Op, TermId};
 use crate::solve;
@@ -38,16 +39,16 @@ impl Costs {
 impl Checked {
     pub(super) fn costs(&self, host: &dyn Host) -> &Costs {
         self.costs.get_or_init(|| {
-            let (shares, obstacle) = match solve::clauses_by_term(self.terms(), &self.run.formula, host) {
+            let (shares, obstacle) = match solve::clauses_by_term(self.terms(), self.run.solved(), host) {
                 Ok(shares) if !self.run.formula.is_empty() => (shares, None),
                 Ok(shares) => (shares, self.run.report.reason.clone()),
                 Err(why) => (Default::default(), Some(why.to_string())),
             };
-            let mut cone = self.terms().cone(self.run.formula.iter().copied());
+            let mut cone = self.terms().cone(self.run.solved().iter().copied());
             cone.retain(|&term| self.terms()[term].op != Op::Constant);
             let mut terms =
                 Vec::from_iter(cone.iter().map(|term| (*term, shares.by_term.get(term).copied().unwrap_or(0))));
-            terms.sort_by_key(|&(_, clauses)| Reverse(clauses));
+            terms.arrange_by_key(|&(_, clauses)| Reverse(clauses));
             Costs { terms, variables: shares.variables, clauses: shares.clauses, cone, obstacle }
         })
     }

@@ -1,7 +1,7 @@
 //! A check, kept so that its stages can be looked at.
 
 use super::Request;
-use super::arrays::{NewLine, Resolutions, raw_reads};
+use super::arrays::{NewLine, Resolutions};
 use super::fate::Steps;
 use super::focus::ir_line;
 use super::formula::{Form, Listing, Outline};
@@ -9,10 +9,11 @@ use super::ir::Lines;
 use super::rewrites::History;
 use super::sat::Costs;
 use super::source_map::SourceMap;
-use crate::check::{Error, Extent, Report, Run};
-use crate::encode::{Encoding, Record};
+use crate::check::{Error, Extent, Problem, Report, Run};
+use crate::encode::{Encoding, Origin, Record};
 use crate::host::Host;
-use crate::ilr::Terms;
+use crate::ilr::{TermId, Terms};
+use crate::inputs::Inputs;
 use crate::ir::{InstructionId, Module};
 use crate::library::Program;
 use crate::options::{Options, Target};
@@ -45,6 +46,8 @@ pub(crate) struct Checked {
     /// The C that the IR was compiled from.
     pub(super) source: Option<Lines>,
 
+    no_module: Module,
+
     // What the views work out when they are first asked.
     tidy_lines: OnceCell<Vec<u32>>,
     instructions_by_line: OnceCell<FxHashMap<u32, InstructionId>>,
@@ -61,13 +64,37 @@ pub(crate) struct Checked {
     pub(super) debugger: Option<(usize, crate::replay::Debugger)>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Made {
+    /// Of the IR or the script; `None` in library code.
+    pub line: Option<u32>,
+    /// `None` in a script.
+    pub at: Option<Origin>,
+}
+
 impl Checked {
-    pub fn program(&self) -> &Program {
-        &self.run.program
+    /// The one that was encoded.
+    pub fn program(&self) -> Option<&Program> {
+        self.run.subject().map(|subject| &subject.program)
     }
 
+    /// An empty one if there is no program.
     pub fn module(&self) -> &Module {
-        &self.run.program.module
+        self.program().map_or(&self.no_module, |program| &program.module)
+    }
+
+    pub fn is_script(&self) -> bool {
+        self.run.report.model.is_some()
+    }
+
+    /// Each raw term, with every place that made it.
+    pub(super) fn made(&self) -> impl Iterator<Item = (TermId, Made)> {
+        let written = if let Problem::Script(script) = &self.run.problem { &script.lines[..] } else { &[] };
+        let run = |&(term, at): &(TermId, Origin)| {
+            (term, Made { line: ir_line(self.module(), at.instruction), at: Some(at) })
+        };
+        let written = written.iter().map(|&(term, line)| (term, Made { line: Some(line), at: None }));
+        self.record().origins.iter().map(run).chain(written)
     }
 
     pub fn encoding(&self) -> &Encoding {
@@ -87,19 +114,26 @@ impl Checked {
     }
 
     pub(super) fn source_map(&self) -> &SourceMap {
-        self.source_map.get_or_init(|| SourceMap::new(self.program(), self.source.as_ref().map_or("", Lines::text)))
+        self.source_map.get_or_init(|| {
+            let text = self.source.as_ref().map_or("", Lines::text);
+            self.program().map(|program| SourceMap::new(program, text)).unwrap_or_default()
+        })
     }
 
     pub(super) fn outline(&self, form: Form) -> &Outline {
         self.outlines[form as usize].get_or_init(|| Outline::of(self, form))
     }
 
+    /// `None` with a witness index, where the graphs are of another program than the counterexamples.
+    pub(super) fn program_as_run(&self) -> Option<&Program> {
+        self.run.subject().filter(|subject| subject.original.is_none()).map(|subject| &subject.program)
+    }
+
     /// Of the first counterexample; empty if there is none.
     pub(super) fn visits(&self, host: &dyn Host) -> &Visits {
-        let of = |inputs: &crate::inputs::Inputs| visits(self.program(), &mut inputs.clone(), &self.options, host);
-        // With a witness index, the graphs are of another program than the counterexample.
-        let first = self.run.counterexamples.first().filter(|_| self.run.original.is_none());
-        self.visits.get_or_init(|| first.map(of).unwrap_or_default())
+        let of = |(program, inputs): (_, &Inputs)| visits(program, &mut inputs.clone(), &self.options, host);
+        self.visits
+            .get_or_init(|| self.program_as_run().zip(self.run.counterexamples.first()).map(of).unwrap_or_default())
     }
 
     pub(super) fn instruction_on(&self, line: u32) -> Option<InstructionId> {
@@ -168,20 +202,20 @@ impl Check {
         (self.options.target, self.options.cites_ir) = (self.target, self.source.is_none());
         let start = if self.is_formula { Run::of_formula } else { Run::new };
         let run = start(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
-        let own =
-            run.replayed_program().module.functions.iter().filter(|function| function.has_body() && !function.library);
-        let failures = run.encoding.obligations.checks.iter().map(|check| check.failure);
+        let functions = run.replayed_program().into_iter().flat_map(|program| &program.module.functions);
+        let own = functions.filter(|function| function.has_body() && !function.library);
         let mut summary = Summary {
             report: run.report.clone(),
             functions: own.map(|function| function.name.clone()).collect(),
-            reads: raw_reads(&run).len(),
-            encoded_terms: run.encoding.rewriter.terms.cone(failures).len(),
+            reads: 0,
+            encoded_terms: run.encoding.rewriter.terms.cone(run.failures()).len(),
         };
         let checked = Checked {
             run,
             options: self.options,
             ir: Lines::new(self.ir),
             source: self.source.map(Lines::new),
+            no_module: Module::default(),
             tidy_lines: OnceCell::new(),
             instructions_by_line: OnceCell::new(),
             source_map: OnceCell::new(),
@@ -195,6 +229,7 @@ impl Check {
             steps: OnceCell::new(),
             debugger: None,
         };
+        summary.reads = checked.raw_reads().len();
         if !self.solve {
             // No solver has counted them.
             let (costs, stats) = (checked.costs(host), &mut summary.report.stats);

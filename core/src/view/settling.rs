@@ -22,10 +22,7 @@ impl Request for Settle {
 
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<Settled> {
         let (run, Self(mut options)) = (&session.checked()?.run, self);
-        if run.report.stats.instructions == 0 {
-            return None;
-        }
-        let check_again = crate::link::settle(&mut options, &run.report, &run.replayed_program().module);
+        let check_again = crate::link::settle(&mut options, &run.report, &run.replayed_program()?.module);
         Some(Settled { options, check_again })
     }
 }

@@ -38,7 +38,7 @@ impl Trace {
         host: &dyn Host,
     ) -> Option<Result<(&'a mut Debugger, &'a Program), String>> {
         let Checked { run, options, debugger, .. } = session.checked_mut()?;
-        let (program, inputs) = (run.replayed_program(), run.counterexamples.get(self.violation)?);
+        let (program, inputs) = (run.replayed_program()?, run.counterexamples.get(self.violation)?);
         debugger.take_if(|(violation, _)| *violation != self.violation);
         let (_, debugger) = debugger
             .get_or_insert_with(|| (self.violation, Debugger::new(program, inputs.clone(), options.clone(), host)));

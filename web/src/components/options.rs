@@ -5,7 +5,7 @@ use super::controls::{ParsedField, checkbox, select};
 use crate::pipeline::{Failure, Status, use_pipeline};
 use crate::state::{Language, Store, configure, use_store};
 use std::str::FromStr;
-use unspool_core::{Addresses, CheckKind, Checks, Error, PoisonMode, StackSize, Target, UnwindSet};
+use unspool_core::{Addresses, CheckKind, Checks, Error, PoisonMode, StackSize, Tactic, Target, UnwindSet};
 use yew::prelude::*;
 
 #[component]
@@ -25,6 +25,7 @@ pub fn OptionsPanel() -> Html {
             <div class="stacked">
                 if store.job.language == Language::C { {compiler(&store)} }
                 {limits(&store)}
+                {tactics(&store)}
                 {arrays(&store)}
             </div>
         </div>
@@ -117,6 +118,14 @@ fn limits(store: &Store) -> Html {
             />
         </fieldset>
     }
+}
+
+fn tactics(store: &Store) -> Html {
+    let tactic = |tactic: Tactic| {
+        let switch = configure(store, move |job, on| job.options.tactics = job.options.tactics.with(tactic, on));
+        checkbox(tactic.title(), store.job.options.tactics.contains(tactic), switch)
+    };
+    html! { <fieldset><legend>{"The solver's tactics"}</legend>{for Tactic::all().map(tactic)}</fieldset> }
 }
 
 fn shown<T: ToString>(value: Option<T>) -> String {

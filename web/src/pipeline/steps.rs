@@ -5,7 +5,7 @@ use crate::compiler::{self, Compiled};
 use crate::state::{Job, Language};
 use std::rc::Rc;
 use unspool_core::view::{Check, Settle, Summary};
-use unspool_core::{BOUND_NOT_FOUND, Error, Progress, Unwind};
+use unspool_core::{Error, Progress, Unwind, WarningKind};
 use yew::Callback;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,7 +84,7 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
     };
     summary.report.stats.ms.compile = compiled.as_ref().map_or(0.0, |compiled| compiled.ms);
     // So that the search is not repeated at each edit and each reload.
-    if summary.report.warnings.iter().any(|warning| warning.kind == BOUND_NOT_FOUND) {
+    if summary.report.warning(WarningKind::BoundNotFound).is_some() {
         request.options.unwind = Unwind::Times(summary.report.unwind);
     }
     let job = Job { options: request.options, carried_over, ..job.clone() };

@@ -126,6 +126,7 @@ impl RowMaker<'_> {
             Section::Inputs => ("Inputs", "the solver may choose these"),
             Section::Constraints => ("Constraints", "what the program computes"),
             Section::Layout => ("Layout", "taken to be true of where objects lie"),
+            Section::Lemmas => ("Lemmas", "all that is kept of what a rule on the whole question took out"),
             Section::Property => ("Property", "a check fails if its line is true"),
             Section::Limits => ("Limits", "the verdict is not “safe” if one can be true"),
         };

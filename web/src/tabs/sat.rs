@@ -2,7 +2,7 @@
 
 use super::{Spec, Tab};
 use crate::components::controls::select;
-use crate::components::{GraphView, empty, use_window};
+use crate::components::{GraphView, empty, use_window, with_code};
 use crate::focus::{use_fate, use_focus};
 use crate::pipeline::{use_answer, use_pipeline};
 use crate::state::{adjust, use_store};
@@ -10,8 +10,7 @@ use crate::words::{counted, duration, grouped};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use unspool_core::Verdict;
-use unspool_core::rules::Form;
-use unspool_core::view::{CircuitOf, ClauseRow, ClauseRows, CostRow, CostRows, FindCircuit, Offer, RuleCounts, Shown};
+use unspool_core::view::{CircuitOf, ClauseRow, ClauseRows, CostRow, CostRows, FindCircuit, Offer, Shown};
 use yew::prelude::*;
 
 pub(super) const SPEC: Spec = Spec {
@@ -47,11 +46,8 @@ fn Sat() -> Html {
     let costs = use_window(|rows| CostRows { rows });
     let found = use_answer(Some(FindCircuit { term: view.term, selection: store.selection.clone() }));
     let fate = use_fate(Shown::Sat);
-    let counts = use_answer(Some(RuleCounts));
     let Some(run) = run else { return html! {} };
 
-    let pass =
-        counts.iter().flat_map(|counts| counts.iter()).find(|(rule, count)| rule.form == Form::Pass && *count > 0);
     let chosen = found.as_ref().and_then(|found| found.term);
     let choose = |term| adjust(&store, move |views, ()| views.sat.term = Some(term));
     let row = |number, row: &CostRow| {
@@ -79,7 +75,7 @@ fn Sat() -> Html {
     let stats = &run.summary.report.stats;
     let (variables, clauses) = match &found {
         // The check ended before the solver had counted them.
-        Some(found) if stats.clauses == 0 && pass.is_none() => (found.variables, found.clauses),
+        Some(found) if stats.clauses == 0 => (found.variables, found.clauses),
         _ => (stats.variables, stats.clauses),
     };
     let is_unsolved = run.summary.report.verdict == Verdict::Unknown && stats.ms.solve == 0.0;
@@ -92,10 +88,8 @@ fn Sat() -> Html {
                     <span><b>{grouped(variables)}</b>{" variables"}</span>
                     <span><b>{grouped(clauses)}</b>{" clauses"}</span>
                     <span class="faint">{time}</span>
-                    if let Some((rule, _)) = pass {
-                        <span class="faint" title={rule.why.clone()}>
-                            {"after "}<code>{&rule.name}</code>{", which spared it the clauses below"}
-                        </span>
+                    if let Some(decider) = &run.summary.report.decided_by {
+                        <span class="faint">{with_code(&format!("decided by {decider}"))}</span>
                     }
                 </span>
                 <span class="spacer" />

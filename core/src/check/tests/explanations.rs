@@ -92,7 +92,7 @@ fn a_vacuous_verdict_points_at_the_assumptions_that_clash() {
       ret void
     }";
     let warnings = expect(Verdict::Safe, &ir.replace("LIMIT", "3"), &Options::default()).warnings;
-    assert_eq!(warnings[0].kind, "vacuous");
+    assert_eq!(warnings[0].kind, crate::WarningKind::Vacuous);
     assert_eq!(warnings[0].locations.iter().map(|it| it.line).collect::<Vec<_>>(), [4, 8]);
     assert_eq!(expect(Verdict::Safe, &ir.replace("LIMIT", "9"), &Options::default()).warnings, []);
 }

@@ -3,6 +3,7 @@
 mod explanations;
 mod instructions;
 mod memory;
+mod weakening;
 
 use super::{Report, Verdict, check};
 use crate::inputs::Inputs;

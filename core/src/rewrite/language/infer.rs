@@ -3,6 +3,7 @@
 use super::syntax::{Condition, Expression, Form, Span, Sum, WrittenRule};
 use super::widths::{Constraint, MAX_SLOTS, MAX_WIDTH, Plan, Relation, Slot};
 use super::{Literal, MAX_VARIABLES, Pattern, Rule, Shape, Variable};
+use crate::arrange::Arrange;
 use crate::ilr::Op;
 use crate::ir::ParseError;
 use std::collections::BTreeMap;
@@ -353,7 +354,7 @@ impl<'t> Inference<'t> {
         let fix = |slot, value| Constraint { slots: vec![(slot, -1)], constant: value, relation: Relation::Zero };
         let mut open: Vec<Slot> = used.iter().map(|&slot| self.root(slot)).collect();
         open.extend(plan.constraints.iter().flat_map(|constraint| constraint.slots.iter().map(|term| term.0)));
-        open.sort_unstable();
+        open.arrange();
         open.dedup();
         let fixed = open.iter().filter_map(|&slot| Some(fix(slot, self.classes[slot.index()].fixed?)));
         plan.constraints.splice(0..0, fixed);

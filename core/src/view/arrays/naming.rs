@@ -10,7 +10,7 @@ const LOOK_AHEAD: usize = 200;
 const UPDATES: [&str; 10] = ["+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="];
 
 impl Checked {
-    /// As in `a[i]`, or "in strlen(s)" for what a call reads. `None` in a formula, and where the source has no such read.
+    /// As in `a[i]`, or "in strlen(s)" for what a call reads. `None` where the source has no such read.
     pub(super) fn name_of_read(&self, read: InstructionId) -> Option<String> {
         let Some(source) = &self.source else { return self.instruction_text(read) };
         let at = position(self.module(), read)?;
@@ -25,8 +25,7 @@ impl Checked {
     }
 
     fn instruction_text(&self, id: InstructionId) -> Option<String> {
-        let is_formula = self.run.report.model.is_some();
-        (!is_formula).then(|| tidied(self.ir.get(self.module().instructions[id].span.line)))
+        Some(tidied(self.ir.get(self.module().instructions[id].span.line)))
     }
 
     /// In `rows[i][j]` every load has the same point. They differ in how many subscripts are still to come.

@@ -1,14 +1,13 @@
 //! The reads of the formula, and for each the steps that the rewriter took to resolve it.
 
-use crate::check::Run;
-use crate::encode::Origin;
 use crate::host::Host;
 use crate::ilr::{self, Notation, Op, Sort, TermId};
+use crate::inputs::ScopeId;
 use crate::memory::Effect;
 use crate::rewrite::Firing;
-use crate::view::focus::ir_line;
 use crate::view::formula::Form;
 use crate::view::listing::{Rows, shortened};
+use crate::view::session::Made;
 use crate::view::{Checked, Request, Session};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,28 +18,26 @@ const LONGEST_TEXT: usize = 120;
 
 pub(in crate::view) struct Resolutions {
     /// Raw terms, in the order of encoding.
-    reads: Vec<(TermId, Origin)>,
+    reads: Vec<(TermId, Made)>,
     /// By the term that was matched.
     firings: FxHashMap<TermId, Firing>,
     /// For the normal form of a store, or of the write that it became, where it was made.
-    stores: FxHashMap<TermId, Origin>,
-}
-
-pub(in crate::view) fn raw_reads(run: &Run) -> Vec<(TermId, Origin)> {
-    let origins = run.encoding.record.iter().flat_map(|record| &record.origins);
-    let reads =
-        origins.filter(|it| matches!(run.encoding.rewriter.terms[it.0].op, Op::Load | Op::LoadPointer | Op::Get));
-    reads.unique_by(|it| it.0).copied().collect()
+    stores: FxHashMap<TermId, Made>,
 }
 
 impl Checked {
+    pub(in crate::view) fn raw_reads(&self) -> Vec<(TermId, Made)> {
+        let reads = self.made().filter(|it| matches!(self.terms()[it.0].op, Op::Load | Op::LoadPointer | Op::Get));
+        reads.unique_by(|it| it.0).collect()
+    }
+
     fn resolutions(&self) -> &Resolutions {
         self.resolutions.get_or_init(|| {
             let (rewriter, terms) = (&self.encoding().rewriter, self.terms());
             let mut stores = FxHashMap::default();
-            for (raw, origin) in self.record().origins.iter().rev().filter(|it| terms[it.0].op != Op::Select) {
-                if matches!(terms[*raw].sort, Sort::Memory | Sort::Contents) {
-                    stores.extend(rewriter.cached(*raw).zip(self.line_of(*origin).map(|_| *origin)));
+            for (raw, made) in self.made().filter(|it| terms[it.0].op != Op::Select && it.1.line.is_some()) {
+                if let (Sort::Memory | Sort::Contents, Some(normal)) = (terms[raw].sort, rewriter.cached(raw)) {
+                    stores.entry(normal).or_insert(made);
                 }
             }
             let log = rewriter.log.as_deref().unwrap_or_default();
@@ -50,16 +47,12 @@ impl Checked {
                 stores.extend(write.zip(origin));
             }
             let firings = log.iter().map(|&firing| (firing.matched, firing)).collect();
-            Resolutions { reads: raw_reads(&self.run), firings, stores }
+            Resolutions { reads: self.raw_reads(), firings, stores }
         })
     }
 
-    fn line_of(&self, origin: Origin) -> Option<u32> {
-        ir_line(self.module(), origin.instruction)
-    }
-
-    fn place_in_run(&self, origin: Origin) -> Option<String> {
-        Some(self.place_and_turn(self.line_of(origin)?, origin.scope))
+    fn place_in_run(&self, made: Made) -> Option<String> {
+        Some(self.place_and_turn(made.line?, made.at.map_or(ScopeId::ROOT, |at| at.scope)))
     }
 
     /// The stores that a read, or the contents of an object, looks at.
@@ -130,8 +123,8 @@ impl Request for ReadRows {
         let reads = &checked.resolutions().reads;
         Some(Rows::of(reads.len(), &self.rows, |number| {
             let (term, origin) = reads[number];
-            let (term, ir_line) = (checked.spell(term, Form::Encoded), checked.line_of(origin));
-            let name = ir_line.and_then(|_| checked.name_of_read(origin.instruction));
+            let (term, ir_line) = (checked.spell(term, Form::Encoded), origin.line);
+            let name = ir_line.and_then(|_| checked.name_of_read(origin.at?.instruction));
             let text = name.map_or_else(|| term.clone(), |name| shortened(&name, LONGEST_TEXT));
             ReadRow { text, term, place: checked.place_in_run(origin).unwrap_or_default(), ir_line }
         }))
@@ -152,8 +145,7 @@ impl Request for FindRead {
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<usize> {
         let checked = session.checked()?;
         let reads = &checked.resolutions().reads;
-        let selected =
-            |&row: &usize| checked.line_of(reads[row].1).is_some_and(|line| self.ir_lines.binary_search(&line).is_ok());
+        let selected = |&row: &usize| reads[row].1.line.is_some_and(|line| self.ir_lines.binary_search(&line).is_ok());
         let asked = self.read.filter(|&row| row < reads.len());
         asked.filter(selected).or_else(|| (0..reads.len()).find(selected)).or(asked).or(reads.len().checked_sub(1))
     }
@@ -190,7 +182,7 @@ impl Request for ReadSteps {
             let Some(&(firing, effect)) = steps.get(number) else {
                 let value = rewriter.cached(read).map(|value| checked.spell(value, Form::Rewritten));
                 let subject = value.unwrap_or("none: nothing depends on this read".into());
-                let (term, ir_line) = (subject.clone(), checked.line_of(origin));
+                let (term, ir_line) = (subject.clone(), origin.line);
                 return ReadStep { outcome: "value".into(), subject, term, why: String::new(), ir_line };
             };
             let store = checked.chain_of(firing.matched);
@@ -205,7 +197,7 @@ impl Request for ReadSteps {
                         condition.unwrap_or_else(|| checked.spell(merge[0], Form::Rewritten))
                     ))
                 }
-                _ => origin.and_then(|origin| checked.name_of_store(origin.instruction)),
+                _ => origin.and_then(|origin| checked.name_of_store(origin.at?.instruction)),
             };
             let subject = place + &shortened(name.as_ref().unwrap_or(&term), LONGEST_TEXT);
             let subject = if effect == Effect::Leaps { format!("from {subject}") } else { subject };
@@ -214,7 +206,7 @@ impl Request for ReadSteps {
                 subject,
                 term,
                 why: rewriter.rules.definition(firing.rule).why().into(),
-                ir_line: origin.and_then(|origin| checked.line_of(origin)),
+                ir_line: origin.and_then(|origin| origin.line),
             }
         }))
     }

@@ -1,5 +1,6 @@
 //! The program after the witness index.
 
+use crate::check::Problem;
 use crate::host::Host;
 use crate::view::focus::ir_line;
 use crate::view::ir_text::{is_clutter, tokens};
@@ -19,7 +20,7 @@ pub(in crate::view) struct NewLine {
 
 impl Checked {
     fn transformed(&self) -> Option<&[NewLine]> {
-        let abstraction = self.run.abstraction.as_ref()?;
+        let Problem::Program(_, Some(abstraction)) = &self.run.problem else { return None };
         Some(self.transformed.get_or_init(|| {
             let (text, edits) = abstraction.apply_marked(self.ir.text());
             let (mut lines, mut start, mut line) = (Vec::new(), 0, 1);
@@ -91,8 +92,9 @@ impl Request for WitnessLoops {
 
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<Vec<WitnessLoop>> {
         let checked = session.checked()?;
-        let loops = checked.run.abstraction.as_ref()?.loops.iter().filter_map(|it| {
-            let ir_line = ir_line(&checked.run.replayed_program().module, it.statement)?;
+        let Problem::Program(subject, Some(abstraction)) = &checked.run.problem else { return None };
+        let loops = abstraction.loops.iter().filter_map(|it| {
+            let ir_line = ir_line(&subject.given().module, it.statement)?;
             let sentence = match &it.obstacle {
                 Some(obstacle) => format!("is left to the bound: it {obstacle}"),
                 None => "runs only the witness's iteration and its last".into(),

@@ -123,6 +123,7 @@ impl Checked {
         Some(match (find(&|raw| is_needed(raw) && !is_constant(raw)), find(&is_needed)) {
             (Some(_), _) if *shown == Shown::Sat && self.run.formula.first() == Some(&TermId::TRUE) => Fate::Decided,
             (Some(_), _) if self.run.formula.is_empty() => Fate::Stopped,
+            (Some(raw), _) if let Some(rule) = self.weakening_that_dropped(raw) => Fate::RewrittenAway(rule),
             (Some(raw), _) => self.why_dropped(raw),
             (None, Some(raw)) => Fate::Folded { rules: self.rules_on(raw), value: self.only_value(&subject) },
             _ if subject.are_checks => Fate::NeverFails,
@@ -135,7 +136,7 @@ impl Checked {
 
     /// Of a term that the formula as encoded has.
     fn why_dropped(&self, raw: TermId) -> Fate {
-        let failures = self.encoding().obligations.checks.iter().map(|check| check.failure);
+        let failures = self.run.failures().into_iter();
         let open = failures.filter(|&failure| self.in_form(failure, Form::Rewritten) != Some(TermId::FALSE));
         let is_checked = self.terms().cone(open).binary_search(&raw).is_ok();
         let is_kept = !self.outline(Form::Rewritten).counterparts(self, raw, Form::Rewritten).is_empty();
@@ -150,7 +151,7 @@ impl Checked {
     }
 
     fn why_no_term(&self, focus: &Focus) -> Fate {
-        let (program, module) = (self.program(), self.module());
+        let (Some(program), module) = (self.program(), self.module()) else { return Fate::NoTerm };
         let all = (0..module.instructions.len()).map(InstructionId::new);
         let selected = Vec::from_iter(all.filter(|&id| focus.touches(ir_line(module, id).as_slice())));
         let callee = |id: InstructionId| match &module.instructions[id].operation {
@@ -163,7 +164,6 @@ impl Checked {
         };
         let is_own = |callee: &_| program.builtin(*callee).is_none() && !module.functions[*callee].library;
         match () {
-            () if self.run.report.model.is_some() => Fate::NoTerm,
             () if selected.iter().all(declares) => Fate::Declaration,
             () if selected.iter().any(|&id| self.record().reaches(id)) => {
                 let inlined = selected

@@ -66,6 +66,13 @@ impl Checked {
         }
     }
 
+    /// For a term that only the formula before its weakening has.
+    pub(super) fn weakening_that_dropped(&self, raw: TermId) -> Option<String> {
+        let (weakened, normal) = (self.run.weakened.as_ref()?, self.encoding().rewriter.cached(raw)?);
+        let was_asked = self.terms().cone(self.run.formula.iter().copied()).binary_search(&normal).is_ok();
+        was_asked.then(|| self.rule_name(weakened.rules[0]))
+    }
+
     fn rule_name(&self, rule: RuleId) -> String {
         self.encoding().rewriter.rules.name(rule).into()
     }

@@ -33,7 +33,7 @@ impl Checked {
         let handled = || record.values.iter().filter(|it| is_selected(it.1) && !is_argument(it));
         let instruction = handled().map(|it| it.1).max_by_key(|&id| (weight(id), id));
         let values = Vec::from_iter(handled().filter(|it| Some(it.1) == instruction).map(|it| it.0));
-        let made = || record.origins.iter().filter(|it| is_selected(it.1.instruction)).map(|it| it.0);
+        let made = || self.made().filter(|it| focus.touches(it.1.line.as_slice())).map(|it| it.0);
         if values.iter().all(|&value| is_literal(terms, value)) {
             let memories = Vec::from_iter(made().filter(|&term| terms[term].sort == Sort::Memory));
             let checks = goals(self).filter(|goal| focus.touches(goal.ir_line.as_slice())).map(|goal| goal.term);
@@ -53,7 +53,7 @@ impl Checked {
         let mut normal = subject.terms.iter().map(|&raw| self.in_form(raw, Form::Rewritten));
         let first = normal.next()?.filter(|&first| normal.all(|other| other == Some(first)))?;
         let value = self.terms().value(first)?;
-        let reading = subject.instruction.and_then(|id| SourceTypes::new(self.program()).reading(id));
+        let reading = subject.instruction.and_then(|id| SourceTypes::new(self.program()?).reading(id));
         Some(match (reading, value.width(), value.to_u64()) {
             (_, 1, _) => (!value.is_zero()).to_string(),
             (Some(Reading::Float), 32, Some(bits)) => format!("{:?}", f32::from_bits(bits as u32)),

@@ -43,6 +43,8 @@ pub enum Section {
     Constraints,
     /// What every question takes to be true of where objects lie.
     Layout,
+    /// What a rule on the whole question has kept of the terms that it took out.
+    Lemmas,
     /// A check fails if its term is true.
     Property,
     /// The bound, or something that is not modelled, is reached if its term is true.
@@ -104,10 +106,13 @@ enum Entry {
 }
 
 impl Checked {
-    /// `None` if the term has not been rewritten.
+    /// `None` if the term has not been rewritten. The rewritten form is the one that the solver got.
     pub(super) fn in_form(&self, raw: TermId, form: Form) -> Option<TermId> {
-        let is_its_own = form == Form::Encoded || matches!(self.terms()[raw].op, Op::Constant | Op::Variable);
-        if is_its_own { Some(raw) } else { self.encoding().rewriter.cached(raw) }
+        if form == Form::Encoded || matches!(self.terms()[raw].op, Op::Constant | Op::Variable) {
+            return Some(raw);
+        }
+        let normal = self.encoding().rewriter.cached(raw)?;
+        Some(self.run.weakened.as_ref().and_then(|it| it.form.copies.get(&normal)).copied().unwrap_or(normal))
     }
 
     /// The first row of a listing that comes from one of these lines of the IR, or else that uses an address which does.

@@ -1,6 +1,8 @@
 //! One form of the formula: what it asks, which of its terms have names, and where each comes from.
 
 use super::{Form, Section, wording};
+use crate::arrange::Arrange;
+use crate::check::Problem;
 use crate::encode::{CutReason, SourceTypes};
 use crate::ilr::{Op, Sort, TermId, Terms, Vocabulary};
 use crate::inputs::Site;
@@ -8,6 +10,7 @@ use crate::memory::ObjectId;
 use crate::view::Checked;
 use crate::view::focus::ir_line;
 use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -40,13 +43,22 @@ impl Outline {
     pub fn of(checked: &Checked, form: Form) -> Self {
         let in_form = |raw| checked.in_form(raw, form);
         // What the solver was not asked about has not been rewritten.
-        let goals: Vec<Goal> =
+        let mut goals: Vec<Goal> =
             goals(checked).filter_map(|goal| Some(Goal { term: in_form(goal.term)?, ..goal })).collect();
+        if let Some(weakened) = checked.run.weakened.as_ref().filter(|_| form == Form::Rewritten) {
+            let label = weakened.rules.iter().map(|&rule| checked.encoding().rewriter.rules.name(rule)).join(", ");
+            let lemma = |&term| Goal { section: Section::Lemmas, term, label: label.clone(), ir_line: None };
+            goals.extend(weakened.form.lemmas.iter().map(lemma));
+        }
         let cone = checked.terms().cone(goals.iter().map(|goal| goal.term));
         let members = cone.iter().map(|term| term.index()).collect();
-        let source = SourceTypes::new(checked.program());
-        let vocabulary = wording::vocabulary(checked, &source, form, &cone);
-        let input_types = wording::input_types(checked, &source, &cone);
+        let (mut vocabulary, input_types) = match checked.program().map(SourceTypes::new) {
+            Some(source) => {
+                (wording::vocabulary(checked, &source, form, &cone), wording::input_types(checked, &source, &cone))
+            }
+            None => Default::default(),
+        };
+        vocabulary.spread(checked.terms(), &cone);
         let mut outline = Self {
             goals,
             cone,
@@ -59,7 +71,7 @@ impl Outline {
         outline.find_origins(checked, form);
 
         let mut given = Vec::from_iter(&checked.record().names);
-        given.sort_unstable();
+        given.arrange();
         // Where rewriting makes two terms one, the earlier name stays.
         let given = given.into_iter().rev().filter_map(|(&raw, name)| Some((in_form(raw)?, name.as_str()))).collect();
         outline.choose_names(checked, &given);
@@ -109,14 +121,14 @@ impl Outline {
 
     fn find_origins(&mut self, checked: &Checked, form: Form) {
         let (terms, module, record) = (checked.terms(), checked.module(), checked.record());
-        let made = record.origins.iter().map(|&(raw, at)| (raw, ir_line(module, at.instruction)));
-        let entry = module.functions[checked.program().entry].span.line;
+        let made = checked.made().map(|(raw, made)| (raw, made.line));
+        let entry = checked.program().map(|program| module.functions[program.entry].span.line);
         // The start-up code runs before any of the user's, and prepares the entry function's parameters.
         let early = (0..record.first_seen.first().map_or(0, |first| first.0.0)).map(TermId);
         let is_computed =
             |&raw: &TermId| terms[raw].op.arity() > 0 && terms[raw].sort != Sort::Contents && !is_literal(terms, raw);
-        let prepared = early.filter(is_computed).map(|raw| (raw, Some(entry)));
-        let passed = record.parameters.iter().map(|&raw| (raw, Some(entry)));
+        let prepared = early.filter(is_computed).map(|raw| (raw, entry));
+        let passed = record.parameters.iter().map(|&raw| (raw, entry));
         let addresses = self.cone.iter().filter(|&&term| terms[term].op == Op::Pointer && is_literal(terms, term));
         let declared = addresses.map(|&pointer| (pointer, declaration(checked, pointer)));
         let asked = goals(checked).map(|goal| (goal.term, goal.ir_line));
@@ -144,7 +156,7 @@ impl Outline {
     }
 
     fn choose_names(&mut self, checked: &Checked, given: &FxHashMap<TermId, &str>) {
-        let (terms, is_program) = (checked.terms(), checked.run.report.model.is_none());
+        let (terms, is_program) = (checked.terms(), !checked.is_script());
         let mut uses: FxHashMap<TermId, u32> = FxHashMap::default();
         let operands = self.cone.iter().flat_map(|&term| terms[term].operands());
         for &term in operands.chain(self.goals.iter().map(|goal| &goal.term)) {
@@ -201,11 +213,17 @@ fn declaration(checked: &Checked, pointer: TermId) -> Option<u32> {
 /// With their raw terms.
 pub(in crate::view) fn goals(checked: &Checked) -> impl Iterator<Item = Goal> {
     let (module, obligations) = (checked.module(), &checked.encoding().obligations);
-    let is_formula = checked.run.report.model.is_some();
-    let checks = obligations.checks.iter().map(move |check| Goal {
+    let script = if let Problem::Script(script) = &checked.run.problem { Some(script) } else { None };
+    let asserted = script.map(|script| Goal {
+        section: Section::Property,
+        term: script.conjunction,
+        label: "all assertions hold".into(),
+        ir_line: script.lines.last().map(|&(_, line)| line),
+    });
+    let checks = obligations.checks.iter().map(|check| Goal {
         section: Section::Property,
         term: check.failure,
-        label: if is_formula { "all assertions hold".into() } else { check.kind.title().to_lowercase() },
+        label: check.kind.title().to_lowercase(),
         ir_line: ir_line(module, check.instruction),
     });
     let cuts = obligations.cuts.iter().map(|cut| Goal {
@@ -223,5 +241,5 @@ pub(in crate::view) fn goals(checked: &Checked) -> impl Iterator<Item = Goal> {
         .into_iter()
         .filter(|&layout| layout != TermId::TRUE);
     let layout = layout.map(|term| Goal { section: Section::Layout, term, label: "addresses".into(), ir_line: None });
-    checks.chain(cuts).chain(layout)
+    checks.chain(asserted).chain(cuts).chain(layout)
 }

@@ -16,7 +16,6 @@ pub(super) fn vocabulary(checked: &Checked, source: &SourceTypes, form: Form, co
     let mut vocabulary = Vocabulary::default();
     name_objects(checked, source, cone, &mut vocabulary);
     read_values(checked, source, form, &mut vocabulary);
-    vocabulary.spread(checked.terms(), cone);
     vocabulary
 }
 

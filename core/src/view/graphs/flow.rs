@@ -2,6 +2,7 @@
 
 use super::excerpt::excerpt;
 use super::path::Path;
+use crate::arrange::Arranged;
 use crate::encode::BlockCopy;
 use crate::host::Host;
 use crate::ilr::TermId;
@@ -52,7 +53,7 @@ impl Request for Flow {
     fn answer(self, session: &mut Session, host: &dyn Host) -> Option<FlowGraphs> {
         let checked = session.checked()?;
         let (path, contexts) = (&Path::of(checked, &self.trace, host), &checked.record().contexts);
-        let (function, asked) = self.choose(checked, &path.stack);
+        let (function, asked) = self.choose(checked, &path.stack)?;
         let calls: Vec<usize> = contexts.iter().positions(|it| it.function == function && !it.cut).collect();
         let failing = path.stack.iter().copied().find(|context| calls.binary_search(context).is_ok());
         let run = || calls.iter().copied().find(|&context| path.call(context).is_some());
@@ -71,7 +72,7 @@ impl Request for Flow {
 }
 
 impl Flow {
-    fn choose(&self, checked: &Checked, stack: &[usize]) -> (FunctionId, Option<usize>) {
+    fn choose(&self, checked: &Checked, stack: &[usize]) -> Option<(FunctionId, Option<usize>)> {
         let (module, contexts) = (checked.module(), &checked.record().contexts);
         let selected = self.selected_line.and_then(|line| checked.instruction_on(line));
         let holder = selected.map(|instruction| module.instructions[instruction].function);
@@ -81,7 +82,7 @@ impl Flow {
                 // Picking a call selects the line that makes it.
                 let call = context.and_then(|context| Some(checked.entered_from_own(context)?.caller?.1));
                 match context.filter(|it| holder.is_none_or(|holder| holder == it.function) || call == selected) {
-                    Some(context) => return (context.function, (!context.cut).then_some(*index as usize)),
+                    Some(context) => return Some((context.function, (!context.cut).then_some(*index as usize))),
                     None => None,
                 }
             }
@@ -92,7 +93,7 @@ impl Flow {
         let own = contexts.iter().filter(|context| checked.is_own(context)).map(|context| context.function);
         let largest = own.unique().max_by_key(|&function| module.functions[function].blocks.len());
         let branching = failing.filter(|&function| module.functions[function].blocks.len() > 1);
-        (holder.or(named).or(branching).or(largest).unwrap_or(checked.program().entry), None)
+        Some((holder.or(named).or(branching).or(largest).unwrap_or(checked.program()?.entry), None))
     }
 }
 
@@ -187,7 +188,7 @@ impl Drawer<'_> {
                 let doing = block.instructions().filter(|&id| {
                     !matches!(module.instructions[id].operation, Operation::Jump(_) | Operation::Branch { .. })
                 });
-                let places = doing.filter(|&id| !self.is_marker(id)).filter_map(|id| position(module, id)).sorted();
+                let places = doing.filter(|&id| !self.is_marker(id)).filter_map(|id| position(module, id)).arranged();
                 let by_line = places.chunk_by(|place| place.line);
                 let excerpts = by_line
                     .into_iter()
@@ -205,7 +206,7 @@ impl Drawer<'_> {
     }
 
     fn is_marker(&self, instruction: crate::ir::InstructionId) -> bool {
-        self.checked.program().analysis(self.function).markers.contains_key(&instruction)
+        self.checked.program().is_some_and(|it| it.analysis(self.function).markers.contains_key(&instruction))
     }
 
     /// When control goes this way.

@@ -138,8 +138,8 @@ impl Request for FormulaGraph {
             let [from, to] = [high, low - 1].map(|place| graph.node(&mut drawing, way[place], &labels));
             drawing.statement(format_args!("n{from} -> n{to} [style=dotted]"));
         }
-        let checks = checked.encoding().obligations.checks.iter();
-        let of_checks = terms.cone(checks.filter_map(|check| checked.in_form(check.failure, self.form)));
+        let checks = checked.run.failures().into_iter();
+        let of_checks = terms.cone(checks.filter_map(|failure| checked.in_form(failure, self.form)));
         Some(FormulaDrawing {
             graph: drawing.finish(None),
             terms: of_checks.len(),
@@ -185,6 +185,11 @@ impl Checked {
                 ir_line: ir_line(module, check.instruction),
                 look,
             });
+        }
+        if self.is_script() {
+            let asserted = crate::view::formula::goals(self).filter_map(|it| Some((in_form(it.term)?, it.ir_line)));
+            let goal = |(term, ir_line)| Goal { term, title: "All assertions hold", ir_line, look: Look::Plain };
+            groups[1].extend(asserted.map(goal));
         }
         for cut in &encoding.obligations.cuts {
             let Some(term) = in_form(cut.guard).filter(|&term| term != TermId::FALSE) else { continue };

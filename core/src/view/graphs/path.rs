@@ -65,12 +65,12 @@ impl<'a> Path<'a> {
 
 impl Checked {
     fn visits_of(&self, trace: &Trace, host: &dyn Host) -> Option<Visits> {
-        // With a witness index, the graphs are of another program than the counterexample.
-        let found = self.run.counterexamples.get(trace.violation).filter(|_| self.run.original.is_none())?;
+        let program = self.program_as_run()?;
+        let found = self.run.counterexamples.get(trace.violation)?;
         let inputs = match &trace.inputs {
-            Some(text) => Inputs { focus: found.focus, ..Inputs::from_text(self.program(), text).ok()? },
+            Some(text) => Inputs { focus: found.focus, ..Inputs::from_text(program, text).ok()? },
             None => found.clone(),
         };
-        Some(Visits::among(&self.encoding().scopes, self.program(), inputs, &self.options, host))
+        Some(Visits::among(&self.encoding().scopes, program, inputs, &self.options, host))
     }
 }

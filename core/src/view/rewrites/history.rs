@@ -1,12 +1,12 @@
 //! What the views of a check's rewriting work out once.
 
 use super::fragments::Writer;
+use crate::arrange::Arranged;
 use crate::ilr::{Notation, Op, TermId};
 use crate::memory::MemoryTheory;
 use crate::rewrite::{Firing, Rewriter, Timeline};
 use crate::view::listing::shortened;
 use crate::view::{Checked, Form};
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 const LONGEST_LINE: usize = 160;
@@ -31,11 +31,11 @@ impl Checked {
 
     pub(super) fn history(&self) -> &History {
         self.history.get_or_init(|| {
-            let roots = self.encoding().obligations.checks.iter().map(|check| check.failure).collect_vec();
+            let roots = self.run.failures();
             let timeline = Timeline::new(self.rewriter());
             // A normal form goes by the name of the first term that came to it.
             let mut names = self.record().names.clone();
-            for (&raw, name) in self.record().names.iter().sorted() {
+            for (&raw, name) in self.record().names.iter().arranged() {
                 if let Some(normal) = self.rewriter().cached(raw).filter(|&it| self.terms()[it].op != Op::Variable) {
                     names.entry(normal).or_insert_with(|| name.clone());
                 }

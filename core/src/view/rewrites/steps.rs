@@ -1,6 +1,7 @@
 //! The firings of a check, one by one.
 
 use super::fragments::{Fragment, Writer};
+use crate::arrange::Arrange;
 use crate::host::Host;
 use crate::ilr::{Notation, TermId};
 use crate::rewrite::{Definition, Firing, Kind};
@@ -202,7 +203,7 @@ impl Request for Derive {
         let term = Some(TermId(self.term)).filter(|term| term.index() < terms.count())?;
         let mut all = checked.history().timeline.derivation(terms, checked.log(), term);
         let mut steps: Vec<usize> = all.by_ref().take(LONGEST_DERIVATION).collect();
-        steps.sort_unstable();
+        steps.arrange();
         Some(Derivation {
             term: checked.writer(self.notation, ROOM).fragments(term),
             source: checked.home_of(term).and_then(|line| checked.source_line(line)),

@@ -22,6 +22,7 @@ const LARGEST_MACRO: usize = 512;
 /// A place in the source, and a line of the IR.
 pub(super) type Anchor = (Position, u32);
 
+#[derive(Default)]
 pub(super) struct SourceMap {
     /// Sorted.
     pub anchors: Vec<Anchor>,

@@ -4,6 +4,7 @@
 //! bit-vectors allow, so if it has no model then neither has the question. Transitivity is stated only for the triangles
 //! of a chordal graph, after Bryant and Velev, and Strichman.
 
+use super::Weaker;
 use crate::ilr::{Op, Sort, TermId, Terms};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,9 +23,8 @@ struct Family {
     signed: bool,
 }
 
-/// Conditions that can all be true if these can, with the comparisons inside families taken out. `None` if there are
-/// no families.
-pub(super) fn by_order_alone(terms: &mut Terms, conditions: &[TermId]) -> Option<Vec<TermId>> {
+/// Takes out the comparisons inside families.
+pub(super) fn by_order_alone(terms: &mut Terms, conditions: &[TermId]) -> Option<Weaker> {
     let cone = terms.cone(conditions.iter().copied());
     let mut order = Order { terms, at_most: FxHashMap::default(), lemmas: Vec::new() };
     let mut members = FxHashSet::default();
@@ -50,7 +50,7 @@ pub(super) fn by_order_alone(terms: &mut Terms, conditions: &[TermId]) -> Option
             replaced.insert(term, order.terms.intern(node.map_operands(new)));
         }
     }
-    Some(conditions.iter().map(|condition| replaced[condition]).chain(order.lemmas).collect())
+    Some(Weaker { copies: replaced, lemmas: order.lemmas })
 }
 
 fn is_comparison(op: Op) -> bool {
@@ -183,41 +183,5 @@ impl Order<'_> {
         };
         let is_strict = matches!(op, Op::Ne | Op::Ugt | Op::Sgt | Op::Ult | Op::Slt);
         if is_strict { self.terms.make(Op::Not, &[weak]) } else { weak }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::solve::Solver;
-
-    /// The constants are far apart and far from the ends, so there is room for every order.
-    #[test]
-    fn order_alone_gives_the_same_answer_as_the_bits() {
-        let (mut rng, mut answers) = (fastrand::Rng::with_seed(1), [0, 0]);
-        for _ in 0..300 {
-            let mut terms = Terms::default();
-            let mut values: Vec<TermId> = (0..6).map(|_| terms.variable(Sort::bits(8), "x")).collect();
-            values.extend([40, 80, 200].map(|constant| terms.number(8, constant)));
-            let orders =
-                if rng.bool() { [Op::Slt, Op::Sle, Op::Sgt, Op::Sge] } else { [Op::Ult, Op::Ule, Op::Ugt, Op::Uge] };
-            let mut conditions = Vec::new();
-            for _ in 0..rng.usize(10..20) {
-                let [a, b, c, d] = [(); 4].map(|()| values[rng.usize(..values.len())]);
-                let op = orders.get(rng.usize(..6)).copied().unwrap_or([Op::Eq, Op::Ne][rng.usize(..2)]);
-                let comparison = terms.make(op, &[a, b]);
-                if rng.bool() {
-                    conditions.push(comparison)
-                } else {
-                    values.push(terms.make(Op::Select, &[comparison, c, d]))
-                }
-            }
-            let Some(abstracted) = by_order_alone(&mut terms, &conditions) else { continue };
-            let [exact, by_order] =
-                [conditions, abstracted].map(|it| Solver::default().satisfy(&terms, &it, &()).unwrap().is_some());
-            assert_eq!(exact, by_order);
-            answers[usize::from(exact)] += 1;
-        }
-        assert!(answers.iter().all(|&count| count > 20), "{answers:?}");
     }
 }

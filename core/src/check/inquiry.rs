@@ -1,0 +1,101 @@
+//! Puts questions about one formula to the solver, whether it comes from a program or a script, each first in its weaker
+//! forms.
+
+use super::limits::Deadline;
+use super::{Decider, Method, Stats};
+use crate::host::Interrupt;
+use crate::ilr::TermId;
+use crate::memory::MemoryTheory;
+use crate::options::Tactics;
+use crate::rewrite::{Rewriter, RuleId, RuleSet, WEAKENINGS, Weaker};
+use crate::solve::{self, Model, Solver};
+
+pub(super) type Answer<T> = Result<T, Interrupt>;
+
+/// What was refuted in place of a question.
+#[derive(Clone, Debug)]
+pub(crate) struct Weakened {
+    pub rules: Vec<RuleId>,
+    pub form: Weaker,
+    pub question: Vec<TermId>,
+}
+
+pub(super) struct Inquiry<'a> {
+    pub solver: Solver<'a>,
+    host: &'a Deadline<'a>,
+    /// Of the last question: whether the solver saw it, and in what other form.
+    last: (bool, Option<Weakened>),
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(tactics: Tactics, host: &'a Deadline<'a>) -> Self {
+        Self { solver: Solver::new(tactics), host, last: (false, None) }
+    }
+
+    pub fn satisfy(&mut self, rewriter: &mut Rewriter<MemoryTheory>, conditions: &[TermId]) -> Answer<Option<Model>> {
+        if conditions.contains(&TermId::FALSE) {
+            self.last = (false, None);
+            return Ok(None);
+        }
+        self.last = (true, self.refute_weaker(rewriter, conditions, 0)?);
+        match &self.last.1 {
+            Some(weakened) => {
+                weakened.rules.iter().for_each(|rule| rewriter.counts[rule.index()] += 1);
+                Ok(None)
+            }
+            None => self.solver.satisfy(&rewriter.terms, conditions, self.host),
+        }
+    }
+
+    /// With the weakenings from this place on.
+    fn refute_weaker(
+        &mut self,
+        rewriter: &mut Rewriter<MemoryTheory>,
+        conditions: &[TermId],
+        first: usize,
+    ) -> Answer<Option<Weakened>> {
+        for (place, weakening) in WEAKENINGS.iter().enumerate().skip(first) {
+            let (rule, host) = (rewriter.rules.weakening(place), self.host);
+            let form = rewriter.rules.is_on(rule).then(|| (weakening.apply)(&mut rewriter.terms, conditions));
+            let Some(form) = form.flatten() else { continue };
+            let refute = || {
+                let question = form.question(conditions);
+                if let Some(further) = self.refute_weaker(rewriter, &question, place + 1)? {
+                    let rules = [&[rule], &further.rules[..]].concat();
+                    return Ok(Some(Weakened { rules, form: form.followed_by(further.form), ..further }));
+                }
+                let is_refuted = self.solver.refutes(&rewriter.terms, &question, host)?;
+                Ok(is_refuted.then(|| Weakened { rules: vec![rule], form, question }))
+            };
+            // If it is the whole check that has to stop, the next question finds that out.
+            let refuted: Answer<_> = match weakening.most_work {
+                Some(work) => host.within(work, refute).or(Ok(None)),
+                None => refute(),
+            };
+            if let Some(weakened) = refuted? {
+                return Ok(Some(weakened));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Of the last question.
+    pub fn take_account(&mut self, rules: &RuleSet) -> (Option<Decider>, Option<Weakened>) {
+        let (was_solved, weakened) = std::mem::take(&mut self.last);
+        let (method, tactic) = match self.solver.method() {
+            _ if !was_solved => (Method::Rewriting, None),
+            solve::Method::Gates => (Method::Gates, None),
+            solve::Method::Solver => (Method::Solver, None),
+            solve::Method::Tactic(tactic) => (Method::Tactic, Some(tactic)),
+        };
+        let rules = weakened.iter().flat_map(|it| &it.rules).map(|&rule| rules.name(rule).to_owned()).collect();
+        (Some(Decider { rules, method, tactic }), weakened)
+    }
+
+    pub fn count_into(&self, stats: &mut Stats) {
+        let work = self.solver.stats();
+        (stats.gates, stats.variables, stats.clauses) = (work.gates, work.variables, work.clauses);
+        (stats.ms.blast, stats.ms.solve) = (work.blast_ms, work.solve_ms);
+        work.tactics.iter().for_each(|tactic| *stats.tactics.entry(tactic.to_string()).or_default() += 1);
+    }
+}

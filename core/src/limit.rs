@@ -1,0 +1,66 @@
+//! The limits that end a stage, and their wording.
+
+use serde::Serialize;
+use std::fmt;
+
+/// Each holds how many there may be.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Limit {
+    NestedCalls(usize),
+    Instructions(usize),
+    /// Of the unrolled program, with all else that the encoder keeps.
+    EncodedTerms(usize),
+    Terms(usize),
+    Bits(usize),
+    Gates(usize),
+    Clauses(usize),
+    ProofMegabytes(usize),
+    CallsOfRun(usize),
+    StepsOfRun(usize),
+    ObjectsOfRun(usize),
+    /// Of a circuit that is to be drawn, with its clauses: how many it has.
+    Wires(usize, usize),
+    /// The user's rules, of which these were under way, come to no end.
+    Rewriting {
+        rules: Vec<String>,
+        grows: bool,
+    },
+}
+
+impl Limit {
+    pub(crate) fn advice(&self) -> Option<&'static str> {
+        match self {
+            Self::CallsOfRun(_) | Self::StepsOfRun(_) | Self::ObjectsOfRun(_) => None,
+            Self::Rewriting { .. } => Some("change or switch off your rule"),
+            Self::ProofMegabytes(_) => Some("lower the bound or do not certify"),
+            _ => Some("lower the bound"),
+        }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NestedCalls(most) => write!(f, "calls nest more than {most} deep"),
+            Self::Instructions(most) => write!(f, "the unrolled program has more than {most} instructions"),
+            Self::EncodedTerms(most) => write!(f, "the unrolled program takes more than {most} terms"),
+            Self::Terms(most) => write!(f, "the formula has more than {most} terms"),
+            Self::Bits(most) => write!(f, "the formula has more than {most} bits"),
+            Self::Gates(most) => write!(f, "the circuit has more than {most} gates"),
+            Self::Clauses(most) => write!(f, "the formula has more than {most} clauses"),
+            Self::ProofMegabytes(most) => write!(f, "the proof is longer than {most} MB"),
+            Self::CallsOfRun(most) => write!(f, "the run nests more than {most} calls"),
+            Self::StepsOfRun(most) => write!(f, "the run takes more than {most} steps"),
+            Self::ObjectsOfRun(most) => write!(f, "the run makes more than {most} objects"),
+            Self::Wires(wires, clauses) => {
+                write!(f, "its circuit has {wires} wires and {clauses} clauses, too many to show")
+            }
+            Self::Rewriting { rules, grows } => {
+                let fault = if *grows { "the term keeps growing" } else { "it goes round in a loop" };
+                write!(f, "rewriting was stopped because {fault} under `{}`", rules.join("`, `"))
+            }
+        }
+    }
+}
