@@ -56,7 +56,8 @@ impl<'a> Inquiry<'a> {
     ) -> Answer<Option<Weakened>> {
         for (place, weakening) in WEAKENINGS.iter().enumerate().skip(first) {
             let (rule, host) = (rewriter.rules.weakening(place), self.host);
-            let form = rewriter.rules.is_on(rule).then(|| (weakening.apply)(&mut rewriter.terms, conditions));
+            let commute = rewriter.rules.orders_operands();
+            let form = rewriter.rules.is_on(rule).then(|| (weakening.apply)(&mut rewriter.terms, conditions, commute));
             let Some(form) = form.flatten() else { continue };
             let refute = || {
                 let question = form.question(conditions);

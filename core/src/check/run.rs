@@ -6,7 +6,7 @@ use super::inquiry::Weakened;
 use super::limits::{AUTO_SECONDS, Deadline};
 use super::worlds::Checker;
 use super::{Error, Report, Stats, bounds};
-use crate::encode::{Check, Encoding};
+use crate::encode::Encoding;
 use crate::host::{Host, Interrupt, Stage};
 use crate::ilr::TermId;
 use crate::inputs::Inputs;
@@ -114,7 +114,7 @@ impl Run {
     pub fn failures(&self) -> Vec<TermId> {
         match &self.problem {
             Problem::Script(script) => vec![script.conjunction],
-            _ => self.encoding.obligations.checks.iter().map(|&Check { failure, .. }| failure).collect(),
+            _ => self.encoding.obligations.checks.iter().map(|check| check.failure).collect(),
         }
     }
 

@@ -26,7 +26,7 @@ mod world;
 
 pub(crate) use inputs::InputVariables;
 pub(crate) use layout::Layout;
-pub(crate) use obligations::{Check, Cut, CutReason, Obligations};
+pub(crate) use obligations::{Cut, CutReason, Obligations};
 pub(crate) use plan::reachable_assertions;
 pub(crate) use record::{BlockCopy, Context, Origin, Record};
 pub(crate) use source_types::SourceTypes;

@@ -6,7 +6,7 @@ use crate::solve::Solver;
 
 fn weakened(name: &str, terms: &mut Terms, conditions: &[TermId]) -> Option<Vec<TermId>> {
     let rule = WEAKENINGS.iter().find(|rule| rule.described.name == name).unwrap();
-    Some((rule.apply)(terms, conditions)?.question(conditions))
+    Some((rule.apply)(terms, conditions, true)?.question(conditions))
 }
 
 /// The constants are far apart and far from the ends, so there is room for every order.

@@ -1,5 +1,6 @@
 //! Which calls are assertions, and which branch decides each.
 
+use crate::arrange::Arrange;
 use crate::ir::{BlockId, FunctionId, InstructionId, Operation};
 use crate::library::{Builtin, Program};
 use crate::options::CheckKind;
@@ -61,6 +62,6 @@ pub(crate) fn reachable_assertions(program: &Program) -> Vec<InstructionId> {
             }
         }
     }
-    assertions.sort_unstable();
+    assertions.arrange();
     assertions
 }

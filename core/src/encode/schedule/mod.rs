@@ -17,6 +17,7 @@ use super::value::Value;
 use crate::host::Interrupt;
 use crate::inputs::{ScopeId, Scopes, Step};
 use crate::ir::{FunctionId, InstructionId};
+use crate::limit::Limit;
 use crate::rewrite::MAX_TERMS;
 use activation::Activation;
 use call_stack::{CallInProgress, CallStack, Caller};
@@ -79,14 +80,12 @@ impl<'a> Schedule<'_, 'a> {
             let Some(next) = self.next_path() else { return };
             path = next;
         }
-        let limit = format!("the unrolled program has more than {MOST_STEPS} instructions; lower the bound");
-        self.formula.build.interrupt(Interrupt::Limit(limit));
+        self.formula.build.interrupt(Interrupt::Exceeded(Limit::Instructions(MOST_STEPS)));
     }
 
     fn check_limits(&mut self) {
         if self.formula.weight() + self.unrolling.scopes.count() / 2 > MAX_TERMS {
-            let limit = format!("the unrolled program takes more than {MAX_TERMS} terms; lower the bound");
-            self.formula.build.interrupt(Interrupt::Limit(limit));
+            self.formula.build.interrupt(Interrupt::Exceeded(Limit::EncodedTerms(MAX_TERMS)));
         } else {
             self.formula.build.poll();
         }
@@ -157,8 +156,7 @@ impl<'a> Schedule<'_, 'a> {
             return Err(Ended);
         }
         if self.callers.depth() >= DEEPEST_STACK {
-            let limit = format!("calls nest more than {DEEPEST_STACK} deep; lower the bound");
-            run.build.interrupt(Interrupt::Limit(limit));
+            run.build.interrupt(Interrupt::Exceeded(Limit::NestedCalls(DEEPEST_STACK)));
             return Err(Ended);
         }
         let frame = self.semantics.enter(run, callee, &arguments)?;

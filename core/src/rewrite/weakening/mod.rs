@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 
 pub(crate) struct Weakening {
     pub described: CodedRule,
-    /// `None` if the question has nothing for it.
-    pub apply: fn(&mut Terms, &[TermId]) -> Option<Weaker>,
+    /// It is told whether `order-operands` is on, without which no rule knows that an operator commutes. `None` if the
+    /// question has nothing for it.
+    pub apply: fn(&mut Terms, &[TermId], bool) -> Option<Weaker>,
     /// In polls of the host, if the weaker question may well be as hard as the given one.
     pub most_work: Option<u64>,
 }
@@ -57,7 +58,7 @@ pub(crate) const WEAKENINGS: [Weakening; 2] = [
             shape: "sle(x, y), sle(y, z), sle(x, z) => p, q, r where p and q imply r",
             why: "Of five or more values that are only moved and compared, the order is tried before the bits.",
         },
-        apply: order::by_order_alone,
+        apply: |terms, conditions, _| order::by_order_alone(terms, conditions),
         most_work: None,
     },
 ];

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 const MOST_PRODUCTS: usize = 24;
 
 /// `None` if no two products could be compared.
-pub(super) fn as_unknown_functions(terms: &mut Terms, conditions: &[TermId]) -> Option<Weaker> {
+pub(super) fn as_unknown_functions(terms: &mut Terms, conditions: &[TermId], commute: bool) -> Option<Weaker> {
     let cone = terms.cone(conditions.iter().copied());
     if !(2..=MOST_PRODUCTS).contains(&cone.iter().filter(|&&term| is_product(terms, term)).count()) {
         return None;
@@ -28,7 +28,7 @@ pub(super) fn as_unknown_functions(terms: &mut Terms, conditions: &[TermId]) -> 
     let mut lemmas = Vec::new();
     let alike = products.iter().array_combinations().filter(|[a, b]| (a.0.op, a.0.sort) == (b.0.op, b.0.sort));
     for [&(first, first_result), &(second, second_result)] in alike {
-        for swapped in 0..1 + usize::from(first.op.is_commutative()) {
+        for swapped in 0..1 + usize::from(commute && first.op.is_commutative()) {
             let differ = [0, 1].map(|side| terms.make(Op::Ne, &[first[side], second[side ^ swapped]]));
             let cases = [terms.make(Op::Or, &differ), terms.make(Op::Eq, &[first_result, second_result])];
             lemmas.push(terms.make(Op::Or, &cases));
