@@ -1,9 +1,9 @@
 //! The bytes of one object, as runs that each come from one source, so that cost does not depend on size.
 
-use super::memory::ObjectId;
 use super::number::Number;
-use super::value::{Provenance, Scalar};
+use super::value::{ObjectId, Provenance, Scalar, fields, repack};
 use crate::inputs::{InputKey, Inputs, Site};
+use crate::ir::{Type, TypeId, Types};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -63,6 +63,27 @@ impl Contents {
     pub fn filled(size: u64, source: Source) -> Self {
         let whole = (size > 0).then_some((0, Run { length: size, source, skipped: 0 }));
         Self { runs: whole.into_iter().collect(), last_written: None }
+    }
+
+    /// Padding is left as it is. The error names what is not supported.
+    pub fn write_value(&mut self, types: &Types, start: u64, ty: TypeId, value: &[Scalar]) -> Result<(), String> {
+        let mut rest = value;
+        for (ty, offset) in fields(types, ty)? {
+            let size = types.store_size(ty);
+            let leaves;
+            (leaves, rest) = rest.split_at(types.member_count(ty).unwrap_or(1) as usize);
+            match types[types.lane(ty)] {
+                Type::Int(width) if types.lane(ty) != ty => {
+                    for (byte, index) in
+                        repack(leaves, width, size as usize, 8, types.big_endian()).into_iter().zip(0..)
+                    {
+                        self.write(start + offset + index, 1, Source::Scalar(byte, 1));
+                    }
+                }
+                _ => self.write(start + offset, size, Source::Scalar(leaves[0].clone(), size)),
+            }
+        }
+        Ok(())
     }
 
     pub fn last_written(&self) -> Option<u64> {

@@ -1,9 +1,10 @@
 //! How far the loops have got when a check fails, as in `i = 54321`.
 
-use super::Outcome;
-use super::machine::{Frame, Machine};
-use super::memory::Kind;
+use super::call_stack::{CallStack, Frame};
+use super::code::Code;
+use super::memory::{Kind, Memory};
 use super::number::Number;
+use super::outcome::Outcome;
 use super::source_types::CType;
 use crate::ir::{BinaryOp, BlockId, ConstantKind, Function, Operand, Operation, Place, Variable};
 use crate::options::CheckKind;
@@ -19,19 +20,28 @@ pub(crate) fn fails_at(counters: &[String]) -> String {
     if counters.is_empty() { String::new() } else { format!(" It fails at {}.", counters.join(", ")) }
 }
 
-impl Machine<'_> {
-    /// Of the innermost loops around a failure and the calls that lead to it, outermost first.
-    pub fn counters_at(&self, outcome: &Outcome) -> Vec<String> {
+/// Of the innermost loops around a failure and the calls that lead to it, outermost first.
+pub(super) fn counters_at(code: &Code, stack: &CallStack, memory: &Memory, outcome: &Outcome) -> Vec<String> {
+    match outcome {
         // A leak is put where the block was made, long before.
-        if !matches!(outcome, Outcome::Failed(failure) if failure.kind != CheckKind::MemoryLeak) {
-            return Vec::new();
-        }
-        let frames = self.state.frames().filter(|frame| !self.module.functions[frame.function].library);
+        Outcome::Failed(failure) if failure.kind != CheckKind::MemoryLeak => Counters { code, memory }.of(stack),
+        _ => Vec::new(),
+    }
+}
+
+struct Counters<'a> {
+    code: &'a Code<'a>,
+    memory: &'a Memory,
+}
+
+impl Counters<'_> {
+    fn of(&self, stack: &CallStack) -> Vec<String> {
+        let frames = stack.frames().filter(|frame| !self.code.module.functions[frame.function].library);
         let mut counters = Vec::new();
         for (depth, frame) in frames.take(FRAMES_SEARCHED).enumerate() {
-            let loops = &self.program.analysis(frame.function).loops.loops;
+            let loops = &self.code.program.analysis(frame.function).loops.loops;
             let owner =
-                if depth == 0 { String::new() } else { format!(" in `{}`", self.names.function(frame.function)) };
+                if depth == 0 { String::new() } else { format!(" in `{}`", self.code.names.function(frame.function)) };
             for id in std::iter::successors(self.loop_around(frame), |&id| loops[id].parent).take(MOST_COUNTERS) {
                 counters.extend(self.counter(frame, id).map(|it| it + &owner).filter(|it| !counters.contains(it)));
             }
@@ -43,9 +53,10 @@ impl Machine<'_> {
 
     /// A block that ends the program is in no loop, since it never goes round, even if its source is.
     fn loop_around(&self, frame: &Frame) -> Option<LoopId> {
-        let (function, loops) = (&self.module.functions[frame.function], &self.program.analysis(frame.function).loops);
-        let end = |block: BlockId| &self.module.instructions[function.blocks[block].terminator()].operation;
-        let block = self.module.instructions[frame.at].block;
+        let (function, loops) =
+            (&self.code.module.functions[frame.function], &self.code.program.analysis(frame.function).loops);
+        let end = |block: BlockId| &self.code.module.instructions[function.blocks[block].terminator()].operation;
+        let block = self.code.module.instructions[frame.at].block;
         if !matches!(end(block), Operation::Unreachable) {
             return loops.innermost[block.index()];
         }
@@ -62,8 +73,8 @@ impl Machine<'_> {
 
     /// The integer that the loop steps by a constant: the last that its condition reads, or else the last.
     fn counter(&self, frame: &Frame, id: LoopId) -> Option<String> {
-        let (module, function) = (self.module, &self.module.functions[frame.function]);
-        let loops = &self.program.analysis(frame.function).loops;
+        let (module, function) = (self.code.module, &self.code.module.functions[frame.function]);
+        let loops = &self.code.program.analysis(frame.function).loops;
         let own =
             loops.order[loops.loops[id].extent.clone()].iter().filter(|it| loops.innermost[it.index()] == Some(id));
         let head = &function.blocks[loops.loops[id].head];
@@ -93,7 +104,7 @@ impl Machine<'_> {
 
     fn definition(&self, function: &Function, operand: Operand) -> Option<&Operation> {
         let Operand::Register(register) = operand else { return None };
-        Some(&self.module.instructions[function.registers[register].definition?].operation)
+        Some(&self.code.module.instructions[function.registers[register].definition?].operation)
     }
 
     /// For `x + 1` and the like, `x`.
@@ -117,17 +128,17 @@ impl Machine<'_> {
     fn counter_at(&self, frame: &Frame, pointer: Operand) -> Option<String> {
         let (kind, id) = match pointer {
             Operand::Register(it) => (Kind::Local(frame.function, it), frame.registers[it.index()].first()?.object()?),
-            Operand::Constant(it) => match self.module.constants[it].kind {
-                ConstantKind::Global(global) => (Kind::Global(global), self.global_object(global)),
+            Operand::Constant(it) => match self.code.module.constants[it].kind {
+                ConstantKind::Global(global) => (Kind::Global(global), self.code.global_object(global)),
                 _ => return None,
             },
         };
-        let (variable, object) = (self.names.variable(&kind)?, &self.state.memory[id]);
+        let (variable, object) = (self.code.names.variable(&kind)?, &self.memory[id]);
         self.spell_counter(variable, &object.contents.whole(0, object.size)?.bits)
     }
 
     fn spell_counter(&self, variable: &Variable, bits: &Number) -> Option<String> {
-        let (debug, ty) = (&self.module.debug, CType::from(variable.ty?));
+        let (debug, ty) = (&self.code.module.debug, CType::from(variable.ty?));
         let notation = ty.notation(debug).filter(|notation| notation.sign().is_some())?;
         let width = 8 * ty.size(debug).filter(|&size| size <= 16)? as u32;
         Some(format!("{} = {}", variable.name, notation.write(debug, &bits.wrap(width), width)))

@@ -1,12 +1,13 @@
 //! The inputs of a run as a person would give them: characters as strings, and what goes wrong in words.
 
-use super::arguments::ANY_BYTE;
-use super::listing::{Listed, number_repeats};
-use super::machine::Machine;
-use super::memory::{Kind, ObjectId};
-use super::reads::{Read, Role};
+use super::code::Code;
+use super::listing::{Listed, list, number_repeats};
+use super::memory::Kind;
+use super::reads::{Read, Reads, Role};
 use super::source_types::Notation;
+use super::spelling::ANY_BYTE;
 use super::text::{character_literal, is_printable, string_literal};
+use super::value::ObjectId;
 use crate::inputs::{InputKey, ScopeId, Site, Step};
 use crate::ir::RegisterId;
 use crate::library::Builtin;
@@ -80,13 +81,22 @@ impl Listed {
 /// An input and its place in the order of the run.
 type Ordered = (usize, Described);
 
-impl Machine<'_> {
-    pub fn described_inputs(&self) -> Vec<Described> {
+pub(super) fn described_inputs(code: &Code, reads: &Reads) -> Vec<Described> {
+    Describer { code, reads }.all()
+}
+
+struct Describer<'a> {
+    code: &'a Code<'a>,
+    reads: &'a Reads<'a>,
+}
+
+impl Describer<'_> {
+    fn all(&self) -> Vec<Described> {
         let (mut described, mut numbers) = (Vec::<Ordered>::new(), Vec::<(usize, Listed)>::new());
         // Strings of `argv` that the run never looks at matter least.
         let mut unread = Vec::new();
-        let mut calls = vec![0; self.module.instructions.len()];
-        let (reads, mut position) = (&self.reads.list, 0);
+        let mut calls = vec![0; self.code.module.instructions.len()];
+        let (reads, mut position) = (self.reads.list(), 0);
         while let Some(read) = reads.get(position) {
             let continues = |pair: &[Read]| self.continues_text(&pair[0], &pair[1]);
             let run = &reads[position..][..1 + reads[position..].windows(2).take_while(|pair| continues(pair)).count()];
@@ -106,7 +116,9 @@ impl Machine<'_> {
                 _ => match self.argument(read).or_else(|| self.choice_of_library(read)) {
                     Some(found) if found.read.user.is_none() => unread.push(found),
                     Some(found) => described.push((position, found)),
-                    None => numbers.extend(self.list(read).into_iter().map(|listed| (position, listed))),
+                    None => {
+                        numbers.extend(list(self.code, self.reads, read).into_iter().map(|listed| (position, listed)))
+                    }
                 },
             }
             position += run.len();
@@ -117,16 +129,11 @@ impl Machine<'_> {
         described
     }
 
-    /// All that the run takes from standard input, as a literal. `None` if it does not look there.
-    pub fn spell_stdin(&self) -> Option<String> {
-        self.stdin.is_used().then(|| string_literal(&self.stdin.text()))
-    }
-
     fn continues_text(&self, last: &Read, next: &Read) -> bool {
         match (&last.role, &next.role, next.key) {
-            (Role::Character, Role::Character, _) => u8::try_from(self.bits_of(last).low()).is_ok(),
+            (Role::Character, Role::Character, _) => u8::try_from(self.reads.bits_of(last).low()).is_ok(),
             (Role::InText { .. }, Role::InText { .. }, InputKey::Result { site: Site::At(scope, _), .. }) => {
-                matches!(self.inputs.scopes.last_step(scope), Some((_, Step::Iteration(_, 1..))))
+                matches!(self.reads.inputs().scopes.last_step(scope), Some((_, Step::Iteration(_, 1..))))
             }
             _ => false,
         }
@@ -134,7 +141,7 @@ impl Machine<'_> {
 
     fn typed_text(&self, run: &[Read], medium: Medium) -> Described {
         let taken = run.iter().filter(|read| read.role != Role::InText { is_taken: false });
-        let bytes: Vec<u8> = taken.filter_map(|read| u8::try_from(self.bits_of(read).low()).ok()).collect();
+        let bytes: Vec<u8> = taken.filter_map(|read| u8::try_from(self.reads.bits_of(read).low()).ok()).collect();
         let element = run[0].home.as_ref().and_then(|home| home.part.element.as_ref());
         let name = match element.filter(|_| matches!(medium, Medium::Line)) {
             Some(element) if element.index == 0 => element.array.clone(),
@@ -147,9 +154,12 @@ impl Machine<'_> {
 
     /// `count` says how often the same call has had the chance.
     fn mishap(&self, read: &Read, count: u32) -> Option<Described> {
-        let call = read.user.filter(|_| !self.bits_of(read).is_zero())?.instruction;
-        let name =
-            self.names.callee(call).map_or("the operation".into(), |it| format!("{}()", self.names.function(it)));
+        let call = read.user.filter(|_| !self.reads.bits_of(read).is_zero())?.instruction;
+        let name = self
+            .code
+            .names
+            .callee(call)
+            .map_or("the operation".into(), |it| format!("{}()", self.code.names.function(it)));
         let ending = match (count / 10 % 10, count % 10) {
             (1, _) | (_, 0 | 4..) => "th",
             (_, 1) => "st",
@@ -157,45 +167,47 @@ impl Machine<'_> {
             (_, 3) => "rd",
         };
         let when = if count == 1 { String::new() } else { format!(" the {count}{ending} time") };
-        Some(event(format!("{name} at {} fails{when}", self.names.line(call)), read, true))
+        Some(event(format!("{name} at {} fails{when}", self.code.names.line(call)), read, true))
     }
 
     fn choice_of_library(&self, read: &Read) -> Option<Described> {
         let InputKey::Byte { site: Site::Global(id), .. } = read.key else { return None };
-        let global = &self.module.globals[id];
-        let is_glibc = (global.library && global.name == "libc.is_glibc").then(|| self.bits_of(read).bit(0))?;
+        let global = &self.code.module.globals[id];
+        let is_glibc = (global.library && global.name == "libc.is_glibc").then(|| self.reads.bits_of(read).bit(0))?;
         Some(event(format!("the C library is {}", if is_glibc { "glibc" } else { "musl" }), read, is_glibc))
     }
 
     fn is_in_argument(&self, read: &Read) -> bool {
         let InputKey::Byte { site: Site::At(ScopeId::ROOT, made), .. } = read.key else { return false };
-        let made = &self.module.instructions[made];
-        made.result.is_some_and(|it| self.names.argument_number(&Kind::Local(made.function, it)).is_some())
+        let made = &self.code.module.instructions[made];
+        made.result.is_some_and(|it| self.code.names.argument_number(&Kind::Local(made.function, it)).is_some())
     }
 
     /// The string of `argv` whose length is this input, if there is one. The program's own name counts only if it is read.
     fn argument(&self, length: &Read) -> Option<Described> {
-        let name = self.module.functions[length.callee?].name.strip_suffix(".length")?;
-        let start = &self.module.functions[self.program.start];
+        let name = self.code.module.functions[length.callee?].name.strip_suffix(".length")?;
+        let start = &self.code.module.functions[self.code.program.start];
         let register = start.registers.iter().position(|register| register.name == name)?;
-        let number = self.names.argument_number(&Kind::Local(self.program.start, RegisterId::new(register)))?;
-        let is_count = |it: &&Read| it.callee.and_then(|it| self.program.builtin(it)) == Some(&Builtin::Argument(0));
-        let count = self.bits_of(self.reads.list.iter().find(is_count)?).low();
+        let number =
+            self.code.names.argument_number(&Kind::Local(self.code.program.start, RegisterId::new(register)))?;
+        let is_count =
+            |it: &&Read| it.callee.and_then(|it| self.code.program.builtin(it)) == Some(&Builtin::Argument(0));
+        let count = self.reads.bits_of(self.reads.list().iter().find(is_count)?).low();
 
         let site = Site::At(ScopeId::ROOT, start.registers[register].definition?);
         let (mut bytes, mut first) = (Vec::new(), None);
-        for read in &self.reads.list {
+        for read in self.reads.list() {
             let InputKey::Byte { site: from, offset } = read.key else { continue };
             for offset in (offset..offset + u64::from(read.width / 8)).filter(|_| from == site) {
                 bytes.resize(bytes.len().max(offset as usize + 1), ANY_BYTE);
-                bytes[offset as usize] = self.input_bits(InputKey::Byte { site, offset }, 8).low() as u8;
+                bytes[offset as usize] = self.reads.bits(InputKey::Byte { site, offset }, 8).low() as u8;
                 first.get_or_insert(read);
             }
         }
         bytes.pop_if(|last| *last == 0);
         let start = Field { key: InputKey::Byte { site, offset: 0 }, whole: 8, shift: 0, width: 8 };
         (number < count && (number > 0 || first.is_some())).then(|| Described {
-            name: self.names.argument_name(number),
+            name: self.code.names.argument_name(number),
             value: Some(string_literal(&bytes)),
             read: first.unwrap_or(length).clone(),
             form: Form::Text(vec![start], Medium::Argument(Field::of(length))),
@@ -238,7 +250,7 @@ impl Machine<'_> {
 
     /// Only `char` is sure to be text: `uint8_t` and the like are as often small numbers.
     fn is_text(&self, listed: &Listed) -> bool {
-        listed.leaf.part.ty.is_some_and(|ty| ty.is_plain_char(&self.module.debug))
+        listed.leaf.part.ty.is_some_and(|ty| ty.is_plain_char(&self.code.module.debug))
     }
 
     fn string(&self, run: &[&Listed], read: &Read) -> Option<Described> {
@@ -264,11 +276,12 @@ impl Machine<'_> {
 
     fn number(&self, listed: &Listed) -> Described {
         let is_typed = listed.read.role == Role::Character;
-        let value = match u8::try_from(if is_typed { self.bits_of(&listed.read) } else { listed.bits.clone() }.low()) {
-            Ok(byte) if is_printable(byte) && (is_typed || self.is_text(listed)) => character_literal(byte),
-            Err(_) if is_typed => "EOF".into(),
-            _ => listed.input.value.clone(),
-        };
+        let value =
+            match u8::try_from(if is_typed { self.reads.bits_of(&listed.read) } else { listed.bits.clone() }.low()) {
+                Ok(byte) if is_printable(byte) && (is_typed || self.is_text(listed)) => character_literal(byte),
+                Err(_) if is_typed => "EOF".into(),
+                _ => listed.input.value.clone(),
+            };
         let (name, read) = (listed.input.name.clone(), listed.read.clone());
         Described { name, value: Some(value), read, form: Form::Number(listed.field()) }
     }

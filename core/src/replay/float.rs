@@ -3,8 +3,8 @@
 //! A `float` is worked out as a `double` and then rounded. For the basic operations that gives the correctly rounded
 //! result, because a `double` has more than twice the precision (Figueroa, 1995).
 
-use super::machine::{Flow, Machine, unsupported};
 use super::number::Number;
+use super::outcome::{Flow, unsupported};
 use super::value::Scalar;
 use crate::ir::{BinaryOp, FloatKind, FloatPredicate, Type, TypeId, Types};
 use crate::library::FloatIntrinsic;
@@ -150,25 +150,4 @@ pub(super) fn intrinsic(
         .wrap(result_width),
         Abs | CopySign => unreachable!("these only touch the sign"),
     })
-}
-
-/// The signs that IEEE 754 leaves open.
-impl Machine<'_> {
-    pub fn with_open_nan(&mut self, bits: Number, ty: TypeId) -> Flow<Number> {
-        if !Format::of(&self.module.types, ty)?.decode(&bits).is_nan() || !self.is_mishap_chosen() {
-            return Ok(bits);
-        }
-        self.note_mishap("gives a NaN whose sign is set");
-        Ok(&bits | &(&Number::ONE << (self.width(ty) - 1)))
-    }
-
-    pub fn either_zero(&mut self, usual: Number, operands: &[&Scalar], width: u32, lane: usize) -> Number {
-        let are_zeros = operands.iter().all(|it| it.bits.wrap(width - 1).is_zero()) && usual != operands[1].bits;
-        let key = self.result_key(lane);
-        if !are_zeros || self.input_bits(key, 1).is_zero() {
-            return usual;
-        }
-        self.note_mishap("picks the second of two zeros");
-        operands[1].bits.clone()
-    }
 }

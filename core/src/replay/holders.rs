@@ -1,50 +1,48 @@
 //! A heap block takes its name and type from the first typed pointer that holds it.
 
-use super::machine::Machine;
-use super::memory::{Kind, ObjectId};
+use super::here::Here;
+use super::memory::{Kind, Memory, Place};
+use super::names::Names;
 use super::source_types::CType;
-use super::value::Scalar;
-use crate::ir::{self, Operand, Variable};
+use super::value::{ObjectId, Scalar};
+use crate::ir::{self, DebugInfo, Operand, Variable};
 
-impl Machine<'_> {
-    pub fn name_block(&mut self, pointer: &Scalar, (holder, offset): (ObjectId, u64)) {
-        let Some(block) = self.unnamed_block(pointer) else { return };
-        let (debug, size) = (&self.module.debug, Some(u64::from(self.module.types.pointer_width() / 8)));
-        let part = self.names.part(&self.state.memory[holder], offset, true).narrowed(debug, size);
-        self.give_holder(block, &part.spell(), part.exact_type(debug, size));
+pub(super) fn name_block(names: &Names, memory: &mut Memory, pointer: &Scalar, (holder, offset): Place) {
+    let Some(block) = unnamed_block(memory, pointer) else { return };
+    let (debug, size) = (&names.module.debug, Some(u64::from(names.module.types.pointer_width() / 8)));
+    let part = names.part(&memory[holder], offset, true).narrowed(debug, size);
+    give_holder(debug, memory, block, &part.spell(), part.exact_type(debug, size));
+}
+
+/// Optimised code keeps the pointer in a register.
+pub(super) fn name_block_after(debug: &DebugInfo, memory: &mut Memory, pointer: &Scalar, variable: &Variable) {
+    if let Some(block) = unnamed_block(memory, pointer) {
+        give_holder(debug, memory, block, &variable.name, variable.ty.map(CType::from));
     }
+}
 
-    /// Optimised code keeps the pointer in a register.
-    pub fn name_block_after(&mut self, pointer: &Scalar, variable: &Variable) {
-        if let Some(block) = self.unnamed_block(pointer) {
-            self.give_holder(block, &variable.name, variable.ty.map(CType::from));
-        }
+/// For the result of the current call.
+pub(super) fn name_block_in_result(here: Here, memory: &mut Memory, result: &[Scalar]) {
+    let ([pointer], Some(register)) = (result, here.instruction().result) else { return };
+    let module = here.module();
+    let bindings =
+        unnamed_block(memory, pointer).map_or(&[][..], |_| &module.functions[here.frame().function].bindings);
+    for binding in
+        bindings.iter().filter(|it| matches!(it.place, ir::Place::Value(it) if it == Operand::Register(register)))
+    {
+        name_block_after(&module.debug, memory, pointer, &module.debug.variables[binding.variable]);
     }
+}
 
-    /// For the result of the current call.
-    pub fn name_block_in_result(&mut self, result: &[Scalar]) {
-        let ([pointer], Some(register)) = (result, self.instruction().result) else { return };
-        let module = self.module;
-        let bindings =
-            self.unnamed_block(pointer).map_or(&[][..], |_| &module.functions[self.state.frame.function].bindings);
-        for binding in
-            bindings.iter().filter(|it| matches!(it.place, ir::Place::Value(it) if it == Operand::Register(register)))
-        {
-            self.name_block_after(pointer, &module.debug.variables[binding.variable]);
-        }
-    }
+fn unnamed_block(memory: &Memory, pointer: &Scalar) -> Option<ObjectId> {
+    let block = pointer.object().filter(|&block| matches!(memory[block].kind, Kind::Heap { holder: None, .. }))?;
+    (memory.offset(block, pointer) == 0).then_some(block)
+}
 
-    fn unnamed_block(&self, pointer: &Scalar) -> Option<ObjectId> {
-        let memory = &self.state.memory;
-        let block = pointer.object().filter(|&block| matches!(memory[block].kind, Kind::Heap { holder: None, .. }))?;
-        (memory.offset(block, pointer) == 0).then_some(block)
-    }
-
-    fn give_holder(&mut self, block: ObjectId, name: &str, ty: Option<CType>) {
-        if let Some(pointee) = ty.and_then(|ty| ty.pointee(&self.module.debug))
-            && let Kind::Heap { holder, .. } = &mut self.state.memory[block].kind
-        {
-            *holder = Some((name.into(), pointee));
-        }
+fn give_holder(debug: &DebugInfo, memory: &mut Memory, block: ObjectId, name: &str, ty: Option<CType>) {
+    if let Some(pointee) = ty.and_then(|ty| ty.pointee(debug))
+        && let Kind::Heap { holder, .. } = &mut memory[block].kind
+    {
+        *holder = Some((name.into(), pointee));
     }
 }

@@ -1,18 +1,25 @@
 //! The inputs of a run as scalars under their C names: one that holds a struct is taken apart.
 
-use super::ReadInput;
+use super::code::Code;
 use super::contents::Cause;
-use super::machine::Machine;
 use super::names::Path;
 use super::number::Number;
 use super::parts::{Leaf, Part};
-use super::reads::{Read, Role};
+use super::reads::{Read, Reads, Role};
 use super::source_types::CType;
 use super::value::fields;
 use crate::inputs::InputKey;
 use crate::ir::{self, FunctionId, InstructionId, Operand, Operation, RegisterId};
 use crate::library::Builtin;
 use rustc_hash::FxHashMap;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ReadInput {
+    /// Of its first byte, if it is in memory.
+    pub key: InputKey,
+    pub name: String,
+    pub value: String,
+}
 
 /// An input that means something to the user, or a part of one.
 #[derive(Clone, Debug)]
@@ -38,17 +45,27 @@ pub(super) fn number_repeats(mut names: Vec<&mut String>) {
     }
 }
 
-impl Machine<'_> {
-    pub fn listed_inputs(&self) -> Vec<Listed> {
-        let mut listed: Vec<Listed> = self.reads.list.iter().flat_map(|read| self.list(read)).collect();
-        number_repeats(listed.iter_mut().map(|listed| &mut listed.input.name).collect());
-        listed
-    }
+pub(super) fn listed_inputs(code: &Code, reads: &Reads) -> Vec<Listed> {
+    let mut listed: Vec<Listed> = reads.list().iter().flat_map(|read| list(code, reads, read)).collect();
+    number_repeats(listed.iter_mut().map(|listed| &mut listed.input.name).collect());
+    listed
+}
 
-    pub fn list(&self, read: &Read) -> Vec<Listed> {
-        let (debug, bits) = (&self.module.debug, self.bits_of(read));
+/// The parts of one input.
+pub(super) fn list(code: &Code, reads: &Reads, read: &Read) -> Vec<Listed> {
+    Lister { code, reads }.list(read)
+}
+
+struct Lister<'a> {
+    code: &'a Code<'a>,
+    reads: &'a Reads<'a>,
+}
+
+impl Lister<'_> {
+    fn list(&self, read: &Read) -> Vec<Listed> {
+        let (debug, bits) = (&self.code.module.debug, self.reads.bits_of(read));
         let Some((part, size)) = self.part_of(read, &bits) else { return vec![] };
-        let leaves = part.leaves(debug, size, self.module.types.big_endian()).filter(|leaves| !leaves.is_empty());
+        let leaves = part.leaves(debug, size, self.code.module.types.big_endian()).filter(|leaves| !leaves.is_empty());
         let whole = || Leaf { part: Part::new(part.spell(), None), shift: 0, width: read.width, is_bit_field: false };
         let is_read = |leaf: &Leaf| {
             let is_tracked = leaf.is_bit_field && read.cause == Some(Cause::Uninitialised) && read.width <= 64;
@@ -69,12 +86,12 @@ impl Machine<'_> {
     /// Of an input that no variable gives a type.
     fn sign_of(&self, read: &Read, bits: &Number) -> Option<bool> {
         let callee = read.callee?;
-        if self.gives_unsigned(callee) {
+        if self.code.gives_unsigned(callee) {
             return Some(false);
         }
-        let call = &self.module.instructions[read.user.filter(|_| bits.bit(read.width - 1))?.instruction];
-        let is_direct = self.names.callee(read.user?.instruction) == Some(callee);
-        is_direct.then(|| self.names.expressions(call.function).is_signed(Operand::Register(call.result?)))?
+        let call = &self.code.module.instructions[read.user.filter(|_| bits.bit(read.width - 1))?.instruction];
+        let is_direct = self.code.names.callee(read.user?.instruction) == Some(callee);
+        is_direct.then(|| self.code.names.expressions(call.function).is_signed(Operand::Register(call.result?)))?
     }
 
     /// What to call an input, and how many bytes of that it fills. `None` if it means nothing to the user.
@@ -88,35 +105,27 @@ impl Machine<'_> {
             (InputKey::Mishap(_), ..) if bits.is_zero() => return None,
             (InputKey::Mishap(_), ..) => return named(format!("{} fails", self.producer(read.user?.instruction))),
             // One that the solver had no need of cannot matter.
-            (InputKey::Undef { .. }, ..) if !self.inputs.values.contains_key(&read.key) => return None,
+            (InputKey::Undef { .. }, ..) if !self.reads.inputs().values.contains_key(&read.key) => return None,
             (.., Some(home)) => return Some((home.part.clone(), home.size)),
             _ => {}
         }
-        if let Some(&Builtin::Argument(index)) = read.callee.and_then(|callee| self.program.builtin(callee)) {
-            let Path { text, ty } = self.parameter(RegisterId(index));
-            let part = self.variable_holding(self.program.entry, RegisterId(index), leaf);
+        if let Some(&Builtin::Argument(index)) = read.callee.and_then(|callee| self.code.program.builtin(callee)) {
+            let Path { text, ty } = self.code.parameter(RegisterId(index));
+            let part = self.variable_holding(self.code.program.entry, RegisterId(index), leaf);
             return Some((part.unwrap_or_else(|| Part::new(text, ty)), size));
         }
         let user = read.user?.instruction;
         if matches!(read.key, InputKey::Undef { .. }) {
-            return named(format!("undef at {}", self.names.line(user)));
+            return named(format!("undef at {}", self.code.names.line(user)));
         }
-        let instruction = &self.module.instructions[user];
+        let instruction = &self.code.module.instructions[user];
         let bound = instruction.result.and_then(|register| self.variable_holding(instruction.function, register, leaf));
         bound.map(|part| (part, size)).or_else(|| named(self.producer(user)))
     }
 
-    /// Of the entry function.
-    pub fn parameter(&self, register: RegisterId) -> Path {
-        match self.names.parameter(self.program.entry, register) {
-            Some(variable) => Path { text: variable.name.clone(), ty: variable.ty.map(CType::from) },
-            None => Path { text: self.names.register(self.program.entry, register), ty: None },
-        }
-    }
-
     /// In optimised code: the variable, or the part of one, that debug info ties to a leaf of a register.
     fn variable_holding(&self, function: FunctionId, register: RegisterId, leaf: u32) -> Option<Part> {
-        let (module, function) = (self.module, &self.module.functions[function]);
+        let (module, function) = (self.code.module, &self.code.module.functions[function]);
         let (_, leaf_offset) = *fields(&module.types, function.registers[register].ty).ok()?.get(leaf as usize)?;
         let offset_in = |held: Operand| {
             let Operand::Register(held) = held else { return None };
@@ -143,26 +152,18 @@ impl Machine<'_> {
 
     /// The register's name where the author chose it, else the function that is called.
     fn producer(&self, id: InstructionId) -> String {
-        let instruction = &self.module.instructions[id];
-        let has_source = self.module.functions[instruction.function].subprogram.is_some();
+        let instruction = &self.code.module.instructions[id];
+        let has_source = self.code.module.functions[instruction.function].subprogram.is_some();
         let register =
-            instruction.result.filter(|_| !has_source).map(|it| self.names.register(instruction.function, it));
-        let chosen = register.clone().filter(|name| self.module.compiler.is_none() && !name.starts_with('%'));
-        let called = self.names.callee(id).map(|callee| format!("{}()", self.names.function(callee)));
+            instruction.result.filter(|_| !has_source).map(|it| self.code.names.register(instruction.function, it));
+        let chosen = register.clone().filter(|name| self.code.module.compiler.is_none() && !name.starts_with('%'));
+        let called = self.code.names.callee(id).map(|callee| format!("{}()", self.code.names.function(callee)));
         let in_source = || {
-            let expression = self.names.expressions(instruction.function).of(Operand::Register(instruction.result?));
+            let expression =
+                self.code.names.expressions(instruction.function).of(Operand::Register(instruction.result?));
             expression.text().map(String::from)
         };
         let name = chosen.or(called).or(register).or_else(in_source);
-        name.unwrap_or_else(|| format!("value at {}", self.names.line(id)))
-    }
-
-    pub fn gives_unsigned(&self, callee: FunctionId) -> bool {
-        match self.program.builtin(callee) {
-            Some(&Builtin::Argument(index)) => {
-                self.module.functions[self.program.entry].parameters.get(index as usize).is_some_and(|it| it.zeroext)
-            }
-            _ => self.names.returns_signed(callee) == Some(false),
-        }
+        name.unwrap_or_else(|| format!("value at {}", self.code.names.line(id)))
     }
 }

@@ -1,21 +1,21 @@
 //! Objects: their lifetimes, their addresses, and how pointers to them compare.
 
-use super::contents::Contents;
-use super::machine::Position;
+use super::contents::{Arbitrary, Cause, Contents, Source};
 use super::number::Number;
-use super::value::{Provenance, Scalar};
-use crate::id::id_type;
+use super::outcome::Position;
+use super::value::{ObjectId, Provenance, Scalar};
+use crate::inputs::Site;
 use crate::ir::{FunctionId, GlobalId, RegisterId, SourceTypeId};
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-id_type!(
-    /// The functions come first, then the globals, both in the module's order.
-    ObjectId
-);
-
 const FIRST_ADDRESS: u64 = 4096;
 const GAP: u64 = 16;
+/// In bytes. A picture shows all of a smaller object.
+const LARGE_OBJECT: u64 = 32;
+
+/// An object and an offset in it.
+pub(super) type Place = (ObjectId, u64);
 
 /// Cheap to clone: the copies share each object until one of them changes it.
 #[derive(Clone, Debug)]
@@ -27,6 +27,12 @@ pub(super) struct Memory {
     ordered: bool,
     next_address: u64,
     address_mask: u64,
+    /// How many heap blocks have been made.
+    blocks: u32,
+    /// The particulars of the last allocation that was too large for any machine.
+    refusal: Option<Rc<str>>,
+    /// The places of the latest loads from large objects, the newest first, so that a picture can show them.
+    last_loads: [Option<Place>; 4],
 }
 
 #[derive(Clone, Debug)]
@@ -92,7 +98,16 @@ impl std::ops::IndexMut<ObjectId> for Memory {
 impl Memory {
     pub fn new(pointer_width: u32) -> Self {
         let address_mask = u64::MAX >> (64 - pointer_width);
-        Self { objects: vec![], placed: vec![], ordered: true, next_address: FIRST_ADDRESS, address_mask }
+        Self {
+            objects: vec![],
+            placed: vec![],
+            ordered: true,
+            next_address: FIRST_ADDRESS,
+            address_mask,
+            blocks: 0,
+            refusal: None,
+            last_loads: [None; 4],
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -135,6 +150,49 @@ impl Memory {
         self.ordered &= next <= self.address_mask.into();
         self.next_address = next as u64 & self.address_mask;
         start as u64 & self.address_mask
+    }
+
+    pub fn blocks_made(&self) -> u32 {
+        self.blocks
+    }
+
+    /// The kind of the next heap block.
+    pub fn next_block(&mut self, made: Position) -> Kind {
+        self.blocks += 1;
+        Kind::Heap { number: self.blocks, made, holder: None }
+    }
+
+    pub fn refusal(&self) -> Option<&str> {
+        self.refusal.as_deref()
+    }
+
+    pub fn note_refusal(&mut self, particulars: String) {
+        self.refusal = Some(particulars.into());
+    }
+
+    pub fn last_loads(&self) -> impl Iterator<Item = Place> {
+        self.last_loads.into_iter().flatten()
+    }
+
+    pub fn note_load(&mut self, place: Place) {
+        if self[place.0].size > LARGE_OBJECT {
+            let [first, second, third, _] = self.last_loads;
+            self.last_loads = [Some(place), first, second, third];
+        }
+    }
+
+    /// Makes all of an object's bytes inputs.
+    pub fn forget(&mut self, id: ObjectId, site: Site, cause: Cause) {
+        let object = &mut self[id];
+        let source = Source::Arbitrary(Rc::new(Arbitrary { site, object: id, offset: 0, cause }));
+        object.contents = Contents::filled(object.size, source);
+    }
+
+    /// Makes an object that the range covers a constant, or a variable again.
+    pub fn seal(&mut self, pointer: &Scalar, length: u64, is_sealed: bool) {
+        if let Some(id) = pointer.object().filter(|&id| self.offset(id, pointer) == 0 && length >= self[id].size) {
+            self[id].sealed = is_sealed;
+        }
     }
 
     /// Has no effect on an object that has ended already.

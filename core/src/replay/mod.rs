@@ -1,37 +1,53 @@
 //! A concrete interpreter of the IR. It confirms each counterexample and gives the trace, and shares no arithmetic or
 //! memory code with the encoder.
+//!
+//! Start with `machine`, which owns the parts of a run and steps it. Each row uses only itself and those above it.
+//!
+//! | Modules | Job |
+//! |---|---|
+//! | `number`, `value`, `outcome`, `contents`, `memory`, `call_stack` | The data of a run |
+//! | `text`, `float`, `rare_floats`, `source_types`, `parts`, `names`, `expressions` | Formats, and what C calls things |
+//! | `code`, `here` | What is run, and where the run stands |
+//! | `judge`, `validity`, `promises`, `stack_size`, `variadic` | Faults |
+//! | `reads`, `stdin`, `mishaps` | What comes from outside the program |
+//! | `integer`, `evaluator`, `holders`, `access`, `allocation` | What an instruction does |
+//! | `spelling`, `listing`, `description`, `counters` | A run in words |
+//! | `machine` | The step |
+//! | `debugger`, `visits`, `native` | Those that watch a run |
 
 mod access;
 mod allocation;
-mod arguments;
-mod builtins;
-mod calls;
-mod compute;
-mod conditions;
+mod call_stack;
+mod code;
 mod contents;
 mod counters;
 mod debugger;
 mod description;
+mod evaluator;
 mod expressions;
 mod float;
+mod here;
 mod holders;
 mod integer;
+mod judge;
 mod listing;
 mod machine;
 mod memory;
+mod mishaps;
 mod names;
 mod native;
 mod number;
-mod operands;
+mod outcome;
 mod parts;
 mod promises;
 mod rare_floats;
 mod reads;
 mod source_types;
 mod spelling;
-mod stack;
+mod stack_size;
 mod stdin;
 mod text;
+mod validity;
 mod value;
 mod variadic;
 mod visits;
@@ -39,14 +55,15 @@ mod visits;
 pub(crate) use counters::fails_at;
 pub(crate) use debugger::Debugger;
 pub(crate) use debugger::view;
-pub(crate) use native::native_test;
+pub(crate) use listing::ReadInput;
+pub(crate) use outcome::Outcome;
 pub(crate) use visits::{Visits, visits};
 
-use crate::host::{Host, Interrupt};
-use crate::inputs::{InputKey, Inputs, ScopeId};
-use crate::ir::InstructionId;
+use crate::host::Host;
+use crate::inputs::Inputs;
 use crate::library::Program;
-use crate::options::{CheckKind, Options};
+use crate::options::Options;
+use machine::{Machine, State};
 
 pub(crate) struct Replay {
     pub outcome: Outcome,
@@ -67,50 +84,23 @@ pub(crate) struct Replay {
     pub steps: usize,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Outcome {
-    Failed(Failure),
-    /// Ended with no bug; says how, as in "an assumption does not hold".
-    Ended(String),
-    /// Reached something that is not modelled.
-    Unsupported(String),
-    Interrupted(Interrupt),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Failure {
-    pub kind: CheckKind,
-    /// In the user's code: inside a library model, the call that led there. For a leak, the allocation.
-    pub instruction: InstructionId,
-    pub scope: ScopeId,
-    /// The particulars, as in "2147483647 + 1 does not fit in 32 bits".
-    pub detail: String,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct ReadInput {
-    /// Of its first byte, if it is in memory.
-    pub key: InputKey,
-    pub name: String,
-    pub value: String,
-}
-
 /// Runs the program from its start function, with no bound.
 pub(crate) fn replay(program: &Program, inputs: &mut Inputs, options: &Options, host: &dyn Host) -> Replay {
-    let mut machine = machine::Machine::new(program, inputs, options);
+    let mut machine = Machine::new(program, inputs, options);
     let outcome = machine.run(host);
-    let inputs = machine.listed_inputs().into_iter().map(|listed| listed.input).collect();
-    let described = if matches!(outcome, Outcome::Failed(_)) { machine.described_inputs() } else { Vec::new() };
-    let (conditions, stray_found_object) = (machine.conditions(), machine.stray_found_object);
+    let (code, reads, mishaps) = (&machine.code, machine.reads(), machine.mishaps());
+    let State { stack, memory, .. } = machine.state();
+    let has_failed = matches!(outcome, Outcome::Failed(_));
+    let described = if has_failed { description::described_inputs(code, reads) } else { Vec::new() };
     Replay {
-        counters: machine.counters_at(&outcome),
+        counters: counters::counters_at(code, stack, memory, &outcome),
         outcome,
-        inputs,
+        inputs: listing::listed_inputs(code, reads).into_iter().map(|listed| listed.input).collect(),
         described: described.into_iter().map(|input| (input.name, input.value)).collect(),
-        stdin: machine.spell_stdin(),
-        conditions,
-        allocation_failed: machine.allocation_failed,
-        stray_found_object,
-        steps: machine.user_steps,
+        stdin: machine.stdin().spell(),
+        conditions: mishaps.conditions(code, memory),
+        allocation_failed: mishaps.allocation_failed,
+        stray_found_object: mishaps.stray_found_object,
+        steps: stack.user_steps(),
     }
 }

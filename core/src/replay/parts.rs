@@ -1,7 +1,6 @@
 //! The way from a variable down to its elements and members, as C expressions.
 
-use super::names::ends_flexibly;
-use super::source_types::{CType, DEEPEST_TYPE, Parts};
+use super::source_types::{CType, DEEPEST_TYPE, Parts, ends_flexibly};
 use crate::ir::{DebugInfo, Member};
 use std::fmt::Display;
 

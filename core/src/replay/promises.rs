@@ -1,7 +1,10 @@
 //! What attributes and metadata promise. Inputs keep their promises; any other value that breaks one is poison.
 
-use super::machine::{Flow, Machine, end};
+use super::code::Code;
+use super::judge::Judge;
+use super::memory::{Kind, Memory};
 use super::number::Number;
+use super::outcome::{Flow, end};
 use super::value::{Provenance, Scalar};
 use crate::ir::{Attributes, Flags};
 use crate::options::{CheckKind, PoisonMode};
@@ -25,63 +28,67 @@ fn breach(leaf: &Scalar, promises: &Attributes, alignment: u64) -> Option<String
     }
 }
 
-impl Machine<'_> {
-    /// Ends the run if an input is not as promised.
-    pub fn keep_promises(&self, value: &[Scalar], promises: Option<&Attributes>) -> Flow {
-        let is_broken = |promises: &Attributes| {
-            let alignment = promises.alignment.unwrap_or(1);
-            value.iter().any(|leaf| breach(leaf, promises, alignment).is_some())
-        };
-        match promises.is_some_and(is_broken) {
-            true => end("an input is outside the range that its declaration promises"),
-            false => Ok(()),
-        }
+/// Ends the run if an input is not as promised.
+pub(super) fn keep_promises(value: &[Scalar], promises: Option<&Attributes>) -> Flow {
+    let is_broken = |promises: &Attributes| {
+        let alignment = promises.alignment.unwrap_or(1);
+        value.iter().any(|leaf| breach(leaf, promises, alignment).is_some())
+    };
+    match promises.is_some_and(is_broken) {
+        true => end("an input is outside the range that its declaration promises"),
+        false => Ok(()),
     }
+}
 
-    /// Poisons what breaks a promise, and fails if one of them forbids poison. `role` is as for `require_defined`.
-    pub fn hold_to(&mut self, value: &mut [Scalar], promises: [Option<&Attributes>; 2], role: &str) -> Flow {
-        for promises in promises.into_iter().flatten() {
-            let aligns = self.program.poison == PoisonMode::Deferred && promises.byval.is_none();
-            for leaf in value.iter_mut() {
-                let alignment = promises.alignment.filter(|_| aligns && leaf.provenance != Provenance::Outside);
-                if let Some(detail) = breach(leaf, promises, alignment.unwrap_or(1)) {
-                    self.spoil(leaf, CheckKind::Poison, || detail)?;
-                }
+/// Poisons what breaks a promise, and fails if one of them forbids poison. `role` is as for `require_defined`.
+pub(super) fn hold_to(judge: Judge, value: &mut [Scalar], promises: [Option<&Attributes>; 2], role: &str) -> Flow {
+    for promises in promises.into_iter().flatten() {
+        let aligns = judge.here.code.program.poison == PoisonMode::Deferred && promises.byval.is_none();
+        for leaf in value.iter_mut() {
+            let alignment = promises.alignment.filter(|_| aligns && leaf.provenance != Provenance::Outside);
+            if let Some(detail) = breach(leaf, promises, alignment.unwrap_or(1)) {
+                judge.spoil(leaf, CheckKind::Poison, || detail)?;
             }
         }
-        match promises.into_iter().flatten().any(|promises| promises.noundef) {
-            true => self.require_defined(value, role),
-            false => Ok(()),
-        }
     }
-
-    /// How a `getelementptr` breaks its flags, if it does. Each step is an index and the size of what it counts.
-    pub fn stray_step(&self, base: &Scalar, steps: &[(i64, u64)], flags: Flags) -> Option<String> {
-        let (memory, half) = (&self.state.memory, 1i128 << (self.module.types.pointer_width() - 1));
-        let distances = steps.iter().map(|&(index, stride)| i128::from(index) * i128::from(stride));
-        if distances.clone().any(|it| flags.nsw && !(-half..half).contains(&it) || flags.nuw && it < 0) {
-            return Some("the offset of a `getelementptr` wraps around".into());
-        }
-        let (start, size) = match base.object() {
-            Some(id) => (memory.signed_offset(id, base), memory[id].size),
-            None => base.is_null().then_some((0, 0))?,
-        };
-        let mut offsets = std::iter::once(0).chain(distances).scan(start, |offset, distance| {
-            *offset += distance;
-            Some(*offset)
-        });
-        let is_held = flags.inbounds && steps.iter().any(|step| step.0 != 0) && self.has_known_size(base);
-        let outside = offsets.find(|offset| is_held && !(0..=size.into()).contains(offset))?;
-        let object = base.object().map_or("null".into(), |id| self.names.object(&memory[id]));
-        Some(format!("an `inbounds` pointer is moved outside its object, to offset {outside} of {object}"))
+    match promises.into_iter().flatten().any(|promises| promises.noundef) {
+        true => judge.require_defined(value, role),
+        false => Ok(()),
     }
+}
 
-    fn has_known_size(&self, pointer: &Scalar) -> bool {
-        match pointer.object().map(|id| &self.state.memory[id].kind) {
-            Some(&super::memory::Kind::Global(id)) if self.module.globals[id].initialiser.is_none() => {
-                self.program.external_obstacle(id).is_none()
-            }
-            _ => true,
+/// How a `getelementptr` breaks its flags, if it does. Each step is an index and the size of what it counts.
+pub(super) fn stray_step(
+    code: &Code,
+    memory: &Memory,
+    base: &Scalar,
+    steps: &[(i64, u64)],
+    flags: Flags,
+) -> Option<String> {
+    let half = 1i128 << (code.module.types.pointer_width() - 1);
+    let distances = steps.iter().map(|&(index, stride)| i128::from(index) * i128::from(stride));
+    if distances.clone().any(|it| flags.nsw && !(-half..half).contains(&it) || flags.nuw && it < 0) {
+        return Some("the offset of a `getelementptr` wraps around".into());
+    }
+    let (start, size) = match base.object() {
+        Some(id) => (memory.signed_offset(id, base), memory[id].size),
+        None => base.is_null().then_some((0, 0))?,
+    };
+    let mut offsets = std::iter::once(0).chain(distances).scan(start, |offset, distance| {
+        *offset += distance;
+        Some(*offset)
+    });
+    let is_held = flags.inbounds && steps.iter().any(|step| step.0 != 0) && has_known_size(code, memory, base);
+    let outside = offsets.find(|offset| is_held && !(0..=size.into()).contains(offset))?;
+    let object = base.object().map_or("null".into(), |id| code.names.object(&memory[id]));
+    Some(format!("an `inbounds` pointer is moved outside its object, to offset {outside} of {object}"))
+}
+
+fn has_known_size(code: &Code, memory: &Memory, pointer: &Scalar) -> bool {
+    match pointer.object().map(|id| &memory[id].kind) {
+        Some(&Kind::Global(id)) if code.module.globals[id].initialiser.is_none() => {
+            code.program.external_obstacle(id).is_none()
         }
+        _ => true,
     }
 }

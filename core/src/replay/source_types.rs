@@ -244,3 +244,9 @@ impl Notation {
         Err(format!("{text} is not from {} to {}", Number::smallest(width, signed), Number::largest(width, signed)))
     }
 }
+
+/// Whether a struct's last member is an array that takes up whatever room follows.
+pub(super) fn ends_flexibly(debug: &DebugInfo, ty: CType) -> bool {
+    let Parts::Members([.., last]) = ty.parts(debug) else { return false };
+    matches!(CType::from(last.ty).parts(debug), Parts::Elements(_, None | Some(0)))
+}

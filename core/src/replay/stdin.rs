@@ -1,11 +1,11 @@
 //! The text of standard input, from what the models took of it. library/models/stdin.ll explains the sets.
 
 use super::float::Format;
-use super::machine::{Flow, Machine, unsupported};
+use super::here::Here;
 use super::number::Number;
-use super::reads::Role;
+use super::outcome::{Flow, unsupported};
+use super::text::string_literal;
 use super::value::Value;
-use crate::inputs::InputKey;
 use crate::ir::Call;
 
 #[derive(Default)]
@@ -25,8 +25,56 @@ impl Stdin {
         self.taken.iter().copied().chain(unread).collect()
     }
 
-    pub fn is_used(&self) -> bool {
-        !self.taken.is_empty() || self.next.is_some() || self.ended
+    /// All that the run takes, as a literal. `None` if it does not look.
+    pub fn spell(&self) -> Option<String> {
+        (!self.taken.is_empty() || self.next.is_some() || self.ended).then(|| string_literal(&self.text()))
+    }
+
+    /// Takes in what a model reports. The first argument is a letter, which says what the others are:
+    ///
+    /// | Letter | Others | Meaning |
+    /// |---|---|---|
+    /// | `n` | A set | It holds what comes next |
+    /// | `c` | A character or -1 | It is taken |
+    /// | `s` | A set and a count | So many of its bytes are taken |
+    /// | `b` | An input | Only its low byte is to be shown |
+    /// | `l` | An input and a text | It is listed under that name, unless it is 0 |
+    /// | That of a conversion | A number, a width or 0, and whether it stands for one out of range | It is taken |
+    pub fn follow(&mut self, here: Here, call: &Call, arguments: &[Value]) -> Flow {
+        let (letter, value) = (arguments[0][0].bits.low() as u8, &arguments[1][0]);
+        let count = arguments.get(2).map_or(0, |count| count[0].bits.low() as usize);
+        match letter {
+            b'n' => self.next = Some(value.bits.clone()),
+            b'c' => match u8::try_from(value.bits.low()) {
+                Ok(byte) => self.take([byte]),
+                Err(_) => (self.ended, self.next) = (true, None),
+            },
+            b's' => {
+                let first = pick(|byte| holds(&value.bits, byte) && self.allows(byte));
+                let rest = pick(|byte| holds(&value.bits, byte));
+                self.take(first.into_iter().chain(rest.into_iter().cycle()).take(count));
+            }
+            b'b' | b'l' => {}
+            _ => {
+                let ty = here.type_of(call.arguments[1].0);
+                let out_of_range = arguments[3][0].bits.bit(0);
+                let spellings = match letter {
+                    b'f' => float_spellings(Format::of(here.types(), ty)?, &value.bits, out_of_range),
+                    _ if out_of_range => {
+                        vec![format!("{}0{}", if value.bits.bit(0) { "" } else { "-" }, "7".repeat(24))]
+                    }
+                    _ => integer_spellings(letter, &value.bits, here.code.width(ty), count),
+                };
+                // The models do not tie a number to the byte that was seen before it, nor a float to its width.
+                let signed = spellings.into_iter().flat_map(|it| [it.clone(), format!("+{it}")]);
+                let mut padded = signed.filter(|it| !it.starts_with("+-")).filter_map(|it| pad(it, count, letter));
+                match padded.find(|it| self.allows(it.as_bytes()[0])) {
+                    Some(text) => self.take(text.into_bytes()),
+                    None => return unsupported("a number for `scanf` that cannot be typed at this place in the input"),
+                }
+            }
+        }
+        Ok(())
     }
 
     fn allows(&self, byte: u8) -> bool {
@@ -47,72 +95,6 @@ fn holds(set: &Number, byte: u8) -> bool {
 /// The most readable byte that will do. A digit comes before a sign, because it is a whole number by itself.
 fn pick(will_do: impl Fn(u8) -> bool) -> Option<u8> {
     b"x1\n -".iter().copied().chain(b'!'..=u8::MAX).chain(0..b'!').find(|&byte| will_do(byte))
-}
-
-impl Machine<'_> {
-    /// The first argument is a letter, which says what the others are:
-    ///
-    /// | Letter | Others | Meaning |
-    /// |---|---|---|
-    /// | `n` | A set | It holds what comes next |
-    /// | `c` | A character or -1 | It is taken |
-    /// | `s` | A set and a count | So many of its bytes are taken |
-    /// | `b` | An input | Only its low byte is to be shown |
-    /// | `l` | An input and a text | It is listed under that name, unless it is 0 |
-    /// | That of a conversion | A number, a width or 0, and whether it stands for one out of range | It is taken |
-    pub fn typed(&mut self, call: &Call, arguments: &[Value]) -> Flow {
-        let (letter, value) = (arguments[0][0].bits.low() as u8, &arguments[1][0]);
-        let count = arguments.get(2).map_or(0, |count| count[0].bits.low() as usize);
-        self.give_role(letter, arguments);
-        let stdin = &mut self.stdin;
-        match letter {
-            b'n' => stdin.next = Some(value.bits.clone()),
-            b'c' => match u8::try_from(value.bits.low()) {
-                Ok(byte) => stdin.take([byte]),
-                Err(_) => (stdin.ended, stdin.next) = (true, None),
-            },
-            b's' => {
-                let first = pick(|byte| holds(&value.bits, byte) && stdin.allows(byte));
-                let rest = pick(|byte| holds(&value.bits, byte));
-                stdin.take(first.into_iter().chain(rest.into_iter().cycle()).take(count));
-            }
-            b'b' | b'l' => {}
-            _ => {
-                let ty = self.type_of(call.arguments[1].0);
-                let out_of_range = arguments[3][0].bits.bit(0);
-                let spellings = match letter {
-                    b'f' => float_spellings(Format::of(&self.module.types, ty)?, &value.bits, out_of_range),
-                    _ if out_of_range => {
-                        vec![format!("{}0{}", if value.bits.bit(0) { "" } else { "-" }, "7".repeat(24))]
-                    }
-                    _ => integer_spellings(letter, &value.bits, self.width(ty), count),
-                };
-                // The models do not tie a number to the byte that was seen before it, nor a float to its width.
-                let signed = spellings.into_iter().flat_map(|it| [it.clone(), format!("+{it}")]);
-                let mut padded = signed.filter(|it| !it.starts_with("+-")).filter_map(|it| pad(it, count, letter));
-                match padded.find(|it| self.stdin.allows(it.as_bytes()[0])) {
-                    Some(text) => self.stdin.take(text.into_bytes()),
-                    None => return unsupported("a number for `scanf` that cannot be typed at this place in the input"),
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn give_role(&mut self, letter: u8, arguments: &[Value]) {
-        let value = &arguments[1][0];
-        let event = (letter == b'l' && !value.bits.is_zero()).then(|| self.text_at(&arguments[2][0])).flatten();
-        let Some(read) = self.reads.of(value).filter(|read| matches!(read.key, InputKey::Result { .. })) else {
-            return;
-        };
-        match (letter, &read.role) {
-            (b'b', _) => (read.width, read.role) = (8, Role::InText { is_taken: false }),
-            (b'c', Role::InText { .. }) => read.role = Role::InText { is_taken: true },
-            (b'c', _) => read.role = Role::Character,
-            (b'l', _) => read.role = event.map_or(Role::Hidden, |what| Role::Named(what.into())),
-            _ => {}
-        }
-    }
 }
 
 /// A negative number wraps round for an unsigned conversion, and a large one for a signed conversion.

@@ -13,14 +13,14 @@ pub(super) fn is_printable(byte: u8) -> bool {
 }
 
 pub(super) fn string_literal(bytes: &[u8]) -> String {
-    literal(bytes, '"')
+    in_quotes(bytes, '"')
 }
 
 pub(super) fn character_literal(byte: u8) -> String {
-    literal(&[byte], '\'')
+    in_quotes(&[byte], '\'')
 }
 
-fn literal(bytes: &[u8], quote: char) -> String {
+fn in_quotes(bytes: &[u8], quote: char) -> String {
     let mut text = String::from(quote);
     for (index, &byte) in bytes.iter().enumerate() {
         // A hexadecimal escape would swallow a digit that follows; an octal one ends after three.

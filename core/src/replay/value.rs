@@ -1,11 +1,16 @@
 //! The values of registers, and how the scalars of a type lie in memory.
 
-use super::memory::ObjectId;
 use super::number::Number;
+use crate::id::id_type;
 use crate::ir::{InstructionId, Type, TypeId, Types};
 use crate::options::CheckKind;
 use smallvec::{SmallVec, smallvec};
 use std::rc::Rc;
+
+id_type!(
+    /// The functions come first, then the globals, both in the module's order.
+    ObjectId
+);
 
 /// The leaves of a value, depth first.
 pub(super) type Value = SmallVec<[Scalar; 1]>;

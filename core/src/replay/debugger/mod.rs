@@ -1,21 +1,20 @@
 //! The debugger of a counterexample: it records the run, visits any step of it, and runs it again with other inputs.
 
-mod cells;
 mod editing;
 mod picture;
 mod recording;
 mod samples;
-mod scattered;
 mod steps;
 #[cfg(test)]
 mod tests;
 pub mod view;
 
 use super::contents::Cause;
+use super::counters::fails_at;
 use super::description::{Described, Form, Medium};
 use super::machine::Machine;
 use super::names::Names;
-use super::{Outcome, fails_at};
+use super::outcome::Outcome;
 use crate::host::Host;
 use crate::inputs::{InputKey, Inputs, Site};
 use crate::library::{Builtin, Program};
@@ -145,10 +144,13 @@ impl Debugger {
             _ => recording.go(&mut machine, step, Motion::Back, stride),
         };
         recording.visit(&mut machine, since);
-        let before = machine.state.clone();
+        let before = machine.state().clone();
         recording.visit(&mut machine, step);
-        machine.offence = recording.offence.clone().filter(|_| step + 1 == recording.step_count);
-        Some(Picture::new(&machine, &before, &recording.inputs, opened).draw(step as u32, stride))
+        let offence = recording.offence.as_ref().filter(|_| step + 1 == recording.step_count);
+        Some(
+            Picture::new(machine.speller(), machine.state(), &before, offence, &recording.inputs, opened)
+                .draw(step as u32, stride),
+        )
     }
 
     /// At most `most` results of the instructions on some lines of the IR, which are sorted.
@@ -162,9 +164,10 @@ impl Debugger {
 fn record(program: &Program, inputs: &mut Inputs, options: &Options, host: &dyn Host) -> Recording {
     let mut machine = Machine::new(program, inputs, options);
     let recording = Recording::of(&mut machine, host);
-    for read in std::mem::take(&mut machine.reads.list) {
-        let InputKey::Byte { site, offset } = read.key else { continue };
-        for offset in offset..offset + u64::from(read.width / 8) {
+    let reads: Vec<_> = machine.reads().list().iter().map(|read| (read.key, read.width)).collect();
+    for (key, width) in reads {
+        let InputKey::Byte { site, offset } = key else { continue };
+        for offset in offset..offset + u64::from(width / 8) {
             inputs.values.entry(InputKey::Byte { site, offset }).or_default();
         }
     }

@@ -3,13 +3,14 @@
 //! The steps are cut into pages. Of most pages only a summary is kept, and of some the state at their start. A page is
 //! opened by running to it from the nearest such state.
 
-use super::steps::{Arrival, LineTracker, Step};
+use super::steps::{Arrival, LineTracker, UserStep, run_to, run_to_next_step};
 use super::view::{Motion, Stride};
 use crate::host::Host;
 use crate::ir::InstructionId;
-use crate::replay::Outcome;
-use crate::replay::description::Described;
-use crate::replay::machine::{Machine, Offence, State};
+use crate::replay::counters::counters_at;
+use crate::replay::description::{Described, described_inputs};
+use crate::replay::machine::{Machine, State};
+use crate::replay::outcome::{Offence, Outcome};
 use std::ops::Range;
 
 const STEPS_IN_A_PAGE: usize = 1 << 13;
@@ -51,21 +52,21 @@ struct Start {
 struct OpenPage {
     number: usize,
     start: Start,
-    steps: Vec<Step>,
+    steps: Vec<UserStep>,
 }
 
 impl Recording {
     pub fn of(machine: &mut Machine, host: &dyn Host) -> Self {
         let (mut pages, mut interval, mut lines) = (Vec::<Page>::new(), 1, LineTracker::default());
-        let mut last_pages = vec![usize::MAX; machine.module.instructions.len()];
+        let mut last_pages = vec![usize::MAX; machine.code.module.instructions.len()];
         let outcome = loop {
             if let Err(outcome) = machine.may_go_on(host) {
                 break *outcome;
             }
             if !machine.in_library() {
-                let number = machine.user_steps / STEPS_IN_A_PAGE;
+                let number = machine.state().stack.user_steps() / STEPS_IN_A_PAGE;
                 if number == pages.len() {
-                    let start = || Box::new(Start { state: machine.state.clone(), lines: lines.clone() });
+                    let start = || Box::new(Start { state: machine.state().clone(), lines: lines.clone() });
                     let start = number.is_multiple_of(interval).then(start);
                     pages.push(Page { shallowest: u32::MAX, instructions: vec![], start });
                     interval = thin_out(&mut pages, interval);
@@ -75,21 +76,22 @@ impl Recording {
                 if std::mem::replace(&mut last_pages[step.instruction.index()], number) != number {
                     page.instructions.push(step.instruction);
                 }
-                machine.user_steps += 1;
+                machine.count_user_step();
             }
             if let Err(outcome) = machine.step_and_bind() {
                 break *outcome;
             }
         };
+        let (code, State { stack, memory, .. }) = (&machine.code, machine.state());
         Self {
-            step_count: machine.user_steps,
+            step_count: stack.user_steps(),
             pages,
             open: vec![],
-            offence: machine.offence.take(),
-            inputs: machine.described_inputs(),
-            stdin: machine.spell_stdin(),
-            conditions: machine.conditions(),
-            counters: machine.counters_at(&outcome),
+            offence: machine.offence().cloned(),
+            inputs: described_inputs(code, machine.reads()),
+            stdin: machine.stdin().spell(),
+            conditions: machine.mishaps().conditions(code, memory),
+            counters: counters_at(code, stack, memory, &outcome),
             outcome,
         }
     }
@@ -124,12 +126,12 @@ impl Recording {
         let mut lines = start.lines.clone();
         for number in first..=last {
             let is_wanted = number + 1 >= last && self.open.iter().all(|page| page.number != number);
-            let start = is_wanted.then(|| Start { state: machine.state.clone(), lines: lines.clone() });
+            let start = is_wanted.then(|| Start { state: machine.state().clone(), lines: lines.clone() });
             let mut steps = Vec::new();
             for index in self.steps_in(number) {
                 steps.push(lines.arrive(machine));
                 if index + 1 < self.step_count {
-                    machine.run_to_next_step();
+                    run_to_next_step(machine);
                 }
             }
             self.open.extend(start.map(|start| OpenPage { number, start, steps }));
@@ -141,7 +143,7 @@ impl Recording {
         page * STEPS_IN_A_PAGE..self.step_count.min((page + 1) * STEPS_IN_A_PAGE)
     }
 
-    pub fn step(&mut self, machine: &mut Machine, index: usize) -> Step {
+    pub fn step(&mut self, machine: &mut Machine, index: usize) -> UserStep {
         self.page(machine, index / STEPS_IN_A_PAGE).steps[index % STEPS_IN_A_PAGE]
     }
 
@@ -149,10 +151,10 @@ impl Recording {
     pub fn visit(&mut self, machine: &mut Machine, index: usize) {
         let page = self.page(machine, index / STEPS_IN_A_PAGE);
         let time = page.steps[index % STEPS_IN_A_PAGE].time as usize;
-        if !(page.start.state.steps..=time).contains(&machine.state.steps) {
+        if !(page.start.state.stack.steps()..=time).contains(&machine.state().stack.steps()) {
             machine.restore(&page.start.state);
         }
-        machine.run_to(time);
+        run_to(machine, time);
     }
 
     /// The first or the last step of a range that is wanted. Only the pages that `may_hold` one are opened.
@@ -162,7 +164,7 @@ impl Recording {
         mut range: Range<usize>,
         backwards: bool,
         may_hold: &dyn Fn(&Page) -> bool,
-        wanted: &dyn Fn(&Step) -> bool,
+        wanted: &dyn Fn(&UserStep) -> bool,
     ) -> Option<usize> {
         while !range.is_empty() {
             let number = if backwards { range.end - 1 } else { range.start } / STEPS_IN_A_PAGE;
@@ -207,7 +209,7 @@ impl Recording {
         let passes_calls = matches!(motion, Motion::Over | Motion::BackOver | Motion::Out);
         let depth = if passes_calls { self.step(machine, from).depth } else { u32::MAX };
         let deepest = depth.saturating_sub((motion == Motion::Out).into());
-        let stops = |step: &Step| match stride {
+        let stops = |step: &UserStep| match stride {
             _ if step.depth > deepest => false,
             Stride::Line if step.depth == depth => step.arrival == Arrival::NewLine,
             Stride::Line if motion != Motion::Out => step.arrival != Arrival::SameLine,
@@ -234,12 +236,6 @@ impl State {
         /// So many shared objects or frames take the room of one run.
         const SHARED: usize = 16;
         let runs: usize = self.memory.iter().map(|(_, object)| object.contents.run_count()).sum();
-        runs + (self.memory.count() + self.callers.len()) / SHARED
-    }
-}
-
-impl Machine<'_> {
-    fn restore(&mut self, state: &State) {
-        (self.state, self.reads, self.stdin) = (state.clone(), Default::default(), Default::default());
+        runs + (self.memory.count() + self.stack.depth()) / SHARED
     }
 }

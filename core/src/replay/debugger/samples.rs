@@ -11,7 +11,7 @@ const LONGEST_NAME: usize = 48;
 /// The results of the instructions on some lines of the IR, which are sorted. If there are more than `most`, the first
 /// and the last of them.
 pub(super) fn samples(recording: &mut Recording, machine: &mut Machine, ir_lines: &[u32], most: usize) -> Vec<Sample> {
-    let module = machine.module;
+    let module = machine.code.module;
     let is_selected = |id: InstructionId| ir_lines.binary_search(&module.instructions[id].span.line).is_ok();
     let is_wanted = |id: InstructionId| {
         is_selected(id)
@@ -54,7 +54,7 @@ fn widened(module: &Module, id: InstructionId) -> Option<InstructionId> {
 
 /// A call has its result only once it has returned; an instruction that fails never has one.
 fn sample(recording: &mut Recording, machine: &mut Machine, step: usize) -> Option<Sample> {
-    let (module, id) = (machine.module, recording.step(machine, step).instruction);
+    let (module, id) = (machine.code.module, recording.step(machine, step).instruction);
     let done = recording.go(machine, step, Motion::Over, Stride::Instruction);
     if recording.step(machine, done).instruction.0 != id.0 + 1 {
         return None;
@@ -63,7 +63,7 @@ fn sample(recording: &mut Recording, machine: &mut Machine, step: usize) -> Opti
     let (instruction, debug) = (&module.instructions[id], &module.debug);
     let (register, function) = (instruction.result?, &module.functions[instruction.function]);
     let (value, expressions) =
-        (&machine.state.frame.registers[register.index()], machine.names.expressions(instruction.function));
+        (&machine.frame().registers[register.index()], machine.code.names.expressions(instruction.function));
     let expression = expressions.of(Operand::Register(register));
     let name = match expression.text().filter(|text| text.len() <= LONGEST_NAME) {
         _ if function.subprogram.is_none() => format!("%{}", function.registers[register].name),
@@ -74,14 +74,14 @@ fn sample(recording: &mut Recording, machine: &mut Machine, step: usize) -> Opti
             let guessed = Notation::of(&module.types, instruction.ty)
                 .with_sign(expressions.is_signed(Operand::Register(register)));
             let pointee = expression.ty.and_then(|ty| CType::from(ty.pointee(debug)?).size(debug));
-            machine.spell_scalar(
+            machine.speller().spell_scalar(
                 scalar,
                 expression.ty.and_then(|ty| ty.notation(debug)).unwrap_or(guessed),
                 width,
                 pointee,
             )
         }
-        _ => machine.spell_value(value, instruction.ty),
+        _ => machine.speller().spell_value(value, instruction.ty),
     };
     Some(Sample { step: step as u32, ir_line: instruction.span.line, name, value, follows_gap: false })
 }

@@ -112,7 +112,7 @@ impl<'a> Expressions<'_, 'a> {
 
     fn constant(self, operand: Operand, signed: Option<bool>) -> Option<Expression> {
         let (module, ty) = (self.module, self.module.type_of(self.function, operand));
-        let text = match (self.literal(operand), module.direct_callee(operand)) {
+        let text = match (self.constant_bits(operand), module.direct_callee(operand)) {
             (Some(bits), _) => Notation::of(&module.types, ty).with_sign(signed).write(
                 &module.debug,
                 &bits,
@@ -124,7 +124,7 @@ impl<'a> Expressions<'_, 'a> {
         Some(Expression::plain(text))
     }
 
-    fn literal(self, operand: Operand) -> Option<Number> {
+    fn constant_bits(self, operand: Operand) -> Option<Number> {
         let Operand::Constant(id) = operand else { return None };
         match &self.module.constants[id].kind {
             ConstantKind::Bits(bits) => Some(bits.into()),
@@ -142,11 +142,13 @@ impl<'a> Expressions<'_, 'a> {
                 self.stored_at(base, element)?
             }
             Operation::Alloca { .. } | Operation::GetElementPtr { .. } => self.address(operand)?,
-            Operation::Binary { op: BinaryOp::Sub, flags, left, right } if self.literal(left) == Some(Number::ZERO) => {
+            Operation::Binary { op: BinaryOp::Sub, flags, left, right }
+                if self.constant_bits(left) == Some(Number::ZERO) =>
+            {
                 Expression { signed: Some(flags.nsw), ..self.unary("-", right) }
             }
             Operation::Binary { op: BinaryOp::Xor, left, right, .. }
-                if self.literal(right) == Some(Number::largest(module.types.scalar_width(ty)?, false)) =>
+                if self.constant_bits(right) == Some(Number::largest(module.types.scalar_width(ty)?, false)) =>
             {
                 self.unary(if module.types[ty] == Type::Int(1) { "!" } else { "~" }, left)
             }
@@ -199,7 +201,7 @@ impl<'a> Expressions<'_, 'a> {
                 *expression = self.with_sign(operand, signed);
             }
         }
-        let text = match (symbol, self.literal(right)) {
+        let text = match (symbol, self.constant_bits(right)) {
             // `i--` adds -1, whatever its sign.
             ("+", Some(_)) if self.of(right).text == "-1" => format!("{} - 1", first.operand_of(precedence)),
             _ => format!("{} {symbol} {}", first.operand_of(precedence), second.operand_of(precedence + 1)),

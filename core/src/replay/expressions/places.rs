@@ -28,7 +28,7 @@ impl Expressions<'_, '_> {
 
     /// The type that an index of a `getelementptr` leads to, and its offset if the index is constant.
     fn member(self, ty: TypeId, index: Operand) -> (TypeId, u64) {
-        self.module.types.member(ty, self.literal(index).map_or(0, |index| index.low()))
+        self.module.types.member(ty, self.constant_bits(index).map_or(0, |index| index.low()))
     }
 
     fn pointee(self, pointer: Operand) -> Option<Part> {
@@ -50,7 +50,7 @@ impl Expressions<'_, '_> {
                     let (next, offset) = if position == 0 { (ty, 0) } else { self.member(ty, index) };
                     let (stride, text) = (module.types.allocation_size(next), inner.of(index).text);
                     let beside = part.beside(debug, &text, stride).filter(|_| position == 0 && text != "0");
-                    part = match (beside, self.literal(index)) {
+                    part = match (beside, self.constant_bits(index)) {
                         (Some(beside), _) => beside,
                         (_, Some(count)) if position == 0 => {
                             part.at(count.low().wrapping_mul(stride)).in_neighbour(debug)

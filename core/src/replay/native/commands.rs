@@ -73,7 +73,7 @@ impl Writer<'_, '_> {
 
     /// Of what the program calls with none, with the types that it was checked with.
     fn declarations(&self) -> Vec<String> {
-        let module = self.machine.module;
+        let module = self.machine.code.module;
         // A header that the build does not know may have one.
         let has_prototype = |name| module.function_named(name).is_some_and(|id| !module.functions[id].variadic);
         let inputs = self.build.undeclared_inputs().filter(|(name, _)| !has_prototype(name));
@@ -85,12 +85,12 @@ impl Writer<'_, '_> {
     fn must_keep_calls(&self) -> bool {
         let fails_in_library = self.machine.in_library() && self.sanitizes_addresses() && !self.leaves_member();
         let is_own = |it: &Function| it.has_body() && !it.library && is_library_function(&it.name);
-        fails_in_library || !self.wrapped.is_empty() || self.machine.module.functions.iter().any(is_own)
+        fails_in_library || !self.wrapped.is_empty() || self.machine.code.module.functions.iter().any(is_own)
     }
 
     pub(super) fn target(&self) -> Option<Target> {
-        let triple = &self.machine.module.triple;
-        if triple.is_empty() { Some(self.machine.options.target) } else { Target::of_triple(triple) }
+        let triple = &self.machine.code.module.triple;
+        if triple.is_empty() { Some(self.machine.code.options.target) } else { Target::of_triple(triple) }
     }
 
     fn compiler_and_flags(&self) -> String {
@@ -119,7 +119,7 @@ impl Writer<'_, '_> {
     }
 
     fn linker_flags(&self) -> Vec<String> {
-        let module = self.machine.module;
+        let module = self.machine.code.module;
         let has_float = |it: &Function| {
             let mut types = it.registers.iter().map(|parameter| parameter.ty).chain([it.result]);
             !it.has_body() && types.any(|ty| matches!(module.types[ty], Type::Float(_)))

@@ -5,16 +5,14 @@ use crate::inputs::InputKey;
 use crate::ir::{BinaryOp, CastOp, ConstantKind, Instruction, InstructionId, Operand, Operation, Type};
 use crate::library::Builtin;
 use crate::options::{CheckKind, Target};
-use crate::replay::Outcome;
-use crate::replay::memory::{Kind, Life, Object, ObjectId};
+use crate::replay::memory::{Kind, Life, Object};
+use crate::replay::outcome::Outcome;
 use crate::replay::source_types::Notation;
-use crate::replay::value::Scalar;
+use crate::replay::value::{ObjectId, Scalar};
 use itertools::Itertools;
 
 /// The least that the address sanitizer guards beside an object, in bytes.
 const GUARDED: i128 = 12;
-/// The machine lists no more.
-const MOST_INPUTS: usize = 200_000;
 const LARGEST_KEPT_LOCAL: u64 = 1 << 15;
 const LARGEST_SURE_BLOCK: u64 = 1 << 30;
 /// The models whose accesses the address sanitizer checks in full.
@@ -24,11 +22,11 @@ const INTERCEPTED: &str = "memchr memcmp memcpy memmove memset strcat strchr str
 impl<'a> Writer<'_, 'a> {
     /// Sentences on what the commands need, or why they cannot work.
     pub(super) fn obstacles(&self) -> Vec<&'static str> {
-        let entry = &self.machine.module.functions[self.machine.program.entry];
+        let entry = &self.machine.code.module.functions[self.machine.code.program.entry];
         let obstacles = [
             (self.is_for_32_bits(), "The commands need the 32-bit C library, which Debian has in `gcc-multilib`."),
             (
-                self.build.is_ir() && self.machine.module.compiler.is_some(),
+                self.build.is_ir() && self.machine.code.module.compiler.is_some(),
                 "The commands need a clang whose LLVM is as new as that of the compiler that wrote the IR.",
             ),
             (
@@ -42,10 +40,10 @@ impl<'a> Writer<'_, 'a> {
     pub(super) fn doubts(&self) -> Vec<&'static str> {
         let Outcome::Failed(failure) = &self.outcome else { return vec!["No check fails with these inputs"] };
         let machine = self.machine;
-        let is_set = |key| machine.input_bits(key, 1).bit(0);
+        let is_set = |key| machine.reads().bits(key, 1).bit(0);
         let ran = |test: &dyn Fn(InstructionId) -> bool| self.seen.instructions.iter().any(|&id| test(id));
         let arranged = self.supplied.iter().filter(|&&key| matches!(key, InputKey::Mishap(_)) && is_set(key)).count();
-        let is_address = |bits| machine.state.memory.resolve(Scalar::plain(bits)).object().is_some();
+        let is_address = |bits| machine.state().memory.resolve(Scalar::plain(bits)).object().is_some();
         let is_large = |size| size > LARGEST_SURE_BLOCK;
         let general = [
             (
@@ -53,23 +51,25 @@ impl<'a> Writer<'_, 'a> {
                 "The commands do not build for the target that was checked",
             ),
             (
-                machine.mishaps.len() > arranged + self.seen.entry.as_ref().map_or(0, |call| call.aliases),
+                machine.mishaps().count() > arranged + self.seen.entry.as_ref().map_or(0, |call| call.aliases),
                 "The test cannot make all of the failure's conditions happen",
             ),
             (
-                machine.inputs.values.keys().any(|key| matches!(key, InputKey::Address(_)))
+                machine.reads().inputs().values.keys().any(|key| matches!(key, InputKey::Address(_)))
                     || ran(&|id| self.takes_address(id))
-                    || self.reads().any(|it| it.notation == Notation::Pointer && is_address(machine.bits_of(it))),
+                    || self
+                        .reads()
+                        .any(|it| it.notation == Notation::Pointer && is_address(machine.reads().bits_of(it))),
                 "The program looks at addresses, which the test cannot set",
             ),
             (
-                self.reads().any(|it| Some(it.key) == choice_of_libc(machine.program) && !is_set(it.key)),
+                self.reads().any(|it| Some(it.key) == choice_of_libc(machine.code.program) && !is_set(it.key)),
                 "The failure needs a result that musl gives and glibc does not",
             ),
-            (machine.reads.list.len() >= MOST_INPUTS, "The test holds only the first 200,000 inputs"),
-            (machine.stdin.resumed, "The input goes on after its end, as only a terminal's does"),
+            (machine.reads().is_full(), "The test holds only the first 200,000 inputs"),
+            (machine.stdin().resumed, "The input goes on after its end, as only a terminal's does"),
             (
-                machine.state.memory.iter().any(|(_, it)| matches!(it.kind, Kind::Heap { .. }) && is_large(it.size)),
+                machine.state().memory.iter().any(|(_, it)| matches!(it.kind, Kind::Heap { .. }) && is_large(it.size)),
                 "The run gets a block of more than 1 GB, which may be refused",
             ),
             (
@@ -94,9 +94,10 @@ impl<'a> Writer<'_, 'a> {
 
     fn doubt_of_failure(&self, kind: CheckKind, id: InstructionId) -> Option<&'static str> {
         use CheckKind::*;
-        let by_copy = self.machine.offence.is_some();
-        let callee = self.machine.names.callee(id).filter(|&it| !self.machine.module.functions[it].has_body());
-        let builtin = callee.and_then(|it| self.machine.program.builtin(it));
+        let by_copy = self.machine.offence().is_some();
+        let callee =
+            self.machine.code.names.callee(id).filter(|&it| !self.machine.code.module.functions[it].has_body());
+        let builtin = callee.and_then(|it| self.machine.code.program.builtin(it));
         let calls_stub =
             kind != Poison && matches!(builtin, Some(Builtin::Assert | Builtin::Fail(_) | Builtin::Sanitizer(_)));
         Some(match kind {
@@ -120,7 +121,7 @@ impl<'a> Writer<'_, 'a> {
 
     fn doubt_of_access(&self, id: InstructionId) -> Option<&'static str> {
         let machine = self.machine;
-        let Some(offence) = &machine.offence else {
+        let Some(offence) = machine.offence() else {
             return Some(match self.leaves_member() {
                 true => "Only some of glibc's fortified functions keep to a member array, and no sanitizer does",
                 false => "No sanitizer is sure to see this access",
@@ -142,11 +143,11 @@ impl<'a> Writer<'_, 'a> {
         if in_library && !self.is_intercepted() {
             return Some("The address sanitizer does not check all that this function touches");
         }
-        if in_library && machine.stdin.text().contains(&0) {
+        if in_library && machine.stdin().text().contains(&0) {
             return Some("The address sanitizer does not check input past a zero byte");
         }
         let (object, offset) =
-            (&machine.state.memory[object_id], machine.state.memory.signed_offset(object_id, &offence.pointer));
+            (&machine.state().memory[object_id], machine.state().memory.signed_offset(object_id, &offence.pointer));
         let (size, is_global) = (i128::from(object.size), matches!(object.kind, Kind::Global(_)));
         let is_inside = offset >= 0 && offset + i128::from(offence.size) <= size;
         let is_near = (if is_global { 0 } else { -GUARDED }..size + GUARDED).contains(&offset) && size > 0;
@@ -161,16 +162,16 @@ impl<'a> Writer<'_, 'a> {
             }
             _ if is_near && !is_inside || !in_library && self.has_checked_subscript(id) => None,
             _ if !is_inside => Some("The access misses the bytes that the address sanitizer guards"),
-            _ if matches!(object.kind, Kind::Global(it) if machine.module.globals[it].constant) => None,
+            _ if matches!(object.kind, Kind::Global(it) if machine.code.module.globals[it].constant) => None,
             _ => Some("The access stays inside a live object, where no sanitizer is sure to see it"),
         }
     }
 
     /// The object of the failure, if it is a local of a function that has returned.
     pub(super) fn returned_local(&self) -> Option<ObjectId> {
-        let state = &self.machine.state;
-        let id = self.machine.offence.as_ref()?.pointer.object()?;
-        let is_in_frame = state.frames().any(|frame| frame.locals.iter().any(|&(local, _)| local == id));
+        let state = self.machine.state();
+        let id = self.machine.offence()?.pointer.object()?;
+        let is_in_frame = state.stack.frames().any(|frame| frame.locals.iter().any(|&(local, _)| local == id));
         let object = &state.memory[id];
         (matches!(object.kind, Kind::Local(..)) && object.life != Life::Alive && !is_in_frame).then_some(id)
     }
@@ -178,7 +179,7 @@ impl<'a> Writer<'_, 'a> {
     /// The address sanitizer keeps the locals of a fixed size, if their frame is small.
     fn is_kept_after_return(&self, object: &Object) -> bool {
         let Kind::Local(function, register) = object.kind else { return false };
-        let made = self.machine.module.functions[function].registers[register].definition.map(|id| self.at(id));
+        let made = self.machine.code.module.functions[function].registers[register].definition.map(|id| self.at(id));
         object.size <= LARGEST_KEPT_LOCAL
             && made.is_some_and(|it| matches!(it.operation, Operation::Alloca { count: None, .. }))
     }
@@ -189,7 +190,7 @@ impl<'a> Writer<'_, 'a> {
 
     /// The sanitizers check a subscript, but take the last member of a struct to be flexible.
     fn has_checked_subscript(&self, id: InstructionId) -> bool {
-        let (instruction, module) = (self.at(id), self.machine.module);
+        let (instruction, module) = (self.at(id), self.machine.code.module);
         let (Operation::Load { pointer, .. } | Operation::Store { pointer, .. }) = instruction.operation else {
             return false;
         };
@@ -202,7 +203,7 @@ impl<'a> Writer<'_, 'a> {
             std::iter::successors(self.source(instruction, pointer), |it| base(it)).take(16).collect();
         let through_pointer =
             path.last().is_some_and(|it| !is_array(it) && !matches!(it.operation, Operation::Alloca { .. }));
-        self.machine.program.analysis(instruction.function).subscripts.contains_key(&id) && !through_pointer
+        self.machine.code.program.analysis(instruction.function).subscripts.contains_key(&id) && !through_pointer
     }
 
     /// Even without optimising, gcc folds constants, drops unused values, narrows, and moves terms across comparisons.
@@ -228,7 +229,7 @@ impl<'a> Writer<'_, 'a> {
 
     /// Optimised IR no longer shows expressions, so any two inputs from one line may be in one.
     fn may_reorder_optimised_inputs(&self) -> bool {
-        let (module, locations) = (self.machine.module, &self.machine.module.debug.locations);
+        let (module, locations) = (self.machine.code.module, &self.machine.code.module.debug.locations);
         let calls = self.reads().filter(|it| it.callee.is_some()).filter_map(|it| Some(self.at(it.user?.instruction)));
         let places = calls.filter(|call| !module.functions[call.function].optnone).filter_map(|call| {
             let outermost = std::iter::successors(call.location, |&it| locations[it].inlined_at).last()?;
@@ -238,10 +239,10 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn uses_difference(&self, id: InstructionId) -> bool {
-        let callee = self.machine.names.callee(id).map(|it| &self.machine.module.functions[it]);
+        let callee = self.machine.code.names.callee(id).map(|it| &self.machine.code.module.functions[it]);
         let tests_sign = |user: &Instruction| match user.operation {
             Operation::Compare { right: Operand::Constant(right), .. } => {
-                matches!(&self.machine.module.constants[right].kind, ConstantKind::Bits(bits) if bits.bits() == 0)
+                matches!(&self.machine.code.module.constants[right].kind, ConstantKind::Bits(bits) if bits.bits() == 0)
             }
             _ => false,
         };
@@ -249,18 +250,18 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn at(&self, id: InstructionId) -> &'a Instruction {
-        &self.machine.module.instructions[id]
+        &self.machine.code.module.instructions[id]
     }
 
     /// The instruction that gives an operand of another.
     fn source(&self, user: &Instruction, operand: Operand) -> Option<&'a Instruction> {
         let Operand::Register(register) = operand else { return None };
-        Some(self.at(self.machine.module.functions[user.function].registers[register].definition?))
+        Some(self.at(self.machine.code.module.functions[user.function].registers[register].definition?))
     }
 
     fn users(&self, id: InstructionId) -> impl Iterator<Item = &'a Instruction> {
         let Instruction { function, result, .. } = *self.at(id);
-        let instructions = self.machine.module.functions[function].instructions().map(|id| self.at(id));
+        let instructions = self.machine.code.module.functions[function].instructions().map(|id| self.at(id));
         instructions
             .filter(move |it| result.is_some_and(|result| it.operation.operands().contains(&Operand::Register(result))))
     }

@@ -7,10 +7,10 @@ use crate::inputs::{InputKey, ScopeId, Site};
 use crate::ir::{Function, FunctionId, TypeId};
 use crate::library::Builtin;
 use crate::options::CheckKind;
-use crate::replay::machine::Machine;
-use crate::replay::memory::{Kind, ObjectId};
+use crate::replay::code::Code;
+use crate::replay::memory::Kind;
 use crate::replay::reads::Read;
-use crate::replay::value::Scalar;
+use crate::replay::value::{ObjectId, Scalar};
 use itertools::Itertools;
 
 /// The start-up code stores values in no larger object, in bytes.
@@ -23,7 +23,7 @@ impl<'m> Writer<'m, '_> {
 
     /// The functions whose call is the failure, whatever their bodies do.
     pub(super) fn error_functions(&self) -> Vec<&'m Function> {
-        let Machine { module, program, .. } = self.machine;
+        let Code { module, program, .. } = self.machine.code;
         let fails = |id| program.builtin(FunctionId::new(id)) == Some(&Builtin::Fail(CheckKind::Assertion));
         let functions = module.functions.iter().enumerate().filter(|&(id, it)| it.has_body() && fails(id));
         functions.map(|(_, it)| it).filter(|_| self.kind() == CheckKind::Assertion).collect()
@@ -56,13 +56,13 @@ __attribute__((no_instrument_function)) void __cyg_profile_func_enter(void *func
 
     /// Gives `main` the `argc` and `argv` of the run.
     fn arguments(&mut self) -> Option<String> {
-        let Machine { module, program, state, .. } = self.machine;
+        let (Code { module, program, .. }, state) = (&self.machine.code, self.machine.state());
         let is_count = |read: &&Read| read.callee.and_then(|it| program.builtin(it)) == Some(&Builtin::Argument(0));
         let count = self.reads().find(is_count).filter(|_| is_main(&module.functions[program.entry]))?;
         self.supplied.insert(count.key);
         let is_length = |read: &&Read| read.callee.is_some_and(|it| module.functions[it].name.starts_with("argv."));
         self.supplied.extend(self.reads().filter(is_length).map(|read| read.key));
-        let (count, mut strings) = (self.machine.bits_of(count).low(), Vec::new());
+        let (count, mut strings) = (self.machine.reads().bits_of(count).low(), Vec::new());
         for (_, object) in state.memory.iter() {
             if let Kind::Local(function, register) = object.kind
                 && let register = &module.functions[function].registers[register]
@@ -90,7 +90,7 @@ __attribute__((no_instrument_function)) void __cyg_profile_func_enter(void *func
 
     /// Calls an entry function other than `main`, before any `main` that the program has.
     fn driver(&mut self) -> Option<String> {
-        let Machine { module, program, .. } = self.machine;
+        let Code { module, program, .. } = self.machine.code;
         let entry = Some(&module.functions[program.entry]).filter(|it| !is_main(it))?;
         let call = self.seen.entry.as_ref()?;
         let mut driver = Driver::default();
@@ -147,7 +147,7 @@ __attribute__((no_instrument_function)) void __cyg_profile_func_enter(void *func
         value: &[Scalar],
         unsigned: bool,
     ) -> Option<(String, String)> {
-        let (types, leaves) = (&self.machine.module.types, self.machine.leaves(ty).ok()?);
+        let (types, leaves) = (&self.machine.code.module.types, self.machine.code.leaves(ty).ok()?);
         let names: Vec<&str> = leaves.iter().map(|&ty| c_type(types, ty, unsigned)).collect::<Option<_>>()?;
         let literals = leaves.iter().zip(value).map(|(&ty, leaf)| spelling::literal(types, ty, &leaf.bits, unsigned));
         let literals = literals.format(", ").to_string();
@@ -165,7 +165,7 @@ __attribute__((no_instrument_function)) void __cyg_profile_func_enter(void *func
         if !driver.objects.contains(&id) {
             driver.objects.push(id);
             if let Kind::Global(global) = object.kind {
-                let global = &self.machine.module.globals[global];
+                let global = &self.machine.code.module.globals[global];
                 let is_defined_in_c = global.initialiser.is_some() && !self.build.is_ir();
                 // It may be static.
                 let alias =
@@ -188,10 +188,10 @@ __attribute__((no_instrument_function)) void __cyg_profile_func_enter(void *func
     fn supply_object(&mut self, call: &EntryCall, id: ObjectId) -> Bytes {
         let (machine, object) = (self.machine, &call.memory[id]);
         let Kind::Local(function, register) = object.kind else { return Bytes::new() };
-        let made = machine.module.functions[function].registers[register].definition;
+        let made = machine.code.module.functions[function].registers[register].definition;
         let mut bytes = made.map(|made| self.supply_bytes(Site::At(ScopeId::ROOT, made))).unwrap_or_default();
         let byte = |offset| {
-            let found = object.contents.read(offset, 1, false, false, machine.inputs).ok()?;
+            let found = object.contents.read(offset, 1, false, false, machine.reads().inputs()).ok()?;
             Some((offset, found.scalar.bits.low() as u8))
         };
         bytes.extend((0..object.size.min(LARGEST_FILLED)).filter_map(byte));

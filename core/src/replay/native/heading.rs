@@ -2,16 +2,16 @@
 
 use super::{Writer, choice_of_libc};
 use crate::options::CheckKind;
-use crate::replay::Outcome;
 use crate::replay::contents::Cause;
-use crate::replay::reads::Listed;
+use crate::replay::listing::{Listed, listed_inputs};
+use crate::replay::outcome::Outcome;
 use itertools::Itertools;
 
 const MOST_NAMED: usize = 10;
 
 impl Writer<'_, '_> {
     pub(super) fn heading(&self, commands: &[String], caveats: &[String]) -> String {
-        let names = &self.machine.names;
+        let names = &self.machine.code.names;
         let what = match &self.outcome {
             Outcome::Failed(failure) => {
                 let (function, line) = (names.function_at(failure.instruction), names.line(failure.instruction));
@@ -19,7 +19,7 @@ impl Writer<'_, '_> {
             }
             _ => "With these inputs no check fails.".into(),
         };
-        let conditions = self.machine.conditions();
+        let conditions = self.machine.mishaps().conditions(&self.machine.code, &self.machine.state().memory);
         let mut lines = vec![what];
         lines.extend((!conditions.is_empty()).then(|| format!("It happens if {}.", conditions.join(", and "))));
         lines.extend([String::new(), format!("With this file saved as {}:", self.build.test_file), String::new()]);
@@ -49,7 +49,8 @@ impl Writer<'_, '_> {
 
     /// Those that the run reads and the test does not set.
     pub(super) fn missing_inputs(&self) -> Vec<Listed> {
-        let (mut missing, libc) = (self.machine.listed_inputs(), choice_of_libc(self.machine.program));
+        let (mut missing, libc) =
+            (listed_inputs(&self.machine.code, self.machine.reads()), choice_of_libc(self.machine.code.program));
         missing.retain(|it| !self.supplied.contains(&it.input.key) && Some(it.input.key) != libc);
         missing
     }
@@ -66,7 +67,7 @@ impl Writer<'_, '_> {
 
     /// Whether a string function has left its member array.
     pub(super) fn leaves_member(&self) -> bool {
-        self.machine.module.functions[self.machine.state.frame.function].name == "member.check"
+        self.machine.code.module.functions[self.machine.frame().function].name == "member.check"
     }
 }
 

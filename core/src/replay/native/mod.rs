@@ -1,6 +1,7 @@
 //! A counterexample as a C file that, compiled with the program, makes it fail natively.
 
 mod commands;
+mod declarations;
 mod doubts;
 mod entry;
 mod expressions;
@@ -13,8 +14,8 @@ mod stubs;
 mod surroundings;
 mod wrappers;
 
-use super::Outcome;
 use super::machine::Machine;
+use super::outcome::Outcome;
 use super::reads::Read;
 use crate::c::{ExportedTest, NativeBuild};
 use crate::host::Host;
@@ -23,7 +24,6 @@ use crate::ir::GlobalId;
 use crate::library::Program;
 use crate::options::Options;
 use itertools::Itertools;
-use locals::Insertion;
 use rustc_hash::{FxHashMap, FxHashSet};
 use seen::Seen;
 use spelling::Bytes;
@@ -45,11 +45,6 @@ const IF_RIGHT_TO_LEFT: &str =
 
 /// The value of the models' input for a zero byte in a word or a line.
 const ZERO_BYTE: u32 = 0xf00;
-
-/// For a program in `program.c` of which nothing else is known.
-pub(crate) fn native_test(program: &Program, inputs: &Inputs, options: &Options, host: &dyn Host) -> String {
-    ExportedTest::write(program, inputs, options, &NativeBuild::default(), host).text
-}
 
 impl ExportedTest {
     pub(crate) fn write(
@@ -108,6 +103,18 @@ fn choice_of_libc(program: &Program) -> Option<InputKey> {
     Some(InputKey::Byte { site: Site::Global(GlobalId::new(global)), offset: 0 })
 }
 
+/// Text to put before a comma or semicolon of the program.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Insertion {
+    line: u32,
+    /// In bytes, from the start of the program.
+    offset: usize,
+    sign: char,
+    /// Among those of its line, from 1.
+    number: usize,
+    text: String,
+}
+
 struct Writer<'m, 'a> {
     machine: &'m Machine<'a>,
     seen: &'m Seen<'a>,
@@ -130,7 +137,7 @@ struct Writer<'m, 'a> {
 impl<'m, 'a> Writer<'m, 'a> {
     fn new(machine: &'m Machine<'a>, seen: &'m Seen<'a>, outcome: Outcome, build: &'m NativeBuild) -> Self {
         let mut byte_reads = FxHashMap::<_, Vec<_>>::default();
-        for read in &machine.reads.list {
+        for read in machine.reads().list() {
             if let InputKey::Byte { site, .. } = read.key {
                 byte_reads.entry(site).or_default().push(read);
             }
@@ -158,7 +165,7 @@ impl<'m, 'a> Writer<'m, 'a> {
     }
 
     fn reads(&self) -> impl Iterator<Item = &'m Read> + use<'m> {
-        self.machine.reads.list.iter()
+        self.machine.reads().list().iter()
     }
 
     /// Calls in the order in which the native program makes them, going by their steps in the run.
@@ -176,7 +183,7 @@ impl<'m, 'a> Writer<'m, 'a> {
         for read in self.byte_reads.get(&site).into_iter().flatten() {
             let InputKey::Byte { offset, .. } = read.key else { continue };
             self.supplied.insert(read.key);
-            let value = |offset| (offset, self.machine.input_bits(InputKey::Byte { site, offset }, 8).low() as u8);
+            let value = |offset| (offset, self.machine.reads().bits(InputKey::Byte { site, offset }, 8).low() as u8);
             bytes.extend((offset..offset + u64::from(read.width / 8)).map(value));
         }
         bytes

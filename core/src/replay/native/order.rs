@@ -4,7 +4,8 @@ use super::expressions::{Expression, expressions, has_call};
 use crate::ir::{FunctionId, InstructionId, Operand, Operation};
 use crate::library::Builtin;
 use crate::replay::machine::Machine;
-use crate::replay::memory::{Kind, ObjectId};
+use crate::replay::memory::Kind;
+use crate::replay::value::ObjectId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -34,10 +35,10 @@ struct Evaluation {
 impl Order {
     /// To be called before each step.
     pub fn watch(&mut self, machine: &mut Machine) {
-        let (frame, depth) = (&machine.state.frame, machine.state.callers.len());
+        let (frame, depth) = (machine.frame(), machine.state().stack.depth());
         let (function, at, now) = (frame.function, frame.at, now(machine));
-        if machine.module.functions[function].optnone && !machine.in_library() && self.studied.insert(function) {
-            let mut found = expressions(machine.module, function);
+        if machine.code.module.functions[function].optnone && !machine.in_library() && self.studied.insert(function) {
+            let mut found = expressions(machine.code.module, function);
             found.sort_by_key(|it| Reverse(it.end));
             for expression in found.into_iter().map(Rc::new) {
                 expression.starts.iter().for_each(|&id| self.starting.entry(id).or_default().push(expression.clone()));
@@ -70,7 +71,8 @@ impl Order {
         while let Some(evaluation) = self.open.pop() {
             // Under gcc the parts that this run never got to come first.
             let Expression { starts, end, .. } = &*evaluation.expression;
-            self.matters |= starts.get(evaluation.parts.len()).is_some_and(|&it| has_call(machine.module, it, *end));
+            self.matters |=
+                starts.get(evaluation.parts.len()).is_some_and(|&it| has_call(machine.code.module, it, *end));
             self.close(evaluation, now(machine));
         }
         self.shifts.sort_by_key(|&(step, _)| step);
@@ -112,7 +114,7 @@ impl Order {
             Operation::Store { pointer, .. } => (None, Some(pointer)),
             Operation::Call(ref call) => {
                 let argument = |index: usize| call.arguments.get(index).map(|&(value, _)| value);
-                match machine.module.direct_callee(call.callee).and_then(|it| machine.program.builtin(it)) {
+                match machine.code.module.direct_callee(call.callee).and_then(|it| machine.code.program.builtin(it)) {
                     Some(Builtin::Copy { .. }) => (argument(1), argument(0)),
                     Some(Builtin::Set | Builtin::MakeSymbolic | Builtin::Free) => (None, argument(0)),
                     Some(Builtin::Typed) => return self.touch(None, true, now(machine).0),
@@ -145,15 +147,15 @@ impl Order {
 
 /// The number of the step that comes next, and how many inputs have been read.
 fn now(machine: &Machine) -> (usize, usize) {
-    (machine.state.steps + 1, machine.reads.list.len())
+    (machine.state().stack.steps() + 1, machine.reads().list().len())
 }
 
 /// The object that a pointer leads to, unless it is a temporary, or `errno`, which the models write back unchanged.
 fn variable_at(machine: &mut Machine, pointer: Operand) -> Option<ObjectId> {
-    let object = machine.scalar(pointer, 0).ok()?.object()?;
-    match &machine.state.memory[object].kind {
-        kind @ Kind::Local(..) if machine.names.variable(kind).is_none() => None,
-        &Kind::Global(id) if machine.module.globals[id].name == "errno" => None,
+    let object = machine.evaluator().scalar(pointer, 0).ok()?.object()?;
+    match &machine.state().memory[object].kind {
+        kind @ Kind::Local(..) if machine.code.names.variable(kind).is_none() => None,
+        &Kind::Global(id) if machine.code.module.globals[id].name == "errno" => None,
         _ => Some(object),
     }
 }

@@ -1,15 +1,15 @@
 //! What a run does on its way, as far as a test must repeat it.
 
-use super::locals::Declarations;
+use super::declarations::Declarations;
 use super::order::Order;
 use crate::host::Host;
 use crate::inputs::Site;
 use crate::ir::{InstructionId, Operand, Operation};
 use crate::library::{Builtin, FloatIntrinsic};
-use crate::replay::Outcome;
-use crate::replay::machine::Machine;
-use crate::replay::memory::{Life, Memory, ObjectId};
-use crate::replay::value::Value;
+use crate::replay::machine::{Machine, Running};
+use crate::replay::memory::{Life, Memory};
+use crate::replay::outcome::Outcome;
+use crate::replay::value::{ObjectId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -61,12 +61,12 @@ impl<'a> Seen<'a> {
         }
     }
 
-    fn step(&mut self, machine: &mut Machine<'a>, host: &dyn Host) -> Result<(), Box<Outcome>> {
+    fn step(&mut self, machine: &mut Machine<'a>, host: &dyn Host) -> Running {
         self.order.watch(machine);
-        let (in_library, depth, at) = (machine.in_library(), machine.state.callers.len(), machine.state.frame.at);
-        let in_model = in_library && machine.state.frame.user_call.is_some();
+        let (in_library, depth, at) = (machine.in_library(), machine.state().stack.depth(), machine.frame().at);
+        let in_model = in_library && machine.frame().user_call.is_some();
         let (blocks, symbolic, mishaps) =
-            (machine.state.blocks, machine.reads.made_symbolic.len(), machine.mishaps.len());
+            (machine.state().memory.blocks_made(), machine.reads().made_symbolic().len(), machine.mishaps().count());
         if !in_library {
             self.instructions.insert(at);
             self.declarations.watch(machine);
@@ -77,19 +77,19 @@ impl<'a> Seen<'a> {
 
         let stepped = machine.may_go_on(host).and_then(|()| machine.step());
 
-        let (step, reads) = (machine.state.steps, machine.reads.list.len());
+        let (step, reads) = (machine.state().stack.steps(), machine.reads().list().len());
         if let Some(entry) = entry {
-            self.entry = Some(EntryCall { aliases: machine.mishaps.len() - mishaps, ..entry });
+            self.entry = Some(EntryCall { aliases: machine.mishaps().count() - mishaps, ..entry });
         }
-        self.made_symbolic.extend(machine.reads.made_symbolic[symbolic..].iter().map(|&site| (site, step)));
+        self.made_symbolic.extend(machine.reads().made_symbolic()[symbolic..].iter().map(|&site| (site, step)));
         if in_model && let Some(call) = self.calls.get_mut(self.model).and_then(|calls| calls.last_mut()) {
             call.reads.end = reads;
-            if machine.state.blocks > blocks {
+            if machine.state().memory.blocks_made() > blocks {
                 call.block = Some(Site::At(machine.position().scope, at));
             }
         }
-        if !in_library && machine.in_library() && machine.state.callers.len() > depth {
-            self.model = &machine.module.functions[machine.state.frame.function].name;
+        if !in_library && machine.in_library() && machine.state().stack.depth() > depth {
+            self.model = &machine.code.module.functions[machine.frame().function].name;
             self.calls.entry(self.model).or_default().push(ModelCall { step, reads: reads..reads, block: None });
         }
         stepped
@@ -98,7 +98,7 @@ impl<'a> Seen<'a> {
     fn note_comparison(&mut self, machine: &Machine) {
         let Operation::Compare { left, right, .. } = machine.instruction().operation else { return };
         let objects = [left, right].into_iter().filter_map(|it| value_of(machine, it)?.first()?.object());
-        self.compared_when_dead.extend(objects.filter(|&it| machine.state.memory[it].life != Life::Alive));
+        self.compared_when_dead.extend(objects.filter(|&it| machine.state().memory[it].life != Life::Alive));
     }
 
     pub fn calls_of(&self, model: &str) -> &[ModelCall] {
@@ -109,29 +109,29 @@ impl<'a> Seen<'a> {
 fn chooses_zero(machine: &mut Machine) -> bool {
     let instruction = machine.instruction();
     let Operation::Call(call) = &instruction.operation else { return false };
-    let builtin = machine.module.direct_callee(call.callee).and_then(|it| machine.program.builtin(it));
+    let builtin = machine.code.module.direct_callee(call.callee).and_then(|it| machine.code.program.builtin(it));
     let (Some(Builtin::Float(FloatIntrinsic::Min | FloatIntrinsic::Max)), [(a, _), (b, _)]) =
         (builtin, &call.arguments[..])
     else {
         return false;
     };
-    let (Ok(a), Ok(b)) = (machine.scalar(*a, 1), machine.scalar(*b, 2)) else { return false };
-    a.bits != b.bits && (&a.bits | &b.bits).wrap(machine.width(instruction.ty) - 1).is_zero()
+    let (Ok(a), Ok(b)) = (machine.evaluator().scalar(*a, 1), machine.evaluator().scalar(*b, 2)) else { return false };
+    a.bits != b.bits && (&a.bits | &b.bits).wrap(machine.code.width(instruction.ty) - 1).is_zero()
 }
 
 /// If the start-up code is about to make it.
 fn entry_call(machine: &Machine) -> Option<EntryCall> {
     let Operation::Call(call) = &machine.instruction().operation else { return None };
-    let is_entry = machine.module.direct_callee(call.callee) == Some(machine.program.entry);
-    (is_entry && machine.state.callers.is_empty()).then(|| EntryCall {
+    let is_entry = machine.code.module.direct_callee(call.callee) == Some(machine.code.program.entry);
+    (is_entry && machine.state().stack.depth() == 0).then(|| EntryCall {
         arguments: call.arguments.iter().map(|&(it, _)| value_of(machine, it).cloned().unwrap_or_default()).collect(),
-        memory: machine.state.memory.clone(),
-        reads: machine.reads.list.len(),
+        memory: machine.state().memory.clone(),
+        reads: machine.reads().list().len(),
         aliases: 0,
     })
 }
 
 fn value_of<'m>(machine: &'m Machine, operand: Operand) -> Option<&'m Value> {
     let Operand::Register(register) = operand else { return None };
-    Some(&machine.state.frame.registers[register.index()])
+    Some(&machine.frame().registers[register.index()])
 }

@@ -17,14 +17,14 @@ const INSERTED: [&str; 2] = ["unspool.", "__ubsan"];
 
 impl<'m> Writer<'m, '_> {
     pub(super) fn stubs(&mut self) -> Vec<String> {
-        let module = self.machine.module;
+        let module = self.machine.code.module;
         let mut parts = Vec::from_iter((0..module.globals.len()).filter_map(|id| self.external(GlobalId::new(id))));
         parts.extend((0..module.functions.len()).filter_map(|id| self.function(FunctionId::new(id))));
         parts
     }
 
     fn external(&mut self, id: GlobalId) -> Option<String> {
-        let module = self.machine.module;
+        let module = self.machine.code.module;
         let global = Some(&module.globals[id]).filter(|it| it.initialiser.is_none() && !it.library)?;
         if !is_identifier(&global.name) || ["stdin", "stdout", "stderr", "environ"].contains(&&*global.name) {
             return None;
@@ -35,7 +35,7 @@ impl<'m> Writer<'m, '_> {
     }
 
     fn function(&mut self, id: FunctionId) -> Option<String> {
-        let function = &self.machine.module.functions[id];
+        let function = &self.machine.code.module.functions[id];
         let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| function.name.starts_with(prefix));
         if function.has_body() || function.library || starts(&PROVIDED) || starts(&INSERTED) && !self.build.is_ir() {
             return None;
@@ -51,7 +51,7 @@ impl<'m> Writer<'m, '_> {
     }
 
     fn definition(&mut self, id: FunctionId, name: &str) -> Option<String> {
-        let functions = &self.machine.module.functions;
+        let functions = &self.machine.code.module.functions;
         let function = &functions[id];
         if let Some(input) = functions.iter().rposition(|it| it.library && !it.has_body() && it.name == name)
             && matches!(name, "time" | "klee_range")
@@ -60,7 +60,7 @@ impl<'m> Writer<'m, '_> {
         }
         let stop =
             |why: &str, failed: bool| format!("unspool_stop({}, {});", spelling::string(why.bytes()), u8::from(failed));
-        let (parameters, body) = match self.machine.program.builtin(id)? {
+        let (parameters, body) = match self.machine.code.program.builtin(id)? {
             Builtin::Input { .. } if function.noreturn => ("void".into(), "exit(0);".into()),
             Builtin::Input { .. } => {
                 let text = match function.parameters.first().and_then(|first| first.sret) {
@@ -74,7 +74,7 @@ impl<'m> Writer<'m, '_> {
                 (self.condition(id), format!("if (!holds) {}", stop("An assumption does not hold", false)))
             }
             Builtin::Assert => (self.condition(id), format!("if (!holds) {}", stop("An assertion fails", true))),
-            &Builtin::Sanitizer(kind) if self.machine.options.checks.contains(kind) => {
+            &Builtin::Sanitizer(kind) if self.machine.code.options.checks.contains(kind) => {
                 ("void".into(), stop(kind.title(), true))
             }
             Builtin::Sanitizer(_) => return Some(format!("void {name}(void) {{}}\n")),
@@ -93,7 +93,7 @@ impl<'m> Writer<'m, '_> {
 
     /// The parameter of an assumption or assertion. If it has no prototype, the calls say what it is given.
     fn condition(&mut self, id: FunctionId) -> String {
-        let module = self.machine.module;
+        let module = self.machine.code.module;
         let function = &module.functions[id];
         let given = module.instructions.iter().filter_map(|instruction| match &instruction.operation {
             Operation::Call(call) if module.direct_callee(call.callee) == Some(id) => {
@@ -116,13 +116,14 @@ impl<'m> Writer<'m, '_> {
 
     /// Returns what the run got from it, call by call, and then zeros.
     fn input_function(&mut self, id: FunctionId, name: &str) -> Option<String> {
-        let (machine, types) = (self.machine, &self.machine.module.types);
-        let function = &machine.module.functions[id];
-        let unsigned = machine.gives_unsigned(id);
-        let leaves = machine.leaves(function.result).ok().filter(|leaves| !leaves.is_empty())?;
+        let (machine, types) = (self.machine, &self.machine.code.module.types);
+        let function = &machine.code.module.functions[id];
+        let unsigned = machine.code.gives_unsigned(id);
+        let leaves = machine.code.leaves(function.result).ok().filter(|leaves| !leaves.is_empty())?;
         let leaf_types: Vec<&str> = leaves.iter().map(|&ty| c_type(types, ty, unsigned)).collect::<Option<_>>()?;
         let calls = self.supply_results(|callee| callee == id, leaves.len());
-        let literal = |(read, &ty): (&&Read, &TypeId)| spelling::literal(types, ty, &machine.bits_of(read), unsigned);
+        let literal =
+            |(read, &ty): (&&Read, &TypeId)| spelling::literal(types, ty, &machine.reads().bits_of(read), unsigned);
         let mut values = calls.iter().map(|call| call.iter().zip(&leaves).map(literal).join(", "));
         let (definition, ty, values) = match leaf_types[..] {
             [ty] => (String::new(), ty.to_owned(), values.join(", ")),
@@ -160,13 +161,13 @@ impl<'m> Writer<'m, '_> {
 
     /// For a struct that comes back in memory. The library fills it with bytes, or if it holds pointers with a value.
     fn large_input(&mut self, name: &str, ty: TypeId) -> String {
-        let (machine, module) = (self.machine, self.machine.module);
+        let (machine, module) = (self.machine, self.machine.code.module);
         let is_adapter = |id: FunctionId| module.functions[id].library && module.functions[id].name == name;
         let mut calls = self.supply_symbolic(|call| is_adapter(module.instructions[call].function));
         let fields = fields(&module.types, ty).ok().filter(|_| module.types.holds_pointer(ty)).unwrap_or_default();
         for (bytes, reads) in calls.iter_mut().zip(self.supply_results(is_adapter, fields.len())) {
             for (read, &(_, offset)) in reads.iter().zip(&fields) {
-                let bits = machine.bits_of(read);
+                let bits = machine.reads().bits_of(read);
                 bytes.extend(
                     (0..read.width.div_ceil(8)).map(|at| (offset + u64::from(at), (&bits >> (8 * at)).low() as u8)),
                 );
@@ -183,7 +184,7 @@ impl<'m> Writer<'m, '_> {
 
     fn make_symbolic(&mut self, id: FunctionId, name: &str) -> String {
         let machine = self.machine;
-        let calls = self.supply_symbolic(|call| machine.names.callee(call) == Some(id));
+        let calls = self.supply_symbolic(|call| machine.code.names.callee(call) == Some(id));
         format!("void {name}(char *to, __SIZE_TYPE__ size) {{\n{}}}\n", filling("size", &calls))
     }
 

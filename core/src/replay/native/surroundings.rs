@@ -24,16 +24,17 @@ impl Writer<'_, '_> {
                 "int setrlimit(int, const unsigned long *);\n
 __attribute__((constructor(101))) static void unspool_limit_stack(void) {{
     setrlimit(3, (unsigned long[]){{{0}u, {0}u}});\n}}\n",
-                self.machine.options.stack_size.0
+                self.machine.code.options.stack_size.0
             ));
         }
         parts
     }
 
     fn standard_input(&mut self) -> Option<String> {
-        self.machine.module.globals.iter().find(|it| it.library && it.name == "stdin.ended")?;
+        self.machine.code.module.globals.iter().find(|it| it.library && it.name == "stdin.ended")?;
         let calls = READERS.iter().flat_map(|name| self.seen.calls_of(name));
-        self.supplied.extend(calls.flat_map(|call| &self.machine.reads.list[call.reads.clone()]).map(|read| read.key));
+        self.supplied
+            .extend(calls.flat_map(|call| &self.machine.reads().list()[call.reads.clone()]).map(|read| read.key));
         Some(format!(
             "void *tmpfile(void);\nint fileno(void *), dup2(int, int);\nlong lseek(int, long, int);\n
 __attribute__((constructor(101))) static void unspool_type(void) {{
@@ -41,7 +42,7 @@ __attribute__((constructor(101))) static void unspool_type(void) {{
     dup2(fileno(tmpfile()), 0);
     for (unsigned i = 0; i + 1 < sizeof input; i++) dprintf(0, \"%c\", input[i]);
     lseek(0, 0, 0);\n}}\n",
-            spelling::string(self.machine.stdin.text())
+            spelling::string(self.machine.stdin().text())
         ))
     }
 }

@@ -65,8 +65,7 @@ impl Writer<'_, '_> {
     /// Whether the failure is in printing a string that may be null natively.
     pub(super) fn prints_null(&self) -> bool {
         let machine = self.machine;
-        let may_be_null =
-            machine.offence.as_ref().is_some_and(|it| it.pointer.is_null()) || self.returned_local().is_some();
+        let may_be_null = machine.offence().is_some_and(|it| it.pointer.is_null()) || self.returned_local().is_some();
         may_be_null && machine.in_library() && matches!(self.seen.model, "printf" | "fprintf")
     }
 
@@ -125,16 +124,16 @@ impl Writer<'_, '_> {
     /// The statement that makes a call fail, if it did in the run.
     fn failure(&mut self, index: usize, call: &ModelCall, stream: &str) -> Option<String> {
         let machine = self.machine;
-        let reads = &machine.reads.list[call.reads.clone()];
+        let reads = &machine.reads().list()[call.reads.clone()];
         let failure = reads.iter().position(|it| matches!(it.key, InputKey::Mishap(_)))?;
-        if machine.bits_of(&reads[failure]).is_zero() {
+        if machine.reads().bits_of(&reads[failure]).is_zero() {
             return None;
         }
         self.supplied.extend(reads[failure..].iter().map(|read| read.key));
         let input = |name: &str| {
             let read =
-                reads.iter().find(|read| read.callee.is_some_and(|it| machine.module.functions[it].name == name));
-            read.map(|read| machine.bits_of(read).low()).filter(|&value| value != 0)
+                reads.iter().find(|read| read.callee.is_some_and(|it| machine.code.module.functions[it].name == name));
+            read.map(|read| machine.reads().bits_of(read).low()).filter(|&value| value != 0)
         };
         let (how, result) = match (index < ALLOCATORS, &FALLIBLE[index].1[..1]) {
             (true, result) => (format!("0, {ENOMEM}"), if result == "p" { 0 } else { ENOMEM.into() }),

@@ -2,8 +2,8 @@
 
 mod signature;
 
-use super::Outcome;
-use super::machine::{Flow, Machine};
+use super::machine::{Machine, Running};
+use super::outcome::Outcome;
 use crate::host::Host;
 use crate::inputs::{Inputs, ScopeId, Scopes};
 use crate::ir::{FunctionId, InstructionId, Operation};
@@ -56,7 +56,7 @@ impl Visits {
 
     fn follow(mut machine: Machine, most_scopes: usize, host: &dyn Host) -> Self {
         let (mut visits, mut running) = (Self::default(), Vec::new());
-        while machine.inputs.scopes.count() <= most_scopes {
+        while machine.reads().inputs().scopes.count() <= most_scopes {
             if let Err(outcome) = machine.may_go_on(host).and_then(|()| visits.step(&mut machine, &mut running)) {
                 if let Outcome::Failed(failure) = *outcome {
                     visits.failure = Some((failure.scope, failure.instruction, failure.kind));
@@ -68,19 +68,19 @@ impl Visits {
     }
 
     /// `running` holds the places in `calls` of those that have not returned.
-    fn step(&mut self, machine: &mut Machine, running: &mut Vec<usize>) -> Flow {
+    fn step(&mut self, machine: &mut Machine, running: &mut Vec<usize>) -> Running {
         if machine.in_library() {
             return machine.step();
         }
         let (position, instruction) = (machine.position(), machine.instruction());
-        let function = &machine.module.functions[instruction.function];
+        let function = &machine.code.module.functions[instruction.function];
         if position.instruction.0 == function.blocks[instruction.block].range.start {
             self.blocks.insert((position.scope, position.instruction));
         }
-        let scope = machine.state.frame.scope;
+        let scope = machine.frame().scope;
         if running.last().is_none_or(|&call| self.calls[call].scope != scope) {
             running.push(self.calls.len());
-            let arguments = machine.arguments_without_source();
+            let arguments = signature::arguments_without_source(machine.speller(), machine.frame());
             self.calls.push(CallVisit {
                 scope,
                 function: instruction.function,
@@ -90,10 +90,10 @@ impl Visits {
             });
         }
         let call = &mut self.calls[*running.last().expect("a call is running")];
-        machine.note_arguments(&mut call.arguments);
+        signature::note_arguments(machine, &mut call.arguments);
         let Operation::Return(operand) = instruction.operation else { return machine.step() };
         // The callee's locals, which the result may point to or lie in, end with the step.
-        let result = machine.spell_result(operand);
+        let result = signature::spell_result(machine, operand);
         machine.step()?;
         (call.returns, call.result) = (true, result);
         running.pop();

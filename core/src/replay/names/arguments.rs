@@ -1,16 +1,9 @@
 //! The strings of `argv`. The start-up code makes each a local of arbitrary bytes, with a length that is an input too.
 
-use super::contents::{Arbitrary, Cause};
-use super::machine::Machine;
-use super::memory::{Kind, ObjectId};
-use super::names::Names;
-use super::source_types::CType;
-use super::text::string_literal;
-use crate::inputs::InputKey;
+use super::Names;
 use crate::ir::{Operand, Operation, Variable};
-
-/// Stands for a byte that the run never looks at, and so can be anything.
-pub(super) const ANY_BYTE: u8 = b'?';
+use crate::replay::memory::Kind;
+use crate::replay::source_types::CType;
 
 impl<'a> Names<'a> {
     /// Which element of `argv` points to the object.
@@ -49,34 +42,5 @@ impl<'a> Names<'a> {
             Some(_) => pointee(string()?),
             None => self.is_argument_vector(kind).then(string)?,
         }
-    }
-}
-
-impl Machine<'_> {
-    /// Whether the start-up code made it, to pass it to the entry function.
-    pub fn is_argument(&self, id: ObjectId) -> bool {
-        matches!(self.state.memory[id].kind, Kind::Local(function, _) if function == self.program.start)
-    }
-
-    /// Whether an arbitrary byte has a value that means something: not so, if it was only left unset and is never read.
-    pub fn is_given(&self, source: &Arbitrary, offset: u64) -> bool {
-        source.cause != Cause::Uninitialised
-            || self.inputs.values.contains_key(&InputKey::Byte { site: source.site, offset })
-    }
-
-    /// As far as the run reads it, and at most `longest` bytes. Needs the inputs of a recorded run.
-    pub fn spell_argument(&self, id: ObjectId, longest: u64) -> String {
-        let object = &self.state.memory[id];
-        let byte = |offset| {
-            let found = object.contents.read(offset, 1, false, false, self.inputs).ok()?;
-            let is_given = found.arbitrary.iter().all(|(source, offset, _)| self.is_given(source, *offset));
-            is_given.then(|| found.scalar.bits.low() as u8)
-        };
-        let mut bytes: Vec<Option<u8>> =
-            (0..object.size.min(longest)).map(byte).take_while(|&it| it != Some(0)).collect();
-        let is_cut = bytes.len() as u64 == longest && bytes.last().is_some_and(Option::is_some);
-        while bytes.pop_if(|last| last.is_none()).is_some() {}
-        let bytes: Vec<u8> = bytes.into_iter().map(|byte| byte.unwrap_or(ANY_BYTE)).collect();
-        string_literal(&bytes) + if is_cut { "…" } else { "" }
     }
 }

@@ -1,14 +1,20 @@
 //! One state as a picture: globals, frames and heap blocks, with pointers as arrows between their cells.
 
-use super::cells::Layout;
+mod cells;
+mod scattered;
+
 use super::view::{BlockView, Cell, Content, FrameView, Snapshot, Spot, Stride};
-use crate::ir::{self, DebugBinding, GlobalId, LocationId, RegisterId};
+use crate::ir::{self, DebugBinding, GlobalId, LocationId, RegisterId, TypeId};
+use crate::replay::call_stack::Frame;
+use crate::replay::code::Code;
 use crate::replay::description::Described;
-use crate::replay::machine::{Frame, Machine, State};
-use crate::replay::memory::{Kind, Life, ObjectId};
+use crate::replay::machine::State;
+use crate::replay::memory::{Kind, Life};
 use crate::replay::names::bytes;
+use crate::replay::outcome::Offence;
 use crate::replay::source_types::{CType, Notation};
-use crate::replay::value::Value;
+use crate::replay::spelling::Speller;
+use crate::replay::value::{ObjectId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const INNER_FRAMES: usize = 8;
@@ -18,45 +24,70 @@ const MOST_REGISTERS: usize = 12;
 /// Debug info is not checked for cycles.
 const DEEPEST_SCOPE: usize = 256;
 
-pub(super) struct Picture<'m, 'a> {
-    pub machine: &'m Machine<'a>,
+pub(super) struct Picture<'m> {
+    code: &'m Code<'m>,
+    speller: Speller<'m>,
+    state: &'m State,
     /// What changes are measured against.
-    pub before: &'m State,
+    before: &'m State,
+    /// If the state is the one that fails.
+    offence: Option<&'m Offence>,
     /// Of the whole run.
-    pub inputs: &'m [Described],
+    inputs: &'m [Described],
     /// The places in long arrays that must be shown.
-    pub spots: Vec<Spot>,
+    spots: Vec<Spot>,
     /// How many have been made.
-    pub cells: u32,
+    cells: u32,
     /// Outer cells come before their parts.
-    pub placed: Vec<Placed>,
-    pub arrows: Vec<Arrow>,
+    placed: Vec<Placed>,
+    arrows: Vec<Arrow>,
 }
 
-pub(super) struct Placed {
-    pub cell: u32,
-    pub object: ObjectId,
-    pub start: i128,
-    pub size: u64,
+struct Placed {
+    cell: u32,
+    object: ObjectId,
+    start: i128,
+    size: u64,
 }
 
-pub(super) struct Arrow {
-    pub from: u32,
-    pub object: ObjectId,
-    pub offset: i128,
+struct Arrow {
+    from: u32,
+    object: ObjectId,
+    offset: i128,
     /// Of the type pointed to, which tells a struct from its first member.
-    pub size: Option<u64>,
+    size: Option<u64>,
 }
 
-impl<'m, 'a> Picture<'m, 'a> {
-    pub fn new(machine: &'m Machine<'a>, before: &'m State, inputs: &'m [Described], opened: &[Spot]) -> Self {
-        let offended = machine.offence.as_ref().and_then(|offence| {
-            let id = offence.pointer.object().filter(|id| id.index() < machine.state.memory.count())?;
-            Some(Spot { object: id.0, offset: machine.state.memory.offset(id, &offence.pointer) })
+/// How to read some bytes.
+#[derive(Clone, Copy)]
+enum Layout {
+    C(CType),
+    Ir(TypeId),
+    /// A number or a pointer of this many bytes.
+    Untyped(u64),
+}
+
+impl<'m> Picture<'m> {
+    pub fn new(
+        speller: Speller<'m>,
+        state: &'m State,
+        before: &'m State,
+        offence: Option<&'m Offence>,
+        inputs: &'m [Described],
+        opened: &[Spot],
+    ) -> Self {
+        let offended = offence.and_then(|offence| {
+            let id = offence.pointer.object().filter(|id| id.index() < state.memory.count())?;
+            Some(Spot { object: id.0, offset: state.memory.offset(id, &offence.pointer) })
         });
-        let loaded = machine.state.last_loads.into_iter().flatten().map(|(id, offset)| Spot { object: id.0, offset });
+        let loaded = state.memory.last_loads().map(|(id, offset)| Spot { object: id.0, offset });
         let spots = offended.into_iter().chain(loaded).chain(opened.iter().rev().copied()).collect();
-        Self { machine, before, inputs, spots, cells: 0, placed: vec![], arrows: vec![] }
+        let code = speller.code;
+        Self { code, speller, state, before, offence, inputs, spots, cells: 0, placed: vec![], arrows: vec![] }
+    }
+
+    fn instruction(&self) -> &'m ir::Instruction {
+        &self.code.module.instructions[self.state.stack.frame().at]
     }
 
     pub fn draw(mut self, step: u32, stride: Stride) -> Snapshot {
@@ -89,9 +120,8 @@ impl<'m, 'a> Picture<'m, 'a> {
     }
 
     fn draft(&mut self, step: u32, stride: Stride) -> Snapshot {
-        let machine = self.machine;
-        let (instruction, debug) = (machine.instruction(), &machine.module.debug);
-        let nearest = &machine.module.instructions[machine.names.nearest_in_source(machine.state.frame.at)];
+        let (instruction, debug) = (self.instruction(), &self.code.module.debug);
+        let nearest = &self.code.module.instructions[self.code.names.nearest_in_source(self.state.stack.frame().at)];
         let places = [instruction, nearest].into_iter().flat_map(|it| self.inlined(it.location));
         let source = places.map(|id| &debug.locations[id]).find(|it| it.line > 0 && debug.scopes[it.scope].file == 0);
         let (frames, globals) = (self.frames(), self.globals());
@@ -104,13 +134,14 @@ impl<'m, 'a> Picture<'m, 'a> {
 
     /// A location and the calls that it was inlined at, innermost first.
     fn inlined(&self, location: Option<LocationId>) -> Vec<LocationId> {
-        let locations = &self.machine.module.debug.locations;
+        let locations = &self.code.module.debug.locations;
         std::iter::successors(location, |&id| locations[id].inlined_at).take(DEEPEST_SCOPE).collect()
     }
 
     fn frames(&mut self) -> Vec<FrameView> {
-        let Machine { module, state, names, .. } = self.machine;
-        let frames: Vec<&Frame> = state.frames().filter(|frame| !module.functions[frame.function].library).collect();
+        let (Code { module, names, .. }, state) = (self.code, self.state);
+        let frames: Vec<&Frame> =
+            state.stack.frames().filter(|frame| !module.functions[frame.function].library).collect();
         let hidden = frames.len().saturating_sub(INNER_FRAMES + 1);
         let mut views: Vec<FrameView> = vec![];
         // Innermost first, so that it is never short of cells.
@@ -154,7 +185,7 @@ impl<'m, 'a> Picture<'m, 'a> {
 
     /// Those that have been declared and are in scope at a place.
     fn variables(&mut self, frame: &Frame, place: Option<LocationId>) -> Vec<Cell> {
-        let module = self.machine.module;
+        let module = self.code.module;
         let (debug, bindings) = (&module.debug, &module.functions[frame.function].bindings);
         let place = place.map(|id| &debug.locations[id]);
         let scopes = std::iter::successors(place.map(|place| place.scope), |&id| debug.scopes[id].parent);
@@ -184,7 +215,7 @@ impl<'m, 'a> Picture<'m, 'a> {
     }
 
     fn variable(&mut self, frame: &Frame, binding: &DebugBinding, value: &Value) -> Option<Cell> {
-        let Machine { module, state, names, .. } = self.machine;
+        let (Code { module, names, .. }, state) = (self.code, self.state);
         let (debug, variable) = (&module.debug, &module.debug.variables[binding.variable]);
         let (name, ty) = (variable.name.clone(), variable.ty.map(CType::from));
         if let (ir::Place::Address(_), [address], Some(ty)) = (binding.place, &value[..], ty) {
@@ -204,20 +235,20 @@ impl<'m, 'a> Picture<'m, 'a> {
         let held = module.type_of(frame.function, operand);
         let notation = ty.and_then(|ty| ty.notation(debug)).unwrap_or(Notation::of(&module.types, held));
         let pointee = ty.and_then(|ty| ty.pointee(debug));
-        cell.content = self.content(cell.id, scalar.clone(), notation, self.machine.width(held), pointee);
+        cell.content = self.content(cell.id, scalar.clone(), notation, self.code.width(held), pointee);
         let bindings = &module.functions[frame.function].bindings;
         let mut earlier = self.earlier(frame).into_iter().flat_map(|frame| &frame.bound);
         cell.changed = !earlier.any(|(index, old)| bindings[*index].variable == binding.variable && same(old, value));
         Some(cell)
     }
 
-    pub fn earlier(&self, frame: &Frame) -> Option<&'m Frame> {
-        self.before.frames().find(|earlier| earlier.scope == frame.scope && earlier.function == frame.function)
+    fn earlier(&self, frame: &Frame) -> Option<&'m Frame> {
+        self.before.stack.frames().find(|earlier| earlier.scope == frame.scope && earlier.function == frame.function)
     }
 
     /// Without debug info: the parameters, and the locals in memory.
     fn unnamed_locals(&mut self, frame: &Frame) -> Vec<Cell> {
-        let Machine { module, state, .. } = self.machine;
+        let (module, state) = (self.code.module, self.state);
         let parameters = (0..module.functions[frame.function].parameters.len()).map(RegisterId::new);
         let mut cells: Vec<Cell> = parameters.take(MOST_VARIABLES).map(|id| self.register(frame, id)).collect();
         let alive = frame.locals.iter().filter(|(id, _)| state.memory[*id].life == Life::Alive);
@@ -226,7 +257,7 @@ impl<'m, 'a> Picture<'m, 'a> {
     }
 
     fn register(&mut self, frame: &Frame, id: RegisterId) -> Cell {
-        let module = self.machine.module;
+        let module = self.code.module;
         let (register, value) = (&module.functions[frame.function].registers[id], &frame.registers[id.index()]);
         let mut cell = self.cell(format!("%{}", register.name), module.types.spell(register.ty));
         cell.changed = self.earlier(frame).is_none_or(|earlier| !same(&earlier.registers[id.index()], value));
@@ -234,15 +265,15 @@ impl<'m, 'a> Picture<'m, 'a> {
             (ir::Type::Pointer, [pointer]) => {
                 self.content(cell.id, pointer.clone(), Notation::Pointer, module.types.pointer_width(), None)
             }
-            _ => Content::Value(self.machine.spell_value(value, register.ty)),
+            _ => Content::Value(self.speller.spell_value(value, register.ty)),
         };
         cell
     }
 
     /// The operands of the next instruction, and the results nearest before it in the text.
     fn registers(&mut self) -> Vec<Cell> {
-        let Machine { module, state: State { frame, .. }, .. } = self.machine;
-        let operands = self.machine.instruction().operation.operands().into_iter();
+        let (module, frame) = (self.code.module, self.state.stack.frame());
+        let operands = self.instruction().operation.operands().into_iter();
         let operands = operands.filter_map(|it| if let ir::Operand::Register(id) = it { Some(id) } else { None });
         let start = module.functions[frame.function].blocks[0].range.start;
         let results = (start..frame.at.0).rev().filter_map(|id| module.instructions[id as usize].result);
@@ -254,17 +285,19 @@ impl<'m, 'a> Picture<'m, 'a> {
 
     /// Constants with no name in the source are shown only when something points to them.
     fn globals(&mut self) -> Vec<Cell> {
-        let machine = self.machine;
-        let shown = machine.module.globals.iter().enumerate().filter(|&(index, global)| {
-            let named = machine.names.variable(&Kind::Global(GlobalId::new(index))).is_some();
-            !global.library && (named || !global.constant && machine.module.debug.variables.is_empty())
+        let shown = self.code.module.globals.iter().enumerate().filter(|&(index, global)| {
+            let named = self.code.names.variable(&Kind::Global(GlobalId::new(index))).is_some();
+            !global.library && (named || !global.constant && self.code.module.debug.variables.is_empty())
         });
-        shown.take(MOST_VARIABLES).map(|(index, _)| self.object(machine.global_object(GlobalId::new(index)))).collect()
+        shown
+            .take(MOST_VARIABLES)
+            .map(|(index, _)| self.object(self.code.global_object(GlobalId::new(index))))
+            .collect()
     }
 
     /// First what the failure touches, then what is pointed to, then the latest of the other live blocks.
     fn blocks(&mut self) -> (Vec<BlockView>, u32) {
-        let Machine { state: State { memory, .. }, names, offence, .. } = self.machine;
+        let (memory, names, offence) = (&self.state.memory, &self.code.names, self.offence);
         let is_live_block =
             |id: &ObjectId| matches!(memory[*id].kind, Kind::Heap { .. }) && memory[*id].life == Life::Alive;
         let mut live = memory.iter().rev().map(|(id, _)| id).filter(is_live_block);
@@ -278,10 +311,10 @@ impl<'m, 'a> Picture<'m, 'a> {
             let Some(id) = failing.or_else(pointed_to).or_else(|| live.next()) else { break };
             let object = &memory[id];
             // A pointer to the start of a string is written as that string.
-            let is_spelled = names.literal(&object.kind).is_some()
+            let is_spelled = names.quoted(&object.kind).is_some()
                 || names.argument_number(&object.kind).is_some()
                     && self.arrows.iter().all(|arrow| arrow.object != id || arrow.offset == 0);
-            let is_internal = names.is_library(&object.kind) && !self.machine.is_argument(id);
+            let is_internal = names.is_library(&object.kind) && !self.code.is_argument(&self.state.memory[id].kind);
             let needs_no_box =
                 matches!(object.kind, Kind::Function(_)) || failing.is_none() && (is_spelled || is_internal);
             if needs_no_box || !seen.insert(id) {

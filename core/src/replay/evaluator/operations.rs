@@ -1,46 +1,38 @@
 //! The operations that only make a value, whether as an instruction or in a constant.
 
-use super::float::{self, Format};
-use super::integer::{misfit, wrap_checks};
-use super::machine::{Flow, Machine, unsupported};
-use super::number::Number;
-use super::value::{Provenance, Scalar, Value, repack};
-use crate::inputs::InputKey;
+use super::{Evaluator, lanes, refuse_fast_math};
 use crate::ir::{BinaryOp, CastOp, Flags, Operand, Operation, Predicate, Type, TypeId};
 use crate::options::{CheckKind, PoisonMode};
+use crate::replay::float::{self, Format};
+use crate::replay::integer::{self, misfit, wrap_checks};
+use crate::replay::number::Number;
+use crate::replay::outcome::{Flow, unsupported};
+use crate::replay::promises::stray_step;
+use crate::replay::value::{Provenance, Scalar, Value, repack};
 use std::ops::Range;
 
-/// Builds a value lane by lane.
-pub(super) fn lanes(count: usize, mut lane: impl FnMut(usize) -> Flow<Scalar>) -> Flow<Value> {
-    if count == 1 { Ok(lane(0)?.into_value()) } else { (0..count).map(lane).collect() }
-}
-
-pub(super) fn refuse_fast_math(flags: Flags) -> Flow {
-    if flags.fast_math { unsupported("fast-math flags") } else { Ok(()) }
-}
-
-impl Machine<'_> {
+impl Evaluator<'_, '_> {
     pub fn compute(&mut self, operation: &Operation, ty: TypeId) -> Flow<Value> {
-        let types = &self.module.types;
+        let types = self.here.types();
         if let Type::Unsupported(_) = types[types.lane(ty)]
             && !matches!(operation, Operation::Unsupported { .. })
         {
-            self.leaves(ty)?;
+            self.here.code.leaves(ty)?;
         }
         match *operation {
             Operation::Binary { op, flags, left, right } => self.binary(op, flags, left, right, ty),
             Operation::FloatNegate { flags, value } => {
                 refuse_fast_math(flags)?;
-                let (value, width) = (self.operand(value, 0)?, self.width(ty));
+                let (value, width) = (self.operand(value, 0)?, self.here.code.width(ty));
                 Ok(value.iter().map(|lane| Scalar::derived(float::negate(&lane.bits, width), [lane])).collect())
             }
             Operation::Compare { predicate, flags, left, right } => {
-                let (a, b, ty) = (self.operand(left, 0)?, self.operand(right, 1)?, types.lane(self.type_of(left)));
+                let (a, b, ty) = (self.operand(left, 0)?, self.operand(right, 1)?, types.lane(self.here.type_of(left)));
                 lanes(a.len(), |lane| self.compare(predicate, flags, ty, &a[lane], &b[lane]))
             }
             Operation::FloatCompare { predicate, flags, left, right } => {
                 refuse_fast_math(flags)?;
-                let format = Format::of(types, self.type_of(left))?;
+                let format = Format::of(types, self.here.type_of(left))?;
                 let (a, b) = (self.operand(left, 0)?, self.operand(right, 1)?);
                 let compare =
                     |(a, b): (&Scalar, &Scalar)| Scalar::derived(format.compare(predicate, &a.bits, &b.bits), [a, b]);
@@ -57,13 +49,13 @@ impl Machine<'_> {
                 })
             }
             Operation::Freeze(value) => {
-                let (value, leaves) = (self.operand(value, 0)?, self.leaves(ty)?);
+                let (value, leaves) = (self.operand(value, 0)?, self.here.code.leaves(ty)?);
                 lanes(value.len(), |leaf| {
                     if value[leaf].poison.is_none() {
                         return Ok(value[leaf].clone());
                     }
-                    let key = self.result_key(leaf);
-                    Ok(self.input(key, leaves[leaf], Provenance::Nowhere))
+                    let key = self.reads.result_key(self.here, leaf);
+                    Ok(self.reads.input(self.here, key, leaves[leaf], Provenance::Nowhere))
                 })
             }
             Operation::GetElementPtr { .. } if types[ty] != Type::Pointer => {
@@ -74,7 +66,7 @@ impl Machine<'_> {
             }
             Operation::ExtractValue { aggregate, ref path } => {
                 let value = self.operand(aggregate, 0)?;
-                Ok(value[self.leaves_at(self.type_of(aggregate), path)?].iter().cloned().collect())
+                Ok(value[self.leaves_at(self.here.type_of(aggregate), path)?].iter().cloned().collect())
             }
             Operation::InsertValue { aggregate, value, ref path } => {
                 let (mut whole, part) = (self.operand(aggregate, 0)?, self.operand(value, 1)?);
@@ -104,7 +96,10 @@ impl Machine<'_> {
                 lanes(mask.len(), |lane| match mask[lane].and_then(|source| both.get(source as usize)) {
                     Some(source) => Ok(source.clone()),
                     None => {
-                        let (key, poison) = (self.result_key(lane), self.program.poison == PoisonMode::Deferred);
+                        let (key, poison) = (
+                            self.reads.result_key(self.here, lane),
+                            self.here.code.program.poison == PoisonMode::Deferred,
+                        );
                         self.arbitrary(key, types.lane(ty), poison, CheckKind::Poison, "a shuffle leaves a lane out")
                     }
                 })
@@ -114,12 +109,8 @@ impl Machine<'_> {
         }
     }
 
-    pub fn result_key(&mut self, leaf: usize) -> InputKey {
-        InputKey::Result { site: self.site(), leaf: leaf as u32 }
-    }
-
     fn binary(&mut self, op: BinaryOp, flags: Flags, left: Operand, right: Operand, ty: TypeId) -> Flow<Value> {
-        let types = &self.module.types;
+        let types = self.here.types();
         let (a, b) = (self.operand(left, 0)?, self.operand(right, 1)?);
         let Type::Int(width) = types[types.lane(ty)] else {
             refuse_fast_math(flags)?;
@@ -129,24 +120,29 @@ impl Machine<'_> {
                 Ok(Scalar::derived(bits, [&a[lane], &b[lane]]))
             });
         };
-        let may_not_wrap = self.is_on(CheckKind::UnsignedOverflow)
-            && !(flags.nsw || self.program.unsigned_overflow_instrumented)
-            && !(self.instruction().instrumentation || self.in_library())
+        let may_not_wrap = self.judge().is_on(CheckKind::UnsignedOverflow)
+            && !(flags.nsw || self.here.code.program.unsigned_overflow_instrumented)
+            && !(self.here.instruction().instrumentation || self.here.in_library())
             // Not in a constant.
-            && matches!(self.instruction().operation, Operation::Binary { left: own, .. } if own == left);
+            && matches!(self.here.instruction().operation, Operation::Binary { left: own, .. } if own == left);
         lanes(a.len(), |lane| {
             if may_not_wrap {
                 let constant = [left, right].map(|operand| matches!(operand, Operand::Constant(_)));
-                self.check_unsigned(op, width, &a[lane], &b[lane], constant)?;
+                integer::check_unsigned(self.judge(), op, width, &a[lane], &b[lane], constant)?;
             }
-            self.integer_binary(op, flags, width, &a[lane], &b[lane])
+            let result = integer::binary(self.judge(), op, flags, width, &a[lane], &b[lane])?;
+            // Optimised code may use what it has loaded again.
+            if op == BinaryOp::And && self.here.code.program.poison == PoisonMode::Eager {
+                self.reads.note_mask(&result);
+            }
+            Ok(result)
         })
     }
 
     fn compare(&mut self, predicate: Predicate, flags: Flags, ty: TypeId, a: &Scalar, b: &Scalar) -> Flow<Scalar> {
         use Predicate::*;
-        let (memory, width) = (&self.state.memory, self.width(ty));
-        let pointers = self.module.types[ty] == Type::Pointer;
+        let (memory, width) = (self.memory, self.here.code.width(ty));
+        let pointers = self.here.types()[ty] == Type::Pointer;
         let signed = matches!(predicate, Sgt | Sge | Slt | Sle);
         let equal = || if pointers { memory.equal(a, b) } else { a.bits == b.bits };
         let order = || match pointers {
@@ -163,7 +159,7 @@ impl Machine<'_> {
         };
         let mut result = Scalar::derived(holds, [a, b]);
         if flags.samesign && a.bits.bit(width - 1) != b.bits.bit(width - 1) {
-            self.spoil(&mut result, CheckKind::Poison, || {
+            self.judge().spoil(&mut result, CheckKind::Poison, || {
                 let (a, b) = (a.bits.read(width, true), b.bits.read(width, true));
                 format!("{a} and {b} differ in sign, but the comparison is `samesign`")
             })?;
@@ -173,8 +169,8 @@ impl Machine<'_> {
 
     fn cast(&mut self, op: CastOp, flags: Flags, operand: Operand, to: TypeId) -> Flow<Value> {
         refuse_fast_math(flags)?;
-        let types = &self.module.types;
-        let (value, from) = (self.operand(operand, 0)?, self.type_of(operand));
+        let types = self.here.types();
+        let (value, from) = (self.operand(operand, 0)?, self.here.type_of(operand));
         if op != CastOp::Bitcast {
             return lanes(value.len(), |lane| self.convert(op, flags, &value[lane], lane, from, types.lane(to)));
         }
@@ -182,7 +178,7 @@ impl Machine<'_> {
         if types[types.lane(to)] == Type::Pointer || value.len() == 1 && count == 1 {
             return Ok(value);
         }
-        Ok(repack(&value, self.width(from), count, self.width(to), types.big_endian()))
+        Ok(repack(&value, self.here.code.width(from), count, self.here.code.width(to), types.big_endian()))
     }
 
     fn convert(
@@ -195,8 +191,8 @@ impl Machine<'_> {
         to: TypeId,
     ) -> Flow<Scalar> {
         use CastOp::*;
-        let types = &self.module.types;
-        let (from_width, width) = (self.width(from), self.width(to));
+        let types = self.here.types();
+        let (from_width, width) = (self.here.code.width(from), self.here.code.width(to));
         let signed = matches!(op, SExt | SiToFp | FpToSi);
         let bits = match op {
             Trunc | ZExt | SExt | PtrToInt | IntToPtr | Bitcast => value.bits.read(from_width, signed).wrap(width),
@@ -209,7 +205,8 @@ impl Machine<'_> {
                 match format.truncate(&value.bits).filter(|integer| integer.fits(width, signed)) {
                     Some(integer) => integer.wrap(width),
                     None => {
-                        let (key, detail) = (self.result_key(lane), misfit(format.spell(&value.bits), width, signed));
+                        let (key, detail) =
+                            (self.reads.result_key(self.here, lane), misfit(format.spell(&value.bits), width, signed));
                         return Ok(poisoned_by(
                             self.arbitrary(key, to, true, CheckKind::FloatConversion, &detail)?,
                             value,
@@ -225,27 +222,30 @@ impl Machine<'_> {
         for (signed, kind) in wrap_checks(flags) {
             let exact = value.bits.read(from_width, signed);
             if !exact.fits(width, signed) {
-                self.spoil(&mut result, kind, || misfit(exact, width, signed))?;
+                self.judge().spoil(&mut result, kind, || misfit(exact, width, signed))?;
             }
         }
         if flags.nneg && value.bits.bit(from_width - 1) {
             let detail = || format!("{} is negative, but the conversion is `nneg`", value.bits.read(from_width, true));
-            self.spoil(&mut result, CheckKind::Poison, detail)?;
+            self.judge().spoil(&mut result, CheckKind::Poison, detail)?;
         }
-        Ok(if op == IntToPtr { self.state.memory.resolve(result) } else { result })
+        Ok(if op == IntToPtr { self.memory.resolve(result) } else { result })
     }
 
     fn element_pointer(&mut self, flags: Flags, mut ty: TypeId, base: Operand, indices: &[Operand]) -> Flow<Scalar> {
-        let types = &self.module.types;
-        if let Type::Unsupported(_) = types[ty] {
-            self.leaves(ty)?;
-        }
+        let types = self.here.types();
+        self.here.code.require_modelled(ty)?;
         let mut pointer = self.scalar(base, 0)?;
         let mut steps = smallvec::SmallVec::<[(i64, u64); 4]>::new();
         for (position, &operand) in indices.iter().enumerate() {
             let index = self.scalar(operand, position + 1)?;
             let word = types.pointer_width();
-            let count = index.bits.read(self.width(self.type_of(operand)), true).wrap(word).read(word, true).low();
+            let count = index
+                .bits
+                .read(self.here.code.width(self.here.type_of(operand)), true)
+                .wrap(word)
+                .read(word, true)
+                .low();
             let step;
             (ty, step) = match types[ty] {
                 _ if position == 0 => (ty, (count as i64, types.allocation_size(ty))),
@@ -257,10 +257,10 @@ impl Machine<'_> {
             steps.push(step);
             pointer.poison = pointer.poison.or(index.poison);
         }
-        if self.program.poison == PoisonMode::Deferred
-            && let Some(detail) = self.stray_step(&pointer, &steps, flags)
+        if self.here.code.program.poison == PoisonMode::Deferred
+            && let Some(detail) = stray_step(self.here.code, self.memory, &pointer, &steps, flags)
         {
-            self.spoil(&mut pointer, CheckKind::Poison, || detail)?;
+            self.judge().spoil(&mut pointer, CheckKind::Poison, || detail)?;
         }
         let advance =
             |address: u64, &(count, stride): &(i64, u64)| address.wrapping_add((count as u64).wrapping_mul(stride));
@@ -270,22 +270,22 @@ impl Machine<'_> {
 
     /// Which leaves of an aggregate belong to one member.
     fn leaves_at(&self, mut ty: TypeId, path: &[u32]) -> Flow<Range<usize>> {
-        let types = &self.module.types;
+        let types = self.here.types();
         let mut start = 0;
         for &index in path {
             for earlier in 0..index {
-                start += self.leaves(types.member(ty, earlier.into()).0)?.len();
+                start += self.here.code.leaves(types.member(ty, earlier.into()).0)?.len();
             }
             ty = types.member(ty, index.into()).0;
         }
-        Ok(start..start + self.leaves(ty)?.len())
+        Ok(start..start + self.here.code.leaves(ty)?.len())
     }
 
     fn missing_lane(&mut self, ty: TypeId, index: &Scalar, count: usize) -> Flow<Value> {
         let detail = format!("a vector of {count} lanes has no lane {}", index.bits);
-        let leaves = self.leaves(ty)?;
+        let leaves = self.here.code.leaves(ty)?;
         lanes(leaves.len(), |leaf| {
-            let key = self.result_key(leaf);
+            let key = self.reads.result_key(self.here, leaf);
             Ok(poisoned_by(self.arbitrary(key, leaves[leaf], true, CheckKind::Poison, &detail)?, index))
         })
     }

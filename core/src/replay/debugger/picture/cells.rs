@@ -1,14 +1,14 @@
 //! The contents of objects and registers as trees of cells, under their C types where debug info gives them.
 
-use super::picture::{Arrow, Picture, Placed};
-use super::view::{Cell, Content, Spot};
-use crate::ir::{Member, Type, TypeId};
+use super::{Arrow, Layout, Picture, Placed};
+use crate::ir::{Member, Type};
+use crate::replay::code::Code;
 use crate::replay::contents::{Cause, Found};
-use crate::replay::machine::{Machine, State};
-use crate::replay::memory::{Kind, Life, Object, ObjectId};
-use crate::replay::names::ends_flexibly;
-use crate::replay::source_types::{CType, DEEPEST_TYPE, Notation, Parts};
-use crate::replay::value::{Provenance, Scalar};
+use crate::replay::debugger::view::{Cell, Content, Spot};
+use crate::replay::machine::State;
+use crate::replay::memory::{Kind, Life, Object};
+use crate::replay::source_types::{CType, DEEPEST_TYPE, Notation, Parts, ends_flexibly};
+use crate::replay::value::{ObjectId, Provenance, Scalar};
 use std::collections::BTreeSet;
 
 /// An array up to this long is shown whole.
@@ -23,17 +23,8 @@ const LONGEST_SCALAR: u64 = 512;
 /// An object with no type is shown store by store if it has had at most this many.
 const MOST_STORES: usize = 32;
 
-/// How to read some bytes.
-#[derive(Clone, Copy)]
-pub(super) enum Layout {
-    C(CType),
-    Ir(TypeId),
-    /// A number or a pointer of this many bytes.
-    Untyped(u64),
-}
-
-impl Picture<'_, '_> {
-    pub fn cell(&mut self, name: String, ty: String) -> Cell {
+impl Picture<'_> {
+    pub(super) fn cell(&mut self, name: String, ty: String) -> Cell {
         self.cells += 1;
         Cell {
             id: self.cells,
@@ -47,8 +38,8 @@ impl Picture<'_, '_> {
     }
 
     /// A whole object, read as the type of its variable, of the pointer that holds it, or of its IR.
-    pub fn object(&mut self, id: ObjectId) -> Cell {
-        let Machine { module, names, state, .. } = self.machine;
+    pub(super) fn object(&mut self, id: ObjectId) -> Cell {
+        let (Code { module, names, .. }, state) = (self.code, self.state);
         let (object, debug) = (&state.memory[id], &module.debug);
         let declared = names.variable(&object.kind).and_then(|variable| variable.ty).map(CType::from);
         let (layout, repeats) = match (declared, &object.kind) {
@@ -92,7 +83,7 @@ impl Picture<'_, '_> {
 
     /// A pointer just past an array gets a cell to point to.
     fn mark_end(&mut self, cell: &mut Cell, id: ObjectId, stride: u64) {
-        let size = self.machine.state.memory[id].size;
+        let size = self.state.memory[id].size;
         if let Content::Elements(elements) = &mut cell.content
             && self.spots.contains(&Spot { object: id.0, offset: size })
             && elements.last().is_some_and(|last| last.content != Content::Outside)
@@ -104,8 +95,8 @@ impl Picture<'_, '_> {
 
     /// An access that misses an array gets a cell of its own, where it would have landed.
     fn mark_offence(&mut self, cell: &mut Cell, id: ObjectId, stride: u64) {
-        let memory = &self.machine.state.memory;
-        let Some(offence) = self.machine.offence.as_ref().filter(|it| it.pointer.object() == Some(id)) else { return };
+        let memory = &self.state.memory;
+        let Some(offence) = self.offence.filter(|it| it.pointer.object() == Some(id)) else { return };
         let (offset, size) = (memory.signed_offset(id, &offence.pointer), i128::from(memory[id].size));
         let landing = if offset < 0 { offset } else { offset.max(size) };
         let misses = offence.size > 0 && (offset < 0 || offset + i128::from(offence.size) > size);
@@ -121,7 +112,7 @@ impl Picture<'_, '_> {
     }
 
     fn element_size(&self, layout: Layout) -> u64 {
-        let module = self.machine.module;
+        let module = self.code.module;
         match layout {
             Layout::C(ty) => match ty.parts(&module.debug) {
                 Parts::Elements(element, _) => element.size(&module.debug).unwrap_or(1),
@@ -137,16 +128,16 @@ impl Picture<'_, '_> {
 
     fn size(&self, layout: Layout) -> Option<u64> {
         match layout {
-            Layout::C(ty) => ty.size(&self.machine.module.debug),
-            Layout::Ir(ty) => Some(self.machine.module.types.allocation_size(ty)),
+            Layout::C(ty) => ty.size(&self.code.module.debug),
+            Layout::Ir(ty) => Some(self.code.module.types.allocation_size(ty)),
             Layout::Untyped(size) => Some(size),
         }
     }
 
     fn spell(&self, layout: Layout) -> String {
         match layout {
-            Layout::C(ty) => ty.spell(&self.machine.module.debug),
-            Layout::Ir(ty) => self.machine.module.types.spell(ty),
+            Layout::C(ty) => ty.spell(&self.code.module.debug),
+            Layout::Ir(ty) => self.code.module.types.spell(ty),
             Layout::Untyped(size) => format!("i{}", size * 8),
         }
     }
@@ -158,8 +149,8 @@ impl Picture<'_, '_> {
         cell
     }
 
-    pub fn part(&mut self, name: String, id: ObjectId, start: u64, layout: Layout, depth: usize) -> Cell {
-        let Machine { module, state, .. } = self.machine;
+    pub(super) fn part(&mut self, name: String, id: ObjectId, start: u64, layout: Layout, depth: usize) -> Cell {
+        let (module, state) = (self.code.module, self.state);
         let (debug, types) = (&module.debug, &module.types);
         let room = state.memory[id].size.saturating_sub(start);
         let size = self.size(layout).unwrap_or(room);
@@ -207,8 +198,8 @@ impl Picture<'_, '_> {
     }
 
     fn string(&self, id: ObjectId, start: u64, element: Layout, count: u64) -> Option<String> {
-        let is_text = matches!(element, Layout::C(ty) if ty.is_plain_char(&self.machine.module.debug));
-        is_text.then(|| self.machine.spell_string(id, start, count))?
+        let is_text = matches!(element, Layout::C(ty) if ty.is_plain_char(&self.code.module.debug));
+        is_text.then(|| self.speller.spell_string(id, start, count))?
     }
 
     /// Of a long array: the first piece, the last element, and the pieces in which something is going on.
@@ -216,7 +207,7 @@ impl Picture<'_, '_> {
         let mut shown: BTreeSet<u64> = (0..if count <= SHORT_ARRAY { count } else { PIECE }).collect();
         shown.extend(count.checked_sub(1));
         let spots = self.spots.iter().filter(|spot| spot.object == id.0).map(|spot| spot.offset);
-        let offsets = self.machine.state.memory[id].contents.last_written().into_iter().chain(spots);
+        let offsets = self.state.memory[id].contents.last_written().into_iter().chain(spots);
         let indices = offsets.filter_map(|offset| Some(offset.checked_sub(start)? / stride)).filter(|&it| it < count);
         for first in indices.map(|index| index / PIECE * PIECE).take(MOST_PIECES) {
             shown.extend(first..count.min(first + PIECE));
@@ -235,7 +226,7 @@ impl Picture<'_, '_> {
     }
 
     fn member(&mut self, member: &Member, id: ObjectId, start: u64, depth: usize) -> Cell {
-        let (module, ty) = (self.machine.module, CType::from(member.ty));
+        let (module, ty) = (self.code.module, CType::from(member.ty));
         let (start, skipped) = (start.saturating_add(member.offset_bits / 8), member.offset_bits % 8);
         let Some(width) = member.field_bits.filter(|width| (1..=128).contains(width)) else {
             return self.part(member.name.clone(), id, start, Layout::C(ty), depth + 1);
@@ -249,10 +240,11 @@ impl Picture<'_, '_> {
             // Only the lowest 64 bits are followed through a write to a neighbour.
             let is_unset = scalar.unset.unbounded_shr(shift as u32) & 1 == 1
                 || shift >= 64 && arbitrary.iter().any(|(source, ..)| source.cause == Cause::Uninitialised);
-            let is_unset = is_unset && !arbitrary.iter().any(|(source, ..)| self.machine.is_argument(source.object));
+            let is_unset = is_unset
+                && !arbitrary.iter().any(|(source, ..)| self.code.is_argument(&self.state.memory[source.object].kind));
             Some((notation.write(&module.debug, &bits, width as u32), is_unset))
         };
-        let (now, before) = (field(&self.machine.state), field(self.before));
+        let (now, before) = (field(self.state), field(self.before));
         let mut cell = self.cell(member.name.clone(), format!("{} : {width}", ty.spell(&module.debug)));
         cell.changed = now != before && now.as_ref().is_some_and(|&(_, is_unset)| !is_unset);
         let is_found =
@@ -268,9 +260,9 @@ impl Picture<'_, '_> {
     fn read(&self, state: &State, id: ObjectId, start: u64, size: u64, pointer: bool) -> Option<Found> {
         let object = (id.index() < state.memory.count()).then(|| &state.memory[id])?;
         let inside = (1..=LONGEST_SCALAR).contains(&size) && start.checked_add(size)? <= object.size;
-        let big_endian = self.machine.module.types.big_endian();
+        let big_endian = self.code.module.types.big_endian();
         (object.life == Life::Alive && inside)
-            .then(|| object.contents.read(start, size, pointer, big_endian, self.machine.inputs).ok())?
+            .then(|| object.contents.read(start, size, pointer, big_endian, self.speller.inputs).ok())?
     }
 
     /// With no notation, the bytes are a pointer if one was stored there.
@@ -283,7 +275,7 @@ impl Picture<'_, '_> {
         notation: Option<Notation>,
         pointee: Option<crate::ir::SourceTypeId>,
     ) -> Cell {
-        let Machine { module, state, offence, names, .. } = self.machine;
+        let (Code { module, names, .. }, state, offence) = (self.code, self.state, self.offence);
         let pointer = notation == Some(Notation::Pointer);
         let Some(now) = self.read(state, id, start, size, pointer) else {
             return Cell { content: Content::Absent("outside the object".into()), ..cell };
@@ -312,7 +304,10 @@ impl Picture<'_, '_> {
         cell.content = self.content(cell.id, now.scalar, notation, 8 * size as u32, pointee);
         if let Some((source, offset, _)) = now.arbitrary.first().filter(|it| it.0.cause == Cause::Uninitialised) {
             let (Content::Value(text) | Content::Pointer { text, .. }) = &cell.content else { return cell };
-            cell.content = match (self.machine.is_argument(source.object), self.machine.is_given(source, *offset)) {
+            cell.content = match (
+                self.code.is_argument(&self.state.memory[source.object].kind),
+                self.speller.is_given(source, *offset),
+            ) {
                 (true, true) => return cell,
                 (true, false) => Content::Absent("any".into()),
                 (false, is_read) => Content::Uninitialised(is_read.then(|| text.clone())),
@@ -321,7 +316,7 @@ impl Picture<'_, '_> {
         cell
     }
 
-    pub fn content(
+    pub(super) fn content(
         &mut self,
         cell: u32,
         scalar: Scalar,
@@ -329,13 +324,13 @@ impl Picture<'_, '_> {
         width: u32,
         pointee: Option<crate::ir::SourceTypeId>,
     ) -> Content {
-        let Machine { module, state, .. } = self.machine;
+        let (module, state) = (self.code.module, self.state);
         if notation != Notation::Pointer || scalar.poison.is_some() {
-            return Content::Value(self.machine.spell_scalar(&scalar, notation, width, None));
+            return Content::Value(self.speller.spell_scalar(&scalar, notation, width, None));
         }
         let scalar = state.memory.resolve(scalar);
         let size = pointee.and_then(|pointee| CType::from(pointee).size(&module.debug));
-        let text = self.machine.spell_scalar(&scalar, notation, width, size);
+        let text = self.speller.spell_scalar(&scalar, notation, width, size);
         let Some(object) = scalar.object() else { return Content::Pointer { text, target: None, dangling: false } };
         self.arrows.push(Arrow { from: cell, object, offset: state.memory.signed_offset(object, &scalar), size });
         Content::Pointer { text, target: None, dangling: state.memory[object].life != Life::Alive }

@@ -1,8 +1,10 @@
 //! What the source calls objects, their parts and the places in the code.
 
+mod arguments;
+
 use super::memory::{Kind, Life, Object};
 use super::parts::Part;
-use super::source_types::{CType, Notation, Parts};
+use super::source_types::{CType, Notation, ends_flexibly};
 use super::text::{string_literal, without_backticks};
 use super::value::Scalar;
 use crate::ir::{
@@ -163,7 +165,7 @@ impl<'a> Names<'a> {
     }
 
     /// The text of a global that is a string literal, in quotes and cut short.
-    pub fn literal(&self, kind: &Kind) -> Option<String> {
+    pub fn quoted(&self, kind: &Kind) -> Option<String> {
         let &Kind::Global(id) = kind else { return None };
         let global = Some(&self.module.globals[id]).filter(|global| global.name.starts_with(".str"))?;
         let ConstantKind::Bytes(text) = &self.module.constants[global.initialiser?].kind else { return None };
@@ -193,7 +195,7 @@ impl<'a> Names<'a> {
                 let name = &self.module.globals[id].name;
                 // An optimiser reads the initialiser of a local array in its place.
                 let local = name.strip_prefix("__const.").and_then(|rest| rest.split('.').nth(1));
-                self.literal(kind).unwrap_or_else(|| local.unwrap_or(name).into())
+                self.quoted(kind).unwrap_or_else(|| local.unwrap_or(name).into())
             }
             Kind::Local(function, register) => self.register(function, register).trim_end_matches(".addr").into(),
             Kind::Variadic(_) => "...".into(),
@@ -203,7 +205,7 @@ impl<'a> Names<'a> {
 
     /// For use in a sentence.
     pub fn object(&self, object: &Object) -> String {
-        match (&object.kind, self.literal(&object.kind)) {
+        match (&object.kind, self.quoted(&object.kind)) {
             (_, Some(literal)) => format!("the string {literal}"),
             (Kind::Function(_), _) => format!("the function `{}`", self.label(object)),
             (Kind::Variadic(function), _) => format!("the extra arguments of `{}`", self.function(*function)),
@@ -264,7 +266,7 @@ impl<'a> Names<'a> {
                 }
             }
             (_, kind) if let Some(element) = self.argument_type(kind) => Part::array(label, element, count(element)),
-            (_, &Kind::Global(id)) if self.literal(&object.kind).is_none() => {
+            (_, &Kind::Global(id)) if self.quoted(&object.kind).is_none() => {
                 return self.part_of_global(id, label, offset);
             }
             _ => Part::new(label, None),
@@ -282,12 +284,6 @@ impl<'a> Names<'a> {
         }
         Part::new(text, None).at(offset)
     }
-}
-
-/// Whether a struct's last member is an array that takes up whatever room follows.
-pub(super) fn ends_flexibly(debug: &ir::DebugInfo, ty: CType) -> bool {
-    let Parts::Members([.., last]) = ty.parts(debug) else { return false };
-    matches!(CType::from(last.ty).parts(debug), Parts::Elements(_, None | Some(0)))
 }
 
 fn locals(module: &Module) -> FxHashMap<(FunctionId, RegisterId), VariableId> {

@@ -1,9 +1,9 @@
 //! A struct or array that an optimiser keeps in registers, put together again.
 
-use super::picture::Picture;
-use super::view::{Cell, Content};
+use super::Picture;
 use crate::ir::{self, DebugBinding};
-use crate::replay::machine::Frame;
+use crate::replay::call_stack::Frame;
+use crate::replay::debugger::view::{Cell, Content};
 use crate::replay::parts::{Leaf, Part};
 use crate::replay::source_types::{CType, Notation, Parts};
 use crate::replay::value::{Scalar, fields};
@@ -11,10 +11,10 @@ use crate::replay::value::{Scalar, fields};
 /// In bytes.
 const LARGEST: u64 = 128;
 
-impl Picture<'_, '_> {
+impl Picture<'_> {
     /// `None` if it is too large, or has no parts.
-    pub fn scattered(&mut self, frame: &Frame, binding: &DebugBinding, ty: CType) -> Option<Content> {
-        let (module, debug) = (self.machine.module, &self.machine.module.debug);
+    pub(super) fn scattered(&mut self, frame: &Frame, binding: &DebugBinding, ty: CType) -> Option<Content> {
+        let (module, debug) = (self.code.module, &self.code.module.debug);
         let has_parts = !matches!(ty.parts(debug), Parts::None);
         let size = ty.size(debug).filter(|&size| has_parts && size <= LARGEST && !module.types.big_endian())?;
         let leaves = Part::new(String::new(), Some(ty)).leaves(debug, size, false)?;
@@ -31,7 +31,7 @@ impl Picture<'_, '_> {
     }
 
     fn leaf(&self, frame: &Frame, of: &DebugBinding, leaf: &Leaf) -> Option<Scalar> {
-        let module = self.machine.module;
+        let module = self.code.module;
         let copy_of =
             |it: &DebugBinding| (it.variable, it.location.and_then(|id| module.debug.locations[id].inlined_at));
         let cut = |scalar: &Scalar, start: u64, bits: u64, shift: u32| {

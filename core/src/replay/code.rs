@@ -1,0 +1,80 @@
+//! What does not change during a run: the program, the options, and what follows from them.
+
+use super::memory::Kind;
+use super::names::{Names, Path};
+use super::outcome::{Flow, unsupported};
+use super::source_types::CType;
+use super::value::{ObjectId, Scalar, Value, leaves};
+use crate::inputs::Inputs;
+use crate::ir::{FunctionId, GlobalId, InstructionId, Module, RegisterId, Type, TypeId};
+use crate::library::{Builtin, Program};
+use crate::options::{Addresses, CheckKind, Options};
+use smallvec::SmallVec;
+
+pub(super) struct Code<'a> {
+    pub program: &'a Program,
+    pub module: &'a Module,
+    pub options: &'a Options,
+    pub names: Names<'a>,
+    /// The one check that ends the run, if the inputs single one out.
+    pub focus: Option<(InstructionId, CheckKind)>,
+    /// Whether objects lie where the inputs say.
+    pub is_placed_by_inputs: bool,
+}
+
+impl<'a> Code<'a> {
+    pub fn new(program: &'a Program, options: &'a Options, inputs: &Inputs) -> Self {
+        let module = &program.module;
+        let is_placed_by_inputs = options.addresses == Some(Addresses::Symbolic) || inputs.has_addresses();
+        Self { program, module, options, names: Names::new(module), focus: inputs.focus, is_placed_by_inputs }
+    }
+
+    /// Of a scalar, or of a vector's lanes.
+    pub fn width(&self, ty: TypeId) -> u32 {
+        let types = &self.module.types;
+        types.scalar_width(types.lane(ty)).expect("only scalars and vectors of them have lanes")
+    }
+
+    pub fn leaves(&self, ty: TypeId) -> Flow<SmallVec<[TypeId; 2]>> {
+        leaves(&self.module.types, ty).or_else(unsupported)
+    }
+
+    /// Stops the run at a type that is not modelled. What lies inside an aggregate is not looked at.
+    pub fn require_modelled(&self, ty: TypeId) -> Flow {
+        if let Type::Unsupported(_) = self.module.types[ty] {
+            self.leaves(ty)?;
+        }
+        Ok(())
+    }
+
+    pub fn zero(&self, ty: TypeId) -> Flow<Value> {
+        let zero = |ty| if self.module.types[ty] == Type::Pointer { Scalar::null() } else { Scalar::plain(0) };
+        Ok(self.leaves(ty)?.into_iter().map(zero).collect())
+    }
+
+    pub fn global_object(&self, global: GlobalId) -> ObjectId {
+        ObjectId::new(self.module.functions.len() + global.index())
+    }
+
+    /// Whether the start-up code made the object, to pass it to the entry function.
+    pub fn is_argument(&self, kind: &Kind) -> bool {
+        matches!(*kind, Kind::Local(function, _) if function == self.program.start)
+    }
+
+    /// Of the entry function.
+    pub fn parameter(&self, register: RegisterId) -> Path {
+        match self.names.parameter(self.program.entry, register) {
+            Some(variable) => Path { text: variable.name.clone(), ty: variable.ty.map(CType::from) },
+            None => Path { text: self.names.register(self.program.entry, register), ty: None },
+        }
+    }
+
+    pub fn gives_unsigned(&self, callee: FunctionId) -> bool {
+        match self.program.builtin(callee) {
+            Some(&Builtin::Argument(index)) => {
+                self.module.functions[self.program.entry].parameters.get(index as usize).is_some_and(|it| it.zeroext)
+            }
+            _ => self.names.returns_signed(callee) == Some(false),
+        }
+    }
+}

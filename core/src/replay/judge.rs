@@ -1,0 +1,52 @@
+//! What comes of a fault: the run fails, the result is poison, or nothing happens because that check is off.
+
+use super::here::Here;
+use super::outcome::{Flow, fail};
+use super::value::{Poison, Scalar};
+use crate::options::{CheckKind, PoisonMode};
+use std::rc::Rc;
+
+/// Judges the current instruction, and changes nothing of the run.
+#[derive(Clone, Copy)]
+pub(super) struct Judge<'a> {
+    pub here: Here<'a>,
+}
+
+impl Judge<'_> {
+    pub fn is_on(self, kind: CheckKind) -> bool {
+        self.here.code.options.checks.contains(kind) && self.is_in_focus(kind)
+    }
+
+    fn is_in_focus(self, kind: CheckKind) -> bool {
+        self.here.code.focus.is_none_or(|(instruction, wanted)| {
+            wanted == kind && self.here.user_instruction().is_none_or(|it| it == instruction)
+        })
+    }
+
+    /// Fails at once if the check is on.
+    pub fn check(self, kind: CheckKind, detail: impl FnOnce() -> String) -> Flow {
+        if self.is_on(kind) { fail(kind, detail()) } else { Ok(()) }
+    }
+
+    /// If the check is on, fails or poisons the result, as the mode says.
+    pub fn spoil(self, result: &mut Scalar, kind: CheckKind, detail: impl FnOnce() -> String) -> Flow {
+        if self.here.code.program.poison == PoisonMode::Eager {
+            return self.check(kind, detail);
+        }
+        if self.here.code.options.checks.contains(kind) && result.poison.is_none() {
+            result.poison = Some(Rc::new(Poison { kind, made_by: self.here.blamed_instruction(), detail: detail() }));
+        }
+        Ok(())
+    }
+
+    /// Fails if a value is poison. `role` goes on from "the result", as in "decides a branch".
+    pub fn require_defined(self, value: &[Scalar], role: &str) -> Flow {
+        let Some(poison) = value.iter().find_map(|leaf| leaf.poison.as_ref()) else { return Ok(()) };
+        if !self.is_in_focus(CheckKind::Poison) {
+            return Ok(());
+        }
+        let detail =
+            format!("at {}, {}, and the result {role}", self.here.code.names.line(poison.made_by), poison.detail);
+        fail(poison.kind, detail)
+    }
+}
