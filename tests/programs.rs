@@ -8,7 +8,8 @@
 //! | `with: [OPTION...]` | The whole file is run with these options, once for each such comment |
 //!
 //! Options that tune must not change a verdict, so each expectation is also run with each of `TUNINGS`, and with
-//! subsets of the rewrite rules that are drawn from `UNSPOOL_SEED` and the file's name.
+//! subsets of the rewrite rules that are drawn from `UNSPOOL_SEED` and the file's name. Each file's IR must also be the
+//! same module after it has been printed and parsed again.
 
 #[path = "common/programs.rs"]
 mod programs;
@@ -54,6 +55,7 @@ fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), F
         Some("rs") => fs::write(&ir, succeeded(programs::compile_rust(file, options, scratch.path())?)?)?,
         _ => ir = file.into(),
     }
+    unspool_core::check_round_trip(&fs::read_to_string(&ir)?)?;
 
     let seed = std::env::var("UNSPOOL_SEED").map_or(Ok(0), |seed| seed.parse())?;
     let name = file.file_name().unwrap().as_encoded_bytes().iter().chain(options.as_bytes());

@@ -54,5 +54,7 @@ pub use c::{C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, Compi
 pub use check::*;
 pub use host::{Host, Progress, Stage};
 pub use ir::ParseError;
+#[doc(hidden)]
+pub use ir::check_round_trip;
 pub use limit::Limit;
 pub use options::*;

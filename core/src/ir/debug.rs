@@ -9,7 +9,7 @@ id_type!(VariableId for Variable);
 id_type!(SourceTypeId for SourceType);
 id_type!(LexicalScopeId for LexicalScope);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct DebugInfo {
     /// The reader has the IR before them and not the source, so messages name lines of the IR.
     pub cites_ir: bool,
@@ -27,7 +27,7 @@ pub(crate) struct DebugInfo {
     pub label_locations: Vec<(InstructionId, LocationId)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct DebugLocation {
     /// 0 if the compiler names no line.
     pub line: u32,
@@ -37,7 +37,7 @@ pub(crate) struct DebugLocation {
     pub inlined_at: Option<LocationId>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct LexicalScope {
     /// `None` for a function's outermost scope.
     pub parent: Option<LexicalScopeId>,
@@ -48,7 +48,7 @@ pub(crate) struct LexicalScope {
     pub start: Option<(u32, u32)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Subprogram {
     pub name: String,
     pub result: Option<SourceTypeId>,
@@ -64,7 +64,7 @@ pub(crate) fn sign_in_name(name: &str) -> Option<bool> {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Variable {
     pub name: String,
     pub ty: Option<SourceTypeId>,
@@ -75,7 +75,7 @@ pub(crate) struct Variable {
 }
 
 /// A debug intrinsic or record.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct DebugBinding {
     /// It takes effect just before this instruction.
     pub before: InstructionId,
@@ -110,7 +110,7 @@ pub(crate) enum Place {
     Unknown,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct SourceType {
     /// Empty if it has none.
     pub name: String,
@@ -122,7 +122,7 @@ pub(crate) struct SourceType {
     pub float: Option<FloatKind>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Shape {
     Signed,
     Unsigned,
@@ -147,7 +147,7 @@ pub(crate) enum Shape {
     Other,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Member {
     pub name: String,
     pub ty: SourceTypeId,

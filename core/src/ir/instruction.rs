@@ -1,6 +1,6 @@
 //! Instructions and their operands.
 
-use super::{Attributes, BlockId, ConstantId, FunctionId, LocationId, RegisterId, Span, TypeId};
+use super::{Atomic, Attributes, BlockId, ConstantId, FunctionId, LocationId, RegisterId, Span, TypeId};
 use crate::id::id_type;
 use smallvec::{SmallVec, smallvec};
 
@@ -9,7 +9,7 @@ id_type!(
     InstructionId for Instruction
 );
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Instruction {
     pub operation: Operation,
     /// Of the result; `Void` if there is none.
@@ -20,6 +20,7 @@ pub(crate) struct Instruction {
     pub block: BlockId,
     /// Marked `!nosanitize`: a sanitizer inserted it.
     pub instrumentation: bool,
+    pub atomic: Option<Atomic>,
     pub location: Option<LocationId>,
     pub span: Span,
 }
@@ -93,7 +94,7 @@ pub(crate) enum Operation {
         count: Option<Operand>,
         alignment: u64,
     },
-    /// `promises` holds `!range`, `!nonnull`, `!align` and `!noundef`. Atomic loads and stores are plain ones.
+    /// `promises` holds `!range`, `!nonnull`, `!align` and `!noundef`. See also `Instruction::atomic`.
     Load {
         pointer: Operand,
         volatile: bool,

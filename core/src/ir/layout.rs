@@ -19,8 +19,10 @@ impl Extent {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct DataLayout {
+    /// As it was written.
+    pub text: String,
     pub big_endian: bool,
     pub aggregate_alignment: u64,
     /// By address space.
@@ -35,6 +37,7 @@ impl Default for DataLayout {
     /// The defaults of LLVM's language reference, in which `i64` is aligned to only four bytes.
     fn default() -> Self {
         Self {
+            text: String::new(),
             big_endian: false,
             aggregate_alignment: 1,
             pointers: [(0, Extent { bits: 64, alignment: 8 })].into(),
@@ -47,7 +50,7 @@ impl Default for DataLayout {
 
 impl DataLayout {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let mut layout = Self::default();
+        let mut layout = Self { text: text.into(), ..Self::default() };
         for part in text.split_terminator('-') {
             layout.apply(part).map_err(|reason| format!("`{part}` in the data layout {reason}"))?;
         }

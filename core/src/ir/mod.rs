@@ -1,17 +1,23 @@
-//! LLVM text to a typed, validated module with source spans, data layout and debug info.
+//! A typed, validated module with source spans, data layout and debug info; its parser and its printer.
 
+mod atomic;
 mod debug;
 mod instruction;
 mod layout;
 mod module;
 mod parser;
+mod printer;
+mod round_trip;
 #[cfg(test)]
 mod tests;
 mod types;
 
+pub(crate) use atomic::*;
 pub(crate) use debug::*;
 pub(crate) use instruction::*;
 pub(crate) use module::*;
+pub(crate) use printer::{print, text_of};
+pub use round_trip::check_round_trip;
 pub(crate) use types::*;
 
 use crate::host::Host;

@@ -26,7 +26,7 @@ pub(crate) struct Span {
     pub end: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Module {
     pub types: Types,
     pub triple: String,
@@ -69,13 +69,13 @@ impl Module {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Constant {
     pub ty: TypeId,
     pub kind: ConstantKind,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum ConstantKind {
     /// An integer in two's complement, or a float's bit pattern in its own format.
     Bits(BigUint),
@@ -96,7 +96,24 @@ pub(crate) enum ConstantKind {
     Unsupported(String),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Linkage {
+    #[default]
+    External,
+    Private,
+    Internal,
+    AvailableExternally,
+    Linkonce,
+    LinkonceOdr,
+    Weak,
+    WeakOdr,
+    Common,
+    Appending,
+    ExternWeak,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Global {
     pub name: String,
     /// Of the contents.
@@ -104,6 +121,8 @@ pub(crate) struct Global {
     /// `None` for an external variable.
     pub initialiser: Option<ConstantId>,
     pub constant: bool,
+    pub linkage: Linkage,
+    pub thread_local: bool,
     /// Declared `extern_weak`: its address may be null.
     pub weak_external: bool,
     pub alignment: u64,
@@ -111,7 +130,7 @@ pub(crate) struct Global {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Function {
     pub name: String,
     pub result: TypeId,
@@ -128,6 +147,7 @@ pub(crate) struct Function {
     pub bindings: Vec<DebugBinding>,
     pub optnone: bool,
     pub noreturn: bool,
+    pub linkage: Linkage,
     /// Declared `extern_weak`: its address may be null.
     pub weak_external: bool,
     /// Other files cannot link to it, as to a `static` function.
@@ -148,7 +168,7 @@ impl Function {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Register {
     /// Without the `%`.
     pub name: String,
@@ -157,7 +177,7 @@ pub(crate) struct Register {
     pub definition: Option<InstructionId>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Block {
     pub name: String,
     /// Of `Module::instructions`: phis first, the terminator last.

@@ -75,16 +75,18 @@ impl FloatKind {
 }
 
 /// The module's types under its data layout.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Types {
     pub(super) layout: DataLayout,
     entries: Vec<Entry>,
     ids: FxHashMap<Type, TypeId>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Entry {
     ty: Type,
+    /// For a struct, the first name that the user's text gave it, as spelled there.
+    name: Option<String>,
     /// `None` if the type has no size.
     extent: Option<Extent>,
     field_offsets: Vec<u64>,
@@ -143,7 +145,7 @@ impl Types {
         }
         let scalars = children().map(|child| child.scalars).fold(0, u64::saturating_add).saturating_mul(repeats).max(1);
         let unsupported = children().find_map(|child| child.unsupported);
-        Ok(self.insert(Entry { ty, extent, field_offsets, depth, parts, scalars, unsupported }))
+        Ok(self.insert(Entry { ty, name: None, extent, field_offsets, depth, parts, scalars, unsupported }))
     }
 
     /// An unsupported type may still have a size, which places the fields after it.
@@ -151,7 +153,8 @@ impl Types {
         let ty = Type::Unsupported(spelling);
         self.ids.get(&ty).copied().unwrap_or_else(|| {
             let unsupported = Some(TypeId::new(self.entries.len()));
-            self.insert(Entry { ty, extent, field_offsets: Vec::new(), depth: 1, parts: 1, scalars: 1, unsupported })
+            let (name, field_offsets) = (None, Vec::new());
+            self.insert(Entry { ty, name, extent, field_offsets, depth: 1, parts: 1, scalars: 1, unsupported })
         })
     }
 
@@ -211,7 +214,6 @@ impl Types {
         self.entry(id).scalars
     }
 
-    /// At most 64.
     pub fn holds_pointer(&self, ty: TypeId) -> bool {
         let (mut pending, mut seen) = (vec![ty], rustc_hash::FxHashSet::default());
         while let Some(ty) = pending.pop() {
@@ -225,6 +227,7 @@ impl Types {
         false
     }
 
+    /// At most 64.
     pub fn pointer_width(&self) -> u32 {
         self.layout.pointer(0).bits as u32
     }
@@ -263,14 +266,37 @@ impl Types {
 
     /// The type as LLVM would print it with opaque pointers.
     pub fn spell(&self, id: TypeId) -> String {
-        let list = |ids: &[TypeId]| ids.iter().map(|&id| self.spell(id)).collect::<Vec<_>>();
+        self.spell_from_parts(id, Self::spell)
+    }
+
+    /// The same, but a struct goes by its name if it has one.
+    pub(super) fn spell_by_name(&self, id: TypeId) -> String {
+        self.entry(id).name.clone().unwrap_or_else(|| self.spell_from_parts(id, Self::spell_by_name))
+    }
+
+    pub(super) fn name_struct(&mut self, id: TypeId, name: &str) {
+        if let Entry { ty: Type::Struct { .. }, name: unnamed @ None, .. } = &mut self.entries[id.index()] {
+            *unnamed = Some(name.into());
+        }
+    }
+
+    /// The names that `spell_by_name` uses, and what each stands for.
+    pub(super) fn definitions(&self) -> impl Iterator<Item = (&String, String)> {
+        (0..).map(TypeId).zip(&self.entries).filter_map(|(id, entry)| match &entry.ty {
+            Type::Unsupported(name) if name.starts_with('%') => Some((name, "opaque".into())),
+            _ => Some((entry.name.as_ref()?, self.spell_from_parts(id, Self::spell_by_name))),
+        })
+    }
+
+    fn spell_from_parts(&self, id: TypeId, part: fn(&Self, TypeId) -> String) -> String {
+        let list = |ids: &[TypeId]| ids.iter().map(|&id| part(self, id)).collect::<Vec<_>>();
         match &self[id] {
             Type::Void => "void".into(),
             Type::Int(width) => format!("i{width}"),
             Type::Float(kind) => kind.to_string(),
             Type::Pointer => "ptr".into(),
-            Type::Array { length, element } => format!("[{length} x {}]", self.spell(*element)),
-            Type::Vector { length, element } => format!("<{length} x {}>", self.spell(*element)),
+            Type::Array { length, element } => format!("[{length} x {}]", part(self, *element)),
+            Type::Vector { length, element } => format!("<{length} x {}>", part(self, *element)),
             Type::Struct { fields, packed } => {
                 let body = if fields.is_empty() { "{}".into() } else { format!("{{ {} }}", list(fields).join(", ")) };
                 if *packed { format!("<{body}>") } else { body }
@@ -278,7 +304,7 @@ impl Types {
             Type::Function { result, parameters, variadic } => {
                 let mut parameters = list(parameters);
                 parameters.extend(variadic.then(|| "...".into()));
-                format!("{} ({})", self.spell(*result), parameters.join(", "))
+                format!("{} ({})", part(self, *result), parameters.join(", "))
             }
             Type::Unsupported(spelling) => spelling.clone(),
         }

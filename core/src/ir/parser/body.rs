@@ -53,6 +53,8 @@ pub(super) struct Body<'a> {
     /// Why the function cannot be checked at all.
     pub entry_obstacle: Option<String>,
     pub flushes_subnormals: bool,
+    /// Of the instruction being read.
+    pub atomic: Option<Atomic>,
     names: FxHashMap<LocalName<'a>, Local>,
     /// Registers that are used but not yet defined.
     undefined: FxHashMap<RegisterId, Token>,
@@ -233,6 +235,7 @@ impl<'a> Parser<'a> {
             function,
             block,
             instrumentation: false,
+            atomic: None,
             location: None,
             span,
         };
@@ -323,6 +326,8 @@ impl<'a> Parser<'a> {
             _ => return self.expected("an instruction"),
         };
         instruction.operation = self.checkable(operation, ty);
+        let is_refused = matches!(instruction.operation, Operation::Unsupported { .. });
+        instruction.atomic = self.body.atomic.take().filter(|it| !is_refused || it.action != AtomicAction::Plain);
         instruction.ty = ty;
         instruction.span = self.since(first);
         if ty != self.types.void {

@@ -4,7 +4,7 @@ use super::body::refuse;
 use super::operations::Form;
 use super::types::is_type_word;
 use super::{Kind, Parser, Result};
-use crate::ir::{ConstantKind, Flags, Operand, Operation, Type, TypeId};
+use crate::ir::{Atomic, AtomicAction, ConstantKind, Flags, MemoryOrdering, Operand, Operation, Type, TypeId};
 
 impl Parser<'_> {
     pub(super) fn pointer_operand(&mut self) -> Result<Operand> {
@@ -18,19 +18,23 @@ impl Parser<'_> {
         self.eat_word("volatile")
     }
 
-    /// Skips the orderings and the alignment, neither of which is checked.
-    fn access_suffix(&mut self) -> Result<()> {
-        if self.eat_word("syncscope") {
+    /// Notes the first ordering and returns the last. Skips the alignment, which is not checked.
+    fn access_suffix(&mut self) -> Result<Option<MemoryOrdering>> {
+        let narrow_scope = self.eat_word("syncscope");
+        if narrow_scope {
             self.skip_group()?;
         }
-        while matches!(self.word(), "unordered" | "monotonic" | "acquire" | "release" | "acq_rel" | "seq_cst") {
+        let mut last = None;
+        while let Ok(ordering) = self.word().parse() {
             self.advance();
+            self.body.atomic.get_or_insert(Atomic { action: AtomicAction::Plain, ordering, narrow_scope });
+            last = Some(ordering);
         }
         if self.eat_operand_comma() {
             self.expect_word("align")?;
             self.alignment()?;
         }
-        Ok(())
+        Ok(last)
     }
 
     pub(super) fn load(&mut self) -> Result<(Operation, TypeId)> {
@@ -85,6 +89,7 @@ impl Parser<'_> {
             self.access_suffix()?;
             return Ok((Operation::Nothing, self.types.void));
         }
+        let (weak, volatile, update) = (self.eat_word("weak"), self.eat_word("volatile"), self.word().parse().ok());
         while !is_type_word(self.word()) && self.eat(Kind::Word) {}
         let mut operands = vec![self.pointer_operand()?];
         self.expect(Kind::Comma)?;
@@ -95,7 +100,11 @@ impl Parser<'_> {
                 operands.push(self.next_of_type(ty, Form::Instruction)?);
                 ty = self.intern(Type::Struct { fields: vec![ty, self.types.boolean], packed: false })?;
             }
-            self.access_suffix()?;
+            let action = match self.access_suffix()? {
+                Some(on_failure) if opcode == "cmpxchg" => Some(AtomicAction::Exchange { on_failure, weak, volatile }),
+                _ => update.map(|op| AtomicAction::Update { op, volatile }),
+            };
+            self.body.atomic = self.body.atomic.zip(action).map(|(atomic, action)| Atomic { action, ..atomic });
         }
         Ok((Operation::Unsupported { construct: opcode.into(), operands }, ty))
     }

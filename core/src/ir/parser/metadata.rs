@@ -186,6 +186,13 @@ impl<'a> Parser<'a> {
             ("range", Operation::Call(call)) => {
                 self.promise(name, node, instruction.ty, &mut call.result_attributes)?
             }
+            // The printer's spelling of what cannot be checked. The callee is only there to make it a call.
+            ("unsupported", operation @ (Operation::Call(_) | Operation::Unsupported { .. })) => {
+                if let [description @ Token { kind: Kind::MetadataString, .. }] = self.tuple(Some(node))?[..] {
+                    let operands = operation.operands().into_iter().skip(1).collect();
+                    *operation = Operation::Unsupported { construct: self.contents(description).into(), operands };
+                }
+            }
             _ => {}
         }
         Ok(())

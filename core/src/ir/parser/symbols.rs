@@ -3,7 +3,7 @@
 use super::attributes::FunctionTraits;
 use super::outline::Symbol;
 use super::{Author, Kind, Lazy, Parser, Result, Token};
-use crate::ir::{Attributes, Function, FunctionId, Global, GlobalId, Span, Type, TypeId};
+use crate::ir::{Attributes, Function, FunctionId, Global, GlobalId, Linkage, Span, Type, TypeId};
 
 fn starts_item(word: &str) -> bool {
     matches!(word, "define" | "declare" | "attributes" | "target" | "source_filename" | "module")
@@ -104,6 +104,8 @@ impl<'a> Parser<'a> {
                     ty: self.types.void,
                     initialiser: None,
                     constant: false,
+                    linkage: Linkage::External,
+                    thread_local: false,
                     weak_external: false,
                     alignment: 1,
                     library: self.author == Author::Library,
@@ -137,6 +139,7 @@ impl<'a> Parser<'a> {
             bindings: Vec::new(),
             optnone: false,
             noreturn: false,
+            linkage: Linkage::External,
             weak_external: false,
             internal: false,
             library: self.author == Author::Library,
@@ -163,7 +166,7 @@ impl<'a> Parser<'a> {
 
     fn global(&mut self, name: Token) -> Result<()> {
         self.expect(Kind::Equals)?;
-        let first = self.token;
+        let (first, linkage) = (self.token, self.word().parse().unwrap_or_default());
         let keyword = self.symbol_keyword()?;
         if matches!(keyword, "alias" | "ifunc") {
             self.alias_target()?;
@@ -191,6 +194,8 @@ impl<'a> Parser<'a> {
             ty,
             initialiser: initialiser.filter(|_| !has("externally_initialized")),
             constant: keyword == "constant",
+            linkage,
+            thread_local: prefix.contains("thread_local"),
             weak_external: has("extern_weak"),
             alignment: alignment.unwrap_or(self.module.types.alignment(ty)),
             library: self.author == Author::Library,
@@ -225,6 +230,7 @@ impl<'a> Parser<'a> {
         while self.at(Kind::MetadataName) {
             self.attachment()?;
         }
+        let linkage = self.word().parse().unwrap_or_default();
         let weak_external = self.word() == "extern_weak";
         let internal = matches!(self.word(), "internal" | "private");
         let promises = self.promises()?;
@@ -247,6 +253,7 @@ impl<'a> Parser<'a> {
             result_attributes,
             parameters,
             variadic,
+            linkage,
             weak_external,
             internal,
             ..self.blank_function(&self.contents(name), self.since(first))

@@ -1,7 +1,7 @@
 //! Reads types.
 
 use super::lexer::abridge;
-use super::{Kind, Lazy, Parser, Result, Token};
+use super::{Author, Kind, Lazy, Parser, Result, Token};
 use crate::ir::{FloatKind, MAX_INTEGER_WIDTH, Span, Type, TypeId};
 use rustc_hash::FxHashMap;
 
@@ -227,6 +227,9 @@ impl Parser<'_> {
         let ty = self.visit(definition, |parser| parser.type_definition(name));
         self.depth += is_struct;
         let ty = ty?;
+        if self.author == Author::User {
+            self.module.types.name_struct(ty, self.slice(name.span));
+        }
         self.outline.types.insert(key, Lazy::Read(ty));
         Ok(ty)
     }

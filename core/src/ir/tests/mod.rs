@@ -3,6 +3,7 @@
 mod compilers;
 mod errors;
 mod layouts;
+mod printing;
 
 use super::*;
 

@@ -1,0 +1,135 @@
+//! Spells instructions.
+
+use super::names::quoted;
+use super::values::{Values, flag_words, list, words};
+use crate::ir::{Atomic, AtomicAction, Attributes, BlockId, Call, Instruction, Operand, Operation, TypeId};
+
+impl Values<'_> {
+    pub fn instruction(&self, instruction: &Instruction) -> String {
+        let result = instruction.result.map(|register| format!("{} = ", self.value(Operand::Register(register))));
+        let mark = if instruction.instrumentation { ", !nosanitize !{}" } else { "" };
+        format!("  {}{}{mark}", result.unwrap_or_default(), self.operation(instruction))
+    }
+
+    fn operation(&self, instruction: &Instruction) -> String {
+        use Operation::*;
+        let (ty, atomic) = (self.ty(instruction.ty), instruction.atomic);
+        let access = |volatile: bool| words(&[(atomic.is_some(), "atomic"), (volatile, "volatile")]);
+        match &instruction.operation {
+            Phi(incoming) => format!("phi {ty} {}", self.incoming(instruction, incoming)),
+            Alloca { element, count, alignment } => {
+                let count = count.map(|count| format!(", {}", self.typed(count))).unwrap_or_default();
+                format!("alloca {}{count}, align {alignment}", self.ty(*element))
+            }
+            Load { pointer, volatile, promises } => {
+                let (pointer, ordering) = (self.typed(*pointer), self.ordered_access(atomic, instruction.ty));
+                let promises = promises.as_ref().map(|it| self.promises(it, instruction.ty)).unwrap_or_default();
+                format!("load {}{ty}, {pointer}{ordering}{promises}", access(*volatile))
+            }
+            &Store { value, pointer, volatile } => {
+                let ordering = self.ordered_access(atomic, self.type_of(value));
+                format!("store {}{}{ordering}", access(volatile), self.all_typed(&[value, pointer]))
+            }
+            Call(call) => self.call(call, instruction.ty),
+            Unsupported { construct, operands } => {
+                let operands = self.all_typed(operands);
+                match (atomic.map(|it| it.action), construct.as_str()) {
+                    (Some(AtomicAction::Update { op, volatile }), "atomicrmw") => {
+                        format!("atomicrmw {}{op} {operands}{}", words(&[(volatile, "volatile")]), ordering(atomic))
+                    }
+                    (Some(AtomicAction::Exchange { on_failure, weak, volatile }), "cmpxchg") => {
+                        let kind = words(&[(weak, "weak"), (volatile, "volatile")]);
+                        format!("cmpxchg {kind}{operands}{} {on_failure}", ordering(atomic))
+                    }
+                    _ => format!("call {ty} poison({operands}), !unsupported !{{!{}}}", quoted(construct.as_bytes())),
+                }
+            }
+            Nothing if atomic.is_some() => format!("fence{}", ordering(atomic)),
+            Nothing => "call void @llvm.experimental.noalias.scope.decl(metadata !{})".into(),
+            Return(value) => format!("ret {}", value.map_or("void".into(), |value| self.typed(value))),
+            Jump(target) => format!("br {}", self.label(*target)),
+            &Branch { condition, then, otherwise } => {
+                format!("br {}, {}, {}", self.typed(condition), self.label(then), self.label(otherwise))
+            }
+            Switch { value, default, cases } => {
+                let mut text = format!("switch {}, {} [", self.typed(*value), self.label(*default));
+                for &(case, target) in cases {
+                    text += &format!(" {}, {}", self.typed(Operand::Constant(case)), self.label(target));
+                }
+                text + " ]"
+            }
+            IndirectBranch { address, targets } => {
+                let targets = list(&mut targets.iter().map(|&target| self.label(target)));
+                format!("indirectbr {}, [{targets}]", self.typed(*address))
+            }
+            Unreachable => "unreachable".into(),
+            operation => {
+                let (opcode, operands) = self.computation(operation, instruction.ty, false);
+                opcode + &operands
+            }
+        }
+    }
+
+    /// LLVM wants a block once for each edge from it.
+    fn incoming(&self, phi: &Instruction, incoming: &[(Operand, BlockId)]) -> String {
+        let (blocks, mut entries) = (&self.module.functions[phi.function].blocks, Vec::new());
+        for &(value, from) in incoming {
+            let targets = self.module.instructions[blocks[from].terminator()].operation.successors();
+            for _ in targets.iter().filter(|&&target| target == phi.block) {
+                entries.push(format!("[ {}, %{} ]", self.value(value), self.locals.blocks[from.index()]));
+            }
+        }
+        entries.join(", ")
+    }
+
+    /// The module keeps no alignment of an access, but an atomic one must state it.
+    fn ordered_access(&self, atomic: Option<Atomic>, ty: TypeId) -> String {
+        let bytes = self.module.types.store_size(ty).next_power_of_two();
+        atomic.map_or(String::new(), |_| format!("{}, align {bytes}", ordering(atomic)))
+    }
+
+    fn promises(&self, promises: &Attributes, ty: TypeId) -> String {
+        let attachments = [
+            (!promises.ranges.is_empty()).then(|| self.ranges(promises, ty)),
+            promises.nonnull.then(|| ", !nonnull !{}".into()),
+            promises.alignment.map(|bytes| format!(", !align !{{i64 {bytes}}}")),
+            promises.noundef.then(|| ", !noundef !{}".into()),
+        ];
+        attachments.into_iter().flatten().collect()
+    }
+
+    fn ranges(&self, attributes: &Attributes, ty: TypeId) -> String {
+        let pair = |(low, high): &(_, _)| format!("{}, {}", self.bound(ty, low), self.bound(ty, high));
+        format!(", !range !{{{}}}", list(&mut attributes.ranges.iter().map(pair)))
+    }
+
+    fn call(&self, call: &Call, result: TypeId) -> String {
+        let arguments = list(&mut call.arguments.iter().map(|(value, attributes)| {
+            let ty = self.type_of(*value);
+            format!("{} {}{}", self.ty(ty), self.attributes(attributes, ty), self.value(*value))
+        }));
+        let promised = &call.result_attributes;
+        format!(
+            "call {}{}{}{} {}({arguments}){}",
+            flag_words(call.flags),
+            self.attributes(promised, result),
+            self.ty(result),
+            self.variadic_parameters(call).unwrap_or_default(),
+            self.value(call.callee),
+            if promised.ranges.len() > 1 { self.ranges(promised, result) } else { String::new() }
+        )
+    }
+
+    /// A call to a variadic function says which of its arguments are the fixed ones.
+    fn variadic_parameters(&self, call: &Call) -> Option<String> {
+        let callee = Some(&self.module.functions[self.module.direct_callee(call.callee)?]).filter(|it| it.variadic)?;
+        let fixed = call.arguments.get(..callee.parameters.len())?;
+        let types = fixed.iter().map(|&(value, _)| self.ty(self.type_of(value)));
+        Some(format!(" ({})", list(&mut types.chain(["...".into()]))))
+    }
+}
+
+fn ordering(atomic: Option<Atomic>) -> String {
+    let spell = |it: Atomic| format!(" {}{}", words(&[(it.narrow_scope, "syncscope(\"singlethread\")")]), it.ordering);
+    atomic.map(spell).unwrap_or_default()
+}

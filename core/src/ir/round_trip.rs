@@ -1,0 +1,79 @@
+//! For tests: whether printing a module and parsing the text gives the same module.
+//!
+//! Modules are compared by their derived `Debug` output, so that a field which the printer forgets is noticed.
+
+use super::{
+    Block, ConstantKind, Function, FunctionId, Global, Instruction, InstructionId, Module, Operation, Span, TypeId,
+};
+use super::{parse, print, text_of};
+
+/// Says where the modules first differ. Debug info, spans and unwind edges are not compared.
+pub fn check_round_trip(text: &str) -> Result<(), String> {
+    let module = parse(text, &()).map_err(|error| error.to_string())?;
+    let printed = text_of(&print(&module));
+    let line = |number: u32| printed.lines().nth(number as usize - 1).unwrap_or_default();
+    let again = parse(&printed, &()).map_err(|error| format!("in the printed text, {error}\n{}", line(error.line)))?;
+    match std::iter::zip(facts(&module), facts(&again)).find(|(before, after)| before != after) {
+        Some((before, after)) => Err(format!("printing and parsing turned\n{before}\ninto\n{after}")),
+        None => Ok(()),
+    }
+}
+
+/// The last is the only one of its kind, so lists of different lengths differ before either ends.
+fn facts(module: &Module) -> Vec<String> {
+    let Module { types, triple, compiler, optimiser_marks, has_fma, globals, functions, .. } = module;
+    let mut facts = vec![format!("{:?}", (&types.layout, triple, compiler, optimiser_marks, has_fma))];
+    for global in globals {
+        facts.push(expand(module, None, &format!("{:?}", Global { span: Span::default(), ..global.clone() })));
+    }
+    for (id, function) in (0..).map(FunctionId).zip(functions) {
+        let mut note = |fact: String| facts.push(expand(module, Some(id), &fact));
+        let (registers, blocks, edges, bindings, subprogram, span) = Default::default();
+        note(format!("{:?}", Function { registers, blocks, edges, bindings, subprogram, span, ..function.clone() }));
+        for parameter in &function.registers[..function.parameters.len()] {
+            note(format!("{:?}", (parameter.ty, function.has_body().then_some(&parameter.name))));
+        }
+        for block in &function.blocks {
+            note(format!("{:?}", Block { range: 0..0, start: 0, ..block.clone() }));
+            let plain = |id: InstructionId| Instruction {
+                location: None,
+                span: Span::default(),
+                ..module.instructions[id].clone()
+            };
+            let mut instructions: Vec<Instruction> = block.instructions().map(plain).collect();
+            // The printer has to end such a block.
+            if let [.., before, last] = &instructions[..]
+                && let (Operation::Unsupported { .. }, Operation::Unreachable) = (&before.operation, &last.operation)
+            {
+                instructions.pop();
+            }
+            instructions.iter().for_each(|instruction| note(format!("{instruction:?}")));
+        }
+    }
+    facts.push("the end".into());
+    facts
+}
+
+/// Types, constants and registers are numbered as they are met, so each id is replaced by what it stands for.
+fn expand(module: &Module, function: Option<FunctionId>, debug: &str) -> String {
+    let mut text = String::new();
+    let mut rest = debug;
+    while let Some((before, after)) = rest.split_once("Id(") {
+        text += before;
+        let number = after.split_once(')').and_then(|(digits, tail)| Some((digits.parse::<usize>().ok()?, tail)));
+        let (index, tail) = number.unwrap_or((usize::MAX, after));
+        let meaning = match function {
+            _ if number.is_none() => String::new(),
+            _ if before.ends_with("Type") => module.types.spell(TypeId::new(index)),
+            _ if before.ends_with("Constant") => match &module.constants[index] {
+                constant if matches!(constant.kind, ConstantKind::Unsupported(_)) => module.types.spell(constant.ty),
+                constant => expand(module, None, &format!("{constant:?}")),
+            },
+            Some(function) if before.ends_with("Register") => module.functions[function].registers[index].name.clone(),
+            _ => index.to_string(),
+        };
+        text += &format!("({meaning})");
+        rest = tail;
+    }
+    text + rest
+}
