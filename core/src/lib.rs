@@ -17,6 +17,8 @@ mod library;
 
 mod c;
 
+mod transform;
+
 mod inputs;
 
 mod ilr;

@@ -1,6 +1,7 @@
 //! Seeded random tests of the array techniques, and formulas as input. `UNSPOOL_SEEDS=A..B` runs other seeds.
 
 mod formulas;
+mod printed;
 mod probe;
 mod strategies;
 mod witness;

@@ -1,7 +1,7 @@
 //! Random C functions that hand one value to `OBSERVE`, and questions about what that value can be.
 
 use std::process::Command;
-use unspool_core::{Options, Report, Verdict};
+use unspool_core::{Emit, Options, Report, Verdict};
 
 const PRELUDE: &str = "#include <assert.h>
 #include <string.h>
@@ -58,6 +58,14 @@ impl Probe<'_> {
         let mut options = options.clone();
         options.entry = Some(self.entry.clone());
         unspool_core::check(&ir, &options, &()).unwrap_or_else(|error| panic!("{error}\n{}", self.source))
+    }
+
+    /// The builder checks types, but only the parser that each definition dominates its uses.
+    pub fn assert_transformed_is_valid(&self, options: &Options) {
+        let mut options = options.clone();
+        options.entry = Some(self.entry.clone());
+        let printed = unspool_core::emit(self.ir, Emit::Ir, &options, &()).unwrap();
+        unspool_core::check_round_trip(&printed).unwrap_or_else(|error| panic!("{error}\n{}", self.source));
     }
 
     /// A value that can be observed; 0 if some check fails first or nothing is observed.

@@ -127,6 +127,7 @@ fn the_abstraction_never_contradicts_unrolling() {
         unrolled.checks = unrolled.checks.with(CheckKind::InvalidAccess, count % 3 != 0);
         let mut abstracted = unrolled.clone();
         abstracted.abstract_arrays = true;
+        probe.assert_transformed_is_valid(&abstracted);
         let value = probe.some_value(&unrolled);
         for ask in [probe::Probe::never, probe::Probe::always] {
             let verdicts = [&unrolled, &abstracted].map(|options| ask(&probe, value, options));

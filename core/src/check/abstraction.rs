@@ -4,19 +4,17 @@ use super::questions::{Answer, Questions};
 use super::reason::Caveat;
 use super::{Error, Reason, Warning, locate};
 use crate::arrange::Arranged;
-use crate::host::{Host, Interrupt};
+use crate::host::Interrupt;
 use crate::ilr::TermId;
 use crate::inputs::{InputKey, Inputs, Site, Unrolled, Usual};
-use crate::ir::{GlobalId, InstructionId, Module, Operation, Type};
+use crate::ir::{Derivation, Module, Operation, Type};
 use crate::library::Program;
 use crate::options::Options;
-use crate::passes::witness::Abstraction;
 use crate::replay::{Outcome, Replay, replay};
 use crate::solve::Model;
+use crate::transform::witness::Abstraction;
 use itertools::Itertools;
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
-use std::ops::Range;
 
 /// What an array of unknown type is taken to hold: `int`.
 const USUAL_ELEMENT_SIZE: u64 = 4;
@@ -24,8 +22,8 @@ const USUAL_ELEMENT_SIZE: u64 = 4;
 /// The program as it was given, when another is encoded in its place.
 pub(crate) struct Original {
     pub program: Program,
-    /// By instruction of the transformed program.
-    instructions: FxHashMap<InstructionId, InstructionId>,
+    /// The way back to it.
+    pub derivation: Derivation,
 }
 
 pub(super) fn validate(options: &Options) -> Result<(), Error> {
@@ -37,11 +35,6 @@ pub(super) fn validate(options: &Options) -> Result<(), Error> {
     }
 }
 
-/// `None` unless the option is on. A stop is noticed again by the next stage.
-pub(super) fn plan(ir: &str, program: &Program, options: &Options, host: &dyn Host) -> Option<Abstraction> {
-    options.abstract_arrays.then(|| Abstraction::of(ir, program, options, host).ok())?
-}
-
 /// The loops that are left to the bound, and why.
 pub(super) fn warnings(abstraction: &Abstraction, original: &Module) -> Vec<Warning> {
     let left = abstraction.loops.iter().filter_map(|it| Some((locate(original, it.statement), it.obstacle.as_ref()?)));
@@ -49,41 +42,15 @@ pub(super) fn warnings(abstraction: &Abstraction, original: &Module) -> Vec<Warn
 }
 
 impl Original {
-    /// `added` is where the transformation wrote in the new text.
-    /// What it added takes the source line of what follows.
-    pub(super) fn new(program: Program, transformed: &mut Module, added: &[Range<usize>]) -> Self {
-        let is_added =
-            |start: usize| added.get(added.partition_point(|it| it.end <= start)).is_some_and(|it| it.contains(&start));
-        let by_name: FxHashMap<_, _> = program.module.functions.iter().map(|it| (&it.name, it)).collect();
-        let mut instructions = FxHashMap::default();
-        for (new, old) in transformed.functions.iter().filter_map(|it| Some((it, by_name.get(&it.name)?))) {
-            let kept = new
-                .instructions()
-                .filter(|&id| new.library || !is_added(transformed.instructions[id].span.start as usize));
-            instructions.extend(kept.zip(old.instructions()));
-        }
-        let mut following = None;
-        for (index, instruction) in transformed.instructions.iter_mut().enumerate().rev() {
-            if instructions.contains_key(&InstructionId::new(index)) {
-                following = instruction.location.or(following);
-            } else if by_name.contains_key(&transformed.functions[instruction.function].name) {
-                instruction.location = following;
-            }
-        }
-        Self { program, instructions }
-    }
-
     /// `None` for an input that the transformation added.
-    fn translate(&self, transformed: &Module, (calls, mut key): Unrolled) -> Option<Unrolled> {
-        let module = &self.program.module;
+    fn translate(&self, (calls, mut key): Unrolled) -> Option<Unrolled> {
+        let back = &self.derivation;
         match key.site_mut() {
-            Site::At(_, instruction) => *instruction = *self.instructions.get(instruction)?,
-            Site::Global(id) => {
-                *id = GlobalId::new(module.globals.iter().position(|it| it.name == transformed.globals[*id].name)?);
-            }
-            Site::Function(id) => *id = module.function_named(&transformed.functions[*id].name)?,
+            Site::At(_, id) => *id = back.old_instruction(*id)?,
+            Site::Global(id) => *id = back.old_global(*id)?,
+            Site::Function(id) => *id = back.old_function(*id)?,
         }
-        Some((calls.iter().map(|call| self.instructions.get(call).copied()).collect::<Option<_>>()?, key))
+        Some((calls.iter().map(|&call| back.old_instruction(call)).collect::<Option<_>>()?, key))
     }
 
     /// Of the array that arbitrary bytes belong to.
@@ -106,8 +73,7 @@ impl Questions<'_> {
     pub fn replay_alarm(&mut self, original: &Original, model: &Model) -> Answer<Option<(Inputs, Replay)>> {
         let module = &self.program.module;
         let values = self.encoding.inputs.values(model, module.types.big_endian());
-        let translate =
-            |(key, value)| Some((original.translate(module, self.encoding.scopes.without_iterations(key))?, value));
+        let translate = |(key, value)| Some((original.translate(self.encoding.scopes.without_iterations(key))?, value));
         let values: Vec<(Unrolled, BigUint)> = values.into_iter().arranged().filter_map(translate).collect();
         let has_bytes = values.iter().any(|((_, key), _)| matches!(key, InputKey::Byte { .. }));
         let has_repeats = !values.iter().map(|(input, _)| input).all_unique();

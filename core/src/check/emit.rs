@@ -1,5 +1,6 @@
 //! `--emit`: one stage as text.
 
+use super::run::Subject;
 use super::{Error, Extent, NativeBuild, Problem, Run};
 use crate::encode::{InputVariables, Record, SourceTypes};
 use crate::host::{Host, Interrupt, Stage};
@@ -38,8 +39,10 @@ impl Emit {
 /// Takes a module as far as needed to print one stage.
 pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<String, Error> {
     if what == Emit::Ir && options.abstract_arrays {
-        let abstraction = super::abstraction::plan(ir, &super::run::link(ir, options, host)?, options, host);
-        return abstraction.map(|it| it.apply(ir)).ok_or_else(|| Error::Options("the check was stopped".into()));
+        return match Subject::new(ir, options, host)? {
+            (subject, Some(_)) => Ok(crate::ir::text_of(&subject.print())),
+            (_, None) => Err(Error::Options("the check was stopped".into())),
+        };
     }
     if what == Emit::Ir {
         return match crate::ir::parse_for(options.target, ir, host) {

@@ -10,11 +10,13 @@ use crate::encode::Encoding;
 use crate::host::{Host, Interrupt, Stage};
 use crate::ilr::TermId;
 use crate::inputs::Inputs;
+use crate::ir::{self, Line};
 use crate::library::{NoEntry, Program};
 use crate::memory::{MemoryTheory, Strategy};
 use crate::options::{Options, Unwind};
-use crate::passes::witness::Abstraction;
 use crate::rewrite::Rewriter;
+use crate::transform::Transformed;
+use crate::transform::witness::{self, Abstraction};
 
 /// What a run is about.
 pub(crate) enum Problem {
@@ -136,24 +138,31 @@ impl Subject {
         self.original.as_ref().map_or(&self.program, |original| &original.program)
     }
 
+    /// The program that is encoded.
+    pub fn print(&self) -> Vec<Line> {
+        let module = &self.program.module;
+        self.original.as_ref().map_or_else(|| ir::print(module), |original| original.derivation.print(module))
+    }
+
+    /// There is no abstraction unless the options ask for one and the host lets it finish. A stop is noticed again by
+    /// the next stage.
     pub(super) fn new(ir: &str, options: &Options, host: &dyn Host) -> Result<(Self, Option<Abstraction>), Error> {
-        let (mut program, mut original) = (link(ir, options, host)?, None);
-        bounds::validate_names(&program, options).map_err(Error::Options)?;
-        let abstraction = abstraction::plan(ir, &program, options, host);
-        if let Some(abstraction) = abstraction.as_ref().filter(|it| !it.is_empty()) {
-            let (text, added) = abstraction.apply_within_lines(ir);
-            // What the transformation adds must not be taken for a sign of an optimiser, or of none.
-            let options = Options { poison: Some(program.poison), ..options.clone() };
-            let given = std::mem::replace(&mut program, link(&text, &options, host)?);
-            program.poison_is_unclear = given.poison_is_unclear;
-            original = Some(Original::new(given, &mut program.module, &added));
-        }
-        Ok((Self { program, original }, abstraction))
+        let given = link(ir, options, host)?;
+        bounds::validate_names(&given, options).map_err(Error::Options)?;
+        let applied = options.abstract_arrays.then(|| witness::apply(&given, options, host).ok()).flatten();
+        let (abstraction, transformed) = applied.unzip();
+        let subject = match transformed.flatten() {
+            Some(Transformed { program, derivation }) => {
+                Self { program, original: Some(Original { program: given, derivation }) }
+            }
+            None => Self { program: given, original: None },
+        };
+        Ok((subject, abstraction))
     }
 }
 
-pub(super) fn link(ir: &str, options: &Options, host: &dyn Host) -> Result<Program, Error> {
-    let mut module = crate::ir::parse_for(options.target, ir, host)?;
+fn link(ir: &str, options: &Options, host: &dyn Host) -> Result<Program, Error> {
+    let mut module = ir::parse_for(options.target, ir, host)?;
     module.debug.cites_ir = options.cites_ir;
     Program::link(module, options).map_err(|NoEntry { message, candidates }| Error::NoEntry { message, candidates })
 }

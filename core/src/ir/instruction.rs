@@ -203,6 +203,18 @@ impl Operation {
             _ => smallvec![],
         }
     }
+
+    /// Its successors, or the blocks that a phi lists.
+    pub(super) fn visit_blocks(&mut self, visit: &mut dyn FnMut(&mut BlockId)) {
+        match self {
+            Self::Phi(incoming) => incoming.iter_mut().for_each(|(_, block)| visit(block)),
+            Self::Jump(target) => visit(target),
+            Self::Branch { then, otherwise, .. } => [then, otherwise].into_iter().for_each(visit),
+            Self::Switch { default, cases, .. } => cases.iter_mut().map(|(_, it)| it).chain([default]).for_each(visit),
+            Self::IndirectBranch { targets, .. } => targets.iter_mut().for_each(visit),
+            _ => {}
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]

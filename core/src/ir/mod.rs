@@ -1,7 +1,9 @@
-//! A typed, validated module with source spans, data layout and debug info; its parser and its printer.
+//! A typed, validated module with source spans, data layout and debug info; its parser, builder and printer.
 
 mod atomic;
+mod builder;
 mod debug;
+mod derivation;
 mod instruction;
 mod layout;
 mod module;
@@ -13,10 +15,12 @@ mod tests;
 mod types;
 
 pub(crate) use atomic::*;
+pub(crate) use builder::Builder;
 pub(crate) use debug::*;
+pub(crate) use derivation::Derivation;
 pub(crate) use instruction::*;
 pub(crate) use module::*;
-pub(crate) use printer::{print, text_of};
+pub(crate) use printer::{Line, Subject, print, text_of};
 pub use round_trip::check_round_trip;
 pub(crate) use types::*;
 

@@ -159,6 +159,29 @@ pub(crate) struct Function {
 }
 
 impl Function {
+    /// A declaration with no parameters.
+    pub(super) fn blank(name: &str, result: TypeId, span: Span) -> Self {
+        Self {
+            name: name.into(),
+            result,
+            result_attributes: Attributes::default(),
+            parameters: Vec::new(),
+            variadic: false,
+            registers: Vec::new(),
+            blocks: Vec::new(),
+            edges: Vec::new(),
+            bindings: Vec::new(),
+            optnone: false,
+            noreturn: false,
+            linkage: Linkage::External,
+            weak_external: false,
+            internal: false,
+            library: false,
+            subprogram: None,
+            span,
+        }
+    }
+
     pub fn has_body(&self) -> bool {
         !self.blocks.is_empty()
     }

@@ -40,6 +40,7 @@ pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
 use crate::ir::{FunctionId, Module};
 use crate::options::{Options, PoisonMode};
 use crate::passes::{self, Analysis};
+use classify::Meaning;
 use linker::Linker;
 use std::cell::OnceCell;
 
@@ -97,7 +98,6 @@ impl Program {
             candidates: Vec::new(),
         })?;
 
-        crate::passes::witness::replace_stand_ins(&mut module);
         marks::refuse_checker_labels(&mut module);
         marks::allow_dropped_counts(&mut module);
         sanitizers::mark_signed_shifts(&mut module);
@@ -120,6 +120,25 @@ impl Program {
             builtins,
             analyses,
         })
+    }
+
+    /// The same program with a module that was built from its own. A function that is new there and has no body
+    /// means what its name does in a harness.
+    pub fn with_module(&self, module: Module) -> Self {
+        let added = module.functions[self.builtins.len()..].iter().map(|function| {
+            (!function.has_body()).then(|| match harness::meaning(&function.name) {
+                Some(Meaning::Builtin(builtin)) => builtin,
+                _ => Builtin::Unsupported(format!("the function `{}`, which has no model", function.name)),
+            })
+        });
+        Self {
+            builtins: self.builtins.iter().cloned().chain(added).collect(),
+            analyses: module.functions.iter().map(|_| OnceCell::new()).collect(),
+            module,
+            assumed: self.assumed.clone(),
+            stubbed: self.stubbed.clone(),
+            ..*self
+        }
     }
 
     /// What calling the function does; `None` means running its body. Every function without one is a builtin.

@@ -122,7 +122,7 @@ impl Lifetimes {
     }
 }
 
-pub(super) fn is_start(module: &Module, operation: &Operation) -> bool {
+pub(crate) fn is_start(module: &Module, operation: &Operation) -> bool {
     callee_name(module, operation).is_some_and(|name| name.starts_with("llvm.lifetime.start"))
 }
 

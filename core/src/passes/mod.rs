@@ -6,8 +6,8 @@ mod optimiser;
 mod promote;
 mod subscripts;
 mod undef;
-pub(crate) mod witness;
 
+pub(crate) use lifetimes::is_start;
 pub(crate) use loops::{LoopId, Loops};
 pub(crate) use optimiser::poison_mode;
 pub(crate) use subscripts::Subscript;
@@ -72,7 +72,7 @@ fn callee_name<'a>(module: &'a Module, operation: &Operation) -> Option<&'a str>
     Some(&module.functions[module.direct_callee(call.callee)?].name)
 }
 
-fn literal(module: &Module, operand: Operand) -> Option<u64> {
+pub(crate) fn literal(module: &Module, operand: Operand) -> Option<u64> {
     let Operand::Constant(constant) = operand else { return None };
     match &module.constants[constant].kind {
         ConstantKind::Zero => Some(0),

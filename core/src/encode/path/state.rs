@@ -5,7 +5,7 @@ use crate::encode::builder::Builder;
 use crate::encode::value::Value;
 use crate::ilr::{Op, TermId};
 use crate::memory::{FIRST_ADDRESS, ObjectId, Placement};
-use crate::passes::witness;
+use crate::transform::witness;
 
 #[derive(Clone)]
 pub(crate) struct Path {

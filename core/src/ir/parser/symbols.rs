@@ -3,7 +3,7 @@
 use super::attributes::FunctionTraits;
 use super::outline::Symbol;
 use super::{Author, Kind, Lazy, Parser, Result, Token};
-use crate::ir::{Attributes, Function, FunctionId, Global, GlobalId, Linkage, Span, Type, TypeId};
+use crate::ir::{Function, FunctionId, Global, GlobalId, Linkage, Span, Type, TypeId};
 
 fn starts_item(word: &str) -> bool {
     matches!(word, "define" | "declare" | "attributes" | "target" | "source_filename" | "module")
@@ -127,25 +127,7 @@ impl<'a> Parser<'a> {
     }
 
     fn blank_function(&self, name: &str, span: Span) -> Function {
-        Function {
-            name: name.into(),
-            result: self.types.void,
-            result_attributes: Attributes::default(),
-            parameters: Vec::new(),
-            variadic: false,
-            registers: Vec::new(),
-            blocks: Vec::new(),
-            edges: Vec::new(),
-            bindings: Vec::new(),
-            optnone: false,
-            noreturn: false,
-            linkage: Linkage::External,
-            weak_external: false,
-            internal: false,
-            library: self.author == Author::Library,
-            subprogram: None,
-            span,
-        }
+        Function { library: self.author == Author::Library, ..Function::blank(name, self.types.void, span) }
     }
 
     /// The type of something that occupies memory, whose size a pointer must be able to span.

@@ -29,19 +29,10 @@ impl Parser<'_> {
     }
 
     fn replace_labels(&mut self, blocks: &[BlockId]) {
-        let replace = |label: &mut BlockId| *label = blocks[label.index()];
-        self.body.edges.iter_mut().map(|(_, label, _)| label).for_each(replace);
+        let replace = &mut |label: &mut BlockId| *label = blocks[label.index()];
+        self.body.edges.iter_mut().for_each(|(_, label, _)| replace(label));
         for instruction in &mut self.module.instructions[self.body.blocks[0].range.start as usize..] {
-            match &mut instruction.operation {
-                Operation::Phi(incoming) => incoming.iter_mut().map(|(_, label)| label).for_each(replace),
-                Operation::Jump(target) => replace(target),
-                Operation::Branch { then, otherwise, .. } => [then, otherwise].into_iter().for_each(replace),
-                Operation::Switch { default, cases, .. } => {
-                    cases.iter_mut().map(|(_, label)| label).chain([default]).for_each(replace);
-                }
-                Operation::IndirectBranch { targets, .. } => targets.iter_mut().for_each(replace),
-                _ => {}
-            }
+            instruction.operation.visit_blocks(replace);
         }
     }
 

@@ -27,7 +27,9 @@ pub(crate) enum Subject {
     /// Its label.
     Block(FunctionId, BlockId),
     Instruction(InstructionId),
-    /// A gap, a closing brace, or a fact about the whole module.
+    /// Its closing brace.
+    End(FunctionId),
+    /// A gap, or a fact about the whole module.
     Other,
 }
 
@@ -132,7 +134,7 @@ impl Printer<'_> {
                 self.line(Subject::Instruction(block.terminator()), "  unreachable".into());
             }
         }
-        self.line(Subject::Other, "}".into());
+        self.line(Subject::End(id), "}".into());
     }
 
     fn header(&mut self, id: FunctionId, has_body: bool) {

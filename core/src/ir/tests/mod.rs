@@ -1,5 +1,6 @@
 //! Texts that parse, and what the module then holds.
 
+mod building;
 mod compilers;
 mod errors;
 mod layouts;

@@ -2,6 +2,7 @@
 
 use crate::check::Problem;
 use crate::host::Host;
+use crate::ir::{Line, Module, Subject};
 use crate::view::focus::ir_line;
 use crate::view::ir_text::{is_clutter, tokens};
 use crate::view::listing::{Rows, Token, shortened};
@@ -13,27 +14,36 @@ const LONGEST_ROW: usize = 400;
 
 pub(in crate::view) struct NewLine {
     text: String,
-    /// Of the original: the line itself, or the one before which it was added.
+    /// Of the original: the line itself, or the one before which it was added. Else that of the row above.
     line: u32,
     is_changed: bool,
 }
 
+fn line_of(module: &Module, subject: Subject, is_changed: bool) -> Option<u32> {
+    let span = match subject {
+        Subject::Instruction(id) => module.instructions[id].span,
+        Subject::Block(function, block) => {
+            module.instructions[module.functions[function].blocks[block].range.start as usize].span
+        }
+        Subject::Global(id) if !is_changed && !module.globals[id].library => module.globals[id].span,
+        Subject::Function(id) if !is_changed && !module.functions[id].library => module.functions[id].span,
+        _ => return None,
+    };
+    Some(span.line)
+}
+
 impl Checked {
     fn transformed(&self) -> Option<&[NewLine]> {
-        let Problem::Program(_, Some(abstraction)) = &self.run.problem else { return None };
+        let Problem::Program(subject, Some(_)) = &self.run.problem else { return None };
         Some(self.transformed.get_or_init(|| {
-            let (text, edits) = abstraction.apply_marked(self.ir.text());
-            let (mut lines, mut start, mut line) = (Vec::new(), 0, 1);
-            let first_edit_after = |byte: usize| edits.get(edits.partition_point(|edit| edit.end <= byte));
-            for row in text.split_inclusive('\n') {
-                let (indent, end) = (row.len() - row.trim_start().len(), start + row.len());
-                let is_changed = first_edit_after(start + indent).is_some_and(|edit| edit.start < end - 1);
-                let is_gap = row.trim().is_empty() && lines.last().is_none_or(|last: &NewLine| last.text.is_empty());
-                if !is_clutter(row) && !is_gap {
-                    lines.push(NewLine { text: shortened(row.trim_end(), LONGEST_ROW), line, is_changed });
+            let (module, mut lines) = (&subject.program.module, Vec::<NewLine>::new());
+            for Line { text, subject: spelled } in subject.print() {
+                if is_clutter(&text) || text.is_empty() && lines.last().is_none_or(|last| last.text.is_empty()) {
+                    continue;
                 }
-                line += u32::from(first_edit_after(end - 1).is_none_or(|edit| edit.start >= end));
-                start = end;
+                let is_changed = subject.original.as_ref().is_some_and(|it| it.derivation.is_new(spelled));
+                let line = line_of(module, spelled, is_changed).or(lines.last().map(|last| last.line)).unwrap_or(1);
+                lines.push(NewLine { text: shortened(&text, LONGEST_ROW), line, is_changed });
             }
             lines
         }))
@@ -64,7 +74,7 @@ impl Request for WitnessRows {
     }
 }
 
-/// The first row of `WitnessRows` from this line of the original on.
+/// The first row of `WitnessRows` for this line of the original, or else for the next that has one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FindWitnessRow {
     pub ir_line: u32,
@@ -74,7 +84,9 @@ impl Request for FindWitnessRow {
     type Answer = usize;
 
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<usize> {
-        session.checked()?.transformed()?.iter().position(|it| it.line >= self.ir_line)
+        // Globals are printed first, wherever they were written.
+        let rows = session.checked()?.transformed()?.iter().enumerate();
+        rows.filter(|(_, it)| it.line >= self.ir_line).min_by_key(|(_, it)| it.line).map(|(row, _)| row)
     }
 }
 

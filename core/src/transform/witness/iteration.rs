@@ -6,8 +6,7 @@ use super::variables::{Variable, Variables, global_named};
 use crate::ir::{
     BinaryOp, BlockId, CastOp, Function, FunctionId, InstructionId, Operand, Operation, RegisterId, Type, TypeId,
 };
-use crate::passes::lifetimes::is_start;
-use crate::passes::{Analysis, LoopId, Renewal, literal};
+use crate::passes::{Analysis, LoopId, Renewal, is_start, literal};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
