@@ -4,16 +4,12 @@ use anyhow::{Context, Result, bail};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use unspool_core::with_plain_line_ends;
+
+pub use unspool_core::Language;
 
 /// Keeps a device or a runaway pipe from filling the memory.
 const LIMIT_MB: u64 = 256;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    C,
-    Ir,
-    Smt,
-}
 
 pub struct Input {
     /// The path as it was given, or `<stdin>`.
@@ -46,18 +42,16 @@ impl Input {
         }
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let language = match &*extension {
-            "c" | "i" | "h" => Language::C,
-            "smt2" => Language::Smt,
             "cc" | "cpp" | "cxx" => bail!("{name} is C++; check the IR from `clang++ -S -emit-llvm -g` instead"),
             "rs" => bail!("{name} is Rust; check the IR from `rustc --emit=llvm-ir -g` instead"),
-            _ => Language::Ir,
+            other => Language::of_extension(other).unwrap_or(Language::Ir),
         };
         Ok(Self { name, language, bytes })
     }
 
     /// With the line breaks that the page's editor would give it.
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.bytes).replace("\r\n", "\n").replace('\r', "\n")
+        with_plain_line_ends(&String::from_utf8_lossy(&self.bytes))
     }
 
     /// As the page's editor holds it.

@@ -42,9 +42,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let name = file.file_stem().filter(|&name| name != "-").map_or("program".into(), |name| name.to_string_lossy());
     let extension = match input.language {
         Language::C if file.extension().is_some_and(|it| it == "i") => "i",
-        Language::C => "c",
-        Language::Ir => "ll",
-        Language::Smt => "smt2",
+        language => language.extension(),
     };
     let mut link = Link::new(format!("{name}.{extension}"), input.edited_text());
     (link.compile, link.options) = (Settings::of(&compile), Settings::of(&options));

@@ -9,6 +9,8 @@ mod limit;
 mod host;
 mod options;
 
+mod source;
+
 mod ir;
 
 mod passes;
@@ -60,3 +62,4 @@ pub use ir::ParseError;
 pub use ir::check_round_trip;
 pub use limit::Limit;
 pub use options::*;
+pub use source::{Language, with_plain_line_ends};

@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use unspool_core::link::Exercise;
 use unspool_core::view::Selection;
-use unspool_core::{CompileOptions, Options};
+use unspool_core::{CompileOptions, Options, with_plain_line_ends};
 use unspool_course::EXAMPLES;
 use yew::prelude::*;
+
+pub use unspool_core::Language;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -43,39 +45,6 @@ pub struct Job {
     pub carried_over: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Language {
-    #[default]
-    C,
-    Ir,
-    Smt,
-}
-
-impl Language {
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::C => "c",
-            Self::Ir => "ll",
-            Self::Smt => "smt2",
-        }
-    }
-
-    /// By lines that only one of them can begin with.
-    fn guess(source: &str) -> Option<Self> {
-        source.lines().find_map(|line| {
-            let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
-            if starts(&["; ModuleID", "target triple"]) || (starts(&["define ", "declare "]) && line.contains('@')) {
-                Some(Self::Ir)
-            } else if starts(&["(set-logic ", "(set-info ", "(declare-", "(assert "]) {
-                Some(Self::Smt)
-            } else {
-                starts(&["#include", "#define", "//", "/*", "int ", "void ", "unsigned "]).then_some(Self::C)
-            }
-        })
-    }
-}
-
 impl Job {
     /// Of a form that the compiler cannot take for an option or a path.
     pub fn file_name(&self) -> String {
@@ -90,14 +59,8 @@ impl Job {
 
     pub fn of_file(file_name: &str, text: &str) -> Self {
         let (name, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
-        let language = match extension {
-            "c" | "i" | "h" => Language::C,
-            "ll" => Language::Ir,
-            "smt2" => Language::Smt,
-            _ => Language::guess(text).unwrap_or_default(),
-        };
-        // The editor counts each of these as one line break.
-        let source = text.replace("\r\n", "\n").replace('\r', "\n").into();
+        let language = Language::of_extension(extension).or_else(|| Language::guess(text)).unwrap_or_default();
+        let source = with_plain_line_ends(text).into();
         let c_extension = matches!(extension, "i" | "h").then(|| extension.into());
         Self { name: name.into(), language, c_extension, source, ..Self::default() }
     }

@@ -1,6 +1,7 @@
 //! A program as its locked lines and its answers.
 
 use crate::link::{BEGIN_ANSWER, END_ANSWER};
+use crate::source::with_plain_line_ends;
 use std::ops::Range;
 
 /// Locked stretches and answers in turn, the first and last locked. The markers are locked.
@@ -15,7 +16,7 @@ fn is_marker(line: &str, marker: &str) -> bool {
 impl Stretches {
     pub fn of(source: &str) -> Self {
         let mut stretches = vec![String::new()];
-        for line in source.replace("\r\n", "\n").split_terminator(['\n', '\r']) {
+        for line in with_plain_line_ends(source).lines() {
             let open = stretches.len() % 2 == 0;
             if open && is_marker(line, END_ANSWER) {
                 stretches.push(String::new());

@@ -204,7 +204,7 @@ mod tests {
         for width in [1, 3, 8, 32, 63, 64] {
             let operand = terms.variable(Sort::bits(width), "x");
             let edges = [0, 1, 2, u64::MAX, 1 << (width - 1), (1 << (width - 1)) - 1, width.into()];
-            for &op in Op::ALL.iter().filter(|op| (Op::And..=Op::SDivO).contains(op)) {
+            for op in Op::all_that(|op| op.is_on_one_width() && op.arity() == 2) {
                 let node = terms.node(op, &[operand, operand]);
                 for _ in 0..300 {
                     let mut pick = || if random.bool() { edges[random.usize(..edges.len())] } else { random.u64(..) };

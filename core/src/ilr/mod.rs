@@ -11,7 +11,7 @@ mod vocabulary;
 mod word;
 
 pub(crate) use evaluate::{apply, apply_small, evaluate};
-pub(crate) use op::{Lane, Op, Sort};
+pub(crate) use op::{Family, Lane, Op, Sort};
 pub use print::Notation;
 pub(crate) use print::{Occurrence, Printed, c_symbol, print, print_replaced, print_with};
 pub(crate) use range::Range;

@@ -316,9 +316,10 @@ mod tests {
     #[test]
     fn every_result_lies_in_the_range_computed_for_it() {
         let mut random = Rng::with_seed(3);
+        let operators = Vec::from_iter(Op::all_that(|op| op.is_computable() && !op.is_float()));
         for _ in 0..400_000 {
             let width = [1, 2, 3, 4, 5, 8, 32, 63, 64][random.usize(..9)];
-            let op = Op::ALL[random.usize(Op::Not as usize..=Op::Select as usize)];
+            let op = *random.choice(&operators).unwrap();
             let low = if op == Op::Extract && random.bool() { random.u32(..width) } else { 0 };
             let result = match op {
                 Op::ZExt | Op::SExt => random.u32(width..=64),

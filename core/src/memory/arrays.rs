@@ -1,6 +1,6 @@
 //! Reads of the arrays of a formula, whose cells are whole elements and whose indices may wrap.
 
-use super::{Lowered, Lowering, Step};
+use super::{Lowered, Lowerer, Lowering};
 use crate::ilr::{Node, Op, Sort, TermId, Terms};
 
 /// How an array that is a variable is handed to the solver, which knows only bytes at offsets of at most 64 bits.
@@ -22,7 +22,7 @@ impl Bytes {
     }
 }
 
-impl Step<'_> {
+impl Lowerer<'_> {
     fn get(&mut self, like: Node, array: TermId, index: TermId) -> TermId {
         self.terms.intern(Node::new(Op::Get, like.sort, 0, &[array, index]))
     }

@@ -1,13 +1,13 @@
 //! Shorthand for the terms that lowerings give back.
 
 use super::targets::arms;
-use super::{ObjectId, Placement, Step, Targets};
+use super::{Lowerer, ObjectId, Placement, Targets};
 use crate::ilr::{Node, Op, Range, Sort, TermId};
 
 /// Bounds on an address that are further apart than this rule out too little to be worth their gates.
 const LOOSEST_PLACEMENT: u128 = 1 << 12;
 
-impl Step<'_> {
+impl Lowerer<'_> {
     pub fn make(&mut self, op: Op, operands: &[TermId]) -> TermId {
         self.terms.make(op, operands)
     }

@@ -1,6 +1,6 @@
 //! Taking stored values apart, and putting reads together, lane by lane.
 
-use super::{ObjectId, Step};
+use super::{Lowerer, ObjectId};
 use crate::ilr::{Lane, Node, Op, Sort, TermId, Terms};
 
 /// What a load or read asks for.
@@ -25,7 +25,7 @@ pub(super) fn unwrap_poison(terms: &Terms, value: TermId) -> (TermId, TermId) {
     if node.op == Op::Poisoned { (node[0], node[1]) } else { (value, TermId::FALSE) }
 }
 
-impl Step<'_> {
+impl Lowerer<'_> {
     pub fn read(&mut self, access: Access, contents: TermId, offset: TermId) -> TermId {
         let contents = self.with_facts(contents);
         self.terms.intern(Node::new(

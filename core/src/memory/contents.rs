@@ -1,10 +1,10 @@
 //! From the memory as a whole to the contents of single objects.
 
 use super::cells::Access;
-use super::{Lowered, Lowering, ObjectId, Step};
+use super::{Lowered, Lowerer, Lowering, ObjectId};
 use crate::ilr::{Node, Op, Sort, TermId};
 
-impl Step<'_> {
+impl Lowerer<'_> {
     pub fn contents(&mut self, memory: TermId, object: ObjectId) -> TermId {
         let object = object.term(self.terms);
         self.make(Op::ContentsOf, &[memory, object])

@@ -157,7 +157,7 @@ fn either(a: &Facts, b: &Facts, disjunction: TermId) -> Facts {
 fn bound(terms: &Terms, literal: TermId) -> Option<(TermId, Domain)> {
     let negated = terms[literal].op == Op::Not;
     let test = &terms[if negated { terms[literal][0] } else { literal }];
-    if !(Op::Eq..=Op::Sge).contains(&test.op) {
+    if !test.op.is_comparison() {
         return None;
     }
     let (mut term, constant, swapped) = match (terms.small_value(test[0]), terms.small_value(test[1])) {
@@ -166,7 +166,7 @@ fn bound(terms: &Terms, literal: TermId) -> Option<(TermId, Domain)> {
         _ => return None,
     };
     let width = terms.width(term);
-    let read = if test.op >= Op::Slt { Range::signed } else { Range::unsigned };
+    let read = if test.op.reads_signed() { Range::signed } else { Range::unsigned };
     let ((least, most), (value, _)) = (read(Range::any(width)), read(Range::exactly(width, constant)));
     use Op::*;
     let holds = |when: [Op; 5]| when.contains(&test.op) != negated;
@@ -218,7 +218,7 @@ mod tests {
             sides[0] = terms.make(Op::Add, &[sides[0], added]);
         }
         random.shuffle(&mut sides);
-        let test = terms.make(Op::ALL[random.usize(Op::Eq as usize..=Op::Sge as usize)], &sides);
+        let test = terms.make(random.choice(Vec::from_iter(Op::all_that(Op::is_comparison))).unwrap(), &sides);
         if random.bool() { terms.make(Op::Not, &[test]) } else { test }
     }
 

@@ -1,6 +1,6 @@
 //! How a read carries the condition under which it runs, so that its normal form still depends on the term alone.
 
-use super::{MemoryTheory, Step};
+use super::{Lowerer, MemoryTheory};
 use crate::host::{Host, Interrupt};
 use crate::ilr::{Node, Op, Range, TermId, Terms};
 use crate::rewrite::Rewriter;
@@ -26,7 +26,7 @@ impl MemoryTheory {
     }
 }
 
-impl Step<'_> {
+impl Lowerer<'_> {
     /// The load or read without its condition, which becomes the facts of this step.
     pub fn take_facts(&mut self, node: Node) -> Node {
         if node.op.lane().is_none() || self.terms[node[0]].op != Op::Given {

@@ -1,9 +1,9 @@
 //! The theory of allocation: which objects are alive, and which accesses and frees are valid.
 
-use super::{Lowered, Lowering, ObjectId, ObjectKind, Step};
+use super::{Lowered, Lowerer, Lowering, ObjectId, ObjectKind};
 use crate::ilr::{Node, Op, TermId};
 
-impl Step<'_> {
+impl Lowerer<'_> {
     fn alive(&mut self, heap: TermId, object: ObjectId) -> TermId {
         if self.theory.objects.is_global(object) {
             return TermId::TRUE;

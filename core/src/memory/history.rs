@@ -3,7 +3,7 @@
 //! The maps are persistent, so merging two paths costs what differs between them.
 
 use super::targets::arms;
-use super::{ObjectId, Step};
+use super::{Lowerer, ObjectId};
 use crate::ilr::{Op, TermId};
 use imbl::OrdMap;
 use imbl::ordmap::DiffItem;
@@ -14,7 +14,7 @@ type History = OrdMap<ObjectId, TermId>;
 #[derive(Default)]
 pub(super) struct Histories(FxHashMap<TermId, History>);
 
-impl Step<'_> {
+impl Lowerer<'_> {
     pub fn last_touch(&mut self, state: TermId, object: ObjectId) -> Option<TermId> {
         let mut stack = smallvec::SmallVec::<[TermId; 8]>::from_slice(&[state]);
         while let Some(&term) = stack.last() {

@@ -5,7 +5,7 @@
 //! is always what comparing each store in turn would give.
 
 use super::places::Place;
-use super::{ObjectId, Step};
+use super::{Lowerer, ObjectId};
 use crate::ilr::{Range, TermId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -39,7 +39,7 @@ struct Outline {
     largest_store: u16,
 }
 
-impl Step<'_> {
+impl Lowerer<'_> {
     /// The newest part of the chain that may matter to a read; `None` if the pack at the top cannot tell.
     pub fn leap(&mut self, top: TermId, read: &Place) -> Option<TermId> {
         let pack = self.pack(top)?;

@@ -64,7 +64,7 @@ pub(crate) struct MemoryTheory {
 }
 
 /// One lowering step in progress.
-struct Step<'a> {
+struct Lowerer<'a> {
     terms: &'a mut Terms,
     theory: &'a mut MemoryTheory,
     /// The condition under which the read in hand matters.
@@ -112,7 +112,7 @@ impl Theory for MemoryTheory {
         if node.op.is_float() {
             return float::lower(terms, term).map(|(rule, result)| (RuleId::new(Lowering::RULES.len() + rule), result));
         }
-        let mut step = Step { terms, theory: self, facts: TermId::TRUE };
+        let mut step = Lowerer { terms, theory: self, facts: TermId::TRUE };
         let node = step.take_facts(node);
         let (lowering, result) = match node.op {
             Op::Advance => step.lower_advance(node[0], node[1])?,

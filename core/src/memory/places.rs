@@ -1,7 +1,7 @@
 //! Base normalisation (Farinier et al.): an index as a base and a constant, so that two with one base can be compared.
 
 use super::domains::Domain;
-use super::{ObjectId, Step};
+use super::{Lowerer, ObjectId};
 use crate::ilr::{Op, Range, TermId};
 
 /// How deep in a sum constants are looked for. The rewriter has usually moved them to the top.
@@ -19,7 +19,7 @@ pub(super) struct Place {
     pub size: u16,
 }
 
-impl Step<'_> {
+impl Lowerer<'_> {
     pub fn place(&mut self, object: Option<ObjectId>, index: TermId, size: u16) -> Place {
         let (base, distance) = self.normalise_base(index, if self.theory.strategy.bases { DEEPEST } else { 0 });
         Place { object, index, base, distance: self.wrapped(index, distance), size }

@@ -1,9 +1,9 @@
 //! Pointer arithmetic, projections and comparisons.
 
-use super::{FIRST_ADDRESS, Lowered, Lowering, ObjectId, Step, Targets};
+use super::{FIRST_ADDRESS, Lowered, Lowerer, Lowering, ObjectId, Targets};
 use crate::ilr::{Op, Range, TermId};
 
-impl Step<'_> {
+impl Lowerer<'_> {
     pub fn lower_advance(&mut self, pointer: TermId, distance: TermId) -> Option<Lowered> {
         let node = self.terms[pointer];
         let result = match node.op {

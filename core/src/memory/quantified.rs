@@ -1,6 +1,6 @@
 //! Sets and copies as new arrays with quantified axioms (Falke et al.), for solvers that take quantifiers.
 
-use super::{MemoryTheory, Step};
+use super::{Lowerer, MemoryTheory};
 use crate::host::{Host, Interrupt};
 use crate::ilr::{Op, Sort, TermId};
 use crate::rewrite::Rewriter;
@@ -21,7 +21,7 @@ pub(super) struct Quantified {
     axioms: FxHashMap<TermId, ForAll>,
 }
 
-impl Step<'_> {
+impl Lowerer<'_> {
     /// The array for an overlay. `cell` reads one cell of an array at an index.
     pub fn quantify(&mut self, overlay: TermId, cell: impl Fn(&mut Self, TermId, TermId) -> TermId) -> TermId {
         if let Some(&array) = self.theory.quantified.arrays.get(&overlay) {

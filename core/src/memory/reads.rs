@@ -2,7 +2,7 @@
 
 use super::cells::Access;
 use super::store_map::{Cell, Position, StoreMap};
-use super::{Lowered, Lowering, ObjectId, Step};
+use super::{Lowered, Lowerer, Lowering, ObjectId};
 use crate::ilr::{Lane, Node, Op, Range, TermId};
 
 /// Past this many offsets inside one set or copy, one range test is cheaper than a case for each.
@@ -22,7 +22,7 @@ enum Case {
     Inside(Cell),
 }
 
-impl Step<'_> {
+impl Lowerer<'_> {
     pub fn lower_read(&mut self, node: Node) -> Option<Lowered> {
         let read = Read { access: Access::of(&node), contents: node[0], offset: node[1] };
         match self.terms[read.contents].op {

@@ -2,7 +2,7 @@
 //!
 //! One map covers a run of writes whose offsets differ by constants; a write at an unrelated offset starts a new one.
 
-use super::Step;
+use super::Lowerer;
 use super::targets::arms;
 use crate::ilr::{Op, Sort, TermId, Terms};
 use imbl::OrdMap;
@@ -125,7 +125,7 @@ impl StoreMap {
 #[derive(Default)]
 pub(super) struct StoreMaps(FxHashMap<TermId, StoreMap>);
 
-impl Step<'_> {
+impl Lowerer<'_> {
     pub fn store_map(&mut self, contents: TermId) -> StoreMap {
         let mut stack = smallvec::SmallVec::<[TermId; 8]>::from_slice(&[contents]);
         while let Some(&term) = stack.last() {

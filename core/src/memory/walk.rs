@@ -5,13 +5,13 @@
 
 use super::cells::Access;
 use super::places::Place;
-use super::{Lowered, Lowering, ObjectId, Step};
+use super::{Lowered, Lowerer, Lowering, ObjectId};
 use crate::ilr::{Node, Op, Range, TermId};
 
 /// A walk pauses this often, so that the check can be stopped.
 const LONGEST_WALK: usize = 1 << 14;
 
-impl Step<'_> {
+impl Lowerer<'_> {
     /// What a store covers, if its address says so outright.
     pub fn place_written(&mut self, link: TermId) -> Option<Place> {
         let node = self.terms[link];

@@ -75,14 +75,32 @@ impl Checks {
         CheckKind::all().filter(move |&kind| self.contains(kind))
     }
 
-    fn everything() -> Self {
-        CheckKind::all().fold(Self(0), |checks, kind| checks.with(kind, true))
+    /// What `all` names. It is no promise of every check there is.
+    fn extended() -> Self {
+        Self::default().with(CheckKind::MemoryLeak, true).with(CheckKind::UnsignedOverflow, true)
     }
 }
 
 impl Default for Checks {
     fn default() -> Self {
-        Self::everything().with(CheckKind::MemoryLeak, false).with(CheckKind::UnsignedOverflow, false)
+        use CheckKind::*;
+        let usual = [
+            Assertion,
+            SignedOverflow,
+            DivisionByZero,
+            Shift,
+            Poison,
+            InvalidAccess,
+            InvalidFree,
+            Overlap,
+            FloatConversion,
+            Unreachable,
+            Abort,
+            StackOverflow,
+            ArgumentType,
+            Undefined,
+        ];
+        usual.into_iter().fold(Self(0), |checks, kind| checks.with(kind, true))
     }
 }
 
@@ -96,7 +114,7 @@ impl FromStr for Checks {
             let name = item.strip_prefix('-').unwrap_or(item);
             let named = match name {
                 "default" => Self::default(),
-                "all" => Self::everything(),
+                "all" => Self::extended(),
                 "none" => Self(0),
                 _ => name.parse().map(|kind| Self(0).with(kind, true)).map_err(|_| {
                     let known: Vec<String> = CheckKind::all().map(|kind| kind.to_string()).collect();

@@ -47,7 +47,7 @@ pub(crate) struct Rebuild {
 
 /// A term under way is known to equal this one, by a rule or by rebuilding.
 #[derive(Clone, Copy)]
-struct Step {
+struct Successor {
     to: TermId,
     rule: Option<RuleId>,
 }
@@ -63,7 +63,7 @@ pub(crate) struct Rewriter<T> {
     /// In order, when recording. With the log they give the formula after any step.
     pub rebuilds: Vec<Rebuild>,
     normal_forms: Vec<TermId>,
-    stack: Vec<(TermId, Option<Step>)>,
+    stack: Vec<(TermId, Option<Successor>)>,
     steps: u32,
 }
 
@@ -138,14 +138,14 @@ impl<T: Theory> Rewriter<T> {
     }
 
     /// An equal term that is nearer to the normal form, given the normal forms of the operands.
-    fn step(&mut self, term: TermId, node: Node, root: TermId, host: &dyn Host) -> Option<Step> {
+    fn step(&mut self, term: TermId, node: Node, root: TermId, host: &dyn Host) -> Option<Successor> {
         let rebuilt = node.map_operands(|operand| self.normal_forms[operand.index()]);
         if rebuilt != node {
             let to = self.terms.intern(rebuilt);
             if let Some(log) = &self.log {
                 self.rebuilds.push(Rebuild { from: term, to, after: log.len() });
             }
-            return Some(Step { to, rule: None });
+            return Some(Successor { to, rule: None });
         }
         let (rule, result) =
             self.rules.apply(&mut self.terms, term, host).or_else(|| self.theory.lower(&mut self.terms, term))?;
@@ -154,7 +154,7 @@ impl<T: Theory> Rewriter<T> {
         if let Some(log) = &mut self.log {
             log.push(Firing { rule, matched: term, result, root });
         }
-        Some(Step { to: result, rule: Some(rule) })
+        Some(Successor { to: result, rule: Some(rule) })
     }
 
     /// Names the rules that are under way when the user's have fired too often.

@@ -151,7 +151,7 @@ impl Generator {
     fn new(seed: u64, terms: &mut Terms) -> Self {
         let mut random = Rng::with_seed(seed);
         let widths = random.choice([[1, 2, 3], [1, 2, 4], [1, 4, 8], [1, 8, 32], [1, 32, 64], [1, 64, 128]]).unwrap();
-        let all = &Op::ALL[Op::Not as usize..=Op::Select as usize];
+        let all = &Vec::from_iter(Op::all_that(|op| op.is_computable() && !op.is_float()));
         let mut operators: Vec<Op> = (0..random.usize(1..8)).map(|_| all[random.usize(..all.len())]).collect();
         let themes: [&[Op]; 5] = [
             &[Op::Add, Op::Sub, Op::Mul, Op::Shl, Op::Eq],

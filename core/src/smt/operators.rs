@@ -151,7 +151,7 @@ impl Operators<'_> {
             "eq" | "ne" => return Err(Refusal::NoSuchFunction),
             // ILR took its names from SMT-LIB.
             _ => {
-                let named = Op::ALL.iter().find(|op| (Op::Not..=Op::SDivO).contains(op) && op.name() == name);
+                let named = Op::ALL.iter().find(|op| op.is_on_one_width() && op.name() == name);
                 (*named.ok_or(Refusal::NoSuchFunction)?, false)
             }
         };

@@ -70,12 +70,12 @@ impl Blaster {
             let bits = match terms.known(term) {
                 Some(value) => (0..width).map(|place| Signal::constant(value >> place & 1 == 1)).collect(),
                 None => match self.step(terms, term) {
-                    Step::Blast(operand) => {
+                    Task::Blast(operand) => {
                         stack.push(operand);
                         continue;
                     }
-                    Step::Copy(operand) => self.blasted(terms, operand).to_vec(),
-                    Step::Build => self.build(terms, term, host)?,
+                    Task::Copy(operand) => self.blasted(terms, operand).to_vec(),
+                    Task::Build => self.build(terms, term, host)?,
                 },
             };
             self.define(term, &bits);
@@ -93,7 +93,7 @@ impl Blaster {
     }
 
     /// An operand that the first one makes irrelevant is never blasted.
-    fn step(&self, terms: &Terms, term: TermId) -> Step {
+    fn step(&self, terms: &Terms, term: TermId) -> Task {
         let node = &terms[term];
         let operands = if node.op == Op::Read { &node.operands()[1..] } else { node.operands() };
         let missing = |operand: &TermId| self.bits(terms, *operand).is_none();
@@ -101,9 +101,9 @@ impl Blaster {
             (Op::Select, Some([Signal::TRUE])) => node[1],
             (Op::Select, Some([Signal::FALSE])) => node[2],
             (Op::And, Some([Signal::FALSE])) | (Op::Or, Some([Signal::TRUE])) => node[0],
-            _ => return operands.iter().copied().find(missing).map_or(Step::Build, Step::Blast),
+            _ => return operands.iter().copied().find(missing).map_or(Task::Build, Task::Blast),
         };
-        if missing(&decisive) { Step::Blast(decisive) } else { Step::Copy(decisive) }
+        if missing(&decisive) { Task::Blast(decisive) } else { Task::Copy(decisive) }
     }
 
     fn build(&mut self, terms: &Terms, term: TermId, host: &dyn Host) -> Result<Bits, Interrupt> {
@@ -177,7 +177,7 @@ pub(super) fn wrap(value: u64, width: u32) -> u64 {
     value & u64::MAX >> (64 - width)
 }
 
-enum Step {
+enum Task {
     Blast(TermId),
     Copy(TermId),
     Build,

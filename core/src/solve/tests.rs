@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use std::cell::Cell;
 
 fn binary_operators() -> Vec<Op> {
-    Op::ALL.iter().copied().filter(|op| (Op::And..=Op::SDivO).contains(op)).collect()
+    Op::all_that(|op| op.is_on_one_width() && op.arity() == 2).collect()
 }
 
 /// Often at an edge, often short.

@@ -70,12 +70,13 @@ pub fn text_of(event: InputEvent) -> String {
 }
 
 #[derive(Properties, PartialEq)]
-pub struct ParsedFieldProps<T: PartialEq> {
+pub struct ParsedFieldProps {
     pub label: AttrValue,
-    pub value: T,
-    pub show: Callback<T, String>,
-    pub parse: Callback<String, Result<T, String>>,
-    pub on_change: Callback<T>,
+    /// As `read` would give it.
+    pub value: String,
+    /// Gives the one spelling of the value that a text stands for.
+    pub read: Callback<String, Result<String, String>>,
+    pub on_change: Callback<String>,
     #[prop_or_default]
     pub placeholder: AttrValue,
     #[prop_or_default]
@@ -84,20 +85,20 @@ pub struct ParsedFieldProps<T: PartialEq> {
 
 /// A text field for a value. Text that does not parse is kept, and what is wrong with it replaces the verdict.
 #[component]
-pub fn ParsedField<T: Clone + PartialEq + 'static>(props: &ParsedFieldProps<T>) -> Html {
+pub fn ParsedField(props: &ParsedFieldProps) -> Html {
     // What was typed stands for as long as the value is the one that it led to.
-    let typed = use_state(|| None::<(String, T)>);
+    let typed = use_state(|| None::<(String, String)>);
     let standing = typed.as_ref().filter(|(_, value)| *value == props.value).map(|(text, _)| text.clone());
-    let problem = standing.clone().and_then(|text| props.parse.emit(text).err());
-    let text = standing.unwrap_or_else(|| props.show.emit(props.value.clone()));
+    let problem = standing.clone().and_then(|text| props.read.emit(text).err());
+    let text = standing.unwrap_or_else(|| props.value.clone());
     let blank = text.trim().is_empty();
     use_field_problem(&props.label, problem.clone().map(|it| if blank { "the field is empty".into() } else { it }));
     let oninput = {
         let (typed, current) = (typed.setter(), props.value.clone());
-        let (parse, on_change) = (props.parse.clone(), props.on_change.clone());
+        let (read, on_change) = (props.read.clone(), props.on_change.clone());
         move |event| {
             let text = text_of(event);
-            let value = parse.emit(text.clone()).unwrap_or_else(|_| current.clone());
+            let value = read.emit(text.clone()).unwrap_or_else(|_| current.clone());
             typed.set(Some((text, value.clone())));
             if value != current {
                 on_change.emit(value);

@@ -15,10 +15,10 @@ pub fn Toolbar() -> Html {
     html! {
         <div class="toolbar">
             {segmented("Language", &languages, store.job.language, configure(&store, |job, it| job.language = it))}
-            <ParsedField<Unwind>
-                label="Bound" class="narrow" value={store.job.options.unwind}
-                show={|bound: Unwind| bound.to_string()} parse={|text: String| text.parse()}
-                on_change={configure(&store, |job, bound| job.options.unwind = bound)}
+            <ParsedField
+                label="Bound" class="narrow" value={store.job.options.unwind.to_string()}
+                read={|text: String| text.parse().map(|bound: Unwind| bound.to_string())}
+                on_change={configure(&store, |job, text: String| job.options.unwind = text.parse().expect("it has been read"))}
             />
             <button popovertarget="options">{"Options"}</button>
             <div id="options" popover="auto"><OptionsPanel /></div>

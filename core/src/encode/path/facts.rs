@@ -109,7 +109,7 @@ mod tests {
     fn a_comparison_gives_exactly_the_values_that_satisfy_it() {
         let mut terms = Terms::default();
         let x = terms.variable(Sort::bits(3), "x");
-        let comparisons = Op::ALL.iter().filter(|op| (Op::Eq..=Op::Sge).contains(op));
+        let comparisons = Op::ALL.iter().filter(|op| op.is_comparison());
         for (&op, added, constant, swapped, holds) in iproduct!(comparisons, 0..8, 0..8, [false, true], [false, true]) {
             let [added, constant] = [added, constant].map(|number| terms.number(3, number));
             let sum = terms.make(Op::Add, &[x, added]);

@@ -1,7 +1,7 @@
 //! Computes operators on constants, and terms whose range leaves one value.
 
 use super::{Coded, Context};
-use crate::ilr::{Node, Op, TermId, Terms, Word, apply, apply_small};
+use crate::ilr::{Family, Node, Op, TermId, Terms, Word, apply, apply_small};
 
 const FOLD: Coded = Coded {
     name: "",
@@ -25,7 +25,7 @@ pub(crate) const FOLDS: &[Coded] = &[
         why: "Logic on constants is done now, bit by bit.",
         covers: "A.1a-h A.1m-n A.4a-d",
         examples: &["not(5)", "and(12, 10)", "or(12, 10)", "xor(12, -3)"],
-        roots: |op| (Op::Not..=Op::Xor).contains(&op),
+        roots: |op| op.family() == Family::Logic,
         ..FOLD
     },
     Coded {
@@ -43,7 +43,7 @@ pub(crate) const FOLDS: &[Coded] = &[
             "urem(-7, 2)",
             "srem(-7, 2)",
         ],
-        roots: |op| (Op::Add..=Op::SRem).contains(&op),
+        roots: |op| op.family() == Family::Arithmetic,
         ..FOLD
     },
     Coded {
@@ -53,7 +53,7 @@ pub(crate) const FOLDS: &[Coded] = &[
         covers: "A.4f-g",
         corrects: "A.4e",
         examples: &["shl(3, 2)", "lshr(-1, 1)", "ashr(-1, 1)", "shl(1, -1)"],
-        roots: |op| (Op::Shl..=Op::AShr).contains(&op),
+        roots: |op| op.family() == Family::Shift,
         ..FOLD
     },
     Coded {
@@ -62,7 +62,7 @@ pub(crate) const FOLDS: &[Coded] = &[
         why: "Comparing two constants decides a branch, so the other side is never encoded.",
         covers: "A.1i-l A.3o-v A.3w-z A.6a-t",
         examples: &["eq(2, 2)", "ne(2, 3)", "ult(-1, 1)", "slt(-1, 1)", "uge(0, 1)", "sge(smin, smax)"],
-        roots: |op| (Op::Eq..=Op::Sge).contains(&op),
+        roots: |op| op.family() == Family::Comparison,
         ..FOLD
     },
     Coded {
@@ -79,7 +79,7 @@ pub(crate) const FOLDS: &[Coded] = &[
             "umulo(16, 16)",
             "sdivo(smin, -1)",
         ],
-        roots: |op| (Op::UAddO..=Op::SDivO).contains(&op),
+        roots: |op| op.family() == Family::Overflow,
         ..FOLD
     },
     Coded {
@@ -89,7 +89,7 @@ pub(crate) const FOLDS: &[Coded] = &[
         covers: "A.7a-c A.7l",
         corrects: "A.7m",
         examples: &["zext(-3)", "sext(-3)", "extract<l, v>(0xa5)", "concat(1, -2)"],
-        roots: |op| (Op::ZExt..=Op::Concat).contains(&op),
+        roots: |op| op.family() == Family::Resize,
         ..FOLD
     },
     Coded {

@@ -44,7 +44,7 @@ pub(super) fn by_order_alone(terms: &mut Terms, conditions: &[TermId]) -> Option
             if node.op == Op::Select {
                 order.equal_to_an_arm(term, new(node[0]), node[1], node[2]);
             }
-        } else if is_comparison(node.op) && node.operands().iter().any(|side| members.contains(side)) {
+        } else if node.op.is_comparison() && node.operands().iter().any(|side| members.contains(side)) {
             replaced.insert(term, order.compare(node.op, node[0], node[1]));
         } else {
             replaced.insert(term, order.terms.intern(node.map_operands(new)));
@@ -53,19 +53,15 @@ pub(super) fn by_order_alone(terms: &mut Terms, conditions: &[TermId]) -> Option
     Some(Weaker { copies: replaced, lemmas: order.lemmas })
 }
 
-fn is_comparison(op: Op) -> bool {
-    (Op::Eq..=Op::Sge).contains(&op)
-}
-
 fn families(terms: &Terms, cone: &[TermId]) -> Vec<Family> {
     let (mut graph, mut used_otherwise) = (Graph::new(), FxHashSet::default());
     let mut read_as = [FxHashSet::default(), FxHashSet::default()];
     for (term, node) in cone.iter().map(|&term| (term, &terms[term])) {
         match *node.operands() {
-            [left, right] if is_comparison(node.op) && terms.width(left) >= LEAST_WIDTH => {
+            [left, right] if node.op.is_comparison() && terms.width(left) >= LEAST_WIDTH => {
                 link(&mut graph, left, right);
-                if node.op > Op::Ne {
-                    read_as[usize::from(node.op >= Op::Slt)].extend([left, right]);
+                if node.op.reads_signed() || node.op.reads_unsigned() {
+                    read_as[usize::from(node.op.reads_signed())].extend([left, right]);
                 }
             }
             [_, then, otherwise] if node.op == Op::Select && node.width() >= LEAST_WIDTH => {

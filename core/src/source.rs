@@ -1,0 +1,50 @@
+//! What the command line and the page agree on about a user's file.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Language {
+    #[default]
+    C,
+    Ir,
+    Smt,
+}
+
+impl Language {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::C => "c",
+            Self::Ir => "ll",
+            Self::Smt => "smt2",
+        }
+    }
+
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        Some(match &*extension.to_ascii_lowercase() {
+            "c" | "i" | "h" => Self::C,
+            "ll" => Self::Ir,
+            "smt2" => Self::Smt,
+            _ => return None,
+        })
+    }
+
+    /// By lines that only one of them can begin with.
+    pub fn guess(source: &str) -> Option<Self> {
+        source.lines().find_map(|line| {
+            let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+            if starts(&["; ModuleID", "target triple"]) || (starts(&["define ", "declare "]) && line.contains('@')) {
+                Some(Self::Ir)
+            } else if starts(&["(set-logic ", "(set-info ", "(declare-", "(assert "]) {
+                Some(Self::Smt)
+            } else {
+                starts(&["#include", "#define", "//", "/*", "int ", "void ", "unsigned "]).then_some(Self::C)
+            }
+        })
+    }
+}
+
+/// Each line ends in `\n` alone, as an editor counts them.
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
