@@ -12,6 +12,7 @@ mod native_test;
 mod programs;
 mod solvers;
 mod students;
+mod tactics;
 mod tools;
 
 use exhaustive::{SETTINGS, STRATEGIES, Setting};
@@ -86,4 +87,10 @@ fn soak_csmith_programs() {
 #[ignore = "needs z3 and cadical"]
 fn soak_exported_formulas() {
     compare(seeds(0..100), |&seed| solvers::judge(seed));
+}
+
+#[test]
+#[ignore = "needs gcc, and clang with its sanitizers, both for 32 bits too"]
+fn soak_tactics_change_no_verdict() {
+    tactics::compare_programs();
 }

@@ -5,11 +5,12 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 /// Each by a word of its test's name, with the programs that it runs.
-const PARTS: [(&str, &[&str]); 7] = [
+const PARTS: [(&str, &[&str]); 8] = [
     ("generated", &["cc"]),
     ("students", &["gcc"]),
     ("native", &["gcc"]),
     ("strategies", &["cc"]),
+    ("tactics", &[]),
     ("csmith", &["cc", "csmith", "timeout"]),
     ("exported", &["cc", "z3", "cadical"]),
     ("core", &["z3"]),

@@ -22,12 +22,13 @@ const VERDICTS: [(&str, &str); 4] = [
     ("? Unknown", "There is no verdict. The sentence says why, and what to do."),
 ];
 
-const KEYS: [(&str, &str); 5] = [
+const KEYS: [(&str, &str); 6] = [
     ("`Ctrl+Enter`", "Check now."),
     ("`Ctrl+F`", "Find and replace in the program."),
     ("`Tab`", "Indent. `Escape` and then `Tab` leaves the editor."),
     ("`→ ← ↓ ↑`", "In Trace: step into, back, over, and back over."),
     ("`Home End`", "In Trace: go to the start, or to the failure."),
+    ("`↓ ↑ Enter`", "In IR, Formula and SAT: move among the rows, and pick one."),
 ];
 
 const DOCS: [(&str, &str); 5] = [
