@@ -51,8 +51,6 @@ pub(crate) enum Interrupt {
     #[error("the check was stopped in the {0} stage")]
     Stopped(Stage),
     #[error("{0}")]
-    Limit(String),
-    #[error("{0}")]
     Exceeded(Limit),
 }
 

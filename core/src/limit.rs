@@ -38,29 +38,35 @@ impl Limit {
             _ => Some("lower the bound"),
         }
     }
+
+    /// Without the advice.
+    pub(crate) fn fact(&self) -> String {
+        match self {
+            Self::NestedCalls(most) => format!("calls nest more than {most} deep"),
+            Self::Instructions(most) => format!("the unrolled program has more than {most} instructions"),
+            Self::EncodedTerms(most) => format!("the unrolled program takes more than {most} terms"),
+            Self::Terms(most) => format!("the formula has more than {most} terms"),
+            Self::Bits(most) => format!("the formula has more than {most} bits"),
+            Self::Gates(most) => format!("the circuit has more than {most} gates"),
+            Self::Clauses(most) => format!("the formula has more than {most} clauses"),
+            Self::ProofMegabytes(most) => format!("the proof is longer than {most} MB"),
+            Self::CallsOfRun(most) => format!("the run nests more than {most} calls"),
+            Self::StepsOfRun(most) => format!("the run takes more than {most} steps"),
+            Self::ObjectsOfRun(most) => format!("the run makes more than {most} objects"),
+            Self::Wires(wires, clauses) => {
+                format!("its circuit has {wires} wires and {clauses} clauses, too many to show")
+            }
+            Self::Rewriting { rules, grows } => {
+                let fault = if *grows { "the term keeps growing" } else { "it goes round in a loop" };
+                format!("rewriting was stopped because {fault} under `{}`", rules.join("`, `"))
+            }
+        }
+    }
 }
 
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::NestedCalls(most) => write!(f, "calls nest more than {most} deep"),
-            Self::Instructions(most) => write!(f, "the unrolled program has more than {most} instructions"),
-            Self::EncodedTerms(most) => write!(f, "the unrolled program takes more than {most} terms"),
-            Self::Terms(most) => write!(f, "the formula has more than {most} terms"),
-            Self::Bits(most) => write!(f, "the formula has more than {most} bits"),
-            Self::Gates(most) => write!(f, "the circuit has more than {most} gates"),
-            Self::Clauses(most) => write!(f, "the formula has more than {most} clauses"),
-            Self::ProofMegabytes(most) => write!(f, "the proof is longer than {most} MB"),
-            Self::CallsOfRun(most) => write!(f, "the run nests more than {most} calls"),
-            Self::StepsOfRun(most) => write!(f, "the run takes more than {most} steps"),
-            Self::ObjectsOfRun(most) => write!(f, "the run makes more than {most} objects"),
-            Self::Wires(wires, clauses) => {
-                write!(f, "its circuit has {wires} wires and {clauses} clauses, too many to show")
-            }
-            Self::Rewriting { rules, grows } => {
-                let fault = if *grows { "the term keeps growing" } else { "it goes round in a loop" };
-                write!(f, "rewriting was stopped because {fault} under `{}`", rules.join("`, `"))
-            }
-        }
+        f.write_str(&self.fact())?;
+        self.advice().map_or(Ok(()), |advice| write!(f, "; {advice}"))
     }
 }

@@ -130,14 +130,3 @@ test("an example keeps its name when it is changed, and loses it when it is type
   await unspool.type("int nondet_int(void);\nint main(void) {\n  return 0;\n}\n");
   await expect(page).toHaveTitle("program · Unspool");
 });
-
-test("for IR with debug info, the verdict names the line that the editor marks", async ({ unspool, page }) => {
-  await unspool.visit();
-  const ir = await (await page.request.get(`${await unspool.assets()}examples/optimiser.ll`)).text();
-  const line = ir.split("\n").findIndex((text) => text.includes("add nsw")) + 1;
-  await unspool.open("compiled.ll", ir);
-  await unspool.expectVerdict("unsafe");
-  await expect(unspool.status).toContainText(`in is_largest at line ${line} `);
-  await expect(page.locator(".line-failure")).toContainText("add nsw");
-  await expect(unspool.panel).toContainText(`at line ${line}:`);
-});

@@ -65,9 +65,13 @@ test("a file made by clang gives a verdict, fills each tab and can be stepped th
   const source = "int twice(int n) {\n  return 2 * n;\n}\nint f(int n) {\n  return n > 0 ? twice(n) : 0;\n}\n";
   const flags = ["--target=x86_64-linux-gnu", "-S", "-emit-llvm", "-g", "-o", "-", "-x", "c", "-"];
   await unspool.visit();
-  await unspool.open("twice.ll", execFileSync(process.env.CLANG!, flags, { input: source }));
+  const ir = String(execFileSync(process.env.CLANG!, flags, { input: source }));
+  await unspool.open("twice.ll", ir);
   await unspool.expectVerdict("unsafe");
-  await expect(unspool.status).toContainText(/Signed overflow in twice at line 2 when n = \d+/);
+  // The line is the one in the editor, and not the one that the debug info names.
+  const failure = `Signed overflow in twice at line ${ir.split("\n").findIndex((line) => line.includes("mul nsw")) + 1}`;
+  await expect(unspool.status).toContainText(`${failure} when n = `);
+  await expect(unspool.panel).toContainText(`${failure}:`);
   await expect(page.locator(".line-failure")).toContainText("mul nsw");
 
   await expect(page.getByRole("tab")).toHaveText([

@@ -41,7 +41,6 @@ impl<'a> Deadline<'a> {
     pub fn explain(&self, interrupt: Interrupt) -> Reason {
         match interrupt {
             Interrupt::Exceeded(limit) => Reason::Limit { limit },
-            Interrupt::Limit(how) => Reason::NotReplayed { how },
             // The command line starts its clock before it compiles, so it may be the first to stop.
             Interrupt::Stopped(stage) if self.end_ms.is_some() => Reason::Timeout { stage },
             Interrupt::Stopped(stage) => Reason::Stopped { stage },

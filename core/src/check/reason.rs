@@ -139,7 +139,7 @@ impl Reason {
             }
             Self::Timeout { stage } => format!("the time limit was reached while {}", activity(*stage)),
             Self::Stopped { stage } => format!("the check was stopped while {}", activity(*stage)),
-            Self::Limit { limit } => limit.to_string(),
+            Self::Limit { limit } => limit.fact(),
             Self::TooManyPlacements => "the program looks at addresses, and although no check fails when its objects \
                 lie one after another, it is too hard to cover every place where they could lie"
                 .into(),

@@ -9,6 +9,7 @@ use super::validity::Validity;
 use super::value::{ObjectId, Scalar};
 use crate::inputs::{InputKey, Site};
 use crate::ir::{FunctionId, GlobalId};
+use crate::limit::Limit;
 
 const MOST_OBJECTS: usize = 4_000_000;
 
@@ -34,7 +35,7 @@ impl<'m, 'i> Allocator<'m, 'i> {
     /// Makes an uninitialised object at the current instruction. With no alignment it takes no address.
     pub fn make(&mut self, kind: Kind, size: u64, alignment: Option<u64>) -> Flow<ObjectId> {
         if self.memory.count() >= MOST_OBJECTS {
-            return limit(format!("the run makes more than {MOST_OBJECTS} objects"));
+            return limit(Limit::ObjectsOfRun(MOST_OBJECTS));
         }
         let site = self.here.site(self.reads.scopes());
         let placement = alignment.map_or(Placement::Unplaced, |alignment| self.placement(site, alignment));

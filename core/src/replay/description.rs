@@ -8,6 +8,7 @@ use super::source_types::Notation;
 use super::spelling::ANY_BYTE;
 use super::text::{character_literal, is_printable, string_literal};
 use super::value::ObjectId;
+use crate::arrange::Arrange;
 use crate::inputs::{InputKey, ScopeId, Site, Step};
 use crate::ir::RegisterId;
 use crate::library::Builtin;
@@ -233,7 +234,7 @@ impl Describer<'_> {
             fillings.insert(listed.input.name.clone(), filling);
             characters.push((filling.0, element.index, place));
         }
-        characters.sort_unstable();
+        characters.arrange();
 
         let mut described: Vec<Option<Described>> = numbers.iter().map(|(_, it)| Some(self.number(it))).collect();
         for run in characters.chunk_by(|a, b| a.0 == b.0 && a.1 + 1 == b.1).filter(|run| run.len() > 1) {

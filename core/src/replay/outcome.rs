@@ -4,6 +4,7 @@ use super::value::Scalar;
 use crate::host::Interrupt;
 use crate::inputs::ScopeId;
 use crate::ir::InstructionId;
+use crate::limit::Limit;
 use crate::options::CheckKind;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +74,6 @@ pub(super) fn end<T>(how: impl Into<String>) -> Flow<T> {
     Err(Box::new(Stop::Other(Outcome::Ended(how.into()))))
 }
 
-pub(super) fn limit<T>(what: String) -> Flow<T> {
-    Err(Box::new(Stop::Other(Outcome::Interrupted(Interrupt::Limit(what)))))
+pub(super) fn limit<T>(what: Limit) -> Flow<T> {
+    Err(Box::new(Stop::Other(Outcome::Interrupted(Interrupt::Exceeded(what)))))
 }

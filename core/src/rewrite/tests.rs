@@ -204,6 +204,17 @@ impl Generator {
         term
     }
 
+    /// Two chains of the same terms, or with another in one place a near miss.
+    fn shuffled_chains(&mut self, terms: &mut Terms) -> TermId {
+        let [a, b, c, other] = [(); 4].map(|()| self.term(terms, self.widths[1], 1));
+        let (op, last) = if self.random.bool() { (Op::And, b) } else { (Op::Or, [b, other][self.random.usize(..2)]) };
+        let chains = [[a, b, c], [c, a, last]].map(|[first, second, third]| {
+            let inner = terms.make(op, &[first, second]);
+            terms.make(op, &[inner, third])
+        });
+        terms.make(Op::Eq, &chains)
+    }
+
     /// The law of distribution, or with another term in one place a near miss.
     fn identity(&mut self, terms: &mut Terms) -> TermId {
         let [a, b, c, other] = [(); 4].map(|()| self.term(terms, self.widths[1], 1));
@@ -269,6 +280,7 @@ fn any_subset_of_rules_ends_and_keeps_the_value() {
         for round in 0..12 {
             let term = match round {
                 0 => generator.identity(&mut rewriter.terms),
+                1 => generator.shuffled_chains(&mut rewriter.terms),
                 _ => generator.term(&mut rewriter.terms, generator.widths[round % 3], 2 + round as u32 % 4),
             };
             if rewriter.normalise(term, &Patience(Cell::new(0))).is_err() {

@@ -4,6 +4,7 @@ use super::Machine;
 use crate::inputs::Step;
 use crate::ir::{Attributes, Call, FunctionId, Operand, Operation, RegisterId};
 use crate::library::variadic::Layout;
+use crate::limit::Limit;
 use crate::replay::call_stack::Frame;
 use crate::replay::contents::{Contents, Source};
 use crate::replay::evaluator::refuse_fast_math;
@@ -68,7 +69,7 @@ impl Machine<'_> {
             return unsupported(format!("a call to `{}` that does not match its type", function.name));
         }
         if self.state.stack.depth() >= DEEPEST_STACK {
-            return limit(format!("the run nests more than {DEEPEST_STACK} calls"));
+            return limit(Limit::CallsOfRun(DEEPEST_STACK));
         }
         let position = self.position();
         let scope = self.reads.scopes().child(position.scope, Step::Call(position.instruction));

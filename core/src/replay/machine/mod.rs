@@ -31,6 +31,7 @@ use crate::host::{Host, Interrupt, Stage, poll};
 use crate::inputs::{Inputs, ScopeId, Site};
 use crate::ir::{BlockId, GlobalId, Instruction, InstructionId, Operand, Operation};
 use crate::library::Program;
+use crate::limit::Limit;
 use crate::options::{CheckKind, Options};
 use crate::passes::Analysis;
 
@@ -128,7 +129,7 @@ impl<'a> Machine<'a> {
             poll(host, Stage::Replay, steps).map_err(Outcome::Interrupted)?;
         }
         if steps >= MOST_STEPS {
-            let limit = Interrupt::Limit(format!("the run takes more than {MOST_STEPS} steps"));
+            let limit = Interrupt::Exceeded(Limit::StepsOfRun(MOST_STEPS));
             return Err(Box::new(Outcome::Interrupted(limit)));
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 use super::Writer;
 use super::heading::is_uninitialised;
+use crate::arrange::Arranged;
 use crate::c::is_library_function;
 use crate::ir::{Function, Type};
 use crate::options::{CheckKind, Target};
@@ -33,7 +34,7 @@ impl Writer<'_, '_> {
         let is_misnamed = !self.build.program_file.ends_with(extension);
         let program = if !self.insertions.is_empty() {
             // From the last, so that one does not change what the next counts.
-            let edits = self.insertions.iter().sorted().rev();
+            let edits = self.insertions.iter().arranged().rev();
             let mut edits = edits.map(|it| format!("{}s/{}/{}&/{}", it.line, it.sign, it.text, it.number));
             commands.push(format!("sed {} {program} > {FOLDER}/program.c", word(&edits.join("; "))));
             let folder = self.build.program_file.rfind('/').map_or(".", |end| &self.build.program_file[..=end]);

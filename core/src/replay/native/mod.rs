@@ -17,6 +17,7 @@ mod wrappers;
 use super::machine::Machine;
 use super::outcome::Outcome;
 use super::reads::Read;
+use crate::arrange::Arrange;
 use crate::c::{ExportedTest, NativeBuild};
 use crate::host::Host;
 use crate::inputs::{InputKey, Inputs, Site};
@@ -172,7 +173,7 @@ impl<'m, 'a> Writer<'m, 'a> {
     fn in_order<T>(&self, calls: impl Iterator<Item = T>, step: impl Fn(&T) -> usize) -> Vec<T> {
         let mut calls: Vec<T> = calls.collect();
         if self.for_gcc {
-            calls.sort_by_key(|call| self.seen.order.moved(step(call)));
+            calls.arrange_by_key(|call| self.seen.order.moved(step(call)));
         }
         calls
     }

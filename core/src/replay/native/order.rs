@@ -1,6 +1,7 @@
 //! When each step of a run would happen if gcc had compiled the program, and whether that could change the run.
 
 use super::expressions::{Expression, expressions, has_call};
+use crate::arrange::Arrange;
 use crate::ir::{FunctionId, InstructionId, Operand, Operation};
 use crate::library::Builtin;
 use crate::replay::machine::Machine;
@@ -39,7 +40,7 @@ impl Order {
         let (function, at, now) = (frame.function, frame.at, now(machine));
         if machine.code.module.functions[function].optnone && !machine.in_library() && self.studied.insert(function) {
             let mut found = expressions(machine.code.module, function);
-            found.sort_by_key(|it| Reverse(it.end));
+            found.arrange_by_key(|it| Reverse(it.end));
             for expression in found.into_iter().map(Rc::new) {
                 expression.starts.iter().for_each(|&id| self.starting.entry(id).or_default().push(expression.clone()));
             }
@@ -75,7 +76,7 @@ impl Order {
                 starts.get(evaluation.parts.len()).is_some_and(|&it| has_call(machine.code.module, it, *end));
             self.close(evaluation, now(machine));
         }
-        self.shifts.sort_by_key(|&(step, _)| step);
+        self.shifts.arrange_by_key(|&(step, _)| step);
         let mut total = 0;
         for (_, shift) in &mut self.shifts {
             total += *shift;

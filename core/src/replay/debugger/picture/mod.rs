@@ -4,6 +4,7 @@ mod cells;
 mod scattered;
 
 use super::view::{BlockView, Cell, Content, FrameView, Snapshot, Spot, Stride};
+use crate::arrange::Arrange;
 use crate::ir::{self, DebugBinding, GlobalId, LocationId, RegisterId, TypeId};
 use crate::replay::call_stack::Frame;
 use crate::replay::code::Code;
@@ -198,7 +199,7 @@ impl<'m> Picture<'m> {
             named && in_scope && copy == place.and_then(|place| place.inlined_at)
         };
         let mut bound: Vec<_> = frame.bound.iter().filter(|(index, _)| visible(&bindings[*index])).collect();
-        bound.sort_by_key(|(index, _)| debug.variables[bindings[*index].variable].argument.unwrap_or(u32::MAX));
+        bound.arrange_by_key(|(index, _)| debug.variables[bindings[*index].variable].argument.unwrap_or(u32::MAX));
         // The fragments of a variable make one cell.
         let variable_of = |index: usize| bindings[index].variable;
         let is_first = |&(place, (index, _)): &(usize, &&(usize, Value))| {
@@ -279,7 +280,7 @@ impl<'m> Picture<'m> {
         let results = (start..frame.at.0).rev().filter_map(|id| module.instructions[id as usize].result);
         let set = operands.chain(results).filter(|id| !frame.registers[id.index()].is_empty());
         let mut shown: Vec<_> = itertools::Itertools::unique(set).take(MOST_REGISTERS).collect();
-        shown.sort_by_key(|&id| module.functions[frame.function].registers[id].definition);
+        shown.arrange_by_key(|&id| module.functions[frame.function].registers[id].definition);
         shown.into_iter().map(|id| self.register(frame, id)).collect()
     }
 
@@ -327,7 +328,7 @@ impl<'m> Picture<'m> {
             let dead = (object.life != Life::Alive).then(|| names.life(object));
             blocks.push((id, BlockView { about, dead, cell: self.object(id) }));
         }
-        blocks.sort_by_key(|&(id, _)| id);
+        blocks.arrange_by_key(|&(id, _)| id);
         let hidden = live_count - blocks.iter().filter(|(id, _)| is_live_block(id)).count();
         (blocks.into_iter().map(|(_, block)| block).collect(), hidden as u32)
     }
