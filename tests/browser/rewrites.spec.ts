@@ -1,7 +1,7 @@
 // The rewrite laboratory.
 
 import type { Locator } from "@playwright/test";
-import { type Unspool, expect, test } from "./unspool";
+import { type Unspool, expect, test, unpack } from "./unspool";
 
 const CANCELS = `declare void @reach_error()
 define void @f(i32 %x) {
@@ -155,6 +155,13 @@ test("the pass on orders is listed, named in the SAT tab, and can be switched of
   await expect(unspool.panel.getByRole("row", { name: /^order-alone/ })).toContainText("settled 1 question");
   await unspool.tab("SAT");
   await expect(unspool.panel).toContainText("after order-alone");
+  await unspool.options((options) => options.getByLabel("Try random inputs").uncheck());
+  await unspool.expectVerdict("safe");
+  expect(unpack(await unspool.share()).options).toEqual({ tactics: "all,-sample" });
+  await unspool.tab("Formula");
+  await unspool.button("As rewritten").click();
+  await unspool.panel.getByPlaceholder("Search").fill("order-alone");
+  await expect(unspool.panel).toContainText(/Lemmas\s*[1-9]/);
   await unspool.tab("Rewrites");
   await unspool.panel.getByRole("checkbox", { name: "order-alone" }).uncheck();
   await unspool.expectVerdict("safe");
