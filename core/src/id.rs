@@ -18,7 +18,14 @@ macro_rules! id_type {
             }
         }
 
-        $(impl std::ops::Index<$name> for Vec<$item> {
+        $(crate::id::subscript!($name for $item);)?
+    };
+}
+
+/// Lets an index type subscript a `Vec<T>`, where `T` is declared apart from it.
+macro_rules! subscript {
+    ($name:ident for $item:ty) => {
+        impl std::ops::Index<$name> for Vec<$item> {
             type Output = $item;
 
             fn index(&self, id: $name) -> &$item {
@@ -30,8 +37,8 @@ macro_rules! id_type {
             fn index_mut(&mut self, id: $name) -> &mut $item {
                 &mut self[id.index()]
             }
-        })?
+        }
     };
 }
 
-pub(crate) use id_type;
+pub(crate) use {id_type, subscript};

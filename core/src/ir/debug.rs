@@ -1,9 +1,9 @@
 //! Debug info: where instructions come from, and what the source calls things.
 
-use super::{FloatKind, GlobalId, InstructionId, Operand};
-use crate::id::id_type;
+use super::{FloatKind, GlobalId, InstructionId, LocationId, Operand};
+use crate::id::{id_type, subscript};
 
-id_type!(LocationId for DebugLocation);
+subscript!(LocationId for DebugLocation);
 id_type!(SubprogramId for Subprogram);
 id_type!(VariableId for Variable);
 id_type!(SourceTypeId for SourceType);

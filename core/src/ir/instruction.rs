@@ -1,7 +1,8 @@
 //! Instructions and their operands.
 
-use super::{Atomic, Attributes, BlockId, ConstantId, FunctionId, LocationId, RegisterId, Span, TypeId};
+use super::{Atomic, BlockId, ConstantId, FunctionId, LocationId, RegisterId, Span, TypeId};
 use crate::id::id_type;
+use num_bigint::BigUint;
 use smallvec::{SmallVec, smallvec};
 
 id_type!(
@@ -164,6 +165,22 @@ pub(crate) struct Call {
     pub arguments: Vec<(Operand, Attributes)>,
     pub result_attributes: Attributes,
     pub flags: Flags,
+}
+
+/// What is promised about a parameter, a result or a loaded value, by attributes or by metadata.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Attributes {
+    pub noundef: bool,
+    pub nonnull: bool,
+    pub noalias: bool,
+    pub zeroext: bool,
+    pub signext: bool,
+    pub alignment: Option<u64>,
+    pub dereferenceable: Option<u64>,
+    pub byval: Option<TypeId>,
+    pub sret: Option<TypeId>,
+    /// Half-open and possibly wrapping, in two's complement; the value lies in one of them. Empty if none is given.
+    pub ranges: Vec<(BigUint, BigUint)>,
 }
 
 impl Operation {

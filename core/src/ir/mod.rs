@@ -9,6 +9,7 @@ mod layout;
 mod module;
 mod parser;
 mod printer;
+mod references;
 mod round_trip;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ pub(crate) use derivation::Derivation;
 pub(crate) use instruction::*;
 pub(crate) use module::*;
 pub(crate) use printer::{Line, Subject, print, text_of};
+pub(crate) use references::*;
 pub use round_trip::check_round_trip;
 pub(crate) use types::*;
 

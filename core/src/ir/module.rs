@@ -1,30 +1,16 @@
 //! The module: globals, functions, blocks and constants.
 
+use super::{Attributes, BlockId, ConstantId, FunctionId, GlobalId, RegisterId, Span};
 use super::{DebugBinding, DebugInfo, Instruction, InstructionId, Operand, Operation, SubprogramId, TypeId, Types};
-use crate::id::id_type;
+use crate::id::subscript;
 use num_bigint::BigUint;
 use std::ops::Range;
 
-id_type!(GlobalId for Global);
-id_type!(FunctionId for Function);
-id_type!(ConstantId for Constant);
-id_type!(
-    /// Within one function; 0 is the entry.
-    BlockId for Block
-);
-id_type!(
-    /// Within one function; the parameters come first.
-    RegisterId for Register
-);
-
-/// Bytes of the IR text, and the line (from 1) on which they start. Meaningless in library code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Span {
-    pub start: u32,
-    // Side by side, `start` and `end` are copied from the lexer in one load, which stalls on its two stores.
-    pub line: u32,
-    pub end: u32,
-}
+subscript!(GlobalId for Global);
+subscript!(FunctionId for Function);
+subscript!(ConstantId for Constant);
+subscript!(BlockId for Block);
+subscript!(RegisterId for Register);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Module {
@@ -217,20 +203,4 @@ impl Block {
     pub fn terminator(&self) -> InstructionId {
         InstructionId(self.range.end - 1)
     }
-}
-
-/// What is promised about a parameter, a result or a loaded value, by attributes or by metadata.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Attributes {
-    pub noundef: bool,
-    pub nonnull: bool,
-    pub noalias: bool,
-    pub zeroext: bool,
-    pub signext: bool,
-    pub alignment: Option<u64>,
-    pub dereferenceable: Option<u64>,
-    pub byval: Option<TypeId>,
-    pub sret: Option<TypeId>,
-    /// Half-open and possibly wrapping, in two's complement; the value lies in one of them. Empty if none is given.
-    pub ranges: Vec<(BigUint, BigUint)>,
 }

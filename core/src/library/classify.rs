@@ -1,42 +1,10 @@
 //! What a function means, going by its name: a harness spelling, a part of a library, or nothing known.
 
 use super::catalogue::Catalogue;
-use super::formats::Family;
+use super::meaning::Meaning;
 use super::target::Target;
 use super::{Builtin, ERROR_FUNCTIONS, harness, intrinsics, libc, rust};
 use crate::ir::Function;
-use std::ops::Range;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Meaning {
-    Builtin(Builtin),
-    /// An input whose name promises a range, whatever type it was declared with.
-    InputIn(Range<i64>),
-    /// A failed assertion, and which argument is its text.
-    Failure {
-        message: Option<usize>,
-    },
-    /// A Rust panic; its first argument may be a text with no terminator.
-    Panic,
-    /// By its name in the catalogue.
-    Model(String),
-    Formatted {
-        family: Family,
-        has_stream: bool,
-        /// `_FORTIFY_SOURCE` passes a flag before the format.
-        has_flag: bool,
-    },
-    Alloca,
-    /// By its name after `__ubsan_handle_`.
-    SanitizerHandler(String),
-    SanitizerTrap,
-}
-
-impl Meaning {
-    pub fn unsupported(construct: String) -> Self {
-        Self::Builtin(Builtin::Unsupported(construct))
-    }
-}
 
 /// `None` if calling the function runs its body.
 pub(super) fn meaning(function: &Function, target: &Target, catalogue: &Catalogue) -> Option<Meaning> {

@@ -1,14 +1,9 @@
 //! A model for each call to `printf` or `scanf`, written from its literal format: what the two have in common.
 
 use super::linker::Linker;
+use super::meaning::Family;
 use super::uses::{self, Use};
 use crate::ir::{Call, InstructionId};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Family {
-    Print,
-    Scan,
-}
 
 pub(super) enum Directive<'a> {
     /// `%%` is one of these, after a space in `scanf`.

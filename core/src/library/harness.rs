@@ -1,6 +1,6 @@
 //! The names that checkers give to inputs, assumptions and assertions.
 
-use super::classify::Meaning;
+use super::meaning::Meaning;
 use super::{Builtin, WitnessCall};
 
 /// Calling one of these is the bug, whatever its body does.

@@ -1,6 +1,6 @@
 //! What LLVM's intrinsics mean.
 
-use super::classify::Meaning;
+use super::meaning::Meaning;
 use super::target::{ArgumentList, Target};
 use super::{Arithmetic, Builtin, FloatIntrinsic, IntegerIntrinsic, Reduction};
 use crate::options::CheckKind;

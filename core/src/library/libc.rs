@@ -1,8 +1,7 @@
 //! What each name of the C library means.
 
 use super::catalogue::Catalogue;
-use super::classify::Meaning;
-use super::formats::Family;
+use super::meaning::{Family, Meaning};
 use super::target::Target;
 use super::{Builtin, intrinsics};
 

@@ -4,7 +4,8 @@
 //! back afterwards: `printf-7`, the model of one call, is shown as `printf`.
 
 use super::catalogue::Catalogue;
-use super::classify::{self, Meaning};
+use super::classify;
+use super::meaning::Meaning;
 use super::target::{self, Target};
 use super::uses::{self, Use};
 use super::{Builtin, VENDOR_WITH_UNSIGNED_CHECKS, primitives};

@@ -16,6 +16,7 @@ mod intrinsics;
 mod libc;
 mod linker;
 mod marks;
+mod meaning;
 mod members;
 mod missing;
 mod pointees;
@@ -40,8 +41,8 @@ pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
 use crate::ir::{FunctionId, Module};
 use crate::options::{Options, PoisonMode};
 use crate::passes::{self, Analysis};
-use classify::Meaning;
 use linker::Linker;
+use meaning::Meaning;
 use std::cell::OnceCell;
 
 /// A module with its library linked in, ready to be encoded or run.

@@ -2,8 +2,9 @@
 
 use super::Builtin;
 use super::catalogue::Catalogue;
-use super::classify::{Meaning, meaning};
+use super::classify::meaning;
 use super::harness::is_from_sv_comp;
+use super::meaning::Meaning;
 use super::target::Target;
 use crate::ir::{Function, Module};
 

@@ -1,7 +1,7 @@
 //! What the functions of Rust's runtime mean.
 
 use super::Builtin;
-use super::classify::Meaning;
+use super::meaning::Meaning;
 use crate::ir::Function;
 
 /// `None` unless the name is Rust's.

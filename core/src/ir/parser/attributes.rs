@@ -1,6 +1,6 @@
 //! Reads attributes. Each LLVM release adds some, so those that do not matter here are skipped by their shape.
 
-use super::constants::is_constant_word;
+use super::keywords::is_constant_word;
 use super::types::is_type_word;
 use super::{Kind, Parser, Result, literals};
 use crate::ir::{Attributes, Span, Type, TypeId};

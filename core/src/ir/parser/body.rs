@@ -1,6 +1,7 @@
 //! Reads the body of a function: its blocks, registers and the frame of each instruction.
 
-use super::operations::{Form, is_expression_opcode};
+use super::keywords::{is_expression_opcode, is_terminator};
+use super::operations::{Form, refuse};
 use super::{Kind, Parser, Result, Token};
 use crate::ir::*;
 use rustc_hash::FxHashMap;
@@ -65,18 +66,6 @@ impl Body<'_> {
     pub fn reset(&mut self, result: TypeId) {
         *self = Self { result: Some(result), ..Self::default() };
     }
-}
-
-fn is_terminator(word: &str) -> bool {
-    matches!(word, "ret" | "br" | "switch" | "indirectbr" | "unreachable" | "invoke" | "callbr" | "resume")
-        || matches!(word, "catchswitch" | "catchret" | "cleanupret")
-}
-
-pub(super) fn is_opcode(word: &str) -> bool {
-    matches!(word, "call" | "tail" | "musttail" | "notail" | "phi" | "freeze" | "alloca" | "load" | "store" | "fence")
-        || matches!(word, "atomicrmw" | "cmpxchg" | "va_arg" | "landingpad" | "catchpad" | "cleanuppad")
-        || is_terminator(word)
-        || is_expression_opcode(word)
 }
 
 impl<'a> Parser<'a> {
@@ -350,12 +339,4 @@ impl<'a> Parser<'a> {
         let obstacle = std::iter::once(ty).chain(operand_types).find_map(|ty| self.type_obstacle(ty));
         refuse(operation, obstacle)
     }
-}
-
-/// Makes the operation unsupported if there is an obstacle.
-pub(super) fn refuse(operation: Operation, obstacle: Option<String>) -> Operation {
-    let Some(construct) = obstacle else { return operation };
-    // The operands of a phi need not be defined on every path to it.
-    let operands = if matches!(operation, Operation::Phi(_)) { Vec::new() } else { operation.operands().into_vec() };
-    Operation::Unsupported { construct, operands }
 }

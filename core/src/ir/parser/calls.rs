@@ -1,8 +1,8 @@
 //! Reads calls.
 
 use super::attributes::FunctionTraits;
-use super::body::{is_opcode, refuse};
-use super::operations::is_fast_math_flag;
+use super::keywords::{is_fast_math_flag, is_opcode};
+use super::operations::refuse;
 use super::outline::Symbol;
 use super::{Kind, Parser, Result, Token};
 use crate::ir::*;

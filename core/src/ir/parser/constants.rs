@@ -1,7 +1,8 @@
 //! Reads constants, and the symbols that they name.
 
+use super::keywords::is_expression_opcode;
 use super::lexer::unescape;
-use super::operations::{Form, is_expression_opcode};
+use super::operations::Form;
 use super::outline::Symbol;
 use super::{Kind, Lazy, Parser, Result, Token, literals};
 use crate::ir::{BlockId, CastOp, Constant, ConstantId, ConstantKind, Operand, Operation, Type, TypeId};
@@ -17,12 +18,6 @@ pub(super) struct ConstantCache {
     block_addresses: Vec<(ConstantId, Token, Token)>,
     splat_lanes: u64,
     in_alias: bool,
-}
-
-pub(super) fn is_constant_word(word: &str) -> bool {
-    matches!(word, "true" | "false" | "null" | "none" | "undef" | "poison" | "zeroinitializer" | "splat" | "asm")
-        || matches!(word, "blockaddress" | "dso_local_equivalent" | "no_cfi" | "ptrauth")
-        || is_expression_opcode(word)
 }
 
 impl Parser<'_> {

@@ -1,7 +1,7 @@
 //! Reads phis, terminators and exception handling.
 
-use super::body::{User, refuse};
-use super::operations::Form;
+use super::body::User;
+use super::operations::{Form, refuse};
 use super::{Kind, Parser, Result};
 use crate::ir::{BlockId, ConstantKind, Operation, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,7 +1,6 @@
 //! Reads and type-checks the operations on memory and addresses.
 
-use super::body::refuse;
-use super::operations::Form;
+use super::operations::{Form, refuse};
 use super::types::is_type_word;
 use super::{Kind, Parser, Result};
 use crate::ir::{Atomic, AtomicAction, ConstantKind, Flags, MemoryOrdering, Operand, Operation, Type, TypeId};

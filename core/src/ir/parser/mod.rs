@@ -11,6 +11,7 @@ mod control;
 mod debug_info;
 mod dominators;
 mod foreign;
+mod keywords;
 mod lexer;
 mod literals;
 mod memory;

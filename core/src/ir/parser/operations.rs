@@ -1,6 +1,6 @@
 //! Reads and type-checks the operations that only compute, as instructions and as constant expressions.
 
-use super::body::refuse;
+use super::keywords::is_fast_math_flag;
 use super::types::is_type_word;
 use super::{Kind, Parser, Result, Token};
 use crate::ir::*;
@@ -11,17 +11,6 @@ pub(super) enum Form {
     Instruction,
     /// The operands are constants, in parentheses and each with its type.
     Expression,
-}
-
-pub(super) fn is_expression_opcode(word: &str) -> bool {
-    matches!(word, "getelementptr" | "icmp" | "fcmp" | "fneg" | "select" | "addrspacecast" | "ptrtoaddr")
-        || matches!(word, "extractvalue" | "insertvalue" | "extractelement" | "insertelement" | "shufflevector")
-        || word.parse::<BinaryOp>().is_ok()
-        || word.parse::<CastOp>().is_ok()
-}
-
-pub(super) fn is_fast_math_flag(word: &str) -> bool {
-    matches!(word, "fast" | "nnan" | "ninf" | "nsz" | "arcp" | "afn" | "reassoc" | "contract")
 }
 
 /// Whether the opcode may have the flag, or `None` for a flag that is not known.
@@ -41,6 +30,14 @@ fn takes_flag(opcode: &str, flag: &str) -> Option<bool> {
 
 fn is_float_arithmetic(opcode: &str) -> bool {
     matches!(opcode, "fadd" | "fsub" | "fmul" | "fdiv" | "frem" | "fcmp" | "fptrunc" | "fpext")
+}
+
+/// Makes the operation unsupported if there is an obstacle.
+pub(super) fn refuse(operation: Operation, obstacle: Option<String>) -> Operation {
+    let Some(construct) = obstacle else { return operation };
+    // The operands of a phi need not be defined on every path to it.
+    let operands = if matches!(operation, Operation::Phi(_)) { Vec::new() } else { operation.operands().into_vec() };
+    Operation::Unsupported { construct, operands }
 }
 
 impl Parser<'_> {

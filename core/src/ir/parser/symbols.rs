@@ -1,6 +1,7 @@
 //! Reads the top level of a module: global variables, aliases and the headers of functions.
 
 use super::attributes::FunctionTraits;
+use super::keywords::is_opcode;
 use super::outline::Symbol;
 use super::{Author, Kind, Lazy, Parser, Result, Token};
 use crate::ir::{Function, FunctionId, Global, GlobalId, Linkage, Span, Type, TypeId};
@@ -276,7 +277,7 @@ impl<'a> Parser<'a> {
                     let scope = self.scope(node)?;
                     function.subprogram = Some(self.module.debug.scopes[scope].subprogram);
                 }
-            } else if super::body::is_opcode(self.word()) || !self.function_attribute(&mut traits)? {
+            } else if is_opcode(self.word()) || !self.function_attribute(&mut traits)? {
                 break;
             }
         }

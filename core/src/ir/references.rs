@@ -1,0 +1,25 @@
+//! How one part of a module refers to another, or to the text.
+
+use crate::id::id_type;
+
+id_type!(GlobalId);
+id_type!(FunctionId);
+id_type!(ConstantId);
+id_type!(LocationId);
+id_type!(
+    /// Within one function; 0 is the entry.
+    BlockId
+);
+id_type!(
+    /// Within one function; the parameters come first.
+    RegisterId
+);
+
+/// Bytes of the IR text, and the line (from 1) on which they start. Meaningless in library code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u32,
+    // Side by side, `start` and `end` are copied from the lexer in one load, which stalls on its two stores.
+    pub line: u32,
+    pub end: u32,
+}
