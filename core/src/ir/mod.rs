@@ -65,12 +65,12 @@ pub(crate) fn parse(text: &str, host: &dyn Host) -> Result<Module, ParseError> {
 /// The same, where a text with no data layout and no triple is for this target.
 pub(crate) fn parse_for(target: Target, text: &str, host: &dyn Host) -> Result<Module, ParseError> {
     let mut module = Module::default();
-    parser::read_into(&mut module, text, parser::Author::User, target, host)?;
+    parser::read_into(&mut module, text, parser::Author::User, &[], target, host)?;
     Ok(module)
 }
 
-/// Adds the globals and functions of `text` to `module`, marked `library`. The text may name the module's symbols; a
-/// definition gives a declared function or global its body, and a repeated declaration is ignored.
-pub(crate) fn parse_library(module: &mut Module, text: &str) -> Result<(), ParseError> {
-    parser::read_into(module, text, parser::Author::Library, Target::default(), &())
+/// Adds the globals and functions of `text` to `module`, marked `library`. Its names are its own, so they never clash
+/// with the module's, and it reaches a symbol of the module only under a name that `imports` gives to that.
+pub(crate) fn parse_library(module: &mut Module, text: &str, imports: &[(String, Import)]) -> Result<(), ParseError> {
+    parser::read_into(module, text, parser::Author::Library, imports, Target::default(), &())
 }

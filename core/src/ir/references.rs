@@ -15,6 +15,13 @@ id_type!(
     RegisterId
 );
 
+/// A symbol of the module that library text may name.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Import {
+    Function(FunctionId),
+    Global(GlobalId),
+}
+
 /// Bytes of the IR text, and the line (from 1) on which they start. Meaningless in library code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {

@@ -3,7 +3,7 @@
 
 use super::linker::Linker;
 use super::{Builtin, Mishap};
-use crate::ir::{Attributes, GlobalId, TypeId};
+use crate::ir::{Attributes, GlobalId, Import, TypeId};
 
 const AREA: &str = "shared.memory";
 
@@ -58,9 +58,7 @@ impl Linker<'_> {
             let is_variable = global.name.starts_with(|first: char| first.is_alphabetic() || first == '_')
                 && !global.name.starts_with("llvm.");
             if is_variable && !global.constant && size >= sharer.size && global.alignment >= sharer.alignment {
-                let symbol = format!("variable-{}", id.0);
-                self.catalogue.add(format!("@{symbol} = constant i8 0"));
-                self.plan.global_stand_ins.push((symbol.clone(), id));
+                let symbol = self.import(Import::Global(id));
                 let stride = if size.is_multiple_of(sharer.element) { sharer.element } else { sharer.alignment };
                 homes.push((format!("@{symbol}"), size, stride));
             }

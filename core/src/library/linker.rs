@@ -1,7 +1,6 @@
 //! Decides what stands behind each function of the user's module, then adds the library text and rewires the calls.
 //!
-//! Library symbols are parsed under a prefix, so they never clash with the program's own, and get their plain names
-//! back afterwards: `printf-7`, the model of one call, is shown as `printf`.
+//! A generated symbol loses its number once it is parsed: `printf-7`, the model of one call, is shown as `printf`.
 
 use super::catalogue::Catalogue;
 use super::classify;
@@ -9,14 +8,13 @@ use super::meaning::Meaning;
 use super::target::{self, Target};
 use super::uses::{self, Use};
 use super::{Builtin, VENDOR_WITH_UNSIGNED_CHECKS, primitives};
-use crate::ir::{self, Call, Constant, ConstantId, ConstantKind, FunctionId, GlobalId, InstructionId, Module};
+use crate::ir::{self, Call, Constant, ConstantId, ConstantKind, FunctionId, GlobalId, Import, InstructionId, Module};
 use crate::ir::{Operand, Operation, ParseError, Type};
 use crate::options::{CheckKind, Checks};
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
-const PREFIX: &str = "unspool.library.";
 pub(super) const START: &str = "program.start";
 
 pub(super) struct Linker<'a> {
@@ -42,10 +40,8 @@ pub(super) struct Plan {
     ranges: Vec<(FunctionId, Range<i64>)>,
     /// The generated declarations.
     declared: FxHashMap<String, Builtin>,
-    /// Library declarations that stand for a function of the user's.
-    pub stand_ins: Vec<(String, FunctionId)>,
-    /// The same for variables.
-    pub global_stand_ins: Vec<(String, GlobalId)>,
+    /// The user's functions and variables that the text names.
+    imports: Vec<(String, Import)>,
     /// Library declarations whose result keeps the promises of a parameter.
     pub promises: Vec<(String, ir::Attributes)>,
     /// Where pointers to a function lead instead.
@@ -195,6 +191,16 @@ impl<'a> Linker<'a> {
         symbol.clone()
     }
 
+    /// The symbol by which generated text names something of the user's.
+    pub fn import(&mut self, import: Import) -> String {
+        let symbol = match import {
+            Import::Function(id) => format!("own.function.{}", id.0),
+            Import::Global(id) => format!("own.variable.{}", id.0),
+        };
+        self.plan.imports.push((symbol.clone(), import));
+        symbol
+    }
+
     pub fn unsupported(&mut self, name: &str, construct: String) -> String {
         self.declare(name, "void", Builtin::Unsupported(construct))
     }
@@ -214,8 +220,7 @@ impl<'a> Linker<'a> {
         let roots = (callees.chain(plan.pointers.iter().map(|(_, symbol)| symbol.as_str())))
             .chain(plan.streams.iter().map(|&(_, stream)| stream))
             .chain([START]);
-        let text = self.catalogue.text(roots, self.models.contains("__errno_location"));
-        plan.text = text.replace('@', &format!("@{PREFIX}"));
+        plan.text = self.catalogue.text(roots, self.models.contains("__errno_location"));
         plan
     }
 }
@@ -224,22 +229,19 @@ impl Plan {
     /// Returns the start function, and every function's builtin.
     pub fn apply(mut self, module: &mut Module) -> Result<(FunctionId, Vec<Option<Builtin>>), ParseError> {
         let (own_functions, own_globals) = (module.functions.len(), module.globals.len());
-        let own_instructions = module.instructions.len();
-        ir::parse_library(module, &self.text)?;
+        let (own_instructions, own_constants) = (module.instructions.len(), module.constants.len());
+        ir::parse_library(module, &self.text, &self.imports)?;
 
         let mut functions = FxHashMap::default();
-        for (index, function) in module.functions.iter_mut().enumerate() {
-            let Some(symbol) = function.name.strip_prefix(PREFIX).map(String::from) else { continue };
-            if index >= own_functions {
-                let builtin = || self.declared.remove(&symbol).unwrap_or_else(|| primitives::builtin(&symbol));
-                self.builtins.push((!function.has_body()).then(builtin));
-            }
+        for (index, function) in module.functions.iter_mut().enumerate().skip(own_functions) {
+            let symbol = std::mem::take(&mut function.name);
+            let builtin = || self.declared.remove(&symbol).unwrap_or_else(|| primitives::builtin(&symbol));
+            self.builtins.push((!function.has_body()).then(builtin));
             function.name = shown_name(&symbol).into();
             functions.insert(symbol, FunctionId::new(index));
         }
         let mut globals = FxHashMap::default();
-        for (index, global) in module.globals.iter_mut().enumerate().skip(own_globals) {
-            global.name = global.name.trim_start_matches(PREFIX).into();
+        for (index, global) in module.globals.iter().enumerate().skip(own_globals) {
             globals.insert(global.name.clone(), GlobalId::new(index));
         }
         // Wrapping round in a model is not the program's unsigned overflow.
@@ -247,18 +249,11 @@ impl Plan {
             instruction.instrumentation = matches!(instruction.operation, Operation::Binary { .. });
         }
 
-        let stand_ins = self.stand_ins.iter().filter_map(|(symbol, real)| Some((*functions.get(symbol)?, *real)));
         let pointers = self.pointers.iter().map(|(declared, symbol)| (*declared, functions[symbol]));
-        let replacements: FxHashMap<FunctionId, FunctionId> = stand_ins.chain(pointers).collect();
-        let variables: FxHashMap<GlobalId, GlobalId> =
-            self.global_stand_ins.iter().map(|(symbol, real)| (globals[symbol], *real)).collect();
-        for constant in &mut module.constants {
-            match &mut constant.kind {
-                ConstantKind::Function(function) => {
-                    *function = replacements.get(function).copied().unwrap_or(*function)
-                }
-                ConstantKind::Global(global) => *global = variables.get(global).copied().unwrap_or(*global),
-                _ => {}
+        let replacements: FxHashMap<FunctionId, FunctionId> = pointers.collect();
+        for constant in &mut module.constants[..own_constants] {
+            if let ConstantKind::Function(function) = &mut constant.kind {
+                *function = replacements.get(function).copied().unwrap_or(*function);
             }
         }
         for (symbol, attributes) in self.promises {

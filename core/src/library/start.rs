@@ -4,7 +4,7 @@ use super::Builtin;
 use super::aliasing::Sharer;
 use super::entry::{self, MAIN};
 use super::linker::{Edit, Linker, START};
-use crate::ir::{Attributes, Call, FunctionId, InstructionId, Operand, Operation, Type, TypeId};
+use crate::ir::{Attributes, Call, FunctionId, Import, InstructionId, Operand, Operation, Type, TypeId};
 use num_bigint::BigUint;
 
 /// More arguments than Linux has room for.
@@ -21,7 +21,7 @@ impl Linker<'_> {
             body += "  call void @exit.handlers()\n";
         }
         for destructor in entry::by_priority(self.module, "llvm.global_dtors").into_iter().rev() {
-            body += &format!("  call void @{}()\n", self.stand_in(destructor));
+            body += &format!("  call void @{}()\n", self.import(Import::Function(destructor)));
         }
         self.catalogue.add(format!("define void @exit() {{\n{body}  call void @program.finish()\n  unreachable\n}}"));
     }
@@ -34,7 +34,7 @@ impl Linker<'_> {
         let types: Vec<TypeId> = function.registers[..function.parameters.len()].iter().map(|each| each.ty).collect();
         let mut body = String::new();
         for constructor in entry::by_priority(module, "llvm.global_ctors") {
-            body += &format!("  call void @{}()\n", self.stand_in(constructor));
+            body += &format!("  call void @{}()\n", self.import(Import::Function(constructor)));
         }
 
         let is_unsupported = |&ty: &TypeId| matches!(module.types[ty], Type::Unsupported(_));
@@ -77,7 +77,11 @@ impl Linker<'_> {
             body += &self.share(&sharers);
             let result = module.types.spell(function.result);
             let promise = if uses_result { "noundef " } else { "" };
-            body += &format!("  call {promise}{result} @{}({})\n", self.stand_in(entry), arguments.join(", "));
+            body += &format!(
+                "  call {promise}{result} @{}({})\n",
+                self.import(Import::Function(entry)),
+                arguments.join(", ")
+            );
         }
         // Only the end of `main` is the end of the program: another function may hand its blocks to its caller.
         let end = if is_main { "exit" } else { "program.stop" };
@@ -107,16 +111,10 @@ impl Linker<'_> {
         let text = format!(
             "define void @?(ptr %result) {{\n  call void @{}()
   call void @input.bytes(ptr %result, $size {size})\n{pointers}  ret void\n}}",
-            self.stand_in(callee)
+            self.import(Import::Function(callee))
         );
         let symbol = self.generate(name, text);
         self.edit(id, Edit::Callee(symbol));
-    }
-
-    fn stand_in(&mut self, function: FunctionId) -> String {
-        let symbol = self.declare(&format!("function{}", function.index()), "void", Builtin::Nothing);
-        self.plan.stand_ins.push((symbol.clone(), function));
-        symbol
     }
 
     /// The start function's other registers all have a dot in their names.

@@ -23,7 +23,7 @@ mod symbols;
 mod types;
 mod verify;
 
-use super::{ConstantId, Module, ParseError, Span, TypeId};
+use super::{ConstantId, Import, Module, ParseError, Span, TypeId};
 use crate::host::{self, Host, Stage};
 use crate::options::Target;
 use lexer::{Kind, Token};
@@ -75,6 +75,7 @@ pub(super) fn read_into(
     module: &mut Module,
     text: &str,
     author: Author,
+    imports: &[(String, Import)],
     target: Target,
     host: &dyn Host,
 ) -> std::result::Result<(), ParseError> {
@@ -96,7 +97,7 @@ pub(super) fn read_into(
         previous: Span::default(),
         depth: 0,
         steps: 0,
-        outline: Default::default(),
+        outline: outline::Outline::importing(imports),
         types: Default::default(),
         constants: Default::default(),
         scalars: Default::default(),

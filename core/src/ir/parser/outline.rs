@@ -3,7 +3,7 @@
 use super::attributes::FunctionTraits;
 use super::{Author, Kind, Lazy, Parser, Result, Token};
 use crate::ir::layout::DataLayout;
-use crate::ir::{ConstantId, FunctionId, GlobalId, TypeId};
+use crate::ir::{ConstantId, FunctionId, GlobalId, Import, TypeId};
 use crate::options::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
@@ -71,14 +71,22 @@ const STARTUP_SECTIONS: &[&str] = &[
     "__mod_term_func",
 ];
 
+impl<'a> Outline<'a> {
+    pub fn importing(imports: &'a [(String, Import)]) -> Self {
+        let mut outline = Self::default();
+        for (name, import) in imports {
+            let symbol = match *import {
+                Import::Function(id) => Symbol::Function(id),
+                Import::Global(id) => Symbol::Global(id),
+            };
+            outline.symbols.insert(name.into(), symbol);
+        }
+        outline
+    }
+}
+
 impl Parser<'_> {
     pub(super) fn read_outline(&mut self) -> Result<()> {
-        for (index, global) in self.module.globals.iter().enumerate() {
-            self.outline.symbols.insert(global.name.clone().into(), Symbol::Global(GlobalId::new(index)));
-        }
-        for (index, function) in self.module.functions.iter().enumerate() {
-            self.outline.symbols.insert(function.name.clone().into(), Symbol::Function(FunctionId::new(index)));
-        }
         // No type may be made before the layout is known, so symbols get their places afterwards.
         let mut symbols = Vec::new();
         let (mut in_function_header, mut braces_match) = (false, true);

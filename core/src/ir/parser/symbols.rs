@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
     pub(super) fn reserve_symbol(&mut self, name: Token, keyword: &str) -> Result<()> {
         let key = self.contents(name);
         if self.outline.symbols.contains_key(&key) {
-            return if self.author == Author::Library { Ok(()) } else { self.defined_twice(name) };
+            return self.defined_twice(name);
         }
         let symbol = match keyword {
             "function" => Symbol::Function(self.add_function(&key, name.span)),
@@ -169,7 +169,6 @@ impl<'a> Parser<'a> {
         let id = match self.outline.symbols.get(&self.contents(name)) {
             Some(&Symbol::Global(id)) if self.module.globals[id].ty == self.types.void => id,
             _ if initialiser.is_none() => return Ok(()),
-            Some(&Symbol::Global(id)) if self.module.globals[id].initialiser.is_none() => id,
             _ => return self.defined_twice(name),
         };
         self.module.globals[id] = Global {
@@ -245,7 +244,6 @@ impl<'a> Parser<'a> {
         let id = match self.outline.symbols.get(&self.contents(name)) {
             Some(&Symbol::Function(id)) if self.outline.unread_functions.remove(&id) => id,
             _ if !has_body => return Ok(()),
-            Some(&Symbol::Function(id)) if !self.module.functions[id].has_body() => id,
             _ => return self.defined_twice(name),
         };
         if has_body {

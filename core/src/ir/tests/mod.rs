@@ -182,18 +182,22 @@ fn harness_functions_are_declared_by_their_call() {
 }
 
 #[test]
-fn a_library_fills_in_declarations() {
+fn a_library_has_its_own_names_and_sees_only_what_it_imports() {
     let mut module = module("@g = external global i8 declare i8 @model() define void @f() { ret void }");
-    let library = "@g = global i8 7 declare i64 @f(i64) define i8 @model() { call void @f() ret i8 1 }";
-    parse_library(&mut module, library).unwrap();
-    assert!(function(&module, "model").has_body() && function(&module, "model").library);
-    assert!(function(&module, "f").parameters.is_empty() && !function(&module, "f").library);
-    assert!(matches!(initialiser(&module, "g"), ConstantKind::Bits(_)));
-    assert_eq!((module.functions.len(), module.globals.len()), (2, 1));
-    assert_eq!(
-        parse_library(&mut module, "define void @f() { ret void }").unwrap_err().message,
-        "`@f` is defined twice"
-    );
+    let imports = [("own".into(), Import::Function(FunctionId(1))), ("cell".into(), Import::Global(GlobalId(0)))];
+    let library = "@g = global ptr @cell define i8 @model() { call void @own() ret i8 1 }";
+    parse_library(&mut module, library, &imports).unwrap();
+    let functions: Vec<_> = module.functions.iter().map(|it| (it.name.as_str(), it.has_body(), it.library)).collect();
+    assert_eq!(functions, [("model", false, false), ("f", true, false), ("model", true, true)]);
+    let Operation::Call(call) = &module.instructions[1].operation else { panic!() };
+    assert_eq!(module.direct_callee(call.callee), Some(FunctionId(1)));
+    let [own, added] = &module.globals[..] else { panic!() };
+    assert!(own.initialiser.is_none());
+    assert!(matches!(module.constants[added.initialiser.unwrap()].kind, ConstantKind::Global(GlobalId(0))));
+
+    let refusal = |text| parse_library(&mut module.clone(), text, &imports).unwrap_err().message;
+    assert_eq!(refusal("define void @h() { call void @f() ret void }"), "`@f` is not declared");
+    assert_eq!(refusal("define void @own() { ret void }"), "`@own` is defined twice");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What the printer writes, and that it reads back. tests/programs.rs does the same for every program there.
 
-use super::{function, module};
+use super::module;
 use crate::ir::*;
 
 const EVERYTHING: &str = include_str!("fixtures/everything.ll");
@@ -32,9 +32,10 @@ fn linkage_and_atomics_are_printed_as_they_were_written() {
 #[test]
 fn library_code_is_only_declared_and_under_other_names() {
     let mut module = module("declare void @model() define void @f() { call void @model() ret void }");
-    parse_library(&mut module, "@state = global i8 1 define void @model() { store i8 0, ptr @state ret void }")
-        .unwrap();
-    assert!(function(&module, "model").library);
+    let library = "@state = global i8 1 define void @model() { store i8 0, ptr @state ret void }";
+    parse_library(&mut module, library, &[]).unwrap();
+    // As the linker rewires a call.
+    module.constants[0].kind = ConstantKind::Function(FunctionId(2));
     let printed = text_of(&print(&module));
     assert!(printed.ends_with("  call void @__library.model()\n  ret void\n}\n\ndeclare void @__library.model()\n"));
     assert!(!printed.contains("state"), "{printed}");
