@@ -13,11 +13,11 @@ mod source;
 
 mod ir;
 
-mod passes;
-
 mod library;
 
 mod c;
+
+mod analysis;
 
 mod transform;
 

@@ -3,12 +3,12 @@
 use super::questions::{Answer, Questions};
 use super::reason::Caveat;
 use super::{Error, Reason, Warning, locate};
+use crate::analysis::Program;
 use crate::arrange::Arranged;
 use crate::host::Interrupt;
 use crate::ilr::TermId;
 use crate::inputs::{InputKey, Inputs, Site, Unrolled, Usual};
 use crate::ir::{Derivation, Module, Operation, Type};
-use crate::library::Program;
 use crate::options::Options;
 use crate::replay::{Outcome, Replay, replay};
 use crate::solve::Model;

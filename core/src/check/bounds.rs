@@ -5,10 +5,10 @@ use super::limits::Deadline;
 use super::reason::Caveat;
 use super::worlds::Checker;
 use super::{BoundResult, Error, Verdict};
+use crate::analysis::Program;
 use crate::arrange::Arrange;
 use crate::host::Host;
 use crate::ir::FunctionId;
-use crate::library::Program;
 use crate::options::Options;
 
 /// For a bug that needs nothing to go wrong first, once one that does has been found.

@@ -2,11 +2,11 @@
 
 use super::run::Subject;
 use super::{Error, Extent, NativeBuild, Problem, Run};
+use crate::analysis::Program;
 use crate::encode::{InputVariables, Record, SourceTypes};
 use crate::host::{Host, Interrupt, Stage};
 use crate::ilr::{Notation, TermId, Terms, Vocabulary, print_with};
 use crate::ir::Module;
-use crate::library::Program;
 use crate::options::{Options, Unwind};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

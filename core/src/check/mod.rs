@@ -57,5 +57,5 @@ pub fn check(ir: &str, options: &Options, host: &dyn Host) -> Result<Report, Err
 
 /// The poison mode that a module's text calls for. `None` if that is unclear, or the text is no module.
 pub fn poison_mode_of(ir: &str) -> Option<PoisonMode> {
-    crate::passes::poison_mode(&crate::ir::parse(ir, &()).ok()?)
+    crate::analysis::poison_mode(&crate::ir::parse(ir, &()).ok()?)
 }

@@ -1,11 +1,11 @@
 //! The report's sentences and places.
 
 use super::{Location, Reason, Report, Verdict, Violation};
+use crate::analysis::Program;
 use crate::arrange::Arranged;
 use crate::c::C_HEADERS;
 use crate::encode::{Cut, CutReason, Encoding};
 use crate::ir::{FunctionId, InstructionId, Module};
-use crate::library::Program;
 use crate::memory::ObjectKind;
 use crate::options::{Addresses, Options};
 use crate::replay::fails_at;

@@ -32,10 +32,10 @@ pub(crate) use record::{BlockCopy, Context, Origin, Record};
 pub(crate) use source_types::SourceTypes;
 pub(crate) use world::{Sensitivity, World};
 
+use crate::analysis::Program;
 use crate::host::{Host, Interrupt};
 use crate::inputs::Scopes;
 use crate::ir::FunctionId;
-use crate::library::Program;
 use crate::memory::{MemoryTheory, Strategy};
 use crate::options::Options;
 use crate::rewrite::{Rewriter, RuleSet};

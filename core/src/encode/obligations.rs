@@ -1,9 +1,9 @@
 //! What the solver will be asked: can a check fail, and can a path be cut short?
 
+use crate::analysis::LoopId;
 use crate::ilr::TermId;
 use crate::ir::{FunctionId, InstructionId};
 use crate::options::CheckKind;
-use crate::passes::LoopId;
 
 /// Each list is in the order of encoding. The conditions are not yet rewritten.
 #[derive(Default)]

@@ -5,10 +5,10 @@ use super::plan::Plan;
 use super::record::Origin;
 use super::task::Task;
 use super::value::{Scalar, Value};
+use crate::analysis::Analysis;
 use crate::ilr::TermId;
 use crate::inputs::{InputKey, ScopeId, Site};
 use crate::ir::{Function, FunctionId, Instruction, InstructionId, Operand, TypeId};
-use crate::passes::Analysis;
 
 #[derive(Clone, Copy)]
 pub(super) struct Position<'a> {

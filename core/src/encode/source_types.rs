@@ -1,11 +1,12 @@
 //! The variables and types that the source has for what instructions handle. They are only for showing terms.
 
+use crate::analysis::Program;
 use crate::ilr::Reading;
 use crate::ir::{
     BinaryOp, ConstantKind, FunctionId, GlobalId, InstructionId, Module, Operand, Operation, Place, RegisterId, Shape,
     SourceType, SourceTypeId, Type, Variable, VariableId,
 };
-use crate::library::{Builtin, Program};
+use crate::library::Builtin;
 use rustc_hash::FxHashMap;
 
 /// Debug info may have cycles, and a chain of loads any length, so each walk stops after this many steps.

@@ -2,8 +2,8 @@
 
 use super::plan::Plan;
 use super::world::World;
+use crate::analysis::Program;
 use crate::ir::{FunctionId, Module, TypeId};
-use crate::library::Program;
 use crate::options::{CheckKind, Options};
 use std::cell::OnceCell;
 

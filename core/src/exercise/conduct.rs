@@ -1,9 +1,9 @@
 //! What an answer does, read from its IR, so that no other spelling gets round what is forbidden.
 
 use super::admission::names_function;
+use crate::analysis::Analysis;
 use crate::ir::{ConstantKind, FunctionId, InstructionId, Module, Operand, Operation, Type};
 use crate::library::{Role, is_harness_function, roles};
-use crate::passes::Analysis;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]

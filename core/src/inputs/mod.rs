@@ -5,10 +5,10 @@ mod usual;
 
 pub(crate) use usual::{Unrolled, Usual};
 
+use crate::analysis::LoopId;
 use crate::id::id_type;
 use crate::ir::{FunctionId, GlobalId, InstructionId};
 use crate::options::CheckKind;
-use crate::passes::LoopId;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 

@@ -13,10 +13,10 @@
 //! A result given for a call of a model, such as `getchar(1)=r0:61`, goes to the first input in the model.
 
 use super::{InputKey, Inputs, ScopeId, Site, Step};
+use crate::analysis::{LoopId, Program};
 use crate::arrange::Arranged;
 use crate::ir::{FunctionId, GlobalId, InstructionId, Module, Operation};
-use crate::library::{Builtin, Program};
-use crate::passes::LoopId;
+use crate::library::Builtin;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};

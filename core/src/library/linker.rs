@@ -21,6 +21,8 @@ pub(super) struct Linker<'a> {
     pub module: &'a Module,
     pub target: Target,
     pub checks: Checks,
+    /// An optimiser spells any address in a struct as one in its first member, and changes the types of locals.
+    pub shows_source_types: bool,
     pub catalogue: Catalogue,
     pub unsigned_overflow_instrumented: bool,
     pub plan: Plan,
@@ -58,12 +60,13 @@ pub(super) enum Edit {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(module: &'a Module, checks: Checks) -> Self {
+    pub fn new(module: &'a Module, checks: Checks, is_optimised: bool) -> Self {
         let target = Target::of(module);
         Self {
             module,
             target,
             checks,
+            shows_source_types: !is_optimised,
             catalogue: Catalogue::new(target),
             unsigned_overflow_instrumented: target::vendor(module) == VENDOR_WITH_UNSIGNED_CHECKS,
             plan: Plan::default(),

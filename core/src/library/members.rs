@@ -77,7 +77,7 @@ impl Linker<'_> {
             let Some(MemberArray { length, offsets }) = passed
                 .get(position)
                 .and_then(|&pointer| pointees::member_array(module, function, pointer))
-                .filter(|_| self.shows_source_types())
+                .filter(|_| self.shows_source_types)
             else {
                 continue;
             };
@@ -105,10 +105,5 @@ impl Linker<'_> {
             self.edit(id, Edit::Arguments(passed));
         }
         rooms
-    }
-
-    /// An optimiser spells any address in a struct as one in its first member, and changes the types of locals.
-    pub(super) fn shows_source_types(&self) -> bool {
-        crate::passes::poison_mode(self.module) != Some(crate::options::PoisonMode::Deferred)
     }
 }

@@ -1,6 +1,6 @@
 //! Functions and variables that the program names but does not define.
 
-use super::{Builtin, Program, harness};
+use super::{Builtin, Linked, harness};
 use crate::ir::{CastOp, Function, FunctionId, GlobalId, InstructionId, Operand, Operation, Type};
 
 /// `all` leaves out a function that never returns: that is how a panic is declared.
@@ -9,7 +9,7 @@ pub(super) fn is_stub(function: &Function, builtin: Option<&Builtin>, stubs: &[S
     builtin == Some(&Builtin::Input { assumed: true }) && stubs.iter().any(is_chosen)
 }
 
-impl Program {
+impl Linked {
     /// Whether nothing says what calling the function does.
     pub fn is_missing(&self, function: FunctionId) -> bool {
         self.builtin(function) == Some(&Builtin::Input { assumed: true }) && !self.stubbed.contains(&function)

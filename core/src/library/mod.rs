@@ -39,32 +39,24 @@ pub(crate) use roles::{Role, roles};
 pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
 
 use crate::ir::{FunctionId, Module};
-use crate::options::{Options, PoisonMode};
-use crate::passes::{self, Analysis};
+use crate::options::Options;
 use linker::Linker;
 use meaning::Meaning;
-use std::cell::OnceCell;
 
-/// A module with its library linked in, ready to be encoded or run.
+/// A module with its library linked in.
 #[derive(Debug)]
-pub(crate) struct Program {
+pub(crate) struct Linked {
     pub module: Module,
     /// Library code with no parameters: runs constructors, calls the entry with arbitrary arguments, then exits.
     pub start: FunctionId,
     pub entry: FunctionId,
-    pub poison: PoisonMode,
-    /// Neither the options nor the module say which mode it is, so a verdict must hold in both.
-    pub poison_is_unclear: bool,
     /// The program uses SV-COMP's names.
     pub abort_is_assumption: bool,
     /// Whether `unsigned-overflow` is left to the sanitizer calls in the module, as it is for C.
     pub unsigned_overflow_instrumented: bool,
-    /// What is taken for granted of the module, a sentence each, for the report.
-    pub assumed: Vec<String>,
     /// The functions that `--stub` applies to.
     pub stubbed: Vec<FunctionId>,
     builtins: Vec<Option<Builtin>>,
-    analyses: Vec<OnceCell<Analysis>>,
 }
 
 /// Why no entry function could be chosen.
@@ -75,24 +67,15 @@ pub(crate) struct NoEntry {
     pub candidates: Vec<String>,
 }
 
-impl Program {
-    pub fn link(mut module: Module, options: &Options) -> Result<Self, NoEntry> {
+impl Linked {
+    pub fn new(mut module: Module, options: &Options, is_optimised: bool) -> Result<Self, NoEntry> {
         let address_taken = uses::address_taken(&module);
         let entry = entry::choose(&module, options.entry.as_deref(), &address_taken)?;
-        let shown = passes::poison_mode(&module);
-        let poison_is_unclear = options.poison.or(shown).is_none();
-        let poison = options.poison.or(shown).unwrap_or(PoisonMode::Eager);
         let abort_is_assumption = module.functions.iter().any(|function| harness::is_from_sv_comp(&function.name));
 
-        let mut linker = Linker::new(&module, options.checks);
+        let mut linker = Linker::new(&module, options.checks, is_optimised);
         linker.resolve(&address_taken, &options.stub);
         linker.write_start(entry, options.uses_result);
-        let mut assumed = Vec::new();
-        if shown == Some(PoisonMode::Deferred) && module.compiler.as_ref().is_some_and(|name| name.contains("clang")) {
-            assumed.push(
-                "The optimiser removed no fault, and no uninitialised variable that was meant as an input.".into(),
-            );
-        }
         let unsigned_overflow_instrumented = linker.unsigned_overflow_instrumented;
         let (start, builtins) = linker.finish().apply(&mut module).map_err(|error| NoEntry {
             message: format!("the start-up code and the C library do not fit this module: {}", error.message),
@@ -104,26 +87,13 @@ impl Program {
         sanitizers::mark_signed_shifts(&mut module);
         sanitizers::skip_function_signatures(&mut module);
 
-        let analyses = module.functions.iter().map(|_| OnceCell::new()).collect();
         let is_stub =
             |&id: &FunctionId| missing::is_stub(&module.functions[id], builtins[id.index()].as_ref(), &options.stub);
         let stubbed = (0..builtins.len()).map(FunctionId::new).filter(is_stub).collect();
-        Ok(Self {
-            module,
-            start,
-            entry,
-            poison,
-            poison_is_unclear,
-            abort_is_assumption,
-            unsigned_overflow_instrumented,
-            assumed,
-            stubbed,
-            builtins,
-            analyses,
-        })
+        Ok(Self { module, start, entry, abort_is_assumption, unsigned_overflow_instrumented, stubbed, builtins })
     }
 
-    /// The same program with a module that was built from its own. A function that is new there and has no body
+    /// The same with a module that was built from its own. A function that is new there and has no body
     /// means what its name does in a harness.
     pub fn with_module(&self, module: Module) -> Self {
         let added = module.functions[self.builtins.len()..].iter().map(|function| {
@@ -134,9 +104,7 @@ impl Program {
         });
         Self {
             builtins: self.builtins.iter().cloned().chain(added).collect(),
-            analyses: module.functions.iter().map(|_| OnceCell::new()).collect(),
             module,
-            assumed: self.assumed.clone(),
             stubbed: self.stubbed.clone(),
             ..*self
         }
@@ -149,9 +117,5 @@ impl Program {
 
     pub fn allocates(&self) -> bool {
         self.builtins.contains(&Some(Builtin::Allocate))
-    }
-
-    pub fn analysis(&self, function: FunctionId) -> &Analysis {
-        self.analyses[function.index()].get_or_init(|| Analysis::of(&self.module, function))
     }
 }

@@ -131,7 +131,7 @@ end:
         let position = draft.take(conversion, "ptr")?;
         let function = self.module.instructions[draft.id].function;
         match pointees::scalar(self.module, function, draft.call.arguments[position].0) {
-            Some(given) if given != wanted && self.shows_source_types() => {
+            Some(given) if given != wanted && self.shows_source_types => {
                 Err(conversion.misfit("a pointer to ", &wanted, &given, position + 1))
             }
             _ => Ok(Some(position)),

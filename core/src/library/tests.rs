@@ -10,8 +10,8 @@ const HEADERS: [&str; 4] = [
     "target triple = \"x86_64-pc-windows-msvc\"",
 ];
 
-fn link(text: &str) -> Result<Program, NoEntry> {
-    Program::link(ir::parse(text, &()).unwrap_or_else(|error| panic!("{error}\n{text}")), &Options::default())
+fn link(text: &str) -> Result<Linked, NoEntry> {
+    Linked::new(ir::parse(text, &()).unwrap_or_else(|error| panic!("{error}\n{text}")), &Options::default(), false)
 }
 
 /// What the first call in the entry function does; `None` if it runs a body.

@@ -2,9 +2,9 @@
 
 use super::outcome::Position;
 use super::value::{ObjectId, Value};
+use crate::analysis::{LoopId, Loops};
 use crate::inputs::{ScopeId, Scopes, Step};
 use crate::ir::{BlockId, FunctionId, InstructionId, Module, RegisterId};
-use crate::passes::{LoopId, Loops};
 use std::cell::Cell;
 use std::rc::Rc;
 

@@ -5,9 +5,10 @@ use super::names::{Names, Path};
 use super::outcome::{Flow, unsupported};
 use super::source_types::CType;
 use super::value::{ObjectId, Scalar, Value, leaves};
+use crate::analysis::Program;
 use crate::inputs::Inputs;
 use crate::ir::{FunctionId, GlobalId, InstructionId, Module, RegisterId, Type, TypeId};
-use crate::library::{Builtin, Program};
+use crate::library::Builtin;
 use crate::options::{Addresses, CheckKind, Options};
 use smallvec::SmallVec;
 

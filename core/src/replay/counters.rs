@@ -6,9 +6,9 @@ use super::memory::{Kind, Memory};
 use super::number::Number;
 use super::outcome::Outcome;
 use super::source_types::CType;
+use crate::analysis::LoopId;
 use crate::ir::{BinaryOp, BlockId, ConstantKind, Function, Operand, Operation, Place, Variable};
 use crate::options::CheckKind;
-use crate::passes::LoopId;
 
 const MOST_COUNTERS: usize = 3;
 const FRAMES_SEARCHED: usize = 16;

@@ -3,9 +3,9 @@
 use super::call_stack::{CallStack, Frame};
 use super::code::Code;
 use super::outcome::Position;
+use crate::analysis::Analysis;
 use crate::inputs::{ScopeId, Scopes, Site};
 use crate::ir::{Instruction, InstructionId, Module, Operand, TypeId, Types};
-use crate::passes::Analysis;
 
 #[derive(Clone, Copy)]
 pub(super) struct Here<'a> {

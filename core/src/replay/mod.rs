@@ -59,9 +59,9 @@ pub(crate) use listing::ReadInput;
 pub(crate) use outcome::Outcome;
 pub(crate) use visits::{Visits, visits};
 
+use crate::analysis::Program;
 use crate::host::Host;
 use crate::inputs::Inputs;
-use crate::library::Program;
 use crate::options::Options;
 use machine::{Machine, State};
 

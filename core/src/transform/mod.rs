@@ -2,8 +2,8 @@
 
 pub(crate) mod witness;
 
+use crate::analysis::Program;
 use crate::ir::{Builder, Derivation};
-use crate::library::Program;
 
 pub(crate) struct Transformed {
     pub program: Program,

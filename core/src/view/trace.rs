@@ -3,8 +3,8 @@
 use super::ir_text::tokens;
 use super::listing::{Token, shortened};
 use super::{Checked, Request, Session};
+use crate::analysis::Program;
 use crate::host::Host;
-use crate::library::Program;
 use crate::replay::Debugger;
 pub use crate::replay::view::*;
 use serde::{Deserialize, Serialize};

@@ -6,8 +6,8 @@ mod memory;
 mod weakening;
 
 use super::{Report, Verdict, check};
+use crate::analysis::Program;
 use crate::inputs::Inputs;
-use crate::library::Program;
 use crate::options::{CheckKind, Options};
 use crate::replay::{Outcome, replay};
 

@@ -1,8 +1,9 @@
 //! Which calls are assertions, and which branch decides each.
 
+use crate::analysis::Program;
 use crate::arrange::Arrange;
 use crate::ir::{BlockId, FunctionId, InstructionId, Operation};
-use crate::library::{Builtin, Program};
+use crate::library::Builtin;
 use crate::options::CheckKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 

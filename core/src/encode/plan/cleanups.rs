@@ -2,8 +2,9 @@
 //! go on. Merging paths there would mix what `return` leaves behind into all that follows, so they are kept apart.
 
 use super::assertions::called_builtin;
+use crate::analysis::Program;
 use crate::ir::{BlockId, FunctionId, InstructionId, Operand, Operation};
-use crate::library::{Builtin, Program};
+use crate::library::Builtin;
 use rustc_hash::FxHashMap;
 
 /// By such block, the slot of the number.

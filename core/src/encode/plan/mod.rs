@@ -7,10 +7,9 @@ mod cleanups;
 pub(crate) use assertions::reachable_assertions;
 
 use super::source_types::RESULT;
+use crate::analysis::{Analysis, Program, Renewal};
 use crate::ir::{BlockId, Function, FunctionId, InstructionId, Module, Operand, Operation, Place, RegisterId};
-use crate::library::Program;
 use crate::options::Options;
-use crate::passes::{Analysis, Renewal};
 use assertions::assertions_by_branch;
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,6 +1,7 @@
 //! The walk through one call of a function: from instruction to instruction, and from block to block.
 
 use super::worklist::{Arrival, Worklist};
+use crate::analysis::LoopId;
 use crate::encode::obligations::CutReason;
 use crate::encode::path::{Ended, Execution, Flow, Formula, Path};
 use crate::encode::plan::phis;
@@ -11,7 +12,6 @@ use crate::encode::task::Task;
 use crate::encode::value::Value;
 use crate::inputs::Scopes;
 use crate::ir::{BlockId, Function, InstructionId};
-use crate::passes::LoopId;
 
 /// A library loop may run over an object of constant size up to this without a bound.
 const LARGEST_SELF_BOUNDING_OBJECT: u64 = 1 << 16;

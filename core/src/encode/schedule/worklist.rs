@@ -1,10 +1,10 @@
 //! The order of blocks and rounds within one call. It makes no terms.
 
+use crate::analysis::{LoopId, Loops};
 use crate::encode::path::Path;
 use crate::encode::position::Position;
 use crate::inputs::{ScopeId, Scopes, Step};
 use crate::ir::BlockId;
-use crate::passes::{LoopId, Loops};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 

@@ -4,6 +4,7 @@ use super::arbitrary::uninitialised;
 use super::objects::{add_object, bring_to_life, bring_to_life_uninitialised, end_life, seal, zeroes};
 use super::operands::Operands;
 use super::stack::Stack;
+use crate::analysis::Renewal;
 use crate::encode::path::{Execution, Flow};
 use crate::encode::plan::Home;
 use crate::encode::position::Position;
@@ -12,7 +13,6 @@ use crate::ilr::{Op, TermId};
 use crate::ir::{FunctionId, Operand, Operation, RegisterId, Type, TypeId};
 use crate::library::Builtin;
 use crate::memory::{ObjectId, ObjectKind};
-use crate::passes::Renewal;
 
 pub(super) struct Locals {
     function: FunctionId,

@@ -68,7 +68,7 @@ impl Draft {
     }
 }
 
-/// An added instruction takes the lines of what follows it, in the source and in the IR, so that a message can name them.
+/// An added instruction takes the lines of what follows it, in the source and in the IR, for messages to name.
 fn lend_places(instructions: &mut [Instruction], origins: &[Origin]) {
     let (mut location, mut span) = (None, None);
     for (instruction, origin) in instructions.iter_mut().zip(origins).rev() {

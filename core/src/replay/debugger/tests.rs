@@ -3,8 +3,8 @@
 use super::Debugger;
 use super::view::Motion::*;
 use super::view::{Cell, Content, Motion, Snapshot, Stride};
+use crate::analysis::Program;
 use crate::inputs::Inputs;
-use crate::library::Program;
 use crate::options::Options;
 use itertools::Itertools;
 

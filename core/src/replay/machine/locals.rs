@@ -1,9 +1,9 @@
 //! The locals of a frame: allocas, lifetime markers, and saving and restoring the stack.
 
 use super::Machine;
+use crate::analysis::Renewal;
 use crate::ir::{Operation, RegisterId};
 use crate::options::CheckKind;
-use crate::passes::Renewal;
 use crate::replay::memory::{Kind, Life};
 use crate::replay::number::Number;
 use crate::replay::outcome::Flow;

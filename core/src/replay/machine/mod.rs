@@ -27,13 +27,12 @@ use super::stdin::Stdin;
 use super::validity::Validity;
 use super::value::{ObjectId, Value};
 use super::variadic::VariadicCalls;
+use crate::analysis::{Analysis, Program};
 use crate::host::{Host, Interrupt, Stage, poll};
 use crate::inputs::{Inputs, ScopeId, Site};
 use crate::ir::{BlockId, GlobalId, Instruction, InstructionId, Operand, Operation};
-use crate::library::Program;
 use crate::limit::Limit;
 use crate::options::{CheckKind, Options};
-use crate::passes::Analysis;
 
 const MOST_STEPS: usize = 50_000_000;
 const STEPS_BETWEEN_POLLS: usize = 1 << 14;

@@ -4,10 +4,10 @@ mod signature;
 
 use super::machine::{Machine, Running};
 use super::outcome::Outcome;
+use crate::analysis::Program;
 use crate::host::Host;
 use crate::inputs::{Inputs, ScopeId, Scopes};
 use crate::ir::{FunctionId, InstructionId, Operation};
-use crate::library::Program;
 use crate::options::{CheckKind, Options};
 use rustc_hash::FxHashSet;
 

@@ -1,9 +1,9 @@
 //! What instructions and whole functions may write.
 
 use super::variables::{Variable, Variables, global_named};
+use crate::analysis::literal;
 use crate::ir::{FunctionId, GlobalId, InstructionId, Operand, Operation, RegisterId};
 use crate::library::Builtin;
-use crate::passes::literal;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 

@@ -3,10 +3,10 @@
 use super::effects::{Effects, LASTING_SEAL, Obstacle, Write};
 use super::expression::{Expression, Form, Scalar};
 use super::variables::{Variable, Variables, global_named};
+use crate::analysis::{Analysis, LoopId, Renewal, is_start, literal};
 use crate::ir::{
     BinaryOp, BlockId, CastOp, Function, FunctionId, InstructionId, Operand, Operation, RegisterId, Type, TypeId,
 };
-use crate::passes::{Analysis, LoopId, Renewal, is_start, literal};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 

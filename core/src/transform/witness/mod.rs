@@ -19,12 +19,11 @@ mod variables;
 mod writer;
 
 use super::Transformed;
+use crate::analysis::{LoopId, Program, literal};
 use crate::arrange::Arrange;
 use crate::host::{self, Host, Interrupt, Stage};
 use crate::ir::{Builder, CastOp, FunctionId, InstructionId, Operand, Operation, Predicate, Type};
-use crate::library::Program;
 use crate::options::{CheckKind, Options, PoisonMode};
-use crate::passes::{LoopId, literal};
 use effects::{Effects, Obstacle};
 use iteration::Iteration;
 use rustc_hash::FxHashMap;

@@ -1,9 +1,9 @@
 //! The array indices that an access uses. They only guide the choice of the witness, so a poor guess is still sound.
 
 use super::variables::Variables;
+use crate::analysis::literal;
 use crate::ir::{InstructionId, Operand, Operation, Type};
 use crate::library::Builtin;
-use crate::passes::literal;
 
 /// Outermost first. For a copy, those of the destination if it has any, else those of the source.
 pub(super) fn accessed_by(variables: &Variables, id: InstructionId) -> Vec<Operand> {

@@ -5,9 +5,9 @@ use super::expression::{Expression, Extended, Form, Scalar, wrap};
 use super::iteration::Iteration;
 use super::subscripts;
 use super::variables::Variable;
+use crate::analysis::literal;
 use crate::ir::{BlockId, CastOp, InstructionId, Operand, Operation, Type};
 use crate::options::{CheckKind, Checks};
-use crate::passes::literal;
 use std::collections::BTreeMap;
 
 /// Greater steps and strides are not followed, which keeps the arithmetic on them in range.

@@ -1,9 +1,9 @@
 //! The program's variables: scalars that are only ever loaded and stored by name, so that no pointer can change them.
 
+use crate::analysis::Program;
 use crate::ir::{
     CastOp, Constant, ConstantKind, FunctionId, GlobalId, Module, Operand, Operation, RegisterId, Type, TypeId,
 };
-use crate::library::Program;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Variable {

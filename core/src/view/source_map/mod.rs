@@ -8,9 +8,10 @@ mod tokens;
 
 use super::Position;
 use super::focus::{ir_line, located, position, sorted};
+use crate::analysis::Program;
 use crate::encode::SourceTypes;
 use crate::ir::{FunctionId, InstructionId, Module, Operand, Operation, Place};
-use crate::library::{Builtin, Program};
+use crate::library::Builtin;
 use rustc_hash::FxHashMap;
 use spelling::{CONDITION, Speller};
 use std::ops::Range;

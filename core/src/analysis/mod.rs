@@ -1,8 +1,9 @@
-//! What is worked out about a function before it is encoded or run. Instructions are never changed.
+//! Facts about a linked program and its functions. Nothing here changes a module.
 
 mod lifetimes;
 mod loops;
 mod optimiser;
+mod program;
 mod promote;
 mod subscripts;
 mod undef;
@@ -10,6 +11,7 @@ mod undef;
 pub(crate) use lifetimes::is_start;
 pub(crate) use loops::{LoopId, Loops};
 pub(crate) use optimiser::poison_mode;
+pub(crate) use program::Program;
 pub(crate) use subscripts::Subscript;
 
 use crate::ir::{ConstantKind, FunctionId, InstructionId, Module, Operand, Operation, RegisterId};
