@@ -11,7 +11,6 @@ const KNOWN_CIRCLES: &[&str] = &[
     "check: abstraction attempt bounds questions run worlds",
     "check: emit exported_test",
     "check: reason report wording",
-    "exercise: admission conduct",
     "ilr: evaluate range terms",
     "ilr: print vocabulary",
     "rewrite: own registry weakening",

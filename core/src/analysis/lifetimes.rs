@@ -1,7 +1,7 @@
 //! Which allocas have lifetime markers, and whether each is only used while it is certainly alive.
 
 use super::loops::Graph;
-use super::{Renewal, callee_name, literal};
+use super::{Renewal, callee_name};
 use crate::ir::{BlockId, CastOp, Function, InstructionId, Module, Operand, Operation, RegisterId, Type};
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -131,7 +131,7 @@ fn same_address(module: &Module, id: InstructionId) -> Option<Operand> {
     let instruction = &module.instructions[id];
     let source = match &instruction.operation {
         Operation::Cast { op: CastOp::Bitcast, value, .. } => *value,
-        Operation::GetElementPtr { base, indices, .. } if indices.iter().all(|&it| literal(module, it) == Some(0)) => {
+        Operation::GetElementPtr { base, indices, .. } if indices.iter().all(|&it| module.literal(it) == Some(0)) => {
             *base
         }
         _ => return None,

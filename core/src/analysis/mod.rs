@@ -14,7 +14,7 @@ pub(crate) use optimiser::poison_mode;
 pub(crate) use program::Program;
 pub(crate) use subscripts::Subscript;
 
-use crate::ir::{ConstantKind, FunctionId, InstructionId, Module, Operand, Operation, RegisterId};
+use crate::ir::{FunctionId, InstructionId, Module, Operation, RegisterId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Debug)]
@@ -72,13 +72,4 @@ impl Analysis {
 fn callee_name<'a>(module: &'a Module, operation: &Operation) -> Option<&'a str> {
     let Operation::Call(call) = operation else { return None };
     Some(&module.functions[module.direct_callee(call.callee)?].name)
-}
-
-pub(crate) fn literal(module: &Module, operand: Operand) -> Option<u64> {
-    let Operand::Constant(constant) = operand else { return None };
-    match &module.constants[constant].kind {
-        ConstantKind::Zero => Some(0),
-        ConstantKind::Bits(bits) => bits.try_into().ok(),
-        _ => None,
-    }
 }

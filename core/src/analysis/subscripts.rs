@@ -1,6 +1,5 @@
 //! Which array subscripts an access relies on, so that it can be held to a member array's own bounds.
 
-use super::literal;
 use crate::ir::{Call, CastOp, ConstantKind, Function, InstructionId, Module, Operand, Operation, Type, TypeId};
 use rustc_hash::FxHashMap;
 
@@ -31,7 +30,7 @@ pub(super) fn of(module: &Module, function: &Function) -> FxHashMap<InstructionI
 fn of_assignment(module: &Module, function: &Function, call: &Call) -> Option<Vec<Subscript>> {
     let callee = &module.functions[module.direct_callee(call.callee)?];
     let [(to, _), (from, _), (length, _), ..] = call.arguments[..] else { return None };
-    let length = literal(module, length).filter(|_| callee.name.starts_with("llvm.memcpy."))?;
+    let length = module.literal(length).filter(|_| callee.name.starts_with("llvm.memcpy."))?;
     let is_whole =
         |ty: TypeId| matches!(module.types[ty], Type::Struct { .. }) && module.types.allocation_size(ty) == length;
     let sides = [from, to].map(|pointer| along(module, &path_to(module, function, pointer), false));
@@ -56,7 +55,7 @@ fn path_to<'a>(module: &'a Module, function: &Function, mut pointer: Operand) ->
             Some(Operation::Cast { op: CastOp::Bitcast, value, .. }) => pointer = *value,
             Some(Operation::GetElementPtr { element, base, indices, .. }) if !indices.is_empty() => {
                 path.push((*element, &indices[1..]));
-                if literal(module, indices[0]) != Some(0) {
+                if module.literal(indices[0]) != Some(0) {
                     break;
                 }
                 pointer = *base;
@@ -76,7 +75,7 @@ fn along(module: &Module, path: &[(TypeId, &[Operand])], optimised: bool) -> (Ve
         for &index in indices {
             match &module.types[ty] {
                 Type::Struct { fields, .. } => {
-                    let Some(field) = literal(module, index) else { return (subscripts, None) };
+                    let Some(field) = module.literal(index) else { return (subscripts, None) };
                     ty = fields[field as usize];
                     enclosed = (field as usize + 1 < fields.len()).then_some(ty);
                 }

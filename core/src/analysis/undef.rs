@@ -3,7 +3,7 @@
 //! Poison spreads to every result, while a mask or a shift can make an `undef` harmless. Where that may happen, as when
 //! a bit-field is set, the `undef` is only an arbitrary value.
 
-use super::{callee_name, literal};
+use super::callee_name;
 use crate::ir::{
     BinaryOp, CastOp, ConstantKind, Function, InstructionId, Module, Operand, Operation, Predicate, RegisterId,
 };
@@ -74,7 +74,7 @@ pub(super) fn lasting(
 fn effect(module: &Module, function: &Function, id: InstructionId, position: usize, open: Open) -> Effect {
     use {BinaryOp::*, Effect::*, Operation::*};
     let instruction = &module.instructions[id];
-    let other = instruction.operation.operands().get(position ^ 1).and_then(|&other| literal(module, other));
+    let other = instruction.operation.operands().get(position ^ 1).and_then(|&other| module.literal(other));
     match (&instruction.operation, open) {
         (Freeze(_) | Branch { .. } | Switch { .. } | IndirectBranch { .. } | Load { .. } | Alloca { .. }, _) => Ends,
         (Store { .. } | Binary { op: UDiv | SDiv | URem | SRem, .. }, _) if position == 1 => Ends,

@@ -175,7 +175,7 @@ impl<'a> SourceTypes<'a> {
             // All elements of an array have one type, so only fields and steps in bytes count.
             let mut ty = *element;
             for (position, &index) in indices.iter().enumerate() {
-                let index = self.literal(index).unwrap_or(0);
+                let index = self.module.literal(index).unwrap_or(0);
                 let step;
                 (ty, step) = match types[ty] {
                     Type::Int(8) => (ty, index),
@@ -200,12 +200,6 @@ impl<'a> SourceTypes<'a> {
             },
         };
         self.scalar_in(whole, offset)
-    }
-
-    fn literal(&self, operand: Operand) -> Option<u64> {
-        let Operand::Constant(constant) = operand else { return None };
-        let ConstantKind::Bits(bits) = &self.module.constants[constant].kind else { return None };
-        bits.try_into().ok()
     }
 
     /// The type that lies so many bytes into a run of values of another.

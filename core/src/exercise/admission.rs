@@ -1,6 +1,6 @@
 //! What can be held against an answer from its text alone.
 
-use super::conduct::Deed;
+use super::conduct::{Deed, names_function};
 use super::stretches::Stretches;
 use super::tokens::{depths, tokens};
 
@@ -59,10 +59,4 @@ fn uses(found: &[&str], word: &str) -> bool {
     let wanted = tokens(word, true).unwrap_or_default();
     let is_builtin = |token: &&str| token.strip_prefix("__builtin_").is_some_and(|name| names_function(word, name));
     !wanted.is_empty() && (found.windows(wanted.len()).any(|window| window == wanted) || found.iter().any(is_builtin))
-}
-
-/// A forbidden word covers each library function that has it in its name, as `alloc` covers `malloc` and `calloc`.
-pub(super) fn names_function(word: &str, name: &str) -> bool {
-    const KEYWORDS: &str = "case char const do double else float for goto if int long short signed unsigned void while";
-    !word.is_empty() && name.contains(word) && !KEYWORDS.split(' ').any(|keyword| keyword == word)
 }

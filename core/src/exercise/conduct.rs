@@ -1,6 +1,5 @@
 //! What an answer does, read from its IR, so that no other spelling gets round what is forbidden.
 
-use super::admission::names_function;
 use crate::analysis::Analysis;
 use crate::ir::{ConstantKind, FunctionId, InstructionId, Module, Operand, Operation, Type};
 use crate::library::{Role, is_harness_function, roles};
@@ -179,4 +178,10 @@ impl<'a> Conduct<'a> {
         }
         format!("{text}\ndeclare void @{ASSERT}(...)\n")
     }
+}
+
+/// A forbidden word covers each library function that has it in its name, as `alloc` covers `malloc` and `calloc`.
+pub(super) fn names_function(word: &str, name: &str) -> bool {
+    const KEYWORDS: &str = "case char const do double else float for goto if int long short signed unsigned void while";
+    !word.is_empty() && name.contains(word) && !KEYWORDS.split(' ').any(|keyword| keyword == word)
 }

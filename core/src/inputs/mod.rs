@@ -20,7 +20,7 @@ id_type!(
 /// The start function runs in `ScopeId::ROOT`. A callee runs in its call's scope plus `Call`. A block's scope is its
 /// function's plus one `Iteration` for each loop around it, outermost first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Step {
+pub(crate) enum ScopeStep {
     Call(InstructionId),
     /// With the number of back edges taken since the loop was entered.
     Iteration(LoopId, u32),
@@ -32,12 +32,12 @@ impl ScopeId {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scopes {
-    ids: FxHashMap<(ScopeId, Step), ScopeId>,
-    steps: Vec<(ScopeId, Step)>,
+    ids: FxHashMap<(ScopeId, ScopeStep), ScopeId>,
+    steps: Vec<(ScopeId, ScopeStep)>,
 }
 
 impl Scopes {
-    pub fn child(&mut self, parent: ScopeId, step: Step) -> ScopeId {
+    pub fn child(&mut self, parent: ScopeId, step: ScopeStep) -> ScopeId {
         *self.ids.entry((parent, step)).or_insert_with(|| {
             self.steps.push((parent, step));
             ScopeId::new(self.steps.len())
@@ -49,8 +49,8 @@ impl Scopes {
         let mut calls = Vec::new();
         loop {
             match self.last_step(scope)? {
-                (outer, Step::Iteration(id, count)) => {
-                    let next = self.child(outer, Step::Iteration(id, count.checked_add(1)?));
+                (outer, ScopeStep::Iteration(id, count)) => {
+                    let next = self.child(outer, ScopeStep::Iteration(id, count.checked_add(1)?));
                     return Some(calls.into_iter().rev().fold(next, |scope, call| self.child(scope, call)));
                 }
                 (outer, call) => {
@@ -66,7 +66,7 @@ impl Scopes {
     }
 
     /// `None` for the root.
-    pub fn last_step(&self, scope: ScopeId) -> Option<(ScopeId, Step)> {
+    pub fn last_step(&self, scope: ScopeId) -> Option<(ScopeId, ScopeStep)> {
         scope.index().checked_sub(1).map(|index| self.steps[index])
     }
 }

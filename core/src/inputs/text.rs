@@ -12,7 +12,7 @@
 //! Names are percent-encoded, and the nth symbol of one name ends in `~n`: a model is named after what it stands for.
 //! A result given for a call of a model, such as `getchar(1)=r0:61`, goes to the first input in the model.
 
-use super::{InputKey, Inputs, ScopeId, Site, Step};
+use super::{InputKey, Inputs, ScopeId, ScopeStep, Site};
 use crate::analysis::{LoopId, Program};
 use crate::arrange::Arranged;
 use crate::ir::{FunctionId, GlobalId, InstructionId, Module, Operation};
@@ -94,8 +94,8 @@ impl Inputs {
         let mut name = |site: Site| {
             let Site::At(scope, mut instruction) = site else { return symbols[&site].clone() };
             let outer = std::iter::successors(self.scopes.last_step(scope), |&(it, _)| self.scopes.last_step(it));
-            let steps = std::iter::once(Step::Call(instruction)).chain(outer.map(|(_, step)| step)).map(|step| {
-                if let Step::Call(call) = step {
+            let steps = std::iter::once(ScopeStep::Call(instruction)).chain(outer.map(|(_, step)| step)).map(|step| {
+                if let ScopeStep::Call(call) = step {
                     instruction = call;
                 }
                 let function = module.instructions[instruction].function;
@@ -103,8 +103,8 @@ impl Inputs {
                     .entry(function)
                     .or_insert_with(|| steps_of(program, function, &symbols[&Site::Function(function)][1..]));
                 match step {
-                    Step::Call(call) => instructions[instructions.partition_point(|it| it.0 < call)].1.clone(),
-                    Step::Iteration(id, count) => format!("{}*{count}", loops[id.index()]),
+                    ScopeStep::Call(call) => instructions[instructions.partition_point(|it| it.0 < call)].1.clone(),
+                    ScopeStep::Iteration(id, count) => format!("{}*{count}", loops[id.index()]),
                 }
             });
             steps.collect_vec().iter().rev().join("/")
@@ -131,7 +131,7 @@ struct Reader<'a> {
     program: &'a Program,
     symbols: FxHashMap<String, Site>,
     /// Of the functions named so far. A loop's name ends in `*`.
-    steps: FxHashMap<FunctionId, FxHashMap<String, Step>>,
+    steps: FxHashMap<FunctionId, FxHashMap<String, ScopeStep>>,
 }
 
 impl Reader<'_> {
@@ -145,11 +145,11 @@ impl Reader<'_> {
         let site = match self.symbols.get(path) {
             Some(&site) => site,
             None => {
-                let mut steps: Vec<Step> = path.split('/').map(|step| self.step(step)).collect::<Option<_>>()?;
-                if let Some(&Step::Call(call)) = steps.last().filter(|_| values.starts_with('r')) {
+                let mut steps: Vec<ScopeStep> = path.split('/').map(|step| self.step(step)).collect::<Option<_>>()?;
+                if let Some(&ScopeStep::Call(call)) = steps.last().filter(|_| values.starts_with('r')) {
                     steps.extend(self.calls_to_input(call, Self::DEEPEST_INPUT).into_iter().flatten().rev());
                 }
-                let (&Step::Call(instruction), outer) = steps.split_last()? else { return None };
+                let (&ScopeStep::Call(instruction), outer) = steps.split_last()? else { return None };
                 Site::At(outer.iter().fold(ScopeId::ROOT, |scope, &step| inputs.scopes.child(scope, step)), instruction)
             }
         };
@@ -166,13 +166,13 @@ impl Reader<'_> {
     }
 
     /// The way from a call of a model to the first input in it, innermost first.
-    fn calls_to_input(&self, call: InstructionId, depth: u32) -> Option<Vec<Step>> {
+    fn calls_to_input(&self, call: InstructionId, depth: u32) -> Option<Vec<ScopeStep>> {
         let module = &self.program.module;
         let Operation::Call(operation) = &module.instructions[call].operation else { return None };
         let callee = module.direct_callee(operation.callee)?;
         let within = |inner| {
             let mut steps = self.calls_to_input(inner, depth.checked_sub(1)?)?;
-            steps.push(Step::Call(inner));
+            steps.push(ScopeStep::Call(inner));
             Some(steps)
         };
         match self.program.builtin(callee) {
@@ -182,7 +182,7 @@ impl Reader<'_> {
         }
     }
 
-    fn step(&mut self, text: &str) -> Option<Step> {
+    fn step(&mut self, text: &str) -> Option<ScopeStep> {
         let owner = format!("@{}", text.split_once(':')?.0);
         let &Site::Function(function) = self.symbols.get(&owner)? else { return None };
         if !self.program.module.functions[function].has_body() {
@@ -190,12 +190,12 @@ impl Reader<'_> {
         }
         let steps = self.steps.entry(function).or_insert_with(|| {
             let (instructions, loops) = steps_of(self.program, function, &owner[1..]);
-            let loops = loops.into_iter().zip(0..).map(|(name, id)| (name + "*", Step::Iteration(LoopId(id), 0)));
-            instructions.into_iter().map(|(id, name)| (name, Step::Call(id))).chain(loops).collect()
+            let loops = loops.into_iter().zip(0..).map(|(name, id)| (name + "*", ScopeStep::Iteration(LoopId(id), 0)));
+            instructions.into_iter().map(|(id, name)| (name, ScopeStep::Call(id))).chain(loops).collect()
         });
         let (name, count) = text.split_at(text.find('*').map_or(text.len(), |star| star + 1));
         Some(match *steps.get(name)? {
-            Step::Iteration(id, _) => Step::Iteration(id, count.parse().ok()?),
+            ScopeStep::Iteration(id, _) => ScopeStep::Iteration(id, count.parse().ok()?),
             call => call,
         })
     }

@@ -1,6 +1,6 @@
 //! Values that hold in every iteration of every loop, for trying one cell's counterexample on all cells.
 
-use super::{InputKey, Inputs, ScopeId, Scopes, Site, Step};
+use super::{InputKey, Inputs, ScopeId, ScopeStep, Scopes, Site};
 use crate::ir::InstructionId;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
@@ -30,7 +30,7 @@ impl Scopes {
         let mut calls = Vec::new();
         if let Site::At(scope, _) = key.site_mut() {
             while let Some((parent, step)) = self.last_step(*scope) {
-                calls.extend(if let Step::Call(call) = step { Some(call) } else { None });
+                calls.extend(if let ScopeStep::Call(call) = step { Some(call) } else { None });
                 *scope = parent;
             }
             debug_assert_eq!(*scope, ScopeId::ROOT);

@@ -43,6 +43,21 @@ impl Module {
         }
     }
 
+    /// The bits of a constant that is written out, if they fit 64. Those of null are 0.
+    pub fn literal(&self, operand: Operand) -> Option<u64> {
+        let Operand::Constant(constant) = operand else { return None };
+        match &self.constants[constant].kind {
+            ConstantKind::Zero => Some(0),
+            ConstantKind::Bits(bits) => bits.try_into().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn integer_literal(&self, operand: Operand) -> Option<u64> {
+        let Operand::Constant(constant) = operand else { return None };
+        self.literal(operand).filter(|_| matches!(self.types[self.constants[constant].ty], super::Type::Int(_)))
+    }
+
     /// The function that an operand names outright.
     pub fn direct_callee(&self, callee: Operand) -> Option<FunctionId> {
         match callee {
@@ -99,6 +114,18 @@ pub(crate) enum Linkage {
     ExternWeak,
 }
 
+impl Linkage {
+    /// Of the symbol's address.
+    pub fn may_be_null(self) -> bool {
+        self == Self::ExternWeak
+    }
+
+    /// Other files cannot link to it, as to a `static` function.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Private | Self::Internal)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Global {
     pub name: String,
@@ -109,8 +136,6 @@ pub(crate) struct Global {
     pub constant: bool,
     pub linkage: Linkage,
     pub thread_local: bool,
-    /// Declared `extern_weak`: its address may be null.
-    pub weak_external: bool,
     pub alignment: u64,
     pub library: bool,
     pub span: Span,
@@ -134,10 +159,6 @@ pub(crate) struct Function {
     pub optnone: bool,
     pub noreturn: bool,
     pub linkage: Linkage,
-    /// Declared `extern_weak`: its address may be null.
-    pub weak_external: bool,
-    /// Other files cannot link to it, as to a `static` function.
-    pub internal: bool,
     /// One of our models, not the user's code.
     pub library: bool,
     pub subprogram: Option<SubprogramId>,
@@ -160,8 +181,6 @@ impl Function {
             optnone: false,
             noreturn: false,
             linkage: Linkage::External,
-            weak_external: false,
-            internal: false,
             library: false,
             subprogram: None,
             span,

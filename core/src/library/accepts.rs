@@ -1,7 +1,7 @@
 //! Whether a call has the operands that its builtin describes, so that the encoder and the replay need not look.
 
 use super::{Builtin, FloatIntrinsic, IntegerIntrinsic, WitnessCall};
-use crate::ir::{Call, ConstantKind, FloatKind, FunctionId, Module, Operand, Type, TypeId, Types};
+use crate::ir::{Call, FloatKind, FunctionId, Module, Type, TypeId, Types};
 use smallvec::SmallVec;
 
 impl Builtin {
@@ -12,7 +12,8 @@ impl Builtin {
         let ids: SmallVec<[TypeId; 4]> =
             call.arguments.iter().map(|&(value, _)| module.type_of(caller, value)).collect();
         let kinds: SmallVec<[&Type; 4]> = ids.iter().map(|&id| &types[id]).collect();
-        let literal_at = |position: usize| call.arguments.get(position).and_then(|&(value, _)| literal(module, value));
+        let literal_at =
+            |position: usize| call.arguments.get(position).and_then(|&(value, _)| module.integer_literal(value));
         let gives_pointer = types[result] == Pointer;
         if matches!(types[result], Type::Unsupported(_)) {
             return matches!(self, Self::Unsupported(_));
@@ -104,17 +105,6 @@ impl FloatIntrinsic {
 fn lane_width(types: &Types, like: TypeId, ty: TypeId) -> Option<u32> {
     match types[types.lane(ty)] {
         Type::Int(width) if types.member_count(like) == types.member_count(ty) => Some(width),
-        _ => None,
-    }
-}
-
-/// The value of an integer literal that fits 64 bits.
-pub(super) fn literal(module: &Module, operand: Operand) -> Option<u64> {
-    let Operand::Constant(constant) = operand else { return None };
-    let constant = &module.constants[constant];
-    match (&module.types[constant.ty], &constant.kind) {
-        (Type::Int(_), ConstantKind::Bits(bits)) => bits.try_into().ok(),
-        (Type::Int(_), ConstantKind::Zero) => Some(0),
         _ => None,
     }
 }

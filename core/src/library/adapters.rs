@@ -1,6 +1,5 @@
 //! Joins a call to a model: converts between the types that each has, and adds what depends on the call.
 
-use super::accepts::literal;
 use super::catalogue::Signature;
 use super::linker::Linker;
 use super::members::{self, Rooms};
@@ -33,7 +32,7 @@ impl Linker<'_> {
         };
         let widenings: Vec<Widening> = arguments
             .map(|(value, attributes)| match () {
-                () if literal(module, *value) == Some(0) => Widening::OfZero,
+                () if module.integer_literal(*value) == Some(0) => Widening::OfZero,
                 // Every other wide parameter is a size.
                 () if attributes.signext || model.ends_with("abs") && !attributes.zeroext => Widening::Signed,
                 () => Widening::Unsigned,

@@ -1,8 +1,8 @@
 //! Which function a check starts from, and which run before and after it.
 
-use super::accepts::literal;
 use super::uses::direct_call;
 use super::{ERROR_FUNCTIONS, NoEntry};
+use crate::arrange::Arrange;
 use crate::ir::{
     ConstantId, ConstantKind, FunctionId, Module, Operand, Operation, Place, RegisterId, Shape, SourceTypeId,
 };
@@ -80,13 +80,13 @@ pub(super) fn by_priority(module: &Module, table: &str) -> Vec<FunctionId> {
     let table = module.globals.iter().find(|global| global.name == table).and_then(|global| global.initialiser);
     let mut rows: Vec<(u64, FunctionId)> = (table.into_iter().flat_map(members))
         .filter_map(|&row| match *members(row) {
-            [priority, function, ..] => {
-                literal(module, Operand::Constant(priority)).zip(module.direct_callee(Operand::Constant(function)))
-            }
+            [priority, function, ..] => module
+                .integer_literal(Operand::Constant(priority))
+                .zip(module.direct_callee(Operand::Constant(function))),
             _ => None,
         })
         .collect();
-    rows.sort_by_key(|&(priority, _)| priority);
+    rows.arrange_by_key(|&(priority, _)| priority);
     rows.into_iter().map(|(_, function)| function).collect()
 }
 

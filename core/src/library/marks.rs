@@ -1,6 +1,5 @@
 //! Mends the user's code where it does not mean what it says.
 
-use super::accepts::literal;
 use super::{harness, uses};
 use crate::ir::{BinaryOp, Constant, ConstantId, ConstantKind, Instruction, InstructionId, Module, Operand, Operation};
 
@@ -46,7 +45,7 @@ fn dropped_count(module: &Module, id: InstructionId) -> Option<ConstantId> {
         Operand::Constant(_) => matches!(number, Operand::Constant(_)),
         Operand::Register(register) => function.registers[register].definition.is_some_and(|id| {
             matches!(module.instructions[id].operation, Operation::Compare { left, right, .. }
-                if left == *number && literal(module, right) == Some(0))
+                if left == *number && module.integer_literal(right) == Some(0))
         }),
     };
     let mut value = Operand::Register(instruction.result?);

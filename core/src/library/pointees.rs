@@ -1,6 +1,5 @@
 //! What unoptimised code shows of the thing that a pointer argument points to.
 
-use super::accepts::literal;
 use super::uses::{definition, signed_literal};
 use crate::ir::{CastOp, ConstantKind, DebugInfo, FunctionId, Module, Operand, Operation, Place, Shape};
 use crate::ir::{SourceType, SourceTypeId, Type, TypeId};
@@ -102,7 +101,7 @@ fn declared_type(module: &Module, function: FunctionId, operand: Operand) -> Opt
 /// The type that a `getelementptr` leads to.
 fn selected(module: &Module, element: TypeId, indices: &[Operand]) -> Option<TypeId> {
     indices.iter().skip(1).try_fold(element, |ty, &index| match &module.types[ty] {
-        Type::Struct { fields, .. } => fields.get(literal(module, index)? as usize).copied(),
+        Type::Struct { fields, .. } => fields.get(module.integer_literal(index)? as usize).copied(),
         &Type::Array { element, .. } => Some(element),
         _ => None,
     })

@@ -3,7 +3,6 @@
 //! Some handlers serve two checks. In IR that `crate::c` had made, signed overflow alone uses the handlers that return.
 //! In other IR, the condition of the branch that leads to the call tells.
 
-use super::accepts::literal;
 use super::linker::{Edit, Linker};
 use super::{Builtin, VENDOR, target, uses};
 use crate::ir::{BinaryOp, Call, Flags, FunctionId, Instruction, InstructionId, Module, Operand, Operation, Predicate};
@@ -12,7 +11,7 @@ use crate::options::CheckKind::{self, *};
 impl<'a> Linker<'a> {
     pub(super) fn resolve_trap(&mut self, id: InstructionId, call: &Call) {
         // The positions in clang's list of handlers.
-        let handler = match call.arguments.first().and_then(|&(code, _)| literal(self.module, code)) {
+        let handler = match call.arguments.first().and_then(|&(code, _)| self.module.integer_literal(code)) {
             Some(0) => "add_overflow",
             Some(1) => "builtin_unreachable",
             Some(3) => "divrem_overflow",
@@ -158,7 +157,7 @@ pub(super) fn skip_function_signatures(module: &mut Module) {
     for index in 0..module.instructions.len() {
         let test = &module.instructions[index];
         if let Operation::Compare { left: Operand::Register(read), right, .. } = test.operation
-            && literal(module, right) == Some(SIGNATURE)
+            && module.integer_literal(right) == Some(SIGNATURE)
             && let Some(load) = module.functions[test.function].registers[read].definition
             && let load @ Instruction { operation: Operation::Load { .. }, instrumentation: true, .. } =
                 &mut module.instructions[load]

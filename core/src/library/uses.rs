@@ -1,6 +1,6 @@
 //! What the user's code does with its functions and with the results of calls.
 
-use super::accepts::literal;
+use crate::arrange::Arrange;
 use crate::ir::{Call, ConstantKind, FunctionId, Instruction, Module, Operand, Operation, Predicate, Type};
 use rustc_hash::FxHashSet;
 
@@ -49,7 +49,7 @@ pub(super) fn of_registers(module: &Module, function: FunctionId) -> Vec<Use> {
     // One variable is followed; a value that goes on to a second is taken to be used in full.
     let stored = flows.iter().filter(|&&(_, to)| is_local(to));
     let stored: FxHashSet<Operand> = stored.map(|&(value, _)| value).collect();
-    flows.sort_by_key(|&(_, to)| is_local(to));
+    flows.arrange_by_key(|&(_, to)| is_local(to));
     for (from, to) in flows {
         let Operand::Register(register) = to else { continue };
         let how = if stored.contains(&to) { Use::Value } else { uses[register.index()] };
@@ -84,7 +84,7 @@ pub(super) fn definition(module: &Module, function: FunctionId, operand: Operand
 pub(super) fn signed_literal(module: &Module, operand: Operand) -> Option<i64> {
     let Operand::Constant(constant) = operand else { return None };
     let spare = 64u32.checked_sub(module.types.scalar_width(module.constants[constant].ty)?)?;
-    Some((literal(module, operand)? as i64) << spare >> spare)
+    Some((module.integer_literal(operand)? as i64) << spare >> spare)
 }
 
 pub(super) fn direct_call<'a>(module: &Module, instruction: &'a Instruction) -> Option<(FunctionId, &'a Call)> {
@@ -116,7 +116,7 @@ pub(super) fn constant_bytes(module: &Module, operand: Operand) -> Option<&[u8]>
     let mut kind = kind_of(operand)?;
     if let ConstantKind::Expression(operation) = kind
         && let Operation::GetElementPtr { base, indices, .. } = &**operation
-        && indices.iter().all(|&index| literal(module, index) == Some(0))
+        && indices.iter().all(|&index| module.integer_literal(index) == Some(0))
     {
         kind = kind_of(*base)?;
     }

@@ -3,7 +3,7 @@
 use super::outcome::Position;
 use super::value::{ObjectId, Value};
 use crate::analysis::{LoopId, Loops};
-use crate::inputs::{ScopeId, Scopes, Step};
+use crate::inputs::{ScopeId, ScopeStep, Scopes};
 use crate::ir::{BlockId, FunctionId, InstructionId, Module, RegisterId};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -117,7 +117,7 @@ impl CallStack {
 
     pub fn position(&self, scopes: &mut Scopes) -> Position {
         let scope = self.frame.iterations.iter().fold(self.frame.scope, |outer, Iteration { id, count, scope }| {
-            let inner = scope.get().unwrap_or_else(|| scopes.child(outer, Step::Iteration(*id, *count)));
+            let inner = scope.get().unwrap_or_else(|| scopes.child(outer, ScopeStep::Iteration(*id, *count)));
             scope.set(Some(inner));
             inner
         });

@@ -9,7 +9,7 @@ use super::spelling::ANY_BYTE;
 use super::text::{character_literal, is_printable, string_literal};
 use super::value::ObjectId;
 use crate::arrange::Arrange;
-use crate::inputs::{InputKey, ScopeId, Site, Step};
+use crate::inputs::{InputKey, ScopeId, ScopeStep, Site};
 use crate::ir::RegisterId;
 use crate::library::Builtin;
 use itertools::Itertools;
@@ -134,7 +134,7 @@ impl Describer<'_> {
         match (&last.role, &next.role, next.key) {
             (Role::Character, Role::Character, _) => u8::try_from(self.reads.bits_of(last).low()).is_ok(),
             (Role::InText { .. }, Role::InText { .. }, InputKey::Result { site: Site::At(scope, _), .. }) => {
-                matches!(self.reads.inputs().scopes.last_step(scope), Some((_, Step::Iteration(_, 1..))))
+                matches!(self.reads.inputs().scopes.last_step(scope), Some((_, ScopeStep::Iteration(_, 1..))))
             }
             _ => false,
         }

@@ -1,6 +1,7 @@
 //! A function's body, with the users of each register and what they do with an address.
 
 use super::source::Position;
+use crate::arrange::Arrange;
 use crate::ir::*;
 
 pub(super) struct Body<'a> {
@@ -86,7 +87,7 @@ impl<'a> Body<'a> {
                 }
             }
         }
-        uses.sort_by_key(|&(id, _)| id);
+        uses.arrange_by_key(|&(id, _)| id);
         uses
     }
 
@@ -125,13 +126,4 @@ pub(super) fn callee_name<'a>(module: &'a Module, operation: &Operation) -> &'a 
 pub(super) fn place(module: &Module, location: Option<LocationId>) -> Option<(&str, Position)> {
     let location = Some(&module.debug.locations[location?]).filter(|location| location.line > 0)?;
     Some((&module.debug.files[module.debug.scopes[location.scope].file], (location.line, location.column)))
-}
-
-pub(super) fn literal(module: &Module, operand: Operand) -> Option<u64> {
-    let Operand::Constant(constant) = operand else { return None };
-    match &module.constants[constant].kind {
-        ConstantKind::Zero => Some(0),
-        ConstantKind::Bits(bits) => bits.try_into().ok(),
-        _ => None,
-    }
 }

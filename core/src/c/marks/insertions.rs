@@ -1,7 +1,7 @@
 //! Puts instructions into the text of a module. Nothing else here spells IR.
 
-use super::body::literal;
 use super::source::Position;
+use crate::arrange::Arrange;
 use crate::ir::*;
 use crate::options::CheckKind;
 use itertools::Itertools;
@@ -179,7 +179,7 @@ impl<'a> Insertions<'a> {
         }
         let end = self.text.find("\nattributes #").unwrap_or(self.text.len());
         self.edits.push((end..end, format!("\n{}\n", self.declarations.iter().unique().join("\n"))));
-        self.edits.sort_by_key(|(range, _)| (range.start, range.end));
+        self.edits.arrange_by_key(|(range, _)| (range.start, range.end));
         let (mut text, mut copied) = (String::new(), 0);
         for (range, new) in &self.edits {
             text.extend([&self.text[copied..range.start], new]);
@@ -260,7 +260,7 @@ impl<'a> Insertions<'a> {
             Operand::Register(it) => {
                 local(&self.module.functions[self.module.instructions[user].function].registers[it].name)
             }
-            Operand::Constant(_) => literal(self.module, operand).unwrap_or(0).to_string(),
+            Operand::Constant(_) => self.module.literal(operand).unwrap_or(0).to_string(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Holds a variable-length array to a positive length, and each subscript to its row.
 
-use super::body::{Body, callee_name, literal};
+use super::body::{Body, callee_name};
 use super::insertions::Insertions;
 use crate::ir::*;
 use crate::options::CheckKind::InvalidAccess;
@@ -72,7 +72,7 @@ fn whole_element(body: &Body, mut pointer: Operand) -> Operand {
         pointer = match body.definition(pointer) {
             Some((_, Operation::Cast { op: CastOp::Bitcast, value, .. })) => *value,
             Some((_, Operation::GetElementPtr { base, indices, .. }))
-                if indices.len() > 1 && literal(body.module, indices[0]) == Some(0) =>
+                if indices.len() > 1 && body.module.literal(indices[0]) == Some(0) =>
             {
                 *base
             }
@@ -94,7 +94,7 @@ fn column(body: &Body, pointer: Operand) -> Option<(Operand, Operand, Operand)> 
     let length = stride(body, row_index)?;
     // `(grid + 1)[i]` picks another row.
     let same_level = stride(body, index).is_some_and(|inner| factors(body, inner) == factors(body, length));
-    let can_be_spelled = matches!(index, Operand::Register(_)) || literal(body.module, index).is_some();
+    let can_be_spelled = matches!(index, Operand::Register(_)) || body.module.literal(index).is_some();
     (name.starts_with("arrayidx") && element == row_element && !same_level && can_be_spelled)
         .then_some((row, index, length))
 }

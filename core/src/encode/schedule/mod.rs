@@ -15,7 +15,7 @@ use super::record::Context;
 use super::semantics::{Semantics, SuspendedFrame, accept_arguments};
 use super::value::Value;
 use crate::host::Interrupt;
-use crate::inputs::{ScopeId, Scopes, Step};
+use crate::inputs::{ScopeId, ScopeStep, Scopes};
 use crate::ir::{FunctionId, InstructionId};
 use crate::limit::Limit;
 use crate::rewrite::MAX_TERMS;
@@ -149,7 +149,7 @@ impl<'a> Schedule<'_, 'a> {
         let here = self.current.here();
         let (run, caller) = (&mut self.formula.at(here, &mut path), Some((self.current.context(), here.at)));
         let arguments = accept_arguments(run, callee, arguments)?;
-        let scope = self.unrolling.scopes.child(here.scope, Step::Call(here.at));
+        let scope = self.unrolling.scopes.child(here.scope, ScopeStep::Call(here.at));
         if let Some(reason) = self.callers.exceeded_bound(callee) {
             record_context(run.build, caller, callee, scope, true);
             run.cut(reason);

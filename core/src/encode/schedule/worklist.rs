@@ -3,7 +3,7 @@
 use crate::analysis::{LoopId, Loops};
 use crate::encode::path::Path;
 use crate::encode::position::Position;
-use crate::inputs::{ScopeId, Scopes, Step};
+use crate::inputs::{ScopeId, ScopeStep, Scopes};
 use crate::ir::BlockId;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -93,7 +93,7 @@ impl<'a> Worklist<'a> {
     }
 
     fn begin_iteration(&mut self, scopes: &mut Scopes, id: LoopId, count: u32) {
-        let scope = scopes.child(self.scope(), Step::Iteration(id, count));
+        let scope = scopes.child(self.scope(), ScopeStep::Iteration(id, count));
         self.iterations.push(Iteration { id, count, scope, next: Vec::new() });
     }
 }

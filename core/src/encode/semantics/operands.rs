@@ -175,11 +175,11 @@ impl Operands {
             }
             &ConstantKind::Global(id) => {
                 let global = &module.globals[id];
-                leaves.push(symbol(run, global_object(run.task, id), global.weak_external, &global.name)?);
+                leaves.push(symbol(run, global_object(run.task, id), global.linkage.may_be_null(), &global.name)?);
             }
             &ConstantKind::Function(id) => {
                 let function = &module.functions[id];
-                leaves.push(symbol(run, function_object(id), function.weak_external, &function.name)?);
+                leaves.push(symbol(run, function_object(id), function.linkage.may_be_null(), &function.name)?);
             }
             &ConstantKind::BlockAddress(function, block) => {
                 let offset = run.build.offset(u64::from(block.0) + 1);

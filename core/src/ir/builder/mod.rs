@@ -121,7 +121,6 @@ impl<'a> Builder<'a> {
                 linkage: Linkage::External,
                 thread_local: false,
                 alignment: self.module.types.alignment(ty),
-                weak_external: false,
                 library: false,
                 span,
             });

@@ -107,7 +107,6 @@ impl<'a> Parser<'a> {
                     constant: false,
                     linkage: Linkage::External,
                     thread_local: false,
-                    weak_external: false,
                     alignment: 1,
                     library: self.author == Author::Library,
                     span: name.span,
@@ -178,7 +177,6 @@ impl<'a> Parser<'a> {
             constant: keyword == "constant",
             linkage,
             thread_local: prefix.contains("thread_local"),
-            weak_external: has("extern_weak"),
             alignment: alignment.unwrap_or(self.module.types.alignment(ty)),
             library: self.author == Author::Library,
             span: self.since(name),
@@ -213,8 +211,6 @@ impl<'a> Parser<'a> {
             self.attachment()?;
         }
         let linkage = self.word().parse().unwrap_or_default();
-        let weak_external = self.word() == "extern_weak";
-        let internal = matches!(self.word(), "internal" | "private");
         let promises = self.promises()?;
         let result = self.any_type()?;
         if matches!(self.module.types[result], Type::Function { .. }) {
@@ -236,8 +232,6 @@ impl<'a> Parser<'a> {
             parameters,
             variadic,
             linkage,
-            weak_external,
-            internal,
             ..self.blank_function(&self.contents(name), self.since(first))
         };
         let mut function = self.function_properties(header, has_body)?;

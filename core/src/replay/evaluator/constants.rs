@@ -47,11 +47,15 @@ impl Evaluator<'_, '_> {
                 }
                 &ConstantKind::Global(id) => {
                     let global = &module.globals[id];
-                    value.push(self.symbol(self.here.code.global_object(id), global.weak_external, &global.name)?);
+                    value.push(self.symbol(
+                        self.here.code.global_object(id),
+                        global.linkage.may_be_null(),
+                        &global.name,
+                    )?);
                 }
                 &ConstantKind::Function(id) => {
                     let function = &module.functions[id];
-                    value.push(self.symbol(ObjectId(id.0), function.weak_external, &function.name)?);
+                    value.push(self.symbol(ObjectId(id.0), function.linkage.may_be_null(), &function.name)?);
                 }
                 ConstantKind::BlockAddress(function, block) => {
                     value.push(self.memory.pointer(ObjectId(function.0), u64::from(block.0) + 1));

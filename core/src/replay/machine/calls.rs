@@ -1,7 +1,7 @@
 //! Calls and returns: finding the callee, passing `byval` and variadic arguments, and ending the frame.
 
 use super::Machine;
-use crate::inputs::Step;
+use crate::inputs::ScopeStep;
 use crate::ir::{Attributes, Call, FunctionId, Operand, Operation, RegisterId};
 use crate::library::variadic::Layout;
 use crate::limit::Limit;
@@ -72,7 +72,7 @@ impl Machine<'_> {
             return limit(Limit::CallsOfRun(DEEPEST_STACK));
         }
         let position = self.position();
-        let scope = self.reads.scopes().child(position.scope, Step::Call(position.instruction));
+        let scope = self.reads.scopes().child(position.scope, ScopeStep::Call(position.instruction));
         let user_call = self.state.here(&self.code).user_position(self.reads.scopes());
         let mut frame = Frame::new(self.code.module, callee, scope, user_call);
         if callee == self.code.program.entry && self.state.stack.depth() == 0 {

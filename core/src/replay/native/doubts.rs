@@ -30,7 +30,7 @@ impl<'a> Writer<'_, 'a> {
                 "The commands need a clang whose LLVM is as new as that of the compiler that wrote the IR.",
             ),
             (
-                self.build.is_ir() && entry.internal,
+                self.build.is_ir() && entry.linkage.is_local(),
                 "The entry is `internal` to the IR, so the native run may crash without getting there.",
             ),
         ];

@@ -47,7 +47,7 @@ __attribute__((no_instrument_function)) void __cyg_profile_func_enter(void *func
     /// Gives a static function a name that the test can link to.
     fn reachable_name(&mut self, function: &Function) -> String {
         let name = &function.name;
-        if !function.internal {
+        if !function.linkage.is_local() {
             return name.clone();
         }
         self.preamble.push(format!("void unspool_{name}(void) __attribute__((alias(\"{name}\")));"));

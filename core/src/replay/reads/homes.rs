@@ -1,7 +1,7 @@
 //! The place in the program where each input comes to rest, which gives it its name.
 
 use super::{Home, Reads, Role};
-use crate::inputs::{InputKey, Site, Step};
+use crate::inputs::{InputKey, ScopeStep, Site};
 use crate::ir::{Operand, TypeId};
 use crate::library::Builtin;
 use crate::replay::contents::{Arbitrary, Cause};
@@ -66,7 +66,9 @@ impl Reads<'_> {
         }
         let is_result = source.cause == Cause::MadeSymbolic(None)
             && here.code.names.temporary(&memory[source.object].kind).is_some();
-        let (_, Step::Call(call)) = self.inputs.scopes.last_step(scope).filter(|_| is_result)? else { return None };
+        let (_, ScopeStep::Call(call)) = self.inputs.scopes.last_step(scope).filter(|_| is_result)? else {
+            return None;
+        };
         Some(Part::new(format!("{}()", here.code.names.function(here.code.names.callee(call)?)), None).at(offset))
     }
 

@@ -1,7 +1,6 @@
 //! What instructions and whole functions may write.
 
 use super::variables::{Variable, Variables, global_named};
-use crate::analysis::literal;
 use crate::ir::{FunctionId, GlobalId, InstructionId, Operand, Operation, RegisterId};
 use crate::library::Builtin;
 use rustc_hash::FxHashMap;
@@ -87,8 +86,7 @@ impl<'a> Effects<'a> {
         let argument = |position: usize| {
             call.arguments.get(position).map(|it| it.0).ok_or_else(|| format!("passes too few arguments to `{name}`"))
         };
-        let range =
-            |length| Ok(vec![Write::Memory { pointer: argument(0)?, size: literal(module, argument(length)?) }]);
+        let range = |length| Ok(vec![Write::Memory { pointer: argument(0)?, size: module.literal(argument(length)?) }]);
         use Builtin::*;
         match program.builtin(callee) {
             Some(Copy { .. } | Set) => range(2),

@@ -3,7 +3,7 @@
 use super::effects::{Effects, LASTING_SEAL, Obstacle, Write};
 use super::expression::{Expression, Form, Scalar};
 use super::variables::{Variable, Variables, global_named};
-use crate::analysis::{Analysis, LoopId, Renewal, is_start, literal};
+use crate::analysis::{Analysis, LoopId, Renewal, is_start};
 use crate::ir::{
     BinaryOp, BlockId, CastOp, Function, FunctionId, InstructionId, Operand, Operation, RegisterId, Type, TypeId,
 };
@@ -166,9 +166,9 @@ impl<'a> Iteration<'a> {
         let ty = self.scalar(module.type_of(self.function, operand))?;
         let leaf = |form| Some(Expression { ty, form });
         if let Some(global) = global_named(module, operand) {
-            return leaf(Form::Global(global)).filter(|_| !module.globals[global].weak_external);
+            return leaf(Form::Global(global)).filter(|_| !module.globals[global].linkage.may_be_null());
         }
-        let id = match (operand, literal(module, operand), ty) {
+        let id = match (operand, module.literal(operand), ty) {
             (_, Some(value), Scalar::Int(width)) => return Some(Expression::number(width, value as i64)),
             (_, Some(_), Scalar::Pointer) => return leaf(Form::Number(0)),
             (Operand::Register(register), ..) if self.renewed.contains(&register) => return None,

@@ -19,7 +19,7 @@ mod variables;
 mod writer;
 
 use super::Transformed;
-use crate::analysis::{LoopId, Program, literal};
+use crate::analysis::{LoopId, Program};
 use crate::arrange::Arrange;
 use crate::host::{self, Host, Interrupt, Stage};
 use crate::ir::{Builder, CastOp, FunctionId, InstructionId, Operand, Operation, Predicate, Type};
@@ -154,7 +154,7 @@ impl Pass<'_> {
         }
         for (level, index) in subscripts::accessed_by(self.variables, id).into_iter().take(MOST_LEVELS).enumerate() {
             let is_integer = matches!(module.types[module.type_of(instruction.function, index)], Type::Int(_));
-            if !is_integer || matches!(index, Operand::Constant(_)) && literal(module, index).is_none() {
+            if !is_integer || matches!(index, Operand::Constant(_)) && module.literal(index).is_none() {
                 continue;
             }
             let prefix = format!("read-{}.{level}", id.0);

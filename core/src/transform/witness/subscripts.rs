@@ -1,7 +1,6 @@
 //! The array indices that an access uses. They only guide the choice of the witness, so a poor guess is still sound.
 
 use super::variables::Variables;
-use crate::analysis::literal;
 use crate::ir::{InstructionId, Operand, Operation, Type};
 use crate::library::Builtin;
 
@@ -27,11 +26,11 @@ fn along(variables: &Variables, id: InstructionId, mut pointer: Operand) -> Vec<
         if let Operation::GetElementPtr { element, indices, .. } = operation
             && let [first, rest @ ..] = &indices[..]
         {
-            let mut here = Vec::from_iter((rest.is_empty() || literal(module, *first) != Some(0)).then_some(*first));
+            let mut here = Vec::from_iter((rest.is_empty() || module.literal(*first) != Some(0)).then_some(*first));
             let mut selected = *element;
             for &index in rest {
                 here.extend(matches!(module.types[selected], Type::Array { .. }).then_some(index));
-                selected = module.types.member(selected, literal(module, index).unwrap_or(0)).0;
+                selected = module.types.member(selected, module.literal(index).unwrap_or(0)).0;
             }
             found.splice(..0, here);
         }

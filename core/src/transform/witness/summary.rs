@@ -5,7 +5,6 @@ use super::expression::{Expression, Extended, Form, Scalar, wrap};
 use super::iteration::Iteration;
 use super::subscripts;
 use super::variables::Variable;
-use crate::analysis::literal;
 use crate::ir::{BlockId, CastOp, InstructionId, Operand, Operation, Type};
 use crate::options::{CheckKind, Checks};
 use std::collections::BTreeMap;
@@ -118,7 +117,7 @@ impl Known<'_> {
         let in_join =
             body.registers[register].definition.is_some_and(|id| variables.module.instructions[id].block == join);
         let Some(Operation::Phi(incoming)) = variables.definition(function, phi).filter(|_| in_join) else { return };
-        let possible = incoming.iter().filter(|it| literal(variables.module, it.0) != Some(u64::from(!truth)));
+        let possible = incoming.iter().filter(|it| variables.module.literal(it.0) != Some(u64::from(!truth)));
         let [&(value, mut block)] = possible.collect::<Vec<_>>()[..] else { return };
         conditions.push((value, truth));
         while !self.iteration.spine.contains(&block) && self.iteration.contains(block) {
@@ -210,7 +209,7 @@ impl Known<'_> {
         };
         let (&[first, index], &Type::Array { length, element }) = (&indices[..], &types[*row]) else { return None };
         let checked = analysis.subscripts.get(&store)?.iter().any(|it| it.index == index && it.length == length);
-        (checked && literal(variables.module, first) == Some(0))
+        (checked && variables.module.literal(first) == Some(0))
             .then(|| (*base, types.allocation_size(*row), types.allocation_size(element)))
     }
 }

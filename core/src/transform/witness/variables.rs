@@ -22,7 +22,8 @@ pub(super) struct Variables<'a> {
 impl<'a> Variables<'a> {
     pub fn of(program: &'a Program) -> Self {
         let module = &program.module;
-        let scalars = module.globals.iter().map(|it| !it.weak_external && module.types.scalar_width(it.ty).is_some());
+        let scalars =
+            module.globals.iter().map(|it| !it.linkage.may_be_null() && module.types.scalar_width(it.ty).is_some());
         let mut is_variable: Vec<bool> = scalars.collect();
         let mut note_use = |operand, whole_access: Option<TypeId>| {
             if let Some(global) = global_named(module, operand) {

@@ -96,6 +96,8 @@ pub struct WitnessLoops;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WitnessLoop {
     pub ir_line: u32,
+    /// Where it begins, which is where most is added.
+    pub head_line: u32,
     pub sentence: String,
 }
 
@@ -106,12 +108,22 @@ impl Request for WitnessLoops {
         let checked = session.checked()?;
         let Problem::Program(subject, Some(abstraction)) = &checked.run.problem else { return None };
         let loops = abstraction.loops.iter().filter_map(|it| {
-            let ir_line = ir_line(&subject.given().module, it.statement)?;
+            let module = &subject.given().module;
+            let (jump, ir_line) = (&module.instructions[it.statement], ir_line(module, it.statement)?);
+            let blocks =
+                jump.operation.successors().into_iter().map(|block| &module.functions[jump.function].blocks[block]);
+            let starts =
+                blocks.filter_map(|block| block.instructions().next()).map(|id| module.instructions[id].span.line);
+            let head_line = starts.fold(ir_line, u32::min);
             let sentence = match &it.obstacle {
                 Some(obstacle) => format!("is left to the bound: it {obstacle}"),
                 None => "runs only the witness's iteration and its last".into(),
             };
-            Some(WitnessLoop { ir_line, sentence: format!("The loop at {} {sentence}.", checked.place_of(ir_line)) })
+            Some(WitnessLoop {
+                ir_line,
+                head_line,
+                sentence: format!("The loop at {} {sentence}.", checked.place_of(ir_line)),
+            })
         });
         Some(loops.collect())
     }

@@ -16,7 +16,7 @@ pub(super) use terms::{Labels, TermGraph};
 
 use super::Checked;
 use crate::encode::Context;
-use crate::inputs::{ScopeId, Step};
+use crate::inputs::{ScopeId, ScopeStep};
 use itertools::Itertools;
 
 pub(super) fn each_request(visitor: &mut impl super::Visitor) {
@@ -39,7 +39,7 @@ impl Checked {
     /// The loop iterations that lead from a function's start to this scope, outermost first, each with its count.
     fn iterations(&self, mut scope: ScopeId) -> Vec<(ScopeId, u32)> {
         let mut iterations = Vec::new();
-        while let Some((parent, Step::Iteration(_, count))) = self.known_step(scope) {
+        while let Some((parent, ScopeStep::Iteration(_, count))) = self.known_step(scope) {
             iterations.insert(0, (scope, count));
             scope = parent;
         }
@@ -47,7 +47,7 @@ impl Checked {
     }
 
     /// A run may go where the encoder did not.
-    fn known_step(&self, scope: ScopeId) -> Option<(ScopeId, Step)> {
+    fn known_step(&self, scope: ScopeId) -> Option<(ScopeId, ScopeStep)> {
         let scopes = &self.encoding().scopes;
         (scope.index() <= scopes.count()).then(|| scopes.last_step(scope))?
     }

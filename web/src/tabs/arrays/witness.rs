@@ -14,7 +14,7 @@ pub fn Witness() -> Html {
     let (store, focus, loops) = (use_store(), use_focus(), use_answer(Some(WitnessLoops)));
     let (before, after) =
         (use_window(|rows| IrRows { rows, metadata: false }), use_window(|rows| WitnessRows { rows }));
-    let line = focus.selected.ir_lines.first().copied().or_else(|| Some(loops.as_ref()?.first()?.ir_line));
+    let line = focus.selected.ir_lines.first().copied().or_else(|| Some(loops.as_ref()?.first()?.head_line));
     let row_before = use_answer(line.map(|line| FindIrRow { line, metadata: false }));
     let row_after = use_answer(line.map(|ir_line| FindWitnessRow { ir_line }));
     if !store.job.options.abstract_arrays {
