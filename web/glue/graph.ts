@@ -33,7 +33,7 @@ export class GraphCanvas {
   ) {
     let dragged = 0;
     const pick = (event: Event, node: number): void => {
-      this.holdOn((event.target as Element).closest<SVGElement>(".fold"));
+      this.holdOn((event.target as Element).closest<SVGElement>(".fold"), event instanceof KeyboardEvent);
       // While another graph is being laid out, the numbers are no longer those of this one.
       if (!this.job) onPick(node);
     };
@@ -170,11 +170,11 @@ export class GraphCanvas {
     return new DOMRect(left - frame.x, top - frame.y, right - left, bottom - top);
   }
 
-  private holdOn(fold: SVGElement | null): void {
+  private holdOn(fold: SVGElement | null, byKey: boolean): void {
     this.anchor = undefined;
     if (!fold?.dataset.key) return;
     const box = this.around([fold]);
-    this.anchor = { key: fold.dataset.key, x: box.x + box.width / 2, y: box.y, focused: fold.matches(":focus-visible") };
+    this.anchor = { key: fold.dataset.key, x: box.x + box.width / 2, y: box.y, focused: byKey };
   }
 
   /** Puts what came out of a fold where the fold was, at the same scale, unless all can be shown at once. */
