@@ -78,12 +78,14 @@ pub fn command_line(sh: &Shell) -> Result<PathBuf> {
 }
 
 /// The Chromium on `PATH`; else Debian's, if we may install it; else Playwright's own, which needs no path.
+/// The headless shell comes first, since it opens a page with far less work.
 pub fn chromium(sh: &Shell) -> Result<Option<PathBuf>> {
-    let find = || ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(on_path);
+    let find =
+        || ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"].into_iter().find_map(on_path);
     if find().is_none() {
         if on_path("apt-get").is_some() && cmd!(sh, "id -u").read()? == "0" {
             cmd!(sh, "apt-get update").run()?;
-            cmd!(sh, "apt-get install --yes --no-install-recommends chromium fonts-dejavu-core")
+            cmd!(sh, "apt-get install --yes --no-install-recommends chromium-headless-shell fonts-dejavu-core")
                 .env("DEBIAN_FRONTEND", "noninteractive")
                 .run()?;
         } else {
