@@ -13,7 +13,6 @@ const KNOWN_CIRCLES: &[&str] = &[
     "check: reason report wording",
     "ilr: evaluate range terms",
     "ilr: print vocabulary",
-    "rewrite: own registry weakening",
     "view: arrays circuit fate focus formula graphs ir rewrites sat session source_map trace",
 ];
 

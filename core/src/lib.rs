@@ -33,8 +33,6 @@ mod memory;
 
 mod solve;
 
-mod prove;
-
 #[doc(hidden)]
 pub mod rules;
 

@@ -53,7 +53,7 @@ impl Attempt {
     ) -> Result<Self, Error> {
         let (&Checker { options, extent, host, .. }, program) = (checker, &subject.program);
         let start = host.now_ms();
-        let rules = crate::prove::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
+        let rules = crate::rules::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
         let mut encoding = encode(program, options, unwind, world, rules, extent.record, host);
         let mut report = blank_report(program, options, unwind);
         report.stats.contexts = encoding.context_count;

@@ -87,7 +87,7 @@ impl Run {
     pub(super) fn unread(options: &Options, extent: Extent, host: &dyn Host) -> Result<Self, Error> {
         let mut theory = MemoryTheory::new(64, false);
         theory.strategy = Strategy::of(options, extent.record);
-        let rules = crate::prove::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
+        let rules = crate::rules::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
         let encoding = Encoding {
             rewriter: Rewriter::new(rules, theory, extent.record),
             obligations: Default::default(),

@@ -1,10 +1,12 @@
 //! The rules as the command line and the page list and prove them.
 
+mod prove;
 mod sources;
 mod switches;
 
-pub use crate::prove::{Assignment, Counterexample, EFFORT, Proof};
 pub use crate::rewrite::{Kind, OWN_GROUP};
+pub(crate) use prove::rule_set;
+pub use prove::{Assignment, Counterexample, EFFORT, Proof};
 pub use sources::Source;
 pub use switches::Switches;
 
@@ -111,7 +113,7 @@ impl Catalogue {
         effort: u64,
         host: &dyn Host,
     ) -> impl Iterator<Item = (Entry, Option<Proof>)> {
-        let prove = move |&rule| crate::prove::prove(self.rules.definition(rule), widths, effort, host);
+        let prove = move |&rule| prove::prove(self.rules.definition(rule), widths, effort, host);
         self.entries().zip(self.listed.iter().map(prove))
     }
 }

@@ -4,7 +4,7 @@
 mod order;
 mod products;
 
-use super::registry::{CodedRule, Kind};
+use super::definition::{CodedRule, Kind};
 use crate::ilr::{TermId, Terms};
 use rustc_hash::FxHashMap;
 

@@ -6,10 +6,9 @@ use crate::ilr::Notation;
 use crate::ir::ParseError;
 use crate::memory::MemoryTheory;
 use crate::options::Options;
-use crate::prove::{EFFORT, Proof, rule_set};
 use crate::rewrite::language::parse_infix_term;
 use crate::rewrite::{Rewriter, Timeline};
-use crate::rules::{Catalogue, Entry};
+use crate::rules::{Catalogue, EFFORT, Entry, Proof, rule_set};
 use crate::view::{Request, Session};
 use serde::{Deserialize, Serialize};
 
