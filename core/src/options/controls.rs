@@ -1,6 +1,6 @@
 //! An option as the page shows it: a label, and its value as text.
 
-use super::{Addresses, PoisonMode, StackSize, UnwindSet};
+use super::{Addresses, Memory, PoisonMode, Ranges, StackSize, UnwindSet};
 
 pub struct Control<Options> {
     pub section: Section,
@@ -9,6 +9,8 @@ pub struct Control<Options> {
     pub show: fn(&Options) -> String,
     /// An error says what is wrong with the text.
     pub set: fn(&mut Options, &str) -> Result<(), String>,
+    /// Whether it makes sense, with its value, beside the other options. It is told if a program is checked, not a formula.
+    pub fits: fn(&Options, bool) -> bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,11 +18,14 @@ pub enum Section {
     Surroundings,
     Checker,
     Limits,
+    Arrays,
 }
 
 pub enum Widget {
     /// Its text is `true` or `false`.
     Switch,
+    /// For a `--no-` flag: it is on while its text is `false`.
+    InvertedSwitch,
     /// With what stands in it while it is empty.
     Text(&'static str),
     /// Each text, with its title.
@@ -58,6 +63,8 @@ typed! {
     UnwindSet: str::parse,
     PoisonMode: |text| text.parse().map_err(|_| format!("there is no mode `{text}`")),
     Addresses: |text| text.parse().map_err(|_| format!("there is no layout `{text}`")),
+    Memory: |text| text.parse().map_err(|_| format!("there is no strategy `{text}`")),
+    Ranges: |text| text.parse().map_err(|_| format!("there is no encoding `{text}`")),
 }
 
 impl<T: Typed> Typed for Option<T> {

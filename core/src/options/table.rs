@@ -1,7 +1,7 @@
 //! Every option of a check. An entry gives its flag, its name in links, its default and, unless it has a control of its
 //! own, its place in the page.
 
-use super::controls::Widget::{Choice, Switch, Text};
+use super::controls::Widget::{Choice, InvertedSwitch, Switch, Text};
 use super::controls::{Control, Section, Typed};
 use super::{Addresses, Checks, Memory, PoisonMode, Ranges, StackSize, Tactics, Target, Unwind, UnwindSet};
 use serde::{Deserialize, Serialize};
@@ -9,11 +9,13 @@ use serde::{Deserialize, Serialize};
 macro_rules! options {
     (@default) => { Default::default() };
     (@default $default:expr) => { $default };
+    (@fits) => { |_, _| true };
+    (@fits $fits:expr) => { $fits };
     ($(
         $(#[$attribute:meta])*
         $visibility:vis $name:ident: $ty:ty $(= $default:expr)?,
         flag($($flag:tt)*)
-        $(, page($section:ident, $label:literal, $widget:expr))?;
+        $(, page($section:ident, $label:literal, $widget:expr $(, fits = $fits:expr)?))?;
     )*) => {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[cfg_attr(feature = "clap", derive(clap::Args))]
@@ -37,6 +39,7 @@ macro_rules! options {
                 widget: $widget,
                 show: |options| options.$name.show(),
                 set: |options, text| Typed::read(text.trim()).map(|value| options.$name = value),
+                fits: options!(@fits $($fits)?),
             },)?)*];
         }
     };
@@ -138,27 +141,37 @@ options! {
 
     /// Resolve reads by a list of stores, by lists of maps, or by a store map for each object
     pub memory: Memory,
-        flag(long, value_name = "list|fas|seam", default_value_t, help_heading = "Arrays");
+        flag(long, value_name = "list|fas|seam", default_value_t, help_heading = "Arrays"),
+        page(Arrays, "Memory", Choice(&[
+            ("seam", "SEAM: maps by object"), ("fas", "FAS: lists of maps"), ("list", "List of stores"),
+        ]));
 
     /// With `fas` or `seam`, compare a read with one store at a time
     pub no_store_maps: bool,
-        flag(long, help_heading = "Arrays");
+        flag(long, help_heading = "Arrays"),
+        page(Arrays, "Store maps", InvertedSwitch, fits = |it, _| it.memory != Memory::List);
 
     /// With `list` or `fas`, compare indices whole, not as a base and a constant
     pub no_base_normalisation: bool,
-        flag(long, help_heading = "Arrays");
+        flag(long, help_heading = "Arrays"),
+        page(Arrays, "Base normalisation", InvertedSwitch, fits = |it, _| it.memory != Memory::Seam);
 
     /// With `fas` or `seam`, do not tell indices apart by the intervals that they lie in
     pub no_intervals: bool,
-        flag(long, help_heading = "Arrays");
+        flag(long, help_heading = "Arrays"),
+        page(Arrays, "Intervals", InvertedSwitch, fits = |it, _| it.memory != Memory::List);
 
     /// Encode sets and copies as selects at each read, as instances of their axioms, or as loops under the bound
     pub ranges: Ranges,
-        flag(long, value_name = "eager|instantiate|loops", default_value_t, help_heading = "Arrays");
+        flag(long, value_name = "eager|instantiate|loops", default_value_t, help_heading = "Arrays"),
+        page(Arrays, "Set and copy", Choice(&[
+            ("eager", "Eager"), ("instantiate", "Instantiate"), ("loops", "Loops under the bound"),
+        ]), fits = |it, is_program| is_program || it.ranges != Ranges::Loops);
 
     /// Run loops over arrays for one arbitrary index only, which can prove them safe at any size
     pub abstract_arrays: bool,
-        flag(long, help_heading = "Arrays");
+        flag(long, help_heading = "Arrays"),
+        page(Arrays, "Witness index", Switch, fits = |_, is_program| is_program);
 
     /// The machine of IR that has no data layout. Links and the command line have it among the options for C.
     #[serde(skip)]
@@ -185,6 +198,17 @@ impl Options {
     pub(crate) fn decides_every_check(&self) -> bool {
         self.all || self.keep_going
     }
+
+    /// Makes a change, and gives each option that no longer fits its default back.
+    #[doc(hidden)]
+    pub fn adjust(&mut self, change: impl FnOnce(&mut Self)) {
+        change(self);
+        for Control { show, set, fits, .. } in Self::CONTROLS {
+            if !fits(self, true) {
+                set(self, &show(&Self::default())).expect("a control reads what it shows");
+            }
+        }
+    }
 }
 
 #[test]
@@ -193,7 +217,7 @@ fn each_control_reads_back_what_it_shows_and_offers() {
         let mut options = Options::default();
         let mut texts = vec![show(&options)];
         match widget {
-            Switch => texts.push("true".into()),
+            Switch | InvertedSwitch => texts.push("true".into()),
             Choice(choices) => texts.extend(choices.iter().map(|choice| choice.0.to_owned())),
             Text(_) => {}
         }
@@ -201,4 +225,12 @@ fn each_control_reads_back_what_it_shows_and_offers() {
             assert_eq!(set(&mut options, &text).map(|()| show(&options)), Ok(text), "{label}");
         }
     }
+}
+
+#[test]
+fn another_strategy_keeps_only_the_switches_that_it_has() {
+    let mut options =
+        Options { memory: Memory::Fas, no_intervals: true, no_base_normalisation: true, ..Options::default() };
+    options.adjust(|options| options.memory = Memory::List);
+    assert_eq!((options.no_intervals, options.no_base_normalisation), (false, true));
 }

@@ -1,6 +1,5 @@
 //! The parts of the page outside the tabs, and those that several tabs use.
 
-mod array_options;
 pub mod controls;
 mod editor;
 mod findings;

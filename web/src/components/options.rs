@@ -1,6 +1,5 @@
 //! The options that are not needed at every turn.
 
-use super::array_options::arrays;
 use super::controls::{ParsedField, checkbox, select};
 use crate::pipeline::{Failure, Status, use_pipeline};
 use crate::state::{Language, Store, configure, use_store};
@@ -26,7 +25,7 @@ pub fn OptionsPanel() -> Html {
             <div class="stacked">
                 if store.job.language == Language::C { {compiler(&store)} }
                 <fieldset><legend>{"Limits"}</legend>{controls(&store, Section::Limits)}</fieldset>
-                {arrays(&store)}
+                <fieldset><legend>{"Arrays"}</legend>{controls(&store, Section::Arrays)}</fieldset>
             </div>
         </div>
     }
@@ -43,13 +42,23 @@ fn checks(store: &Store) -> Html {
 
 /// The options of a section that the core's table describes.
 fn controls(store: &Store, section: Section) -> Html {
-    let control = |&Control { label, ref widget, show, set, .. }: &Control<Options>| {
-        let value = show(&store.job.options);
-        let change = configure(store, move |job, text: String| set(&mut job.options, &text).expect("it has been read"));
+    let (options, is_program) = (&store.job.options, store.job.language != Language::Smt);
+    let control = |&Control { label, ref widget, show, set, fits, .. }: &Control<Options>| {
+        let value = show(options);
+        let choose = move |options: &mut Options, text: &str| set(options, text).expect("it has been read");
+        let change = configure(store, move |job, text: String| job.options.adjust(|options| choose(options, &text)));
         match *widget {
+            // One that is set stays in sight, so that it can be undone.
+            _ if !fits(options, is_program) && value == show(&Options::default()) => html! {},
             Widget::Switch => checkbox(label, value == "true", change.reform(|on: bool| on.to_string())),
+            Widget::InvertedSwitch => checkbox(label, value == "false", change.reform(|on: bool| (!on).to_string())),
             Widget::Choice(choices) => {
-                select(label, choices.iter().map(|&(text, title)| (text.to_owned(), title)), &value, change)
+                let offered = choices.iter().filter(|(text, _)| {
+                    let mut chosen = options.clone();
+                    choose(&mut chosen, text);
+                    *text == value || fits(&chosen, is_program)
+                });
+                select(label, offered.map(|&(text, title)| (text.to_owned(), title)), &value, change)
             }
             Widget::Text(placeholder) => {
                 let read = move |text: String| {
