@@ -11,9 +11,6 @@ const KNOWN_CIRCLES: &[&str] = &[
     "check: abstraction attempt bounds questions run worlds",
     "check: emit exported_test",
     "check: reason report wording",
-    "ilr: evaluate range terms",
-    "ilr: print vocabulary",
-    "view: arrays circuit fate focus formula graphs ir rewrites sat session source_map trace",
 ];
 
 /// The segments of a path from the root of the crate.

@@ -1,30 +1,9 @@
 //! The meaning of the operators on values.
 
 use super::word::mask;
-use super::{Node, Op, TermId, Terms, Word};
+use super::{Node, Op, Word};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
-use rustc_hash::FxHashMap;
-
-/// The value of a term whose leaves (its variables, and anything else that `apply` cannot compute) have these values.
-pub(crate) fn evaluate(terms: &Terms, root: TermId, mut leaf: impl FnMut(TermId) -> Word) -> Word {
-    let mut values: FxHashMap<TermId, Word> = FxHashMap::default();
-    let mut stack = vec![root];
-    while let Some(&term) = stack.last() {
-        let node = &terms[term];
-        let value = if !node.op.is_computable() {
-            terms.value(term).unwrap_or_else(|| leaf(term))
-        } else if let Some(&missing) = node.operands().iter().find(|operand| !values.contains_key(operand)) {
-            stack.push(missing);
-            continue;
-        } else {
-            apply(node, &node.operands().iter().map(|operand| values[operand].clone()).collect::<Vec<_>>())
-        };
-        values.insert(term, value);
-        stack.pop();
-    }
-    values.remove(&root).expect("the root is evaluated last")
-}
 
 /// Computes a node from the values of its operands. Its operator must be computable.
 pub(crate) fn apply(node: &Node, operands: &[Word]) -> Word {
@@ -195,7 +174,7 @@ fn round_to_precision(value: &BigUint, precision: u32) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ilr::Sort;
+    use crate::ilr::{Sort, TermId, Terms};
 
     #[test]
     fn the_small_and_the_wide_evaluator_agree() {

@@ -3,6 +3,7 @@
 //! A truth value is a bit-vector of width 1, and a float is its bit pattern.
 
 mod evaluate;
+mod node;
 mod op;
 mod print;
 mod range;
@@ -10,11 +11,12 @@ mod terms;
 mod vocabulary;
 mod word;
 
-pub(crate) use evaluate::{apply, apply_small, evaluate};
+pub(crate) use evaluate::{apply, apply_small};
+pub(crate) use node::{Node, TermId};
 pub(crate) use op::{Family, Lane, Op, Sort};
-pub use print::Notation;
 pub(crate) use print::{Occurrence, Printed, c_symbol, print, print_replaced, print_with};
 pub(crate) use range::Range;
-pub(crate) use terms::{Node, TermId, Terms};
+pub(crate) use terms::{Terms, evaluate};
+pub use vocabulary::Notation;
 pub(crate) use vocabulary::{Reading, Vocabulary};
 pub(crate) use word::Word;

@@ -1,20 +1,10 @@
 //! Terms as text: in ILR notation, which is the rule language's, or in a notation like C's.
 
 use super::word::mask;
-use super::{Node, Op, Reading, TermId, Terms, Vocabulary};
-use serde::{Deserialize, Serialize};
+use super::{Node, Notation, Op, Reading, TermId, Terms, Vocabulary};
 
 /// An operand this far below the printed term shows as `…` unless it is a leaf or has a name.
 pub(crate) const MAX_DEPTH: usize = 40;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Notation {
-    #[default]
-    Ilr,
-    /// Where signs matter, the unsigned operator is marked, as in `<u`.
-    C,
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Printed {

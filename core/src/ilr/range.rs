@@ -4,7 +4,7 @@
 
 use super::evaluate::apply_small;
 use super::word::mask;
-use super::{Node, Op, Terms};
+use super::{Node, Op, TermId};
 use num_integer::gcd;
 
 /// The values `start`, `start + stride`, ... `start + span`, modulo 2 to the width.
@@ -182,7 +182,7 @@ impl Range {
         (self.start | self.stride).trailing_zeros()
     }
 
-    pub(super) fn of(terms: &Terms, node: &Node) -> Self {
+    pub(super) fn of(node: &Node, range_of: impl Fn(TermId) -> Option<Self>) -> Self {
         let width = node.width();
         if !(1..=64).contains(&width) {
             return Self::any(1);
@@ -192,7 +192,7 @@ impl Range {
         }
         let mut operands = [Self::exactly(1, 0); 3];
         for (slot, &operand) in operands.iter_mut().zip(node.operands()) {
-            match terms.range(operand) {
+            match range_of(operand) {
                 Some(range) if node.op.is_bit_vector() => *slot = range,
                 _ => return Self::any(width),
             }
@@ -299,7 +299,7 @@ fn product(a: Bounds, b: Bounds) -> Option<Bounds> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ilr::{Sort, TermId};
+    use crate::ilr::{Sort, Terms};
     use fastrand::Rng;
 
     /// A range and one of its members.

@@ -1,81 +1,11 @@
 //! The hash-consed graph of terms. Constructors never fold or reorder: that is the rewriter's job.
 
+use super::evaluate::apply;
 use super::word::mask;
-use super::{Op, Range, Sort, Word};
-use crate::id::id_type;
+use super::{Node, Op, Range, Sort, TermId, Word};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use std::hash::{BuildHasher, Hash, Hasher};
-
-id_type!(
-    /// Equal terms have equal ids, and a term's id is greater than its operands'.
-    TermId
-);
-
-impl TermId {
-    pub const FALSE: Self = Self(0);
-    pub const TRUE: Self = Self(1);
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Node {
-    pub op: Op,
-    pub parameter: u16,
-    pub sort: Sort,
-    /// The operands; in a leaf, its number or the halves of its value.
-    slots: [TermId; 4],
-}
-
-impl Node {
-    pub fn new(op: Op, sort: Sort, parameter: u16, operands: &[TermId]) -> Self {
-        debug_assert_eq!(operands.len(), op.arity());
-        let mut slots = [TermId(0); 4];
-        slots[..operands.len()].copy_from_slice(operands);
-        Self { op, parameter, sort, slots }
-    }
-
-    fn leaf(op: Op, sort: Sort, payload: u64) -> Self {
-        Self { op, parameter: 0, sort, slots: [payload as u32, (payload >> 32) as u32, 0, 0].map(TermId) }
-    }
-
-    pub(super) fn payload(&self) -> u64 {
-        u64::from(self.slots[0].0) | u64::from(self.slots[1].0) << 32
-    }
-
-    pub fn operands(&self) -> &[TermId] {
-        &self.slots[..self.op.arity()]
-    }
-
-    pub fn map_operands(mut self, mut replace: impl FnMut(TermId) -> TermId) -> Self {
-        for slot in &mut self.slots[..self.op.arity()] {
-            *slot = replace(*slot);
-        }
-        self
-    }
-
-    /// 0 unless the sort is `Bits`.
-    pub fn width(&self) -> u32 {
-        if let Sort::Bits(width) = self.sort { width.into() } else { 0 }
-    }
-}
-
-/// `node[i]` is its operand `i`.
-impl std::ops::Index<usize> for Node {
-    type Output = TermId;
-
-    fn index(&self, position: usize) -> &TermId {
-        debug_assert!(position < self.op.arity());
-        &self.slots[position]
-    }
-}
-
-impl Hash for Node {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.op as u64 | u64::from(self.parameter) << 8 | u64::from(self.width()) << 24);
-        state.write_u64(self.payload());
-        state.write_u64(u64::from(self.slots[2].0) | u64::from(self.slots[3].0) << 32);
-    }
-}
+use std::hash::BuildHasher;
 
 pub(crate) struct Terms {
     nodes: Vec<Node>,
@@ -130,7 +60,7 @@ impl Terms {
             return known;
         }
         let term = TermId::new(self.nodes.len());
-        self.ranges.push(Range::of(self, &node));
+        self.ranges.push(Range::of(&node, |operand| self.range(operand)));
         self.nodes.push(node);
         self.table.insert_unique(hash, term, |term| FxBuildHasher.hash_one(self.nodes[term.index()]));
         term
@@ -244,6 +174,26 @@ impl Terms {
         cone.sort_unstable();
         cone
     }
+}
+
+/// The value of a term whose leaves (its variables, and anything else that `apply` cannot compute) have these values.
+pub(crate) fn evaluate(terms: &Terms, root: TermId, mut leaf: impl FnMut(TermId) -> Word) -> Word {
+    let mut values: FxHashMap<TermId, Word> = FxHashMap::default();
+    let mut stack = vec![root];
+    while let Some(&term) = stack.last() {
+        let node = &terms[term];
+        let value = if !node.op.is_computable() {
+            terms.value(term).unwrap_or_else(|| leaf(term))
+        } else if let Some(&missing) = node.operands().iter().find(|operand| !values.contains_key(operand)) {
+            stack.push(missing);
+            continue;
+        } else {
+            apply(node, &node.operands().iter().map(|operand| values[operand].clone()).collect::<Vec<_>>())
+        };
+        values.insert(term, value);
+        stack.pop();
+    }
+    values.remove(&root).expect("the root is evaluated last")
 }
 
 #[cfg(test)]

@@ -1,8 +1,18 @@
 //! What a program's source says about its terms, which are only bits: how constants read, and what objects are called.
 
-use super::{Node, Notation, Op, TermId, Terms};
+use super::{Node, Op, TermId, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Notation {
+    #[default]
+    Ilr,
+    /// Where signs matter, the unsigned operator is marked, as in `<u`.
+    C,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reading {

@@ -3,6 +3,7 @@
 //! The page and the core are built together, so nothing here is promised to stay the same.
 
 mod arrays;
+mod checking;
 mod circuit;
 mod dot;
 mod export;
@@ -12,8 +13,11 @@ mod formula;
 mod graphs;
 mod ir;
 mod ir_text;
+mod kept;
+mod lines;
 mod listing;
 mod native_test;
+mod place;
 mod rewrites;
 mod sat;
 mod session;
@@ -23,16 +27,18 @@ mod trace;
 
 pub use crate::ilr::Notation;
 pub use arrays::*;
+pub use checking::*;
 pub use circuit::*;
 pub use dot::{Graph, GraphNode};
 pub use export::Export;
 pub use fate::{Account, Fate, FateOf, Shown};
-pub use focus::{Focus, Position, Selection};
+pub use focus::{Focus, Selection};
 pub use formula::*;
 pub use graphs::*;
 pub use ir::*;
 pub use listing::{Rows, Style, Token};
 pub use native_test::*;
+pub use place::Position;
 pub use rewrites::*;
 pub use sat::*;
 pub use session::*;

@@ -38,7 +38,7 @@ impl Costs {
 
 impl Checked {
     pub(super) fn costs(&self, host: &dyn Host) -> &Costs {
-        self.costs.get_or_init(|| {
+        self.kept.once(|| {
             let (shares, obstacle) = match solve::clauses_by_term(self.terms(), self.run.solved(), host) {
                 Ok(shares) if !self.run.formula.is_empty() => (shares, None),
                 Ok(shares) => (shares, self.run.report.reason.clone()),

@@ -1,32 +1,25 @@
 //! A check, kept so that its stages can be looked at.
 
-use super::Request;
-use super::arrays::{NewLine, Resolutions};
-use super::fate::Steps;
-use super::focus::ir_line;
-use super::formula::{Form, Listing, Outline};
-use super::ir::Lines;
-use super::rewrites::History;
-use super::sat::Costs;
+use super::kept::Kept;
+use super::lines::Lines;
+use super::place::ir_line;
 use super::source_map::SourceMap;
 use crate::analysis::Program;
-use crate::check::{Error, Extent, Problem, Report, Run};
+use crate::check::{Problem, Run};
 use crate::encode::{Encoding, Origin, Record};
 use crate::host::Host;
 use crate::ilr::{TermId, Terms};
 use crate::inputs::Inputs;
 use crate::ir::{InstructionId, Module};
-use crate::options::{Options, Target};
+use crate::options::Options;
 use crate::replay::{Visits, visits};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::cell::OnceCell;
 
 /// All that one worker knows.
 #[derive(Default)]
 pub struct Session {
-    checked: Option<Checked>,
+    pub(super) checked: Option<Checked>,
 }
 
 impl Session {
@@ -53,13 +46,7 @@ pub(crate) struct Checked {
     instructions_by_line: OnceCell<FxHashMap<u32, InstructionId>>,
     source_map: OnceCell<SourceMap>,
     visits: OnceCell<Visits>,
-    outlines: [OnceCell<Outline>; 2],
-    pub(super) listing: RefCell<Option<Rc<Listing>>>,
-    pub(super) history: OnceCell<History>,
-    pub(super) resolutions: OnceCell<Resolutions>,
-    pub(super) transformed: OnceCell<Vec<NewLine>>,
-    pub(super) costs: OnceCell<Costs>,
-    pub(super) steps: OnceCell<Steps>,
+    pub(super) kept: Kept,
     /// With the place of its violation in the report.
     pub(super) debugger: Option<(usize, crate::replay::Debugger)>,
 }
@@ -73,6 +60,22 @@ pub(super) struct Made {
 }
 
 impl Checked {
+    pub(super) fn new(run: Run, options: Options, ir: String, source: Option<String>) -> Self {
+        Self {
+            run,
+            options,
+            ir: Lines::new(ir),
+            source: source.map(Lines::new),
+            no_module: Module::default(),
+            tidy_lines: OnceCell::new(),
+            instructions_by_line: OnceCell::new(),
+            source_map: OnceCell::new(),
+            visits: OnceCell::new(),
+            kept: Kept::default(),
+            debugger: None,
+        }
+    }
+
     /// The one that was encoded.
     pub fn program(&self) -> Option<&Program> {
         self.run.subject().map(|subject| &subject.program)
@@ -120,10 +123,6 @@ impl Checked {
         })
     }
 
-    pub(super) fn outline(&self, form: Form) -> &Outline {
-        self.outlines[form as usize].get_or_init(|| Outline::of(self, form))
-    }
-
     /// `None` with a witness index, where the graphs are of another program than the counterexamples.
     pub(super) fn program_as_run(&self) -> Option<&Program> {
         self.run.subject().filter(|subject| subject.original.is_none()).map(|subject| &subject.program)
@@ -159,82 +158,5 @@ impl Checked {
             (None, Some(function)) => format!("function {}", function.name),
             (None, None) => format!("IR line {ir_line}"),
         }
-    }
-}
-
-/// Checks a module and keeps its stages for the other requests.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Check {
-    pub ir: String,
-    /// `ir` is an SMT-LIB script instead.
-    pub is_formula: bool,
-    pub source: Option<String>,
-    pub options: Options,
-    /// Of IR that has no data layout.
-    pub target: Target,
-    /// If not, it stops where the SAT solver would start.
-    pub solve: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Summary {
-    pub report: Report,
-    /// The program's own functions that have a body.
-    pub functions: Vec<String>,
-    /// In the formula before it is rewritten.
-    pub encoded_terms: usize,
-    pub reads: usize,
-}
-
-impl Request for Check {
-    type Answer = Result<Summary, Error>;
-
-    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
-        Some(self.run(host).map(|(checked, summary)| {
-            session.checked = Some(checked);
-            summary
-        }))
-    }
-}
-
-impl Check {
-    fn run(mut self, host: &dyn Host) -> Result<(Checked, Summary), Error> {
-        (self.options.target, self.options.cites_ir) = (self.target, self.source.is_none());
-        let start = if self.is_formula { Run::of_formula } else { Run::new };
-        let run = start(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
-        let functions = run.replayed_program().into_iter().flat_map(|program| &program.module.functions);
-        let own = functions.filter(|function| function.has_body() && !function.library);
-        let mut summary = Summary {
-            report: run.report.clone(),
-            functions: own.map(|function| function.name.clone()).collect(),
-            reads: 0,
-            encoded_terms: run.encoding.rewriter.terms.cone(run.failures()).len(),
-        };
-        let checked = Checked {
-            run,
-            options: self.options,
-            ir: Lines::new(self.ir),
-            source: self.source.map(Lines::new),
-            no_module: Module::default(),
-            tidy_lines: OnceCell::new(),
-            instructions_by_line: OnceCell::new(),
-            source_map: OnceCell::new(),
-            visits: OnceCell::new(),
-            outlines: Default::default(),
-            listing: RefCell::default(),
-            history: OnceCell::new(),
-            resolutions: OnceCell::new(),
-            transformed: OnceCell::new(),
-            costs: OnceCell::new(),
-            steps: OnceCell::new(),
-            debugger: None,
-        };
-        summary.reads = checked.raw_reads().len();
-        if !self.solve {
-            // No solver has counted them.
-            let (costs, stats) = (checked.costs(host), &mut summary.report.stats);
-            (stats.variables, stats.clauses) = (costs.variables, costs.clauses);
-        }
-        Ok((checked, summary))
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::ir::{InstructionId, Operand, Operation};
 use crate::view::Checked;
-use crate::view::focus::position;
 use crate::view::ir_text::tidied;
+use crate::view::place::position;
 
 /// How many instructions after a load are searched for subscripts that are applied to its value.
 const LOOK_AHEAD: usize = 200;

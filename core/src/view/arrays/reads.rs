@@ -16,7 +16,7 @@ use std::ops::Range;
 
 const LONGEST_TEXT: usize = 120;
 
-pub(in crate::view) struct Resolutions {
+struct Resolutions {
     /// Raw terms, in the order of encoding.
     reads: Vec<(TermId, Made)>,
     /// By the term that was matched.
@@ -32,7 +32,7 @@ impl Checked {
     }
 
     fn resolutions(&self) -> &Resolutions {
-        self.resolutions.get_or_init(|| {
+        self.kept.once(|| {
             let (rewriter, terms) = (&self.encoding().rewriter, self.terms());
             let mut stores = FxHashMap::default();
             for (raw, made) in self.made().filter(|it| terms[it.0].op != Op::Select && it.1.line.is_some()) {
@@ -78,8 +78,10 @@ impl Checked {
     /// Follows the log from a raw read, through the reads that each step gives back.
     fn steps_of_read(&mut self, read: TermId) -> Vec<(Firing, Effect)> {
         self.resolutions();
-        let (firings, rewriter) =
-            (&self.resolutions.get().expect("it was just made").firings, &mut self.run.encoding.rewriter);
+        let (firings, rewriter) = (
+            &self.kept.once::<Resolutions>(|| unreachable!("it was just made")).firings,
+            &mut self.run.encoding.rewriter,
+        );
         let (mut steps, mut pending, mut seen) = (Vec::new(), vec![read], FxHashSet::default());
         while let Some(term) = pending.pop() {
             let node = rewriter.terms[term];

@@ -3,16 +3,16 @@
 use crate::check::Problem;
 use crate::host::Host;
 use crate::ir::{Line, Module, Subject};
-use crate::view::focus::ir_line;
 use crate::view::ir_text::{is_clutter, tokens};
 use crate::view::listing::{Rows, Token, shortened};
+use crate::view::place::ir_line;
 use crate::view::{Checked, Request, Session};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 const LONGEST_ROW: usize = 400;
 
-pub(in crate::view) struct NewLine {
+struct NewLine {
     text: String,
     /// Of the original: the line itself, or the one before which it was added. Else that of the row above.
     line: u32,
@@ -35,7 +35,7 @@ fn line_of(module: &Module, subject: Subject, is_changed: bool) -> Option<u32> {
 impl Checked {
     fn transformed(&self) -> Option<&[NewLine]> {
         let Problem::Program(subject, Some(_)) = &self.run.problem else { return None };
-        Some(self.transformed.get_or_init(|| {
+        Some(self.kept.once(|| {
             let (module, mut lines) = (&subject.program.module, Vec::<NewLine>::new());
             for Line { text, subject: spelled } in subject.print() {
                 if is_clutter(&text) || text.is_empty() && lines.last().is_none_or(|last| last.text.is_empty()) {

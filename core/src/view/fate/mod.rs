@@ -4,10 +4,8 @@ mod steps;
 mod subject;
 mod wording;
 
-pub(super) use steps::Steps;
-
-use super::focus::ir_line;
 use super::formula::{Form, FormulaQuery};
+use super::place::ir_line;
 use super::{Checked, Focus, Request, Selection, Session};
 use crate::host::Host;
 use crate::ilr::TermId;

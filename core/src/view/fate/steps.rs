@@ -7,14 +7,14 @@ use crate::view::formula::goals;
 use rustc_hash::FxHashMap;
 
 /// By term, the place in the log of the firing that replaced it, or after the log, of its rebuilding.
-pub(in crate::view) struct Steps(FxHashMap<TermId, u32>);
+struct Steps(FxHashMap<TermId, u32>);
 
 impl Checked {
     /// What a term gave way to, and by which rule; with none, only its operands changed.
     fn step_from(&self, term: TermId) -> Option<(TermId, Option<RuleId>)> {
         let rewriter = &self.encoding().rewriter;
         let log = rewriter.log.as_deref().unwrap_or_default();
-        let steps = self.steps.get_or_init(|| {
+        let steps = self.kept.once(|| {
             let replaced = log.iter().map(|it| it.matched).chain(rewriter.rebuilds.iter().map(|it| it.from));
             // What was under way when the rewriter was stopped may go round in a circle.
             Steps(replaced.zip(0..).filter(|&(term, _)| rewriter.cached(term).is_some_and(|it| it != term)).collect())

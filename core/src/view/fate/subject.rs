@@ -3,8 +3,8 @@
 use crate::encode::SourceTypes;
 use crate::ilr::{Reading, Sort, TermId};
 use crate::ir::{InstructionId, Operation};
-use crate::view::focus::ir_line;
 use crate::view::formula::{Form, goals, is_literal};
+use crate::view::place::ir_line;
 use crate::view::{Checked, Focus};
 
 pub(in crate::view) struct Subject {

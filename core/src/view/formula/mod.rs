@@ -15,6 +15,7 @@ use crate::host::Host;
 use crate::ilr::{Op, TermId};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -106,6 +107,10 @@ enum Entry {
 }
 
 impl Checked {
+    pub(super) fn outline(&self, form: Form) -> &Outline {
+        self.kept.get::<[OnceCell<Outline>; 2]>()[form as usize].get_or_init(|| Outline::of(self, form))
+    }
+
     /// `None` if the term has not been rewritten. The rewritten form is the one that the solver got.
     pub(super) fn in_form(&self, raw: TermId, form: Form) -> Option<TermId> {
         if form == Form::Encoded || matches!(self.terms()[raw].op, Op::Constant | Op::Variable) {
@@ -125,7 +130,7 @@ impl Checked {
     }
 }
 
-pub(super) struct Listing {
+struct Listing {
     query: FormulaQuery,
     entries: Vec<Entry>,
 }
@@ -144,7 +149,7 @@ impl<'a> Formula<'a> {
     }
 
     fn listing(self, query: &FormulaQuery) -> Rc<Listing> {
-        let mut last = self.checked.listing.borrow_mut();
+        let mut last = self.checked.kept.get::<RefCell<Option<Rc<Listing>>>>().borrow_mut();
         let known = last.take().filter(|listing| listing.query == *query);
         last.insert(known.unwrap_or_else(|| Rc::new(Listing { query: query.clone(), entries: self.entries(query) })))
             .clone()

@@ -8,7 +8,7 @@ use crate::ilr::{Op, Sort, TermId, Terms, Vocabulary};
 use crate::inputs::Site;
 use crate::memory::ObjectId;
 use crate::view::Checked;
-use crate::view::focus::ir_line;
+use crate::view::place::ir_line;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};

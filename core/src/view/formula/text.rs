@@ -4,7 +4,7 @@ use super::outline::{Goal, is_literal};
 use super::{Entry, Formula, Piece, Syntax, TermRow, smt};
 use crate::ilr::{self, Notation, Op, Printed, Sort, TermId};
 use crate::view::Style;
-use crate::view::focus::sorted;
+use crate::view::place::sorted;
 
 fn piece(text: impl Into<String>, style: Style) -> Piece {
     Piece { text: text.into(), style, refers_to: None, ir_lines: Vec::new(), meaning: String::new() }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 const LONGEST_LINE: usize = 160;
 
-pub(in crate::view) struct History {
+pub(super) struct History {
     pub(super) timeline: Timeline,
     /// The formula as it was encoded.
     pub(super) roots: Vec<TermId>,
@@ -30,7 +30,7 @@ impl Checked {
     }
 
     pub(super) fn history(&self) -> &History {
-        self.history.get_or_init(|| {
+        self.kept.once(|| {
             let roots = self.run.failures();
             let timeline = Timeline::new(self.rewriter());
             // A normal form goes by the name of the first term that came to it.

@@ -8,7 +8,6 @@ mod writing;
 
 pub use drawing::DrawStep;
 pub use fragments::Fragment;
-pub(super) use history::History;
 pub use steps::*;
 pub use writing::*;
 

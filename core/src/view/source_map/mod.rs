@@ -7,7 +7,7 @@ mod spelling;
 mod tokens;
 
 use super::Position;
-use super::focus::{ir_line, located, position, sorted};
+use super::place::{ir_line, located, position, sorted};
 use crate::analysis::Program;
 use crate::encode::SourceTypes;
 use crate::ir::{FunctionId, InstructionId, Module, Operand, Operation, Place};

@@ -1,0 +1,66 @@
+//! The request that starts a session.
+
+use super::{Checked, Request, Session};
+use crate::check::{Error, Extent, Report, Run};
+use crate::host::Host;
+use crate::options::{Options, Target};
+use serde::{Deserialize, Serialize};
+
+/// Checks a module and keeps its stages for the other requests.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    pub ir: String,
+    /// `ir` is an SMT-LIB script instead.
+    pub is_formula: bool,
+    pub source: Option<String>,
+    pub options: Options,
+    /// Of IR that has no data layout.
+    pub target: Target,
+    /// If not, it stops where the SAT solver would start.
+    pub solve: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub report: Report,
+    /// The program's own functions that have a body.
+    pub functions: Vec<String>,
+    /// In the formula before it is rewritten.
+    pub encoded_terms: usize,
+    pub reads: usize,
+}
+
+impl Request for Check {
+    type Answer = Result<Summary, Error>;
+
+    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
+        Some(self.run(host).map(|(checked, summary)| {
+            session.checked = Some(checked);
+            summary
+        }))
+    }
+}
+
+impl Check {
+    fn run(mut self, host: &dyn Host) -> Result<(Checked, Summary), Error> {
+        (self.options.target, self.options.cites_ir) = (self.target, self.source.is_none());
+        let start = if self.is_formula { Run::of_formula } else { Run::new };
+        let run = start(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
+        let functions = run.replayed_program().into_iter().flat_map(|program| &program.module.functions);
+        let own = functions.filter(|function| function.has_body() && !function.library);
+        let mut summary = Summary {
+            report: run.report.clone(),
+            functions: own.map(|function| function.name.clone()).collect(),
+            reads: 0,
+            encoded_terms: run.encoding.rewriter.terms.cone(run.failures()).len(),
+        };
+        let checked = Checked::new(run, self.options, self.ir, self.source);
+        summary.reads = checked.raw_reads().len();
+        if !self.solve {
+            // No solver has counted them.
+            let (costs, stats) = (checked.costs(host), &mut summary.report.stats);
+            (stats.variables, stats.clauses) = (costs.variables, costs.clauses);
+        }
+        Ok((checked, summary))
+    }
+}
