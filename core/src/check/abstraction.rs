@@ -3,12 +3,12 @@
 use super::questions::{Answer, Questions};
 use super::reason::Caveat;
 use super::{Error, Reason, Warning, locate};
-use crate::analysis::Program;
+use super::subject::Original;
 use crate::arrange::Arranged;
 use crate::host::Interrupt;
 use crate::ilr::TermId;
 use crate::inputs::{InputKey, Inputs, Site, Unrolled, Usual};
-use crate::ir::{Derivation, Module, Operation, Type};
+use crate::ir::{Module, Operation, Type};
 use crate::options::Options;
 use crate::replay::{Outcome, Replay, replay};
 use crate::solve::Model;
@@ -18,13 +18,6 @@ use num_bigint::BigUint;
 
 /// What an array of unknown type is taken to hold: `int`.
 const USUAL_ELEMENT_SIZE: u64 = 4;
-
-/// The program as it was given, when another is encoded in its place.
-pub(crate) struct Original {
-    pub program: Program,
-    /// The way back to it.
-    pub derivation: Derivation,
-}
 
 pub(super) fn validate(options: &Options) -> Result<(), Error> {
     match options.abstract_arrays && options.decides_every_check() {

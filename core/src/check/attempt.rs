@@ -1,9 +1,11 @@
 //! A check at one bound, in one world.
 
 use super::inquiry::Weakened;
-use super::questions::Questions;
-use super::run::{Subject, blank_report};
-use super::worlds::Checker;
+use super::limits::Deadline;
+use super::questions::{Findings, Questions};
+use super::subject::{Subject, blank_report};
+use super::verdict::Depth;
+use crate::options::Options;
 use super::{Error, Location, Reason, Remedy, Report, Verdict, own_rules, wording};
 use crate::encode::{Encoding, World, encode};
 use crate::host::Host;
@@ -20,38 +22,32 @@ pub(super) struct Attempt {
     pub findings: Findings,
 }
 
-/// How much to ask of an encoding.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Depth {
-    Nothing,
-    /// Only whether a check can fail: a wider world is asked the rest.
-    Bugs,
-    Verdict,
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    /// Keep raw terms, their origins and the log of rewriting.
+    pub record: bool,
+    /// If not, the verdict is `unknown`.
+    pub solve: bool,
 }
 
-/// What the questions showed, besides the verdict.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Findings {
-    /// Time or a limit ended them.
-    pub interrupted: bool,
-    /// The solver found a failure, whether or not the replay then confirmed it.
-    pub can_fail: bool,
-    /// One was not confirmed because a pointer that was never set had the address of an object.
-    pub stray_found_object: bool,
-    /// Objects that lie elsewhere could give another verdict.
-    pub placement_matters: bool,
+/// What all attempts of a run have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub options: &'a Options,
+    pub extent: Extent,
+    pub host: &'a Deadline<'a>,
 }
 
 impl Attempt {
     /// The report has no summary yet.
     pub fn new(
-        checker: &Checker,
+        Setting { options, extent, host }: Setting,
         subject: &Subject,
         unwind: u32,
         world: World,
         depth: impl Fn(&Encoding) -> Depth,
     ) -> Result<Self, Error> {
-        let (&Checker { options, extent, host, .. }, program) = (checker, &subject.program);
+        let program = &subject.program;
         let start = host.now_ms();
         let rules = crate::rules::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
         let mut encoding = encode(program, options, unwind, world, rules, extent.record, host);

@@ -1,15 +1,12 @@
-//! `--unwind auto`, and the names in `--unwindset`.
+//! `--unwind auto`.
 
 use super::attempt::Attempt;
 use super::limits::Deadline;
 use super::reason::Caveat;
 use super::worlds::Checker;
 use super::{BoundResult, Error, Verdict};
-use crate::analysis::Program;
 use crate::arrange::Arrange;
 use crate::host::Host;
-use crate::ir::FunctionId;
-use crate::options::Options;
 
 /// For a bug that needs nothing to go wrong first, once one that does has been found.
 const WORK_FOR_A_PLAINER_BUG: u64 = 2_000;
@@ -17,7 +14,7 @@ const WORK_FOR_A_PLAINER_BUG: u64 = 2_000;
 pub(super) fn search(checker: &Checker, host: &Deadline) -> Result<Attempt, Error> {
     let mut best = smallest_deciding(|unwind| checker.at_bound(unwind), host)?;
     if best.report.violations.first().is_some_and(|it| !it.conditions.is_empty())
-        && !checker.options.decides_every_check()
+        && !checker.setting.options.decides_every_check()
     {
         let plainer =
             host.within(WORK_FOR_A_PLAINER_BUG, || smallest_deciding(|it| checker.without_mishaps(it), host))?;
@@ -62,24 +59,3 @@ fn smallest_deciding(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dy
     Ok(best)
 }
 
-pub(super) fn validate_names(program: &Program, options: &Options) -> Result<(), String> {
-    let own = |name: &str| program.module.function_named(name).filter(|&id| program.module.functions[id].has_body());
-    let loop_count = |function: FunctionId| program.analysis(function).loops.loops.len();
-    for name in options.unwindset.names().filter(|name| own(name).is_none()) {
-        let (function, number) = name.rsplit_once('.').unwrap_or((name, ""));
-        match own(function).map(loop_count) {
-            Some(count) if (0..count).any(|known| known.to_string() == number) => {}
-            Some(0) => return Err(format!("a bound is set for `{name}`, but `{function}` has no loop")),
-            Some(count) => {
-                return Err(format!(
-                    "a bound is set for `{name}`, but the loops of `{function}` go from 0 to {}",
-                    count - 1
-                ));
-            }
-            None => {
-                return Err(format!("a bound is set for `{name}`, but there is no function `{function}` with a body"));
-            }
-        }
-    }
-    Ok(())
-}

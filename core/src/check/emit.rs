@@ -1,7 +1,7 @@
 //! `--emit`: one stage as text.
 
-use super::run::Subject;
-use super::{Error, Extent, NativeBuild, Problem, Run};
+use super::subject::Subject;
+use super::{Error, Extent, NativeBuild, Problem, Run, nothing_to_print};
 use crate::analysis::Program;
 use crate::encode::{InputVariables, Record, SourceTypes};
 use crate::host::{Host, Interrupt, Stage};
@@ -46,7 +46,7 @@ pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<
     }
     if what == Emit::Ir {
         return match crate::ir::parse_for(options.target, ir, host) {
-            Err(_) if host.should_stop() => Err(nothing(&Interrupt::Stopped(Stage::Parse).to_string())),
+            Err(_) if host.should_stop() => Err(nothing_to_print(&Interrupt::Stopped(Stage::Parse).to_string())),
             parsed => Ok(parsed.map(|_| ir.to_owned())?),
         };
     }
@@ -57,7 +57,7 @@ pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<
     let solve = options.unwind == Unwind::Auto && what != Emit::Smt2Quantified;
     let run = Run::new(ir, &what.adapt(options), Extent { record: what == Emit::Callgraph, solve }, host)?;
     match (what, run.subject(), &run.encoding.record) {
-        _ if run.formula.is_empty() => Err(nothing(run.report.reason.as_deref().unwrap_or_default())),
+        _ if run.formula.is_empty() => Err(nothing_to_print(run.report.reason.as_deref().unwrap_or_default())),
         (Emit::Callgraph, Some(subject), Some(record)) => Ok(call_graph(&subject.program.module, record)),
         _ => question(run, what, "a check fails if", host),
     }
@@ -74,11 +74,7 @@ pub(super) fn question(run: Run, what: Emit, heading: &str, host: &dyn Host) -> 
         Emit::Dimacs => crate::solve::dimacs(&rewriter.terms, &conditions, host),
         _ => Ok(formula(program, &run.encoding.inputs, &rewriter.terms, &conditions, heading)),
     };
-    text.map_err(|why| nothing(&why.to_string()))
-}
-
-pub(super) fn nothing(why: &str) -> Error {
-    Error::Options(format!("there is nothing to print: {why}"))
+    text.map_err(|why| nothing_to_print(&why.to_string()))
 }
 
 /// In Graphviz's language, one node for each context of the user's functions.

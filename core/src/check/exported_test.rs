@@ -12,7 +12,7 @@ pub fn export_test(ir: &str, build: &NativeBuild, options: &Options, host: &dyn 
             Some(reason) if run.formula.is_empty() => reason.clone(),
             _ => format!("a test needs a counterexample, and the verdict is `{}`", run.report.verdict),
         };
-        return Err(super::emit::nothing(&why));
+        return Err(super::nothing_to_print(&why));
     };
     Ok(ExportedTest::write(program, inputs, options, build, host))
 }

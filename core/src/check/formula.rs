@@ -1,6 +1,7 @@
 //! An SMT-LIB script from text to report. A satisfiable one is `unsafe`, as a program whose failure it describes is.
 
-use super::emit::{nothing, question};
+use super::emit::question;
+use super::nothing_to_print;
 use super::inquiry::Inquiry;
 use super::limits::Deadline;
 use super::run::Script;
@@ -25,9 +26,9 @@ pub fn check_formula(script: &str, options: &Options, host: &dyn Host) -> Result
 pub fn emit_formula(script: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<String, Error> {
     let run = Run::of_formula(script, &what.adapt(options), Extent { record: false, solve: false }, host)?;
     match what {
-        _ if run.formula.is_empty() => Err(nothing(run.report.reason.as_deref().unwrap_or_default())),
+        _ if run.formula.is_empty() => Err(nothing_to_print(run.report.reason.as_deref().unwrap_or_default())),
         Emit::Formula | Emit::Smt2 | Emit::Smt2Quantified | Emit::Dimacs => question(run, what, "satisfied if", host),
-        _ => Err(nothing("a formula has only the stages `formula`, `smt2`, `smt2-quantified` and `dimacs`")),
+        _ => Err(nothing_to_print("a formula has only the stages `formula`, `smt2`, `smt2-quantified` and `dimacs`")),
     }
 }
 

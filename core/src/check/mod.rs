@@ -10,6 +10,7 @@ mod exported_test;
 mod formula;
 mod inquiry;
 mod limits;
+mod location;
 mod own_rules;
 mod questions;
 mod reason;
@@ -18,6 +19,7 @@ mod report;
 mod run;
 #[cfg(test)]
 mod tests;
+mod subject;
 mod vacuity;
 mod verdict;
 mod wording;
@@ -27,11 +29,13 @@ pub use crate::c::{ExportedTest, NativeBuild};
 pub use emit::{Emit, emit};
 pub use exported_test::export_test;
 pub use formula::{check_formula, emit_formula};
-pub use reason::{Reason, WarningKind};
+pub use reason::{Reason, Verdict, Warning, WarningKind};
 pub use remedy::Remedy;
 pub use report::*;
-pub(crate) use run::{Extent, Problem, Run};
-pub(crate) use wording::locate;
+pub(crate) use attempt::Extent;
+pub use location::Location;
+pub(crate) use location::locate;
+pub(crate) use run::{Problem, Run};
 
 use crate::host::Host;
 use crate::ir::ParseError;
@@ -48,6 +52,10 @@ pub enum Error {
     NoEntry { message: String, candidates: Vec<String> },
     #[error("{0}")]
     Options(String),
+}
+
+fn nothing_to_print(why: &str) -> Error {
+    Error::Options(format!("there is nothing to print: {why}"))
 }
 
 /// Checks a module of LLVM text.

@@ -1,7 +1,6 @@
 //! Asking the solver about an encoding.
 
-use super::abstraction::Original;
-use super::attempt::Findings;
+use super::subject::Original;
 use super::inquiry::{Inquiry, Weakened};
 use super::limits::Deadline;
 use super::{Location, Reason, Report, Verdict};
@@ -17,6 +16,19 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 pub(super) use super::inquiry::Answer;
+
+/// What the questions showed, besides the verdict.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Findings {
+    /// Time or a limit ended them.
+    pub interrupted: bool,
+    /// The solver found a failure, whether or not the replay then confirmed it.
+    pub can_fail: bool,
+    /// One was not confirmed because a pointer that was never set had the address of an object.
+    pub stray_found_object: bool,
+    /// Objects that lie elsewhere could give another verdict.
+    pub placement_matters: bool,
+}
 
 pub(super) struct Questions<'a> {
     pub program: &'a Program,

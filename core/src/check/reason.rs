@@ -1,11 +1,21 @@
-//! Why a verdict is `bounded` or `unknown`, and what a report warns of. All their wording is here.
+//! The verdicts, why one is `bounded` or `unknown`, and what a report warns of. All their wording is here.
 
-use super::{Location, Verdict, Warning};
+use super::Location;
 use crate::host::Stage;
 use crate::limit::Limit;
 use crate::options::CheckKind;
 use serde::{Deserialize, Serialize};
 use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Verdict {
+    Safe,
+    Unsafe,
+    Bounded,
+    Unknown,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -190,6 +200,14 @@ pub enum WarningKind {
     RuleNotApplied,
     LoopNotAbstracted,
     BoundNotFound,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Warning {
+    pub kind: WarningKind,
+    pub message: String,
+    pub locations: Vec<Location>,
 }
 
 /// What a warning is made from.

@@ -1,6 +1,6 @@
 //! The outcome of a check, as `--json` prints it.
 
-use super::{Reason, Remedy, WarningKind, wording};
+use super::{Location, Reason, Remedy, Verdict, Warning, WarningKind};
 use crate::options::{CheckKind, Options, PoisonMode, Tactic, Unwind};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -82,13 +82,6 @@ impl Report {
         }
     }
 
-    /// For a check that ended before it had a program.
-    pub fn unanswered(reason: Reason, options: &Options) -> Self {
-        let mut report = Self::blank(options);
-        report.explain(Some(reason), None);
-        Self { summary: wording::summary(&report), ..report }
-    }
-
     pub(super) fn explain(&mut self, reason: Option<Reason>, location: Option<Location>) {
         (self.reason, self.cause, self.location) = (reason.as_ref().map(Reason::to_string), reason, location);
     }
@@ -130,28 +123,6 @@ impl fmt::Display for Decider {
         }
         if self.rules.is_empty() { Ok(()) } else { write!(f, ", after `{}`", self.rules.join("` and `")) }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Verdict {
-    Safe,
-    Unsafe,
-    Bounded,
-    Unknown,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Location {
-    pub function: String,
-    /// The source file that debug info names. Without one, `line` is a line of the IR.
-    pub file: Option<String>,
-    pub line: u32,
-    /// In bytes from 1; 0 if unknown.
-    pub column: u32,
-    pub ir_line: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -215,14 +186,6 @@ pub struct BoundResult {
 pub struct Input {
     pub name: String,
     pub value: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Warning {
-    pub kind: WarningKind,
-    pub message: String,
-    pub locations: Vec<Location>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,23 +1,21 @@
 //! A check from text to report, with all that it made on the way.
 
-use super::abstraction::{self, Original};
-use super::attempt::Attempt;
+use super::abstraction;
+use super::attempt::{Attempt, Extent, Setting};
+use super::subject::Subject;
 use super::inquiry::Weakened;
 use super::limits::{AUTO_SECONDS, Deadline};
 use super::worlds::Checker;
-use super::{Error, Report, Stats, bounds};
+use super::{Error, Report, bounds};
 use crate::analysis::Program;
 use crate::encode::Encoding;
 use crate::host::{Host, Interrupt, Stage};
 use crate::ilr::TermId;
 use crate::inputs::Inputs;
-use crate::ir::{self, Line};
-use crate::library::NoEntry;
 use crate::memory::{MemoryTheory, Strategy};
 use crate::options::{Options, Unwind};
 use crate::rewrite::Rewriter;
-use crate::transform::Transformed;
-use crate::transform::witness::{self, Abstraction};
+use crate::transform::witness::Abstraction;
 
 /// What a run is about.
 pub(crate) enum Problem {
@@ -47,14 +45,6 @@ pub(crate) struct Run {
     pub report: Report,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Extent {
-    /// Keep raw terms, their origins and the log of rewriting.
-    pub record: bool,
-    /// If not, the verdict is `unknown`.
-    pub solve: bool,
-}
-
 impl Run {
     pub fn new(ir: &str, options: &Options, extent: Extent, host: &dyn Host) -> Result<Self, Error> {
         let is_auto = options.unwind == Unwind::Auto;
@@ -70,7 +60,7 @@ impl Run {
             prepared => prepared?,
         };
         let parse_ms = host.now_ms() - start;
-        let checker = Checker::new(ir, &subject, options, extent, host);
+        let checker = Checker::new(ir, &subject, Setting { options, extent, host });
         let attempt = match options.unwind {
             Unwind::Times(unwind) => checker.at_bound(unwind)?,
             Unwind::Auto if extent.solve => bounds::search(&checker, host)?,
@@ -127,57 +117,3 @@ impl Run {
     }
 }
 
-/// What is encoded, and what it was made from.
-pub(crate) struct Subject {
-    /// Under `--abstract-arrays` it has more instructions than the text, but the same lines.
-    pub program: Program,
-    pub original: Option<Original>,
-}
-
-impl Subject {
-    pub fn given(&self) -> &Program {
-        self.original.as_ref().map_or(&self.program, |original| &original.program)
-    }
-
-    /// The program that is encoded.
-    pub fn print(&self) -> Vec<Line> {
-        let module = &self.program.module;
-        self.original.as_ref().map_or_else(|| ir::print(module), |original| original.derivation.print(module))
-    }
-
-    /// There is no abstraction unless the options ask for one and the host lets it finish. A stop is noticed again by
-    /// the next stage.
-    pub(super) fn new(ir: &str, options: &Options, host: &dyn Host) -> Result<(Self, Option<Abstraction>), Error> {
-        let given = link(ir, options, host)?;
-        bounds::validate_names(&given, options).map_err(Error::Options)?;
-        let applied = options.abstract_arrays.then(|| witness::apply(&given, options, host).ok()).flatten();
-        let (abstraction, transformed) = applied.unzip();
-        let subject = match transformed.flatten() {
-            Some(Transformed { program, derivation }) => {
-                Self { program, original: Some(Original { program: given, derivation }) }
-            }
-            None => Self { program: given, original: None },
-        };
-        Ok((subject, abstraction))
-    }
-}
-
-fn link(ir: &str, options: &Options, host: &dyn Host) -> Result<Program, Error> {
-    let mut module = ir::parse_for(options.target, ir, host)?;
-    module.debug.cites_ir = options.cites_ir;
-    Program::link(module, options).map_err(|NoEntry { message, candidates }| Error::NoEntry { message, candidates })
-}
-
-pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) -> Report {
-    let module = &program.module;
-    let instructions = module.instructions.iter().filter(|it| !module.functions[it.function].library).count();
-    Report {
-        entry: module.functions[program.entry].name.clone(),
-        unwind,
-        poison: program.poison,
-        allocates: program.allocates(),
-        stubbed: program.stubbed.iter().map(|&id| module.functions[id].name.clone()).collect(),
-        stats: Stats { instructions, ..Stats::default() },
-        ..Report::blank(options)
-    }
-}

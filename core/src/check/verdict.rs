@@ -1,12 +1,20 @@
 //! The questions that make a verdict, in order: can a check fail, can a path reach something that is not modelled, and
 //! can a path exceed the bound?
 
-use super::attempt::Depth;
 use super::questions::{Answer, Questions};
 use super::{Reason, Remedy, Verdict, locate, wording};
 use crate::encode::{Cut, CutReason};
 use crate::ilr::TermId;
 use crate::solve::{Certificate, Model};
+
+/// How much to ask of an encoding.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Depth {
+    Nothing,
+    /// Only whether a check can fail: a wider world is asked the rest.
+    Bugs,
+    Verdict,
+}
 
 impl Questions<'_> {
     pub fn decide(&mut self, formula: &[TermId], depth: Depth) -> Answer<()> {

@@ -1,11 +1,12 @@
-//! The report's sentences and places.
+//! The report's sentences.
 
+use super::location::{function_name, locate};
 use super::{Location, Reason, Report, Verdict, Violation};
 use crate::analysis::Program;
 use crate::arrange::Arranged;
 use crate::c::C_HEADERS;
 use crate::encode::{Cut, CutReason, Encoding};
-use crate::ir::{FunctionId, InstructionId, Module};
+use crate::ir::{InstructionId, Module};
 use crate::memory::ObjectKind;
 use crate::options::{Addresses, Options};
 use crate::replay::fails_at;
@@ -13,40 +14,6 @@ use itertools::Itertools;
 
 const INPUTS_IN_A_SENTENCE: usize = 4;
 const LONGEST_VALUE_IN_A_SENTENCE: usize = 60;
-
-fn function_name(module: &Module, id: FunctionId) -> &str {
-    let function = &module.functions[id];
-    function.subprogram.map_or(&function.name, |subprogram| &module.debug.subprograms[subprogram].name)
-}
-
-/// An instruction that the compiler gave no line takes the line of the next in its block that has one.
-pub(crate) fn locate(module: &Module, id: InstructionId) -> Location {
-    let (instruction, debug) = (&module.instructions[id], &module.debug);
-    let block = &module.functions[instruction.function].blocks[instruction.block];
-    let nearby = (id.0..block.range.end).chain((block.range.start..id.0).rev());
-    let places = nearby.filter_map(|id| module.instructions[InstructionId(id)].location).map(|id| &debug.locations[id]);
-    let ir_line = instruction.span.line;
-    match places.into_iter().find(|place| place.line > 0 && !debug.cites_ir) {
-        Some(place) => {
-            let scope = &debug.scopes[place.scope];
-            let function = debug.subprograms[scope.subprogram].name.clone();
-            Location {
-                function,
-                file: debug.files.get(scope.file).cloned(),
-                line: place.line,
-                column: place.column,
-                ir_line,
-            }
-        }
-        None => Location {
-            function: function_name(module, instruction.function).into(),
-            file: None,
-            line: ir_line,
-            column: 0,
-            ir_line,
-        },
-    }
-}
 
 /// For a loop of the user's, its statement.
 pub(super) fn cut_instruction(program: &Program, cut: &Cut) -> InstructionId {
@@ -89,6 +56,16 @@ fn similar_name<'a>(module: &'a Module, name: &str) -> Option<&'a str> {
     let standard =
         before_parentheses.filter_map(|it| it.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next());
     own.chain(standard).find(|known| name.len() > 3 && strsim::osa_distance(name, known) == 1)
+}
+
+impl Report {
+    /// For a check that ended before it had a program.
+    pub fn unanswered(reason: Reason, options: &Options) -> Self {
+        let mut report = Self::blank(options);
+        report.explain(Some(reason), None);
+        Self { summary: summary(&report), ..report }
+    }
+
 }
 
 impl Violation {

@@ -1,10 +1,10 @@
 //! A verdict must hold whatever happens around the program. The kindest world is asked first, since its formula is the
 //! smallest and its bugs the plainest, and a wider one only if the program could tell the difference.
 
-use super::attempt::{Attempt, Depth};
-use super::limits::Deadline;
-use super::run::Subject;
-use super::{CheckStatus, Error, Extent, Reason, Remedy, Timings, Verdict};
+use super::attempt::{Attempt, Setting};
+use super::subject::Subject;
+use super::verdict::Depth;
+use super::{CheckStatus, Error, Reason, Remedy, Timings, Verdict};
 use crate::encode::{Encoding, World};
 use crate::ilr::TermId;
 use crate::options::{Addresses, Options, PoisonMode};
@@ -21,9 +21,7 @@ pub(super) struct Checker<'a> {
     deferred: OnceCell<Subject>,
     /// Of all attempts so far.
     ms: Cell<Timings>,
-    pub options: &'a Options,
-    pub extent: Extent,
-    pub host: &'a Deadline<'a>,
+    pub setting: Setting<'a>,
 }
 
 /// The world with all that could go wrong in this encoding, placement aside.
@@ -34,12 +32,12 @@ fn widened(world: World, encoding: &Encoding) -> World {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(ir: &'a str, subject: &'a Subject, options: &'a Options, extent: Extent, host: &'a Deadline) -> Self {
-        Self { ir, subject, deferred: OnceCell::new(), ms: Cell::default(), options, extent, host }
+    pub fn new(ir: &'a str, subject: &'a Subject, setting: Setting<'a>) -> Self {
+        Self { ir, subject, deferred: OnceCell::new(), ms: Cell::default(), setting }
     }
 
     fn kindest(&self) -> World {
-        World { any_placement: self.options.addresses == Some(Addresses::Symbolic), ..World::default() }
+        World { any_placement: self.setting.options.addresses == Some(Addresses::Symbolic), ..World::default() }
     }
 
     pub fn at_bound(&self, unwind: u32) -> Result<Attempt, Error> {
@@ -67,7 +65,7 @@ impl<'a> Checker<'a> {
 
     fn compare_with_deferred(&self, eager: &mut Attempt, unwind: u32) -> Result<(), Error> {
         if self.deferred.get().is_none() {
-            let options = Options { poison: Some(PoisonMode::Deferred), uses_result: true, ..self.options.clone() };
+            let options = Options { poison: Some(PoisonMode::Deferred), uses_result: true, ..self.setting.options.clone() };
             _ = self.deferred.set(Subject::new(self.ir, &options, &())?.0);
         }
         let deferred = self.in_every_world(self.deferred.get().expect("it is set"), unwind)?;
@@ -90,7 +88,7 @@ impl<'a> Checker<'a> {
         depth: impl Fn(&Encoding) -> Depth,
     ) -> Result<Attempt, Error> {
         loop {
-            let attempt = Attempt::new(self, subject, unwind, *world, &depth)?;
+            let attempt = Attempt::new(self.setting, subject, unwind, *world, &depth)?;
             self.ms.set(self.ms.get().plus(attempt.report.stats.ms));
             if !attempt.findings.stray_found_object || std::mem::replace(&mut world.strays_find_objects, true) {
                 return Ok(attempt);
@@ -100,16 +98,16 @@ impl<'a> Checker<'a> {
 
     fn in_every_world(&self, subject: &Subject, unwind: u32) -> Result<Attempt, Error> {
         // A list of all checks, or a formula to print, must cover every world at once.
-        let wants_all = self.options.decides_every_check() || !self.extent.solve;
+        let wants_all = self.setting.options.decides_every_check() || !self.setting.extent.solve;
         let mut world = World { mishaps: wants_all, ..self.kindest() };
         let mut placeable = None;
         loop {
-            let (start, asked) = (self.host.work_done(), world);
+            let (start, asked) = (self.setting.host.work_done(), world);
             let depth = |it: &Encoding| if widened(asked, it) == asked { Depth::Verdict } else { Depth::Bugs };
             let mut attempt = self.attempt(subject, unwind, &mut world, depth)?;
             let wider = widened(world, &attempt.encoding);
-            let work = self.host.work_done() - start;
-            let may_move = self.options.addresses.is_none() && attempt.findings.placement_matters;
+            let work = self.setting.host.work_done() - start;
+            let may_move = self.setting.options.addresses.is_none() && attempt.findings.placement_matters;
             if attempt.is_unsafe() && !wants_all {
                 // A bug that needs nothing to run out comes first, even if it needs another placement.
                 let plainer = placeable.map(|(world, work)| self.anywhere(subject, unwind, world, work)).transpose()?;
@@ -120,7 +118,7 @@ impl<'a> Checker<'a> {
                 attempt
                     .report
                     .remedies
-                    .extend((is_heavier && !self.options.malloc_succeeds).then_some(Remedy::MallocSucceeds));
+                    .extend((is_heavier && !self.setting.options.malloc_succeeds).then_some(Remedy::MallocSucceeds));
                 return Ok(attempt);
             }
             if wider != world {
@@ -156,7 +154,7 @@ impl<'a> Checker<'a> {
         let mut world = World { any_placement: true, ..world };
         let budget = WORK_FOR_PLACEMENTS + TIMES_THE_FIXED_LAYOUT * work;
         let depth = |encoding: &Encoding| if cancels(encoding) { Depth::Nothing } else { Depth::Verdict };
-        let attempt = self.host.within(budget, || self.attempt(subject, unwind, &mut world, depth))?;
+        let attempt = self.setting.host.within(budget, || self.attempt(subject, unwind, &mut world, depth))?;
         Ok((!cancels(&attempt.encoding)).then_some(attempt))
     }
 }

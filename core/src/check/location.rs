@@ -1,0 +1,51 @@
+//! Where in the user's text an instruction is.
+
+use crate::ir::{FunctionId, InstructionId, Module};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Location {
+    pub function: String,
+    /// The source file that debug info names. Without one, `line` is a line of the IR.
+    pub file: Option<String>,
+    pub line: u32,
+    /// In bytes from 1; 0 if unknown.
+    pub column: u32,
+    pub ir_line: u32,
+}
+
+pub(super) fn function_name(module: &Module, id: FunctionId) -> &str {
+    let function = &module.functions[id];
+    function.subprogram.map_or(&function.name, |subprogram| &module.debug.subprograms[subprogram].name)
+}
+
+/// An instruction that the compiler gave no line takes the line of the next in its block that has one.
+pub(crate) fn locate(module: &Module, id: InstructionId) -> Location {
+    let (instruction, debug) = (&module.instructions[id], &module.debug);
+    let block = &module.functions[instruction.function].blocks[instruction.block];
+    let nearby = (id.0..block.range.end).chain((block.range.start..id.0).rev());
+    let places = nearby.filter_map(|id| module.instructions[InstructionId(id)].location).map(|id| &debug.locations[id]);
+    let ir_line = instruction.span.line;
+    match places.into_iter().find(|place| place.line > 0 && !debug.cites_ir) {
+        Some(place) => {
+            let scope = &debug.scopes[place.scope];
+            let function = debug.subprograms[scope.subprogram].name.clone();
+            Location {
+                function,
+                file: debug.files.get(scope.file).cloned(),
+                line: place.line,
+                column: place.column,
+                ir_line,
+            }
+        }
+        None => Location {
+            function: function_name(module, instruction.function).into(),
+            file: None,
+            line: ir_line,
+            column: 0,
+            ir_line,
+        },
+    }
+}
+
