@@ -6,13 +6,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-/// Still to be undone. Each is a folder, and the files or folders in it that depend on each other.
-const KNOWN_CIRCLES: &[&str] = &[
-    "check: abstraction attempt bounds questions run worlds",
-    "check: emit exported_test",
-    "check: reason report wording",
-];
-
 /// The segments of a path from the root of the crate.
 type Name = Vec<String>;
 
@@ -203,7 +196,7 @@ fn a_module_uses_only_those_above_it() {
 
 #[test]
 fn no_files_use_each_other_in_a_circle() {
-    assert_eq!(Vec::from_iter(Sources::of_core().circles()), KNOWN_CIRCLES);
+    assert_eq!(Sources::of_core().circles(), BTreeSet::new());
 }
 
 #[test]

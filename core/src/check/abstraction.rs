@@ -2,8 +2,8 @@
 
 use super::questions::{Answer, Questions};
 use super::reason::Caveat;
-use super::{Error, Reason, Warning, locate};
 use super::subject::Original;
+use super::{Error, Reason, Warning, locate};
 use crate::arrange::Arranged;
 use crate::host::Interrupt;
 use crate::ilr::TermId;

@@ -5,13 +5,13 @@ use super::limits::Deadline;
 use super::questions::{Findings, Questions};
 use super::subject::{Subject, blank_report};
 use super::verdict::Depth;
-use crate::options::Options;
 use super::{Error, Location, Reason, Remedy, Report, Verdict, own_rules, wording};
 use crate::encode::{Encoding, World, encode};
 use crate::host::Host;
 use crate::ilr::TermId;
 use crate::inputs::Inputs;
 use crate::memory::MemoryTheory;
+use crate::options::Options;
 
 pub(super) struct Attempt {
     pub encoding: Encoding,

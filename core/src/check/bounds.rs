@@ -58,4 +58,3 @@ fn smallest_deciding(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dy
     best.report.bounds = tried;
     Ok(best)
 }
-

@@ -1,9 +1,9 @@
 //! An SMT-LIB script from text to report. A satisfiable one is `unsafe`, as a program whose failure it describes is.
 
 use super::emit::question;
-use super::nothing_to_print;
 use super::inquiry::Inquiry;
 use super::limits::Deadline;
+use super::nothing_to_print;
 use super::run::Script;
 use super::{Emit, Error, Extent, Location, Problem, Reason, Report, Run, Verdict, own_rules};
 use crate::host::Host;

@@ -48,4 +48,3 @@ pub(crate) fn locate(module: &Module, id: InstructionId) -> Location {
         },
     }
 }
-

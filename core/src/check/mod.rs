@@ -17,24 +17,24 @@ mod reason;
 mod remedy;
 mod report;
 mod run;
+mod subject;
 #[cfg(test)]
 mod tests;
-mod subject;
 mod vacuity;
 mod verdict;
 mod wording;
 mod worlds;
 
 pub use crate::c::{ExportedTest, NativeBuild};
+pub(crate) use attempt::Extent;
 pub use emit::{Emit, emit};
 pub use exported_test::export_test;
 pub use formula::{check_formula, emit_formula};
+pub use location::Location;
+pub(crate) use location::locate;
 pub use reason::{Reason, Verdict, Warning, WarningKind};
 pub use remedy::Remedy;
 pub use report::*;
-pub(crate) use attempt::Extent;
-pub use location::Location;
-pub(crate) use location::locate;
 pub(crate) use run::{Problem, Run};
 
 use crate::host::Host;

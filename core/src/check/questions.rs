@@ -1,8 +1,8 @@
 //! Asking the solver about an encoding.
 
-use super::subject::Original;
 use super::inquiry::{Inquiry, Weakened};
 use super::limits::Deadline;
+use super::subject::Original;
 use super::{Location, Reason, Report, Verdict};
 use crate::analysis::Program;
 use crate::encode::{Encoding, Layout};

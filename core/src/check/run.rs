@@ -2,9 +2,9 @@
 
 use super::abstraction;
 use super::attempt::{Attempt, Extent, Setting};
-use super::subject::Subject;
 use super::inquiry::Weakened;
 use super::limits::{AUTO_SECONDS, Deadline};
+use super::subject::Subject;
 use super::worlds::Checker;
 use super::{Error, Report, bounds};
 use crate::analysis::Program;
@@ -116,4 +116,3 @@ impl Run {
         self.weakened.as_ref().map_or(&self.formula, |weakened| &weakened.question)
     }
 }
-

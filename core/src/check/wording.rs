@@ -65,7 +65,6 @@ impl Report {
         report.explain(Some(reason), None);
         Self { summary: summary(&report), ..report }
     }
-
 }
 
 impl Violation {

@@ -65,7 +65,8 @@ impl<'a> Checker<'a> {
 
     fn compare_with_deferred(&self, eager: &mut Attempt, unwind: u32) -> Result<(), Error> {
         if self.deferred.get().is_none() {
-            let options = Options { poison: Some(PoisonMode::Deferred), uses_result: true, ..self.setting.options.clone() };
+            let options =
+                Options { poison: Some(PoisonMode::Deferred), uses_result: true, ..self.setting.options.clone() };
             _ = self.deferred.set(Subject::new(self.ir, &options, &())?.0);
         }
         let deferred = self.in_every_world(self.deferred.get().expect("it is set"), unwind)?;
