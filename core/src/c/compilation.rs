@@ -4,6 +4,7 @@
 //! is repeated. An optimiser gets a run of its own, after the faults have been marked.
 
 use super::{CompileOptions, Diagnostic, marks, plain, undeclared};
+use crate::ir::{self, Module};
 use crate::options::{CheckKind, Options};
 
 /// Write the files, each a path in the header folder and a text, and run clang with the arguments.
@@ -66,14 +67,31 @@ impl Compilation {
         if !output.succeeded {
             return CompileStep::Failed(Diagnostic::without_noise(&diagnostics));
         }
+        // Text that cannot be read is passed on as it is, for the checker to report.
+        let module = self.options.keeps_faults().then(|| ir::parse_to_edit(&output.stdout).ok()).flatten();
+        let print = |module: Module| ir::text_of(&ir::print(&module));
         if let Some(diagnostics) = self.diagnostics.take() {
-            return CompileStep::Done { ir: after_optimiser(&output.stdout), diagnostics };
+            let ir = module.map_or(output.stdout, |module| print(marks::after_optimiser(&module)));
+            return CompileStep::Done { ir, diagnostics };
         }
 
-        let ir = match (self.options.optimise, self.options.is_instrumented()) {
-            (0, false) => plain::simplify(&output.stdout),
-            _ => output.stdout,
-        };
+        let edited = module.and_then(|module| self.edit(&module, read, &mut diagnostics)).map(print);
+        let diagnostics = Diagnostic::without_noise(&diagnostics);
+        if !self.optimises_later() {
+            return CompileStep::Done { ir: edited.unwrap_or(output.stdout), diagnostics };
+        }
+        self.diagnostics = Some(diagnostics);
+        // Read back from text, the same IR may be optimised a little differently.
+        CompileStep::Run(edited.map_or_else(|| self.run_on_source(), |ir| self.run_on_ir(ir)))
+    }
+
+    /// `None` if clang's unoptimised module can stay as it is.
+    fn edit(
+        &self,
+        module: &Module,
+        read: &dyn Fn(&str) -> Option<Vec<u8>>,
+        diagnostics: &mut [Diagnostic],
+    ) -> Option<Module> {
         let program = marks::Program {
             file: &self.file,
             read,
@@ -81,14 +99,8 @@ impl Compilation {
             checks_undefined: self.checks_undefined,
             will_be_optimised: self.optimises_later(),
         };
-        let marked = self.options.keeps_faults().then(|| marks::add(&ir, &program, &mut diagnostics)).flatten();
-        let diagnostics = Diagnostic::without_noise(&diagnostics);
-        if !self.optimises_later() {
-            return CompileStep::Done { ir: marked.unwrap_or(ir), diagnostics };
-        }
-        self.diagnostics = Some(diagnostics);
-        // Read back from text, the same IR may be optimised a little differently.
-        CompileStep::Run(marked.map_or_else(|| self.run_on_source(), |ir| self.run_on_ir(ir)))
+        let plain = (!self.options.is_instrumented()).then(|| plain::simplify(module)).flatten();
+        marks::add(plain.as_ref().unwrap_or(module), &program, diagnostics).or(plain)
     }
 
     fn optimises_later(&self) -> bool {
@@ -126,13 +138,4 @@ impl Compilation {
         let arguments = self.arguments.iter().cloned().chain(["-x", "ir", &path].map(String::from)).collect();
         ClangRun { arguments, files: vec![(path, ir)] }
     }
-}
-
-/// Takes out what only served to hold the optimiser back. An access through null is a fault all the same.
-fn after_optimiser(ir: &str) -> String {
-    let mended = |line: &str| match line.starts_with("attributes #") {
-        true => line.replacen(" null_pointer_is_valid", "", 1),
-        false => line.replacen(marks::HIDDEN_INTRINSIC, "@llvm.", 1),
-    };
-    ir.split_inclusive('\n').map(mended).collect()
 }

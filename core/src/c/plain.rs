@@ -5,155 +5,172 @@
 //! left shift `shl nuw nsw`, and the test before a division, shift or conversion goes, since the checker makes that test
 //! itself. A check on constants that fails stays, and so does any shape that is not known here: that is always right.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::borrow::Cow;
+use crate::ir::*;
+use rustc_hash::FxHashSet;
 
-const HANDLER: &str = "@__ubsan_handle_";
-const INSERTED: &str = ", !nosanitize ";
+const HANDLER: &str = "__ubsan_handle_";
 
-pub(super) fn simplify(module: &str) -> String {
-    let mut text = String::with_capacity(module.len());
-    let mut lines = module.lines();
-    while let Some(line) = lines.next() {
-        text.extend([line, "\n"]);
-        if line.starts_with("define ") && line.ends_with('{') {
-            let body: Vec<&str> = lines.by_ref().take_while(|&line| line != "}").collect();
-            if body.iter().any(|line| line.contains(HANDLER)) {
-                Function::new(line, &body).simplify(&mut text);
-            } else {
-                text.extend(body.iter().flat_map(|&line| [line, "\n"]));
-            }
-            text += "}\n";
+/// `None` if the sanitizer has left nothing in the module.
+pub(super) fn simplify(module: &Module) -> Option<Module> {
+    let leftovers = Some(symbols_of_sanitizer(module)).filter(|symbols| !symbols.is_empty())?;
+    let mut builder = Builder::new(module);
+    for (id, function) in (0..).map(FunctionId).zip(&module.functions) {
+        if function.instructions().any(|id| module.callee_name(&module.instructions[id].operation).starts_with(HANDLER))
+        {
+            let names = function.registers.iter().map(|it| &*it.name).chain(function.blocks.iter().map(|it| &*it.name));
+            builder.work_in(id, String::new());
+            Simplifier { module, function, builder: &mut builder, names: names.collect(), last_suffix: 0 }.run();
         }
     }
-    without_unused_declarations(&text)
+    leftovers.into_iter().for_each(|symbol| builder.drop_if_unused(symbol));
+    Some(builder.finish().0)
 }
 
-struct Block<'a> {
-    /// The label and the comment after it.
-    heading: &'a str,
-    lines: Vec<Cow<'a, str>>,
-}
-
-impl<'a> Block<'a> {
-    fn label(&self) -> &'a str {
-        self.heading.split(':').next().unwrap_or_default()
-    }
-
-    /// The condition and targets of a branch that the sanitizer inserted.
-    fn test(&self) -> Option<[&str; 3]> {
-        let branch = self.lines.last().filter(|line| line.contains(INSERTED))?.strip_prefix("  br i1 ")?;
-        let (condition, targets) = branch.split_once(", label %")?;
-        let (then, rest) = targets.split_once(", label %")?;
-        Some([condition, then, rest.split(',').next()?])
-    }
-}
-
-struct Function<'a> {
-    blocks: Vec<Block<'a>>,
+struct Simplifier<'a, 'b> {
+    module: &'a Module,
+    function: &'a Function,
+    builder: &'b mut Builder<'a>,
     names: FxHashSet<&'a str>,
-    /// For a block that is gone, the one that took its instructions.
-    merged: FxHashMap<&'a str, &'a str>,
-    renamed: FxHashMap<String, String>,
     last_suffix: usize,
 }
 
-impl<'a> Function<'a> {
-    fn new(header: &'a str, body: &[&'a str]) -> Self {
-        let mut blocks: Vec<Block> = Vec::new();
-        let mut names: FxHashSet<&str> = locals(header).map(|(_, name)| name).collect();
-        for &line in body.iter().filter(|line| !line.is_empty()) {
-            match blocks.last_mut() {
-                Some(block) if line.starts_with(' ') => block.lines.push(line.into()),
-                None if line.starts_with(' ') => blocks.push(Block { heading: "", lines: vec![line.into()] }),
-                _ => blocks.push(Block { heading: line, lines: Vec::new() }),
-            }
-            names.extend(defined(line).or(blocks.last().map(Block::label)));
-        }
-        Self { blocks, names, merged: FxHashMap::default(), renamed: FxHashMap::default(), last_suffix: 0 }
-    }
+/// A branch that the sanitizer inserted.
+struct Test {
+    condition: Operand,
+    passed: usize,
+    failed: usize,
+}
 
-    fn simplify(mut self, text: &mut String) {
-        let first_number = self.numbered().next().map_or(0, |(_, number)| number);
-        self.remove_checks();
-        self.remove_unused_tests();
-        // LLVM wants no gaps between numbers.
-        let numbers: Vec<_> =
-            self.numbered().zip(first_number..).map(|((old, _), new)| (old.into(), new.to_string())).collect();
-        self.renamed.extend(numbers);
+/// A test that leads to a handler.
+struct Check<'a> {
+    condition: Operand,
+    /// The last, if there are two.
+    handler: &'a str,
+    /// The block in which the program goes on.
+    rest: usize,
+}
 
-        let renamed = |name| {
-            let name = self.merged.get(name).copied().unwrap_or(name);
-            self.renamed.get(name).map_or(name, String::as_str)
-        };
-        for (index, block) in self.blocks.iter().enumerate() {
-            text.extend([if index == 0 { "" } else { "\n" }, renamed(block.label())]);
-            for line in
-                [&block.heading[block.label().len()..]].into_iter().chain(block.lines.iter().map(|line| &**line))
-            {
-                let mut copied = 0;
-                for (at, name) in locals(line) {
-                    text.extend([&line[copied..at], renamed(name)]);
-                    copied = at + name.len();
-                }
-                text.extend([&line[copied..], "\n"]);
-            }
-        }
-    }
-
-    /// Clang prints the blocks of a check one after another, from the test to where the program goes on.
-    fn remove_checks(&mut self) {
-        let mut blocks = std::mem::take(&mut self.blocks);
-        let mut taken = vec![false; blocks.len()];
-        let (mut current, mut next) = (0, 1);
-        while next < blocks.len() {
-            let (before, after) = blocks.split_at_mut(next);
-            let block = &mut before[current];
-            let Some(count) = self.remove_check(block, after).or_else(|| remove_shift_check(block, after)) else {
-                (current, next) = (next, next + 1);
+impl<'a> Simplifier<'a, '_> {
+    /// Clang lists the blocks of a check one after another, from the test to where the program goes on.
+    fn run(mut self) {
+        let (blocks, mut block) = (&self.function.blocks, 0);
+        while block < blocks.len() {
+            let Some(rest) = self.absorb_check(block).or_else(|| self.absorb_shift_check(block)) else {
+                block += 1;
                 continue;
             };
-            let rest = &mut after[count - 1];
-            block.lines.pop();
-            block.lines.append(&mut rest.lines);
-            self.merged.insert(rest.label(), block.label());
-            taken[next..next + count].fill(true);
-            next += count;
+            (blocks[block].terminator().0..blocks[rest].range.start)
+                .for_each(|id| self.builder.remove(InstructionId(id)));
+            (block + 1..=rest).for_each(|block| self.builder.dissolve(BlockId::new(block)));
+            block = rest;
         }
-        self.blocks = blocks.into_iter().zip(taken).filter(|(_, taken)| !taken).map(|(block, _)| block).collect();
+        self.builder.remove_unused(|instruction| instruction.instrumentation);
     }
 
-    /// Returns how many of the following blocks can go; the last of them continues `block`.
-    fn remove_check(&mut self, block: &mut Block<'a>, after: &[Block<'a>]) -> Option<usize> {
-        let (condition, handler, count) = check(block, after)?;
-        let is_computed = condition.starts_with('%');
-        let removable = match handler {
-            _ if condition == "true" => true,
+    fn instructions(&self, block: usize) -> &'a [Instruction] {
+        let range = self.function.blocks.get(block).map_or(0..0, |block| block.range.clone());
+        &self.module.instructions[range.start as usize..range.end as usize]
+    }
+
+    fn test(&self, block: usize) -> Option<Test> {
+        match *self.instructions(block).last()? {
+            Instruction {
+                operation: Operation::Branch { condition, then, otherwise }, instrumentation: true, ..
+            } => Some(Test { condition, passed: then.index(), failed: otherwise.index() }),
+            _ => None,
+        }
+    }
+
+    fn check(&self, block: usize) -> Option<Check<'a>> {
+        let Test { condition, passed, failed } = self.test(block)?;
+        // A check of two things goes on to choose between a handler that ends the run and one that returns.
+        let rest = block + if self.test(failed).is_some() { 4 } else { 2 };
+        let handler = self.module.callee_name(&self.instructions(rest - 1).first()?.operation).strip_prefix(HANDLER)?;
+        let is_known =
+            failed == block + 1 && passed == rest && self.function.blocks[failed].name.starts_with("handler.");
+        is_known.then_some(Check { condition, handler, rest })
+    }
+
+    /// If the check at the end of the block can go, returns where the program goes on.
+    fn absorb_check(&mut self, block: usize) -> Option<usize> {
+        let Check { condition, handler, rest } = self.check(block)?;
+        let is_computed = matches!(condition, Operand::Register(_));
+        let can_go = match handler {
+            _ if self.is_true(condition) => true,
             "add_overflow_minimal" | "sub_overflow_minimal" | "mul_overflow_minimal" | "negate_overflow_minimal" => {
                 self.restore_arithmetic(block).is_some()
             }
             "divrem_overflow_minimal" | "divrem_overflow_minimal_abort" | "float_cast_overflow_minimal" => is_computed,
-            "shift_out_of_bounds_minimal_abort" => is_computed && !narrows_distance(block),
+            "shift_out_of_bounds_minimal_abort" => is_computed && !self.narrows_distance(block),
             _ => false,
         };
-        removable.then_some(count)
+        can_go.then_some(rest)
     }
 
     /// The block ends: a call of the intrinsic, its value, its flag, the flag negated, the branch.
-    fn restore_arithmetic(&mut self, block: &mut Block<'a>) -> Option<()> {
-        let [.., call, value, _, _, _] = &mut block.lines[..] else { return None };
-        let (operator, rest) = call.split_once("@llvm.s")?.1.split_once(".with.overflow.")?;
-        let (operands, attachments) = rest.split_once('(')?.1.rsplit_once(')')?;
-        let (ty, operands) = operands.split_once(' ')?;
-        // A constant expression has commas and types of its own.
-        let (left, right) = operands.split_once(&format!(", {ty} ")).filter(|_| !operands.contains('('))?;
-        let old_name = defined(value).filter(|_| value.contains("extractvalue") && value.contains(", 0, !"))?;
-        let place = attachments.split(", ").find(|attachment| attachment.starts_with("!dbg "))?;
-
-        let name = self.fresh_name(operator);
-        self.renamed.insert(old_name.into(), name.clone());
-        *value = format!("  %{name} = {operator} nsw {ty} {left}, {right}, {place}").into();
+    fn restore_arithmetic(&mut self, block: usize) -> Option<()> {
+        let [.., call, value, _, _, _] = self.instructions(block) else { return None };
+        let name = self.module.callee_name(&call.operation);
+        let (operator, _) = name.strip_prefix("llvm.s")?.split_once(".with.overflow.")?;
+        let Operation::ExtractValue { aggregate, path } = &value.operation else { return None };
+        let [_, left, right] = call.operation.operands()[..] else { return None };
+        if call.result.map(Operand::Register) != Some(*aggregate) || path != &[0] || !self.are_simple(left, right) {
+            return None;
+        }
+        let (op, flags) = (operator.parse().ok()?, Flags { nsw: true, ..Flags::default() });
+        let (result, name) = (value.result?, self.fresh_name(operator));
+        self.builder.replace(self.function.registers[result].definition?, Operation::Binary { op, flags, left, right });
+        self.builder.named(&name, Operand::Register(result));
         Some(())
+    }
+
+    /// The same for a signed left shift: a diamond that looks at the value if the distance is valid, and then a check.
+    fn absorb_shift_check(&mut self, block: usize) -> Option<usize> {
+        let (Test { condition: valid, passed: inner, failed: join }, check) =
+            (self.test(block)?, self.check(block + 2)?);
+        let Operation::Phi(incoming) = &self.instructions(join).first()?.operation else { return None };
+        let [(if_invalid, _), (fits, _)] = incoming[..] else { return None };
+        let is_shift = (inner, join) == (block + 1, block + 2)
+            && self.is_true(if_invalid)
+            && check.handler == "shift_out_of_bounds_minimal";
+        if !is_shift || self.module.literal(valid) == Some(0) || !self.is_true(valid) && self.narrows_distance(block) {
+            return None;
+        }
+        // A shift of constants has been folded, and leaves no instruction to mark.
+        if let (Operand::Constant(_), Operand::Constant(_)) = (valid, fits) {
+            return (self.is_true(valid) && self.is_true(fits)).then_some(check.rest);
+        }
+        let shift = InstructionId(self.function.blocks[check.rest].range.start);
+        match self.module.instructions[shift].operation {
+            Operation::Binary { op: op @ BinaryOp::Shl, flags, left, right } if self.are_simple(left, right) => {
+                let flags = Flags { nuw: true, nsw: true, ..flags };
+                self.builder.replace(shift, Operation::Binary { op, flags, left, right });
+                Some(check.rest)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the distance of the shift being checked is cut to the width of the value, which may hide that it is too long.
+    fn narrows_distance(&self, block: usize) -> bool {
+        self.instructions(block).iter().rfind(|it| !it.instrumentation).is_some_and(|last_own| {
+            matches!(last_own.operation, Operation::Cast { op: CastOp::Trunc, .. })
+                && last_own.result.is_some_and(|it| self.function.registers[it].name.starts_with("sh_prom"))
+        })
+    }
+
+    fn is_true(&self, condition: Operand) -> bool {
+        self.module.literal(condition) == Some(1)
+    }
+
+    /// A constant expression may have more in its words than the module knows, and a new instruction would lose that.
+    fn are_simple(&self, left: Operand, right: Operand) -> bool {
+        [left, right].into_iter().all(|operand| match operand {
+            Operand::Constant(it) => {
+                !matches!(self.module.constants[it].kind, ConstantKind::Expression(_) | ConstantKind::Unsupported(_))
+            }
+            Operand::Register(_) => true,
+        })
     }
 
     fn fresh_name(&mut self, stem: &str) -> String {
@@ -165,112 +182,21 @@ impl<'a> Function<'a> {
             }
         }
     }
-
-    /// Backwards, since the sanitizer computes a value before it uses it.
-    fn remove_unused_tests(&mut self) {
-        let mut used: FxHashSet<String> = FxHashSet::default();
-        let own = self.blocks.iter().flat_map(|block| &block.lines).filter(|line| line.contains(" = phi "));
-        used.extend(own.flat_map(|line| locals(line).skip(1).map(|(_, name)| name.into())));
-        for block in self.blocks.iter_mut().rev() {
-            block.lines.reverse();
-            block.lines.retain(|line| {
-                let is_unused = defined(line).is_some_and(|name| line.contains(INSERTED) && !used.contains(name));
-                used.extend(locals(line).filter(|_| !is_unused).map(|(_, name)| name.into()));
-                !is_unused
-            });
-            block.lines.reverse();
-        }
-    }
-
-    /// The blocks and values that have a number for a name, in order.
-    fn numbered(&self) -> impl Iterator<Item = (&str, usize)> {
-        let names = self
-            .blocks
-            .iter()
-            .flat_map(|block| [block.label()].into_iter().chain(block.lines.iter().filter_map(|line| defined(line))));
-        names.filter_map(|name| Some((name, name.parse().ok()?)))
-    }
 }
 
-/// If the block ends in a check: its condition, its last handler, and the number of blocks up to where the program goes on.
-fn check<'b>(block: &'b Block, after: &'b [Block]) -> Option<(&'b str, &'b str, usize)> {
-    let [condition, passed, failed] = block.test()?;
-    let first = after.first().filter(|first| first.label() == failed && failed.starts_with("handler."))?;
-    // A check of two things goes on to choose between a handler that ends the run and one that returns.
-    let count = if first.test().is_some() { 4 } else { 2 };
-    let name = after.get(count - 2)?.lines.first()?.split_once(HANDLER)?.1.split('(').next()?;
-    (after.get(count - 1)?.label() == passed).then_some((condition, name, count))
-}
-
-/// Whether the distance of the shift being checked is cut to the width of the value, which may hide that it is too long.
-fn narrows_distance(block: &Block) -> bool {
-    let last_own = block.lines.iter().rfind(|line| !line.contains(INSERTED));
-    last_own.is_some_and(|line| line.starts_with("  %sh_prom") && line.contains(" = trunc "))
-}
-
-/// A signed left shift: a diamond that looks at the value if the distance is valid, and then a check.
-fn remove_shift_check(block: &Block, after: &mut [Block]) -> Option<usize> {
-    let ([valid, then, otherwise], [inner, join, ..]) = (block.test()?, &*after) else { return None };
-    let phi = join.lines.first().filter(|line| line.contains(" = phi i1 [ true, "))?;
-    let (_, handler, count) = check(join, &after[2..])?;
-    let is_shift = then == inner.label() && otherwise == join.label() && handler == "shift_out_of_bounds_minimal";
-    if !is_shift || valid == "false" || valid != "true" && narrows_distance(block) {
-        return None;
-    }
-    // A shift of constants has been folded, and leaves no instruction to mark.
-    if !valid.starts_with('%') && !phi.contains("], [ %") {
-        return (valid == "true" && phi.contains("], [ true, ")).then_some(count + 2);
-    }
-    let shift = after[count + 1].lines.first_mut()?;
-    let (name, operands) = shift.split_once(" = shl ")?;
-    *shift = format!("{name} = shl nuw nsw {operands}").into();
-    Some(count + 2)
-}
-
-/// The local that an instruction defines.
-fn defined(line: &str) -> Option<&str> {
-    Some(line.strip_prefix("  %")?.split_once(" = ")?.0)
-}
-
-/// The names after `%` outside quotes, and where each starts.
-fn locals(line: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut quoted = false;
-    line.match_indices(['%', '"']).filter_map(move |(at, sign)| {
-        quoted ^= sign == "\"";
-        let name = line[at + 1..].split(ends_name).next().filter(|_| sign == "%" && !quoted)?;
-        Some((at + 1, name))
-    })
-}
-
-fn globals(line: &str) -> impl Iterator<Item = &str> {
-    line.split('@').skip(1).filter_map(|rest| rest.split(ends_name).next())
-}
-
-fn ends_name(letter: char) -> bool {
-    !letter.is_ascii_alphanumeric() && !"_.$-".contains(letter)
-}
-
-/// Drops the handlers and intrinsics that nothing calls any more, and the tables that the handlers never read.
-fn without_unused_declarations(module: &str) -> String {
-    let is_numbered =
-        |line: &&str| line.strip_prefix('@').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let is_type_table = |line: &str| line.contains(" = private unnamed_addr constant { i16, i16, [");
-    let tables_can_go = module.lines().filter(is_numbered).all(is_type_table);
-    let is_from_sanitizer = |line: &str| {
-        line.starts_with("declare ") && (line.contains(HANDLER) || line.contains(".with.overflow."))
-            || line.starts_with("@.src") && line.contains(" = private unnamed_addr constant ")
-            || tables_can_go && is_numbered(&line)
-    };
-    let others = module.lines().filter(|line| !is_from_sanitizer(line));
-    let used: FxHashSet<&str> = others.flat_map(globals).collect();
-
-    let mut kept: Vec<&str> = Vec::new();
-    for line in module.lines() {
-        if is_from_sanitizer(line) && globals(line).all(|name| !used.contains(name)) {
-            kept.pop_if(|last| last.starts_with("; Function Attrs"));
-        } else if !line.is_empty() || kept.last() != Some(&"") {
-            kept.push(line);
-        }
-    }
-    kept.join("\n") + "\n"
+/// The handlers and intrinsics, and the tables that the handlers never read.
+fn symbols_of_sanitizer(module: &Module) -> Vec<Import> {
+    let is_numbered = |global: &Global| global.name.parse::<u32>().is_ok();
+    let is_table = |global: &Global| global.constant && global.linkage == Linkage::Private;
+    let describes_type =
+        |global: &Global| is_table(global) && module.types.spell(global.ty).starts_with("{ i16, i16, [");
+    // Numbers may have no gaps.
+    let numbered_can_go = module.globals.iter().filter(|it| is_numbered(it)).all(describes_type);
+    let globals = (0..).map(GlobalId).zip(&module.globals).filter(|(_, global)| {
+        global.name.starts_with(".src") && is_table(global) || numbered_can_go && is_numbered(global)
+    });
+    let functions = (0..).map(FunctionId).zip(&module.functions).filter(|(_, function)| {
+        !function.has_body() && (function.name.starts_with(HANDLER) || function.name.contains(".with.overflow."))
+    });
+    globals.map(|(id, _)| Import::Global(id)).chain(functions.map(|(id, _)| Import::Function(id))).collect()
 }

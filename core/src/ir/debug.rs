@@ -35,6 +35,8 @@ pub(crate) struct DebugLocation {
     pub column: u32,
     pub scope: LexicalScopeId,
     pub inlined_at: Option<LocationId>,
+    /// The number of its metadata node, if that has one.
+    pub(super) node: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +48,8 @@ pub(crate) struct LexicalScope {
     pub file: usize,
     /// Its line and column. `None` if it is no block, and only goes on with its parent in another file.
     pub start: Option<(u32, u32)>,
+    /// The number of its metadata node, if that has one.
+    pub(super) node: Option<u32>,
 }
 
 #[derive(Clone, Debug)]

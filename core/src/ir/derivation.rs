@@ -17,8 +17,8 @@ pub(crate) struct Derivation {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Origin {
     Kept(InstructionId),
-    /// A terminator that has other targets now.
-    Redirected(InstructionId),
+    /// Such as a terminator that has other targets now.
+    Changed(InstructionId),
     Added,
 }
 
@@ -26,7 +26,7 @@ impl Derivation {
     /// `None` if it was added, as for the next two.
     pub fn old_instruction(&self, id: InstructionId) -> Option<InstructionId> {
         match self.origins[id.index()] {
-            Origin::Kept(old) | Origin::Redirected(old) => Some(old),
+            Origin::Kept(old) | Origin::Changed(old) => Some(old),
             Origin::Added => None,
         }
     }

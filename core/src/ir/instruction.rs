@@ -1,5 +1,6 @@
 //! Instructions and their operands.
 
+use super::wording::{Gap, Phrase};
 use super::{Atomic, BlockId, ConstantId, FunctionId, LocationId, RegisterId, Span, TypeId};
 use crate::id::id_type;
 use num_bigint::BigUint;
@@ -22,8 +23,36 @@ pub(crate) struct Instruction {
     /// Marked `!nosanitize`: a sanitizer inserted it.
     pub instrumentation: bool,
     pub atomic: Option<Atomic>,
+    /// In bytes, of an access to memory that states one.
+    pub alignment: Option<u64>,
     pub location: Option<LocationId>,
     pub span: Span,
+    /// What follows `%name =`, if the module has its wording. Empty if the parser made the instruction up.
+    pub(super) phrase: Option<Box<Phrase>>,
+}
+
+impl Instruction {
+    /// Those that it uses. Its words may name more than its operation does.
+    pub(super) fn registers(&self) -> Vec<RegisterId> {
+        let register = |operand| if let Operand::Register(register) = operand { Some(register) } else { None };
+        match &self.phrase {
+            Some(phrase) => phrase.registers().collect(),
+            None => self.operation.operands().into_iter().filter_map(register).collect(),
+        }
+    }
+
+    /// The blocks that it names, each with whether it is one that a phi lists.
+    pub(super) fn visit_blocks(&mut self, visit: &mut dyn FnMut(&mut BlockId, bool)) {
+        let is_phi = matches!(self.operation, Operation::Phi(_));
+        self.operation.visit_blocks(&mut |block| visit(block, is_phi));
+        for (_, gap) in self.phrase.iter_mut().flat_map(|phrase| &mut phrase.gaps) {
+            match gap {
+                Gap::Target(block) => visit(block, false),
+                Gap::Source(block) => visit(block, true),
+                _ => {}
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -222,7 +251,7 @@ impl Operation {
     }
 
     /// Its successors, or the blocks that a phi lists.
-    pub(super) fn visit_blocks(&mut self, visit: &mut dyn FnMut(&mut BlockId)) {
+    fn visit_blocks(&mut self, visit: &mut dyn FnMut(&mut BlockId)) {
         match self {
             Self::Phi(incoming) => incoming.iter_mut().for_each(|(_, block)| visit(block)),
             Self::Jump(target) => visit(target),

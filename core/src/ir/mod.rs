@@ -14,6 +14,7 @@ mod round_trip;
 #[cfg(test)]
 mod tests;
 mod types;
+mod wording;
 
 pub(crate) use atomic::*;
 pub(crate) use builder::Builder;
@@ -25,6 +26,7 @@ pub(crate) use printer::{Line, Subject, print, text_of};
 pub(crate) use references::*;
 pub use round_trip::check_round_trip;
 pub(crate) use types::*;
+use wording::{Phrase, Wording};
 
 use crate::host::Host;
 use crate::options::Target;
@@ -66,6 +68,13 @@ pub(crate) fn parse(text: &str, host: &dyn Host) -> Result<Module, ParseError> {
 pub(crate) fn parse_for(target: Target, text: &str, host: &dyn Host) -> Result<Module, ParseError> {
     let mut module = Module::default();
     parser::read_into(&mut module, text, parser::Author::User, &[], target, host)?;
+    Ok(module)
+}
+
+/// For a module that is to be edited and printed: it keeps its wording, so that nothing is lost.
+pub(crate) fn parse_to_edit(text: &str) -> Result<Module, ParseError> {
+    let mut module = Module { wording: Some(Wording::default()), ..Module::default() };
+    parser::read_into(&mut module, text, parser::Author::User, &[], Target::default(), &())?;
     Ok(module)
 }
 

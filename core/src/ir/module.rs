@@ -1,6 +1,6 @@
 //! The module: globals, functions, blocks and constants.
 
-use super::{Attributes, BlockId, ConstantId, FunctionId, GlobalId, RegisterId, Span};
+use super::{Attributes, BlockId, ConstantId, FunctionId, GlobalId, Phrase, RegisterId, Span, Wording};
 use super::{DebugBinding, DebugInfo, Instruction, InstructionId, Operand, Operation, SubprogramId, TypeId, Types};
 use crate::id::subscript;
 use num_bigint::BigUint;
@@ -29,9 +29,20 @@ pub(crate) struct Module {
     /// Of all functions. Debug intrinsics are not among them: see `Function::bindings`.
     pub instructions: Vec<Instruction>,
     pub debug: DebugInfo,
+    /// Only from `parse_to_edit`. Nothing but the builder may change a module that has one.
+    pub(super) wording: Option<Wording>,
 }
 
 impl Module {
+    pub fn is_from_clang_14(&self) -> bool {
+        self.compiler.as_ref().is_some_and(|name| name.contains("version 14."))
+    }
+
+    /// Whether what is added must say what its pointers point to, for the compiler to read it back.
+    pub(super) fn has_typed_pointers(&self) -> bool {
+        self.wording.is_some() && self.is_from_clang_14()
+    }
+
     pub fn function_named(&self, name: &str) -> Option<FunctionId> {
         self.functions.iter().position(|function| function.name == name).map(FunctionId::new)
     }
@@ -56,6 +67,12 @@ impl Module {
     pub fn integer_literal(&self, operand: Operand) -> Option<u64> {
         let Operand::Constant(constant) = operand else { return None };
         self.literal(operand).filter(|_| matches!(self.types[self.constants[constant].ty], super::Type::Int(_)))
+    }
+
+    /// Empty unless the operation calls a function outright.
+    pub fn callee_name(&self, operation: &Operation) -> &str {
+        let Operation::Call(call) = operation else { return "" };
+        self.direct_callee(call.callee).map_or("", |callee| &self.functions[callee].name)
     }
 
     /// The function that an operand names outright.
@@ -156,8 +173,12 @@ pub(crate) struct Function {
     pub edges: Vec<(BlockId, BlockId, Span)>,
     /// In program order.
     pub bindings: Vec<DebugBinding>,
+    /// With a wording, the words of each debug intrinsic or record, and the instruction that follows it.
+    pub(super) debug_records: Vec<(InstructionId, Phrase)>,
     pub optnone: bool,
     pub noreturn: bool,
+    /// An optimiser must keep calls to it apart, and so each keeps its line.
+    pub nomerge: bool,
     pub linkage: Linkage,
     /// One of our models, not the user's code.
     pub library: bool,
@@ -178,8 +199,10 @@ impl Function {
             blocks: Vec::new(),
             edges: Vec::new(),
             bindings: Vec::new(),
+            debug_records: Vec::new(),
             optnone: false,
             noreturn: false,
+            nomerge: false,
             linkage: Linkage::External,
             library: false,
             subprogram: None,
@@ -201,7 +224,7 @@ pub(crate) struct Register {
     /// Without the `%`.
     pub name: String,
     pub ty: TypeId,
-    /// `None` for a parameter.
+    /// `None` for a parameter, and once the builder has removed the instruction.
     pub definition: Option<InstructionId>,
 }
 
@@ -210,8 +233,6 @@ pub(crate) struct Block {
     pub name: String,
     /// Of `Module::instructions`: phis first, the terminator last.
     pub range: Range<u32>,
-    /// The byte of the text at which it starts.
-    pub start: u32,
 }
 
 impl Block {

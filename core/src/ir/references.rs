@@ -15,8 +15,8 @@ id_type!(
     RegisterId
 );
 
-/// A symbol of the module that library text may name.
-#[derive(Clone, Copy, Debug)]
+/// A symbol of the module, such as library text may name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Import {
     Function(FunctionId),
     Global(GlobalId),

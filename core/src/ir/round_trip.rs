@@ -5,18 +5,41 @@
 use super::{
     Block, ConstantKind, Function, FunctionId, Global, Instruction, InstructionId, Module, Operation, Span, TypeId,
 };
-use super::{parse, print, text_of};
+use super::{parse, parse_to_edit, print, text_of};
 
-/// Says where the modules first differ. Debug info, spans and unwind edges are not compared.
+/// Says where the modules first differ. Spans are not compared, nor debug info and unwind edges without a wording.
 pub fn check_round_trip(text: &str) -> Result<(), String> {
     let module = parse(text, &()).map_err(|error| error.to_string())?;
-    let printed = text_of(&print(&module));
-    let line = |number: u32| printed.lines().nth(number as usize - 1).unwrap_or_default();
-    let again = parse(&printed, &()).map_err(|error| format!("in the printed text, {error}\n{}", line(error.line)))?;
-    match std::iter::zip(facts(&module), facts(&again)).find(|(before, after)| before != after) {
+    let worded = parse_to_edit(text).map_err(|error| error.to_string())?;
+    let expected = facts(&module);
+    for printed_module in [&module, &worded] {
+        let printed = text_of(&print(printed_module));
+        let line = |number: u32| printed.lines().nth(number as usize - 1).unwrap_or_default();
+        let again =
+            parse(&printed, &()).map_err(|error| format!("in the printed text, {error}\n{}", line(error.line)))?;
+        compare(&expected, &facts(&again))?;
+        if printed_module.wording.is_some() {
+            compare(&further_facts(&module), &further_facts(&again))?;
+        }
+    }
+    Ok(())
+}
+
+fn compare(before: &[String], after: &[String]) -> Result<(), String> {
+    match std::iter::zip(before, after).find(|(before, after)| before != after) {
         Some((before, after)) => Err(format!("printing and parsing turned\n{before}\ninto\n{after}")),
         None => Ok(()),
     }
+}
+
+/// Those that only a wording keeps. That is read in the same order, so even the ids must be the same.
+fn further_facts(module: &Module) -> Vec<String> {
+    let of_function = |function: &Function| {
+        let edges = Vec::from_iter(function.edges.iter().map(|edge| (edge.0, edge.1)));
+        let locations = Vec::from_iter(function.instructions().map(|id| module.instructions[id].location));
+        format!("{:?}", (function.subprogram, &function.bindings, edges, locations))
+    };
+    module.functions.iter().map(of_function).chain([format!("{:?}", module.debug)]).collect()
 }
 
 /// The last is the only one of its kind, so lists of different lengths differ before either ends.
@@ -34,7 +57,7 @@ fn facts(module: &Module) -> Vec<String> {
             note(format!("{:?}", (parameter.ty, function.has_body().then_some(&parameter.name))));
         }
         for block in &function.blocks {
-            note(format!("{:?}", Block { range: 0..0, start: 0, ..block.clone() }));
+            note(format!("{:?}", Block { range: 0..0, ..block.clone() }));
             let plain = |id: InstructionId| Instruction {
                 location: None,
                 span: Span::default(),

@@ -85,7 +85,7 @@ pub(crate) struct Types {
 #[derive(Clone, Debug)]
 struct Entry {
     ty: Type,
-    /// For a struct, the first name that the user's text gave it, as spelled there.
+    /// For a struct, the first name that the user's text gave it, as spelled there. For a typed pointer, its spelling.
     name: Option<String>,
     /// `None` if the type has no size.
     extent: Option<Extent>,
@@ -156,6 +156,16 @@ impl Types {
             let (name, field_offsets) = (None, Vec::new());
             self.insert(Entry { ty, name, extent, field_offsets, depth: 1, parts: 1, scalars: 1, unsupported })
         })
+    }
+
+    /// A pointer that is printed as `pointee*`. Its id is not that of other pointers, so it is only for a module that
+    /// will be printed and not checked.
+    pub(super) fn typed_pointer(&mut self, pointee: &str) -> TypeId {
+        let name = Some(format!("{pointee}*"));
+        TypeId::new(self.entries.iter().position(|entry| entry.name == name).unwrap_or_else(|| {
+            self.entries.push(Entry { name, ..self.entry(self.ids[&Type::Pointer]).clone() });
+            self.entries.len() - 1
+        }))
     }
 
     fn insert(&mut self, entry: Entry) -> TypeId {
@@ -284,6 +294,7 @@ impl Types {
     pub(super) fn definitions(&self) -> impl Iterator<Item = (&String, String)> {
         (0..).map(TypeId).zip(&self.entries).filter_map(|(id, entry)| match &entry.ty {
             Type::Unsupported(name) if name.starts_with('%') => Some((name, "opaque".into())),
+            Type::Pointer => None,
             _ => Some((entry.name.as_ref()?, self.spell_from_parts(id, Self::spell_by_name))),
         })
     }

@@ -101,7 +101,7 @@ impl<'a> Body<'a> {
             Operation::Load { .. } | Operation::Compare { .. } => Use::Read,
             Operation::Store { value, .. } if *value != address => Use::Write,
             Operation::Call(call) => {
-                let callee = callee_name(self.module, operation);
+                let callee = self.module.callee_name(operation);
                 let mut passed = call.arguments.iter().filter(|(value, _)| *value == address);
                 match () {
                     () if callee.starts_with("llvm.lifetime.") => Use::LifetimeMarker,
@@ -114,12 +114,6 @@ impl<'a> Body<'a> {
             _ => Use::Escape,
         })
     }
-}
-
-/// Empty unless the operation calls a function outright.
-pub(super) fn callee_name<'a>(module: &'a Module, operation: &Operation) -> &'a str {
-    let Operation::Call(call) = operation else { return "" };
-    module.direct_callee(call.callee).map_or("", |callee| &module.functions[callee].name)
 }
 
 /// The file of a location, and the position in it.

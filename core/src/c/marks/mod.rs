@@ -13,12 +13,10 @@ mod source;
 mod variable_arrays;
 mod warnings;
 
-pub(super) use insertions::HIDDEN_INTRINSIC;
-
 use super::Diagnostic;
-use crate::ir;
+use crate::ir::{Builder, FunctionId, Module};
 use body::Body;
-use insertions::Insertions;
+use insertions::{DISGUISE, Insertions};
 use source::Sources;
 
 pub(super) struct Program<'a> {
@@ -29,17 +27,11 @@ pub(super) struct Program<'a> {
     pub will_be_optimised: bool,
 }
 
-/// `None` if there is nothing to add, or if the text cannot be read, which the checker will report.
-pub(super) fn add(text: &str, program: &Program, diagnostics: &mut [Diagnostic]) -> Option<String> {
-    let signs = ["!DILexicalBlock(", "DW_TAG_const_type", "ptr %retval, align", "* %retval, align", " sret(", "vla"];
-    let declarations = ["\ndeclare i32 @", "\ndeclare i64 @"];
-    if diagnostics.is_empty() && !signs.iter().chain(&declarations).any(|sign| text.contains(sign)) {
-        return None;
-    }
-    let module = ir::parse(text, &()).ok()?;
-    let bodies = Body::all(&module);
+/// `None` if there is nothing to add.
+pub(super) fn add(module: &Module, program: &Program, diagnostics: &mut [Diagnostic]) -> Option<Module> {
+    let bodies = Body::all(module);
     let sources = Sources::new(program);
-    let mut insertions = Insertions::new(text, &module, program.will_be_optimised);
+    let mut insertions = Insertions::new(module, program.will_be_optimised);
     for body in &bodies {
         // First, so that what else is put in the same place finds the locals alive.
         blocks::mark(body, &sources, &mut insertions);
@@ -47,8 +39,20 @@ pub(super) fn add(text: &str, program: &Program, diagnostics: &mut [Diagnostic])
         choices::mark(body, &sources, &mut insertions);
         variable_arrays::mark(body, program.checks_undefined, &mut insertions);
     }
-    results::mark(&module, &bodies, &mut insertions);
-    signs::mark(&module, &sources.get(program.file), &mut insertions);
-    warnings::mark(&module, program, &sources, diagnostics, &mut insertions);
-    insertions.apply()
+    results::mark(module, &bodies, &mut insertions);
+    signs::mark(module, &sources.get(program.file), &mut insertions);
+    warnings::mark(module, program, &sources, diagnostics, &mut insertions);
+    insertions.finish()
+}
+
+/// Takes out what only served to hold the optimiser back. An access through null is a fault all the same.
+pub(super) fn after_optimiser(module: &Module) -> Module {
+    let mut builder = Builder::new(module);
+    builder.drop_attribute("null_pointer_is_valid");
+    for (id, function) in (0..).map(FunctionId).zip(&module.functions) {
+        if let Some(name) = function.name.strip_prefix(DISGUISE).filter(|name| name.starts_with("llvm.")) {
+            builder.rename(id, name.into());
+        }
+    }
+    builder.finish().0
 }

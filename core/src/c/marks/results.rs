@@ -3,8 +3,8 @@
 //! Such a function raises a global flag as it returns. Each call that may lead to one lowers the flag, and looks at it
 //! first if it uses the result.
 
-use super::body::{Body, Use, callee_name};
-use super::insertions::{Bit, Insertions};
+use super::body::{Body, Use};
+use super::insertions::{Flag, Insertions};
 use crate::ir::*;
 use crate::options::CheckKind::Undefined;
 use rustc_hash::FxHashSet;
@@ -27,16 +27,16 @@ pub(super) fn mark(module: &Module, bodies: &[Body], insertions: &mut Insertions
             };
             if result_is_used(body, id, call) {
                 // A handler of `atexit` may have left it up.
-                insertions.store(id, &missing, false);
+                insertions.store(id, missing, false);
                 let detail = format!("{function} returned no value, but its result is used");
-                insertions.fail_after(id, &missing, Undefined, &detail);
+                insertions.fail_after(id, missing, Undefined, &detail);
             }
-            insertions.store(InstructionId(id.0 + 1), &missing, false);
+            insertions.store(InstructionId(id.0 + 1), missing, false);
         }
     }
     // Last, since a call may come just before a return.
     for (body, writes) in lacking {
-        tell_caller(body, &writes, &missing, insertions);
+        tell_caller(body, &writes, missing, insertions);
     }
 }
 
@@ -69,15 +69,15 @@ fn writes_if_lacking(body: &Body) -> Option<Vec<InstructionId>> {
     None
 }
 
-fn tell_caller(body: &Body, writes: &[InstructionId], missing: &Bit, insertions: &mut Insertions) {
+fn tell_caller(body: &Body, writes: &[InstructionId], missing: Flag, insertions: &mut Insertions) {
     let first = InstructionId(body.function.blocks[0].range.start);
     let unwritten = insertions.local_flag(first, "no.result");
-    insertions.store(first, &unwritten, true);
+    insertions.store(first, unwritten, true);
     for &write in writes {
-        insertions.store(write, &unwritten, false);
+        insertions.store(write, unwritten, false);
     }
     for (id, _) in body.instructions().filter(|(_, it)| matches!(it.operation, Operation::Return(_))) {
-        insertions.copy(id, missing, &unwritten);
+        insertions.copy(id, missing, unwritten);
     }
 }
 
@@ -116,7 +116,7 @@ fn result_is_used(body: &Body, id: InstructionId, call: &Call) -> bool {
         next += 1;
         for &user in body.users(holder).iter().filter(|&&user| user != id) {
             let Instruction { operation, result, .. } = &body.module.instructions[user];
-            let callee = callee_name(body.module, operation);
+            let callee = body.module.callee_name(operation);
             let onward = match operation {
                 Operation::Cast { .. }
                 | Operation::Phi(_)

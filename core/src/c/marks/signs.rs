@@ -22,11 +22,15 @@ pub(super) fn mark(module: &Module, source: &Source, insertions: &mut Insertions
             continue;
         }
         let declared = tokens.windows(2).take_while(|pair| pair[0].text != "=").filter(|pair| pair[1].text == "(");
-        for function in declared.filter_map(|pair| module.function_named(&pair[0].text)).map(|id| &module.functions[id])
-        {
+        for id in declared.filter_map(|pair| module.function_named(&pair[0].text)) {
+            let function = &module.functions[id];
             let is_wide = matches!(module.types[function.result], Type::Int(32..));
-            if is_wide && !function.has_body() && sign_in_name(&function.name) != Some(false) {
-                insertions.zero_extend_result(function);
+            if is_wide
+                && !function.has_body()
+                && !function.result_attributes.signext
+                && sign_in_name(&function.name) != Some(false)
+            {
+                insertions.zero_extend_result(id);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Holds a variable-length array to a positive length, and each subscript to its row.
 
-use super::body::{Body, callee_name};
+use super::body::Body;
 use super::insertions::Insertions;
 use crate::ir::*;
 use crate::options::CheckKind::InvalidAccess;
@@ -13,7 +13,7 @@ const OUTSIDE_ROW: &str = "the subscript is outside its row of a variable-length
 pub(super) fn mark(body: &Body, forbids_empty: bool, insertions: &mut Insertions) {
     let mut checked = FxHashSet::default();
     for (id, instruction) in body.instructions() {
-        let callee = callee_name(body.module, &instruction.operation);
+        let callee = body.module.callee_name(&instruction.operation);
         let accessed = match &instruction.operation {
             &Operation::Load { pointer, .. } | &Operation::Store { pointer, .. } => vec![pointer],
             // Clang copies a struct to assign it, and passes a large one by its address.
@@ -25,7 +25,7 @@ pub(super) fn mark(body: &Body, forbids_empty: bool, insertions: &mut Insertions
                     _ if forbids_empty => insertions.fail(id, InvalidAccess, NOT_POSITIVE),
                     Some(length) => {
                         let is_negative = insertions.compare(id, Predicate::Slt, length, None);
-                        insertions.fail_if(id, &is_negative, InvalidAccess, NOT_POSITIVE);
+                        insertions.fail_if(id, is_negative, InvalidAccess, NOT_POSITIVE);
                     }
                     None => {}
                 }
@@ -36,11 +36,11 @@ pub(super) fn mark(body: &Body, forbids_empty: bool, insertions: &mut Insertions
             // Its sanitizer skips a length that is unsigned.
             &Operation::Alloca { count: Some(count @ Operand::Register(_)), .. }
                 if forbids_empty
-                    && insertions.is_clang_14()
+                    && body.module.is_from_clang_14()
                     && instruction.result.is_some_and(|it| body.name(it).starts_with("vla")) =>
             {
                 let is_empty = insertions.compare(id, Predicate::Eq, count, None);
-                insertions.fail_if(id, &is_empty, InvalidAccess, NOT_POSITIVE);
+                insertions.fail_if(id, is_empty, InvalidAccess, NOT_POSITIVE);
                 continue;
             }
             _ => continue,
@@ -48,7 +48,7 @@ pub(super) fn mark(body: &Body, forbids_empty: bool, insertions: &mut Insertions
         for mut pointer in accessed.into_iter().map(|pointer| whole_element(body, pointer)) {
             while let Some((row, index, length)) = column(body, pointer).filter(|_| checked.insert(pointer)) {
                 let is_outside = insertions.compare(id, Predicate::Uge, index, Some(length));
-                insertions.fail_if(id, &is_outside, InvalidAccess, OUTSIDE_ROW);
+                insertions.fail_if(id, is_outside, InvalidAccess, OUTSIDE_ROW);
                 pointer = row;
             }
         }

@@ -1,7 +1,7 @@
 //! Fails a check where clang warns of a fault that it then compiles away: unsequenced changes, or a folded constant.
 
 use super::Program;
-use super::body::{callee_name, place};
+use super::body::place;
 use super::insertions::Insertions;
 use super::source::{Position, Source, Sources, is_same_file};
 use crate::c::{Diagnostic, Severity};
@@ -151,7 +151,7 @@ impl<'a> Site<'a> {
     fn is_instrumented(&self) -> bool {
         self.own_code().any(|id| match self.operation(id) {
             Operation::Binary { right: Operand::Constant(_), .. } => true,
-            operation => callee_name(self.module, operation).starts_with("__ubsan_handle_"),
+            operation => self.module.callee_name(operation).starts_with("__ubsan_handle_"),
         })
     }
 

@@ -68,8 +68,19 @@ impl Builder<'_> {
         self.value(Operation::GetElementPtr { flags, element, base, indices: vec![bytes] }, self.type_of(base))
     }
 
+    /// The pointer as one of this type, which takes a cast only if the module's pointers are typed.
+    pub fn cast_pointer(&mut self, value: Operand, ty: TypeId) -> Operand {
+        self.require(value, Type::Pointer);
+        let cast = Operation::Cast { op: CastOp::Bitcast, flags: Flags::default(), value };
+        match value {
+            _ if self.type_of(value) == ty => value,
+            Operand::Register(_) => self.value(cast, ty),
+            Operand::Constant(_) => self.constant_of(ty, ConstantKind::Expression(Box::new(cast))),
+        }
+    }
+
     pub fn alloca(&mut self, element: TypeId) -> Operand {
-        let (alignment, ty) = (self.module.types.alignment(element), self.intern(Type::Pointer));
+        let (alignment, ty) = (self.module.types.alignment(element), self.pointer_to(element));
         self.value(Operation::Alloca { element, count: None, alignment }, ty)
     }
 

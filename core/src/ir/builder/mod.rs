@@ -1,17 +1,19 @@
-//! Makes a new module from an old one, by adding globals, functions, blocks and instructions and by redirecting jumps.
+//! Makes a new module from an old one, by adding globals, functions, blocks and instructions, and by changing some.
 //!
 //! While a module is being built, every id of the old one holds, so facts about that can be used as they are. `finish`
 //! numbers blocks and instructions afresh, and gives the way back. Types are checked as instructions are added; that a
 //! definition dominates its uses is up to the caller.
 
 mod assembly;
+mod changes;
 mod instructions;
+mod symbols;
 
-use super::{Attributes, Block, BlockId, Constant, ConstantId, ConstantKind, Function, FunctionId, Global, GlobalId};
-use super::{
-    Instruction, InstructionId, Linkage, Module, Operand, Operation, Register, RegisterId, Span, Type, TypeId,
-};
+use super::{Block, BlockId, Constant, ConstantId, ConstantKind, DebugLocation, Function, FunctionId, GlobalId};
+use super::{Instruction, InstructionId, LexicalScope, LexicalScopeId, LocationId, Module, Operand, Operation};
+use super::{Register, RegisterId, Span, Type, TypeId};
 use num_bigint::BigInt;
+use rustc_hash::FxHashSet;
 
 pub(crate) struct Builder<'a> {
     old: &'a Module,
@@ -19,12 +21,16 @@ pub(crate) struct Builder<'a> {
     module: Module,
     /// By function.
     drafts: Vec<Draft>,
-    /// By old instruction, the new ones that go in front of it.
-    inserted: Vec<Vec<InstructionId>>,
+    /// By old instruction, what goes in front of it.
+    inserted: Vec<Vec<Addition>>,
     /// By old instruction.
-    is_redirected: Vec<bool>,
+    fates: Vec<Fate>,
+    /// The new instructions that were given their location, be it none.
+    located: FxHashSet<InstructionId>,
     function: FunctionId,
     position: Position,
+    /// From `locate`.
+    location: Option<Option<LocationId>>,
     /// Begins the name of each new block and register.
     prefix: String,
     register_count: usize,
@@ -35,9 +41,26 @@ struct Draft {
     /// Old and new blocks, as they are to be listed.
     order: Vec<BlockId>,
     /// By block, what was added at its end.
-    appended: Vec<Vec<InstructionId>>,
+    appended: Vec<Vec<Addition>>,
     /// By block, why it was added.
     purposes: Vec<Option<&'static str>>,
+    /// By block.
+    is_dissolved: Vec<bool>,
+    has_removals: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Addition {
+    Instruction(InstructionId),
+    /// A block begins here.
+    Label(BlockId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Kept,
+    Changed,
+    Removed,
 }
 
 #[derive(Clone, Copy)]
@@ -52,13 +75,17 @@ impl<'a> Builder<'a> {
             order: (0..function.blocks.len()).map(BlockId::new).collect(),
             appended: vec![Vec::new(); function.blocks.len()],
             purposes: vec![None; function.blocks.len()],
+            is_dissolved: vec![false; function.blocks.len()],
+            has_removals: false,
         };
         Self {
             old,
             module: old.clone(),
             drafts: old.functions.iter().map(draft).collect(),
             inserted: vec![Vec::new(); old.instructions.len()],
-            is_redirected: vec![false; old.instructions.len()],
+            fates: vec![Fate::Kept; old.instructions.len()],
+            located: FxHashSet::default(),
+            location: None,
             function: FunctionId(0),
             position: Position::EndOf(BlockId(0)),
             prefix: String::new(),
@@ -66,7 +93,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// What follows is added to this function, under names such as `prefix.1`.
+    /// What follows is added to this function, under names such as `prefix.1`. The prefix may be empty.
     pub fn work_in(&mut self, function: FunctionId, prefix: String) {
         (self.function, self.prefix, self.register_count) = (function, prefix, 0);
     }
@@ -84,77 +111,59 @@ impl<'a> Builder<'a> {
         self.position = Position::EndOf(block);
     }
 
+    /// What is added from now on has this location in the source, and not that of what follows it.
+    pub fn locate(&mut self, location: Option<LocationId>) {
+        self.location = Some(location);
+    }
+
+    /// A line and column of some file, as part of this function. `None` if that has no debug info.
+    pub fn location_in(&mut self, file: &str, (line, column): (u32, u32)) -> Option<LocationId> {
+        let (subprogram, debug) = (self.module.functions[self.function].subprogram?, &mut self.module.debug);
+        // A scope is listed after its parent.
+        let parent = debug.scopes.iter().position(|scope| scope.subprogram == subprogram).map(LexicalScopeId::new);
+        let file = debug.files.iter().position(|name| name == file).unwrap_or_else(|| {
+            debug.files.push(file.into());
+            debug.files.len() - 1
+        });
+        debug.scopes.push(LexicalScope { parent, subprogram, file, start: None, node: None });
+        let scope = LexicalScopeId::new(debug.scopes.len() - 1);
+        debug.locations.push(DebugLocation { line, column, scope, inlined_at: None, node: None });
+        Some(LocationId::new(debug.locations.len() - 1))
+    }
+
     /// An empty block, to be listed in front of `next`, or else last. Its purpose is printed beside its label.
     pub fn block(&mut self, name: &str, purpose: &'static str, next: Option<BlockId>) -> BlockId {
-        let (blocks, draft) =
-            (&mut self.module.functions[self.function].blocks, &mut self.drafts[self.function.index()]);
-        let (id, start) = (BlockId::new(blocks.len()), next.map_or(0, |next| blocks[next].start));
-        blocks.push(Block { name: format!("{}.{name}", self.prefix), range: 0..0, start });
-        draft.order.insert(draft.order.iter().position(|&it| Some(it) == next).unwrap_or(draft.order.len()), id);
-        draft.appended.push(Vec::new());
-        draft.purposes.push(Some(purpose));
+        let id = self.label(name, purpose);
+        let order = &mut self.drafts[self.function.index()].order;
+        order.insert(order.iter().position(|&it| Some(it) == next).unwrap_or(order.len()), id);
         id
     }
 
-    /// Every edge from the old block `from` to the old block `to`, which has no phis, goes to `instead`.
-    pub fn redirect(&mut self, from: BlockId, to: BlockId, instead: BlockId) {
-        let blocks = &self.old.functions[self.function].blocks;
-        assert!(!matches!(self.old.instructions[blocks[to].range.start as usize].operation, Operation::Phi(_)));
-        let terminator = blocks[from].terminator();
-        let replace = &mut |target: &mut BlockId| *target = if *target == to { instead } else { *target };
-        self.module.instructions[terminator].operation.visit_blocks(replace);
-        let edges = self.module.functions[self.function].edges.iter_mut();
-        edges.filter(|edge| edge.0 == from).for_each(|edge| replace(&mut edge.1));
-        self.is_redirected[terminator.index()] = true;
+    /// A block that can be jumped to, and that `begin` must give its place.
+    pub fn label(&mut self, name: &str, purpose: &'static str) -> BlockId {
+        let (name, draft) = (self.full_name(name), &mut self.drafts[self.function.index()]);
+        draft.appended.push(Vec::new());
+        draft.purposes.push(Some(purpose));
+        draft.is_dissolved.push(false);
+        let blocks = &mut self.module.functions[self.function].blocks;
+        blocks.push(Block { name, range: 0..0 });
+        BlockId::new(blocks.len() - 1)
     }
 
-    /// A variable with arbitrary contents. There is one for each name, and it is never one of the old module's.
-    pub fn external_variable(&mut self, name: &str, ty: TypeId) -> GlobalId {
-        let (first, span) = (self.old.globals.len(), self.current_span());
-        let globals = &mut self.module.globals;
-        GlobalId::new((first..globals.len()).find(|&index| globals[index].name == name).unwrap_or_else(|| {
-            globals.push(Global {
-                name: name.into(),
-                ty,
-                initialiser: None,
-                constant: false,
-                linkage: Linkage::External,
-                thread_local: false,
-                alignment: self.module.types.alignment(ty),
-                library: false,
-                span,
-            });
-            globals.len() - 1
-        }))
+    /// Splits the block at the position, just after a new terminator. Phis that list it then list its last part.
+    pub fn begin(&mut self, label: BlockId) {
+        self.waiting().push(Addition::Label(label));
     }
 
-    /// A function with no body so far. There is one for each name, and it is never one of the old module's.
-    pub fn declare(&mut self, name: &str, result: TypeId, parameters: &[TypeId]) -> FunctionId {
-        let (first, span) = (self.old.functions.len(), self.current_span());
-        let functions = &mut self.module.functions;
-        FunctionId::new((first..functions.len()).find(|&index| functions[index].name == name).unwrap_or_else(|| {
-            let register = |(number, &ty): (usize, _)| Register { name: number.to_string(), ty, definition: None };
-            functions.push(Function {
-                parameters: vec![Attributes::default(); parameters.len()],
-                registers: parameters.iter().enumerate().map(register).collect(),
-                ..Function::blank(name, result, span)
-            });
-            self.drafts.push(Draft::default());
-            functions.len() - 1
-        }))
-    }
-
-    /// Has `write` fill the entry block of a function from `declare`, unless it has one, and returns to this position.
-    pub fn define(&mut self, function: FunctionId, purpose: &'static str, write: &dyn Fn(&mut Self)) {
-        if self.module.functions[function].has_body() {
-            return;
+    fn waiting(&mut self) -> &mut Vec<Addition> {
+        match self.position {
+            Position::Before(next) => &mut self.inserted[next.index()],
+            Position::EndOf(block) => &mut self.drafts[self.function.index()].appended[block.index()],
         }
-        let outer = (self.function, self.position, std::mem::take(&mut self.prefix), self.register_count);
-        self.work_in(function, "new".into());
-        let entry = self.block("entry", purpose, None);
-        self.append_to(entry);
-        write(self);
-        (self.function, self.position, self.prefix, self.register_count) = outer;
+    }
+
+    fn full_name(&self, name: &str) -> String {
+        if self.prefix.is_empty() { name.into() } else { format!("{}.{name}", self.prefix) }
     }
 
     /// A new symbol has no place in the text, so it is put down to the function that first needed it.
@@ -164,6 +173,14 @@ impl<'a> Builder<'a> {
 
     pub fn intern(&mut self, ty: Type) -> TypeId {
         self.module.types.intern(ty).expect("a transformation's own types are small")
+    }
+
+    /// It says what it points to only if the module must.
+    pub fn pointer_to(&mut self, pointee: TypeId) -> TypeId {
+        match self.module.has_typed_pointers() {
+            true => self.module.types.typed_pointer(&self.module.types.spell_by_name(pointee)),
+            false => self.intern(Type::Pointer),
+        }
     }
 
     pub fn type_of(&self, value: Operand) -> TypeId {
@@ -190,12 +207,30 @@ impl<'a> Builder<'a> {
         self.constant(Type::Pointer, ConstantKind::Zero)
     }
 
+    pub fn zero(&mut self, ty: TypeId) -> Operand {
+        match self.module.types[ty] {
+            Type::Int(width) => self.integer(width, 0),
+            _ => self.constant_of(ty, ConstantKind::Zero),
+        }
+    }
+
+    /// With a zero byte after it.
+    pub fn string(&mut self, text: &str) -> Operand {
+        let (bytes, element) = ([text.as_bytes(), &[0]].concat(), self.intern(Type::Int(8)));
+        self.constant(Type::Array { length: bytes.len() as u64, element }, ConstantKind::Bytes(bytes))
+    }
+
     pub fn address_of(&mut self, global: GlobalId) -> Operand {
-        self.constant(Type::Pointer, ConstantKind::Global(global))
+        let ty = self.pointer_to(self.module.globals[global].ty);
+        self.constant_of(ty, ConstantKind::Global(global))
     }
 
     fn constant(&mut self, ty: Type, kind: ConstantKind) -> Operand {
         let ty = self.intern(ty);
+        self.constant_of(ty, kind)
+    }
+
+    fn constant_of(&mut self, ty: TypeId, kind: ConstantKind) -> Operand {
         self.module.constants.push(Constant { ty, kind });
         Operand::Constant(ConstantId::new(self.module.constants.len() - 1))
     }
@@ -203,7 +238,7 @@ impl<'a> Builder<'a> {
     /// Calls a new register `prefix.name`.
     pub fn named(&mut self, name: &str, value: Operand) -> Operand {
         if let Operand::Register(register) = value {
-            self.module.functions[self.function].registers[register].name = format!("{}.{name}", self.prefix);
+            self.module.functions[self.function].registers[register].name = self.full_name(name);
         }
         value
     }
@@ -211,23 +246,29 @@ impl<'a> Builder<'a> {
     /// Adds an instruction at the position, and gives its result unless the type is `Void`.
     fn add(&mut self, operation: Operation, ty: TypeId) -> Option<Operand> {
         let (id, span) = (InstructionId::new(self.module.instructions.len()), self.current_span());
-        let (block, waiting) = match self.position {
-            Position::Before(next) => (self.old.instructions[next].block, &mut self.inserted[next.index()]),
-            Position::EndOf(block) => (block, &mut self.drafts[self.function.index()].appended[block.index()]),
-        };
-        waiting.push(id);
-        let body = &mut self.module.functions[self.function];
-        body.edges.extend(operation.successors().into_iter().map(|target| (block, target, span)));
+        self.waiting().push(Addition::Instruction(id));
+        self.located.extend(self.location.map(|_| id));
         let result = (self.module.types[ty] != Type::Void).then(|| {
             self.register_count += 1;
             let name = format!("{}.{}", self.prefix, self.register_count);
-            body.registers.push(Register { name, ty, definition: Some(id) });
-            RegisterId::new(body.registers.len() - 1)
+            let registers = &mut self.module.functions[self.function].registers;
+            registers.push(Register { name, ty, definition: Some(id) });
+            RegisterId::new(registers.len() - 1)
         });
-        let (function, instrumentation, atomic, location) = (self.function, false, None, None);
-        let instruction =
-            Instruction { operation, ty, result, function, block, instrumentation, atomic, location, span };
-        self.module.instructions.push(instruction);
+        self.module.instructions.push(Instruction {
+            operation,
+            ty,
+            result,
+            function: self.function,
+            // Until it is put in its place.
+            block: BlockId(0),
+            instrumentation: false,
+            atomic: None,
+            alignment: None,
+            location: self.location.flatten(),
+            span,
+            phrase: None,
+        });
         result.map(Operand::Register)
     }
 }

@@ -11,6 +11,7 @@ use num_bigint::BigUint;
 pub(super) struct FunctionTraits {
     pub optnone: bool,
     pub noreturn: bool,
+    pub nomerge: bool,
     /// It has one that no front end gives to a definition.
     pub inferred: bool,
     pub null_is_valid: bool,
@@ -22,6 +23,7 @@ impl FunctionTraits {
         self.optnone |= other.optnone;
         self.inferred |= other.inferred;
         self.noreturn |= other.noreturn;
+        self.nomerge |= other.nomerge;
         self.null_is_valid |= other.null_is_valid;
         self.flushes_subnormals |= other.flushes_subnormals;
     }
@@ -164,6 +166,7 @@ impl Parser<'_> {
             "optnone" => traits.optnone = true,
             "local_unnamed_addr" | "nofree" | "nosync" => traits.inferred = true,
             "noreturn" => traits.noreturn = true,
+            "nomerge" => traits.nomerge = true,
             "null_pointer_is_valid" => traits.null_is_valid = true,
             "\"target-features\"" => self.module.has_fma |= self.slice(self.since(first)).contains("+fma"),
             _ if name.trim_start_matches('"').starts_with("denormal") => {

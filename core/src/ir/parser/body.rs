@@ -3,6 +3,7 @@
 use super::keywords::{is_expression_opcode, is_terminator};
 use super::operations::{Form, refuse};
 use super::{Kind, Parser, Result, Token};
+use crate::ir::wording::{Gap, Phrase};
 use crate::ir::*;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -47,6 +48,7 @@ pub(super) struct Body<'a> {
     pub registers: Vec<Register>,
     pub blocks: Vec<Block>,
     pub bindings: Vec<DebugBinding>,
+    pub debug_records: Vec<(InstructionId, Phrase)>,
     pub labels: Vec<Label>,
     pub uses: Vec<Use>,
     /// Every edge as written, those of unsupported terminators included: a block, a label and where it is named.
@@ -56,6 +58,7 @@ pub(super) struct Body<'a> {
     pub flushes_subnormals: bool,
     /// Of the instruction being read.
     pub atomic: Option<Atomic>,
+    pub alignment: Option<u64>,
     names: FxHashMap<LocalName<'a>, Local>,
     /// Registers that are used but not yet defined.
     undefined: FxHashMap<RegisterId, Token>,
@@ -148,6 +151,7 @@ impl<'a> Parser<'a> {
             return self.wrong_type(token, self.body.registers[register].ty, ty);
         }
         self.body.uses.push(Use { register, span: token.span, user: User::Instruction(self.next_instruction()) });
+        self.gap(token.span, Gap::Register(register));
         Ok(Operand::Register(register))
     }
 
@@ -174,17 +178,19 @@ impl<'a> Parser<'a> {
         Ok(label)
     }
 
-    pub(super) fn label(&mut self) -> Result<BlockId> {
+    pub(super) fn label(&mut self, role: fn(BlockId) -> Gap) -> Result<BlockId> {
         let token = self.expect(Kind::Local)?;
-        self.label_named(self.local_name(token), token)
+        let label = self.label_named(self.local_name(token), token)?;
+        self.gap(token.span, role(label));
+        Ok(label)
     }
 
     pub(super) fn next_instruction(&self) -> InstructionId {
         InstructionId::new(self.module.instructions.len())
     }
 
+    /// Reads what follows the `{`.
     pub(super) fn function_body(&mut self, function: FunctionId) -> Result<()> {
-        self.expect(Kind::OpenBrace)?;
         loop {
             self.block(function)?;
             while self.eat_word("uselistorder") {
@@ -207,7 +213,6 @@ impl<'a> Parser<'a> {
 
     fn block(&mut self, function: FunctionId) -> Result<()> {
         let first = self.token;
-        let text_start = first.span.start;
         let written = self.at(Kind::Label).then(|| self.advance());
         let (key, name) = self.new_name(written)?;
         let label = self.label_named(key, first)?;
@@ -216,7 +221,7 @@ impl<'a> Parser<'a> {
             return self.defined_twice(first);
         }
         let start = self.next_instruction().0;
-        let (ty, span) = (self.types.void, self.token.span);
+        let (ty, span, keeps_wording) = (self.types.void, self.token.span, self.keeps_wording());
         let blank = move |operation| Instruction {
             operation,
             ty,
@@ -225,8 +230,10 @@ impl<'a> Parser<'a> {
             block,
             instrumentation: false,
             atomic: None,
+            alignment: None,
             location: None,
             span,
+            phrase: keeps_wording.then(Box::default),
         };
         // What cannot be checked waits until the phis are over.
         let mut waiting = Vec::new();
@@ -250,6 +257,8 @@ impl<'a> Parser<'a> {
                 return self.fail(self.previous, message);
             }
             if result.is_none() && self.debug_binding()? {
+                let record = self.phrase_from(first.span.start).map(|phrase| (self.next_instruction(), phrase));
+                self.body.debug_records.extend(record);
                 continue;
             }
             let mut instruction = blank(Operation::Nothing);
@@ -264,7 +273,7 @@ impl<'a> Parser<'a> {
                 self.emit(Instruction { location, span, ..blank(Operation::Jump(target)) });
             }
             if is_terminator(opcode) {
-                self.body.blocks.push(Block { name, range: start..self.next_instruction().0, start: text_start });
+                self.body.blocks.push(Block { name, range: start..self.next_instruction().0 });
                 return Ok(());
             }
         }
@@ -293,7 +302,7 @@ impl<'a> Parser<'a> {
         first: Token,
         name: Option<Token>,
     ) -> Result<Option<BlockId>> {
-        let mut jump = None;
+        let (opcode, mut jump) = (self.token, None);
         let (operation, ty) = match self.word() {
             "load" => self.load()?,
             "store" => self.store()?,
@@ -317,15 +326,22 @@ impl<'a> Parser<'a> {
         instruction.operation = self.checkable(operation, ty);
         let is_refused = matches!(instruction.operation, Operation::Unsupported { .. });
         instruction.atomic = self.body.atomic.take().filter(|it| !is_refused || it.action != AtomicAction::Plain);
+        instruction.alignment = self.body.alignment.take().filter(|_| !is_refused || instruction.atomic.is_some());
         instruction.ty = ty;
         instruction.span = self.since(first);
         if ty != self.types.void {
-            instruction.result = Some(self.define_register(name, ty)?);
+            let result = *instruction.result.insert(self.define_register(name, ty)?);
+            if matches!(instruction.operation, Operation::Alloca { .. }) {
+                self.note_local(result);
+            }
         } else if let Some(name) = name {
             return self.fail(name.span, "this instruction has no result to name");
         }
         while self.eat(Kind::Comma) {
             self.instruction_attachment(instruction)?;
+        }
+        if let Some(phrase) = &mut instruction.phrase {
+            **phrase = self.phrase(opcode.span.start, self.previous.end);
         }
         Ok(jump)
     }

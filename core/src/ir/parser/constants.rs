@@ -5,6 +5,7 @@ use super::lexer::unescape;
 use super::operations::Form;
 use super::outline::Symbol;
 use super::{Kind, Lazy, Parser, Result, Token, literals};
+use crate::ir::wording::Gap;
 use crate::ir::{BlockId, CastOp, Constant, ConstantId, ConstantKind, Operand, Operation, Type, TypeId};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
@@ -51,6 +52,9 @@ impl Parser<'_> {
         let is_scalar = matches!(token.kind, Kind::Integer | Kind::Float | Kind::Global);
         let text = self.slice(token.span);
         if is_scalar && let Some(&known) = self.scalars.get(&(ty, text)) {
+            if token.kind == Kind::Global {
+                self.symbol_gap(token);
+            }
             self.advance();
             return Ok(known);
         }
@@ -191,6 +195,7 @@ impl Parser<'_> {
 
     fn symbol_address(&mut self, ty: TypeId) -> Result<ConstantId> {
         let name = self.expect(Kind::Global)?;
+        self.symbol_gap(name);
         let kind = match self.outline.symbols.get(&self.contents(name)) {
             Some(&Symbol::Function(function)) => ConstantKind::Function(function),
             Some(&Symbol::Global(global)) => ConstantKind::Global(global),
@@ -243,7 +248,7 @@ impl Parser<'_> {
     }
 
     fn block_address(&mut self, ty: TypeId) -> Result<ConstantId> {
-        self.advance();
+        let first = self.advance();
         self.expect(Kind::OpenParen)?;
         let function = self.expect(Kind::Global)?;
         self.expect(Kind::Comma)?;
@@ -251,6 +256,9 @@ impl Parser<'_> {
         self.expect(Kind::CloseParen)?;
         let constant = self.add_constant(ty, ConstantKind::Zero);
         self.constants.block_addresses.push((constant, function, block));
+        if ty == self.types.pointer {
+            self.gap(self.since(first), Gap::BlockAddress(constant));
+        }
         Ok(constant)
     }
 

@@ -3,6 +3,7 @@
 use super::body::User;
 use super::operations::{Form, refuse};
 use super::{Kind, Parser, Result};
+use crate::ir::wording::Gap;
 use crate::ir::{BlockId, ConstantKind, Operation, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,7 +11,7 @@ impl Parser<'_> {
     /// Reads `label %name`, as an edge out of the current block.
     fn target(&mut self) -> Result<BlockId> {
         self.expect_word("label")?;
-        let label = self.label()?;
+        let label = self.label(Gap::Target)?;
         self.body.edges.push((BlockId::new(self.body.blocks.len()), label, self.previous));
         Ok(label)
     }
@@ -38,7 +39,7 @@ impl Parser<'_> {
             let value = self.operand(ty)?;
             let spelling = self.slice(self.since(first));
             self.expect(Kind::Comma)?;
-            let label = self.label()?;
+            let label = self.label(Gap::Source)?;
             if let Some(operand_use) = self.body.uses.get_mut(earlier_uses) {
                 operand_use.user = User::EndOf(label);
             }

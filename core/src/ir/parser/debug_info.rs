@@ -54,6 +54,10 @@ impl Parser<'_> {
         Ok(file)
     }
 
+    fn node_number(&self, reference: Token) -> Option<u32> {
+        (reference.kind == Kind::MetadataNumber).then(|| self.bare(reference).parse().ok()).flatten()
+    }
+
     fn required_field(&self, node: &Node, key: &str) -> Result<Token> {
         node.field(key).map_or_else(|| self.fail(node.first.span, format!("this node has no `{key}`")), Ok)
     }
@@ -72,13 +76,13 @@ impl Parser<'_> {
                     self.debug.locations.insert(key, None);
                     let node = self.node_of_kind(reference, "DILocation")?;
                     let scope = self.scope(self.required_field(&node, "scope")?)?;
-                    unread.push((key, position(&node), scope));
+                    unread.push((key, position(&node), scope, self.node_number(reference)));
                     next = node.field("inlinedAt");
                 }
             }
         }
-        for (key, (line, column), scope) in unread.into_iter().rev() {
-            self.module.debug.locations.push(DebugLocation { line, column, scope, inlined_at: outer });
+        for (key, (line, column), scope, node) in unread.into_iter().rev() {
+            self.module.debug.locations.push(DebugLocation { line, column, scope, inlined_at: outer, node });
             outer = Some(LocationId::new(self.module.debug.locations.len() - 1));
             self.debug.locations.insert(key, outer);
         }
@@ -95,11 +99,11 @@ impl Parser<'_> {
                 Some(&Some(known)) => break known,
                 None => self.debug.scopes.insert(key, None),
             };
-            let node = self.node(reference)?;
+            let (node, number) = (self.node(reference)?, self.node_number(reference));
             match node.kind {
-                "DISubprogram" => break self.subprogram(&node)?,
-                "DILexicalBlock" => unread.push((key, node.field("file"), Some(position(&node)))),
-                "DILexicalBlockFile" => unread.push((key, node.field("file"), None)),
+                "DISubprogram" => break self.subprogram(&node, number)?,
+                "DILexicalBlock" => unread.push((key, node.field("file"), Some(position(&node)), number)),
+                "DILexicalBlockFile" => unread.push((key, node.field("file"), None, number)),
                 _ => {
                     return self
                         .fail(reference.span, format!("{} is not a function or block", self.quote(reference.span)));
@@ -107,10 +111,10 @@ impl Parser<'_> {
             }
             reference = self.required_field(&node, "scope")?;
         };
-        for (key, file, start) in unread.into_iter().rev() {
+        for (key, file, start, node) in unread.into_iter().rev() {
             let LexicalScope { subprogram, file: outer_file, .. } = self.module.debug.scopes[outer];
             let file = if file.is_some() { self.file(file)? } else { outer_file };
-            outer = self.add_scope(key, LexicalScope { parent: Some(outer), subprogram, file, start });
+            outer = self.add_scope(key, LexicalScope { parent: Some(outer), subprogram, file, start, node });
         }
         Ok(outer)
     }
@@ -123,7 +127,7 @@ impl Parser<'_> {
     }
 
     /// Returns its outermost scope.
-    fn subprogram(&mut self, node: &Node) -> Result<LexicalScopeId> {
+    fn subprogram(&mut self, node: &Node, number: Option<u32>) -> Result<LexicalScopeId> {
         let signature = self.node(node.field("type").unwrap_or_default())?.field("types");
         let result = self.tuple(signature)?.first().copied();
         let result = self.source_type(result)?;
@@ -133,7 +137,7 @@ impl Parser<'_> {
         let file = self.file(node.field("file"))?;
         Ok(self.add_scope(
             node.first.span.start,
-            LexicalScope { parent: None, subprogram, file, start: Some(position(node)) },
+            LexicalScope { parent: None, subprogram, file, start: Some(position(node)), node: number },
         ))
     }
 

@@ -17,7 +17,7 @@ impl Parser<'_> {
         self.eat_word("volatile")
     }
 
-    /// Notes the first ordering and returns the last. Skips the alignment, which is not checked.
+    /// Notes the first ordering and the alignment, and returns the last ordering.
     fn access_suffix(&mut self) -> Result<Option<MemoryOrdering>> {
         let narrow_scope = self.eat_word("syncscope");
         if narrow_scope {
@@ -31,7 +31,7 @@ impl Parser<'_> {
         }
         if self.eat_operand_comma() {
             self.expect_word("align")?;
-            self.alignment()?;
+            self.body.alignment = Some(self.alignment()?);
         }
         Ok(last)
     }

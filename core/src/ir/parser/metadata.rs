@@ -76,6 +76,11 @@ impl<'a> Parser<'a> {
 
     /// Reads metadata in the place of an argument, and returns the value that it wraps, if any.
     pub(super) fn metadata_operand(&mut self) -> Result<Option<Operand>> {
+        if self.keeps_wording() && self.slice(self.token.span) == "!DIArgList" {
+            // Its registers need gaps.
+            self.advance();
+            return self.nested(|parser| parser.parameter_list(Self::metadata_operand)).map(|_| None);
+        }
         if self.slice(self.token.span).starts_with('!') {
             return self.metadata_reference().map(|_| None);
         }

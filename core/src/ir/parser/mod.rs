@@ -22,6 +22,7 @@ mod source_types;
 mod symbols;
 mod types;
 mod verify;
+mod wording;
 
 use super::{ConstantId, Import, Module, ParseError, Span, TypeId};
 use crate::host::{self, Host, Stage};
@@ -69,6 +70,7 @@ struct Parser<'a> {
     scalars: FxHashMap<(TypeId, &'a str), ConstantId>,
     body: body::Body<'a>,
     debug: debug_info::DebugCache,
+    notebook: wording::Notebook,
 }
 
 pub(super) fn read_into(
@@ -103,6 +105,7 @@ pub(super) fn read_into(
         scalars: Default::default(),
         body: Default::default(),
         debug: Default::default(),
+        notebook: Default::default(),
     };
     parser.read_module().map_err(|error| foreign::recognise(text).unwrap_or(*error))
 }
@@ -119,7 +122,9 @@ impl Parser<'_> {
         self.seek(first);
         while !self.at(Kind::End) {
             self.step()?;
+            let first = self.token;
             self.top_level_item()?;
+            self.note_item(first);
         }
         self.check_symbols_were_read()?;
         self.check_metadata_uses()?;

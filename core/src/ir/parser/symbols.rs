@@ -4,7 +4,8 @@ use super::attributes::FunctionTraits;
 use super::keywords::is_opcode;
 use super::outline::Symbol;
 use super::{Author, Kind, Lazy, Parser, Result, Token};
-use crate::ir::{Function, FunctionId, Global, GlobalId, Linkage, Span, Type, TypeId};
+use crate::ir::wording::{Gap, ItemKind};
+use crate::ir::{Function, FunctionId, Global, GlobalId, Import, Linkage, Span, Type, TypeId};
 
 fn starts_item(word: &str) -> bool {
     matches!(word, "define" | "declare" | "attributes" | "target" | "source_filename" | "module")
@@ -14,6 +15,7 @@ impl<'a> Parser<'a> {
     pub(super) fn top_level_item(&mut self) -> Result<()> {
         if let Some(&after) = self.outline.metadata_runs.get(&self.token.span.start) {
             self.seek(after);
+            self.previous = Span::default();
             return Ok(());
         }
         let first = self.advance();
@@ -40,7 +42,7 @@ impl<'a> Parser<'a> {
             }
             (Kind::Word, "attributes") if self.eat(Kind::AttributeGroup) => {
                 self.expect(Kind::Equals)?;
-                self.skip_group()?;
+                if self.keeps_wording() { self.note_attributes()? } else { self.skip_group()? }
             }
             (Kind::Word, "uselistorder" | "uselistorder_bb") => self.skip_use_list_order()?,
             (Kind::Comdat, _) => {
@@ -134,6 +136,7 @@ impl<'a> Parser<'a> {
     pub(super) fn object_type(&mut self) -> Result<TypeId> {
         let first = self.token;
         let ty = self.sized_type()?;
+        self.notebook.object_type = self.since(first);
         self.require_addressable(ty, self.since(first))?;
         Ok(ty)
     }
@@ -147,6 +150,7 @@ impl<'a> Parser<'a> {
     }
 
     fn global(&mut self, name: Token) -> Result<()> {
+        self.symbol_gap(name);
         self.expect(Kind::Equals)?;
         let (first, linkage) = (self.token, self.word().parse().unwrap_or_default());
         let keyword = self.symbol_keyword()?;
@@ -181,6 +185,7 @@ impl<'a> Parser<'a> {
             library: self.author == Author::Library,
             span: self.since(name),
         };
+        self.notebook.item = Some((ItemKind::Symbol(Import::Global(id)), None));
         variable.map_or(Ok(()), |variable| self.describe_global(id, variable))
     }
 
@@ -212,18 +217,27 @@ impl<'a> Parser<'a> {
         }
         let linkage = self.word().parse().unwrap_or_default();
         let promises = self.promises()?;
-        let result = self.any_type()?;
+        let (result_start, result) = (self.token.span, self.any_type()?);
         if matches!(self.module.types[result], Type::Function { .. }) {
             return self.fail(self.previous, "a function cannot return a function");
         }
         let result_attributes = self.attributes_for(promises, result)?;
         let name = self.expect(Kind::Global)?;
+        if let Some(&Symbol::Function(id)) = self.outline.symbols.get(&self.contents(name))
+            && !result_attributes.zeroext
+        {
+            self.gap(Span { end: result_start.start, ..result_start }, Gap::Extension(id));
+        }
+        self.symbol_gap(name);
         self.body.reset(result);
         let (parameters, variadic) = self.parameter_list(|parser| {
             let ty = parser.value_type()?;
             let attributes = parser.value_attributes(ty)?;
             let name = parser.at(Kind::Local).then(|| parser.advance());
-            parser.define_register(name, ty)?;
+            let register = parser.define_register(name, ty)?;
+            if attributes.byval.is_some() {
+                parser.note_local(register);
+            }
             Ok(attributes)
         })?;
         let header = Function {
@@ -241,8 +255,14 @@ impl<'a> Parser<'a> {
             _ => return self.defined_twice(name),
         };
         if has_body {
+            self.expect(Kind::OpenBrace)?;
+        }
+        self.notebook.item = Some((ItemKind::Symbol(Import::Function(id)), self.phrase_from(self.item_start())));
+        if has_body {
             self.function_body(id)?;
         }
+        self.give_locals_their_types();
+        function.debug_records = std::mem::take(&mut self.body.debug_records);
         function.registers = std::mem::take(&mut self.body.registers);
         function.blocks = std::mem::take(&mut self.body.blocks);
         function.edges = std::mem::take(&mut self.body.edges);
@@ -279,6 +299,6 @@ impl<'a> Parser<'a> {
         self.module.optimiser_marks |= has_body && traits.inferred;
         self.body.entry_obstacle = obstacle;
         self.body.flushes_subnormals = traits.flushes_subnormals;
-        Ok(Function { optnone: traits.optnone, noreturn: traits.noreturn, ..function })
+        Ok(Function { optnone: traits.optnone, noreturn: traits.noreturn, nomerge: traits.nomerge, ..function })
     }
 }

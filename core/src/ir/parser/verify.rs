@@ -32,7 +32,7 @@ impl Parser<'_> {
         let replace = &mut |label: &mut BlockId| *label = blocks[label.index()];
         self.body.edges.iter_mut().for_each(|(_, label, _)| replace(label));
         for instruction in &mut self.module.instructions[self.body.blocks[0].range.start as usize..] {
-            instruction.operation.visit_blocks(replace);
+            instruction.visit_blocks(&mut |label, _| replace(label));
         }
     }
 

@@ -6,15 +6,20 @@ use crate::ir::{Atomic, AtomicAction, Attributes, BlockId, Call, Instruction, Op
 
 impl Values<'_> {
     pub fn instruction(&self, instruction: &Instruction) -> String {
-        let result = instruction.result.map(|register| format!("{} = ", self.value(Operand::Register(register))));
+        let start = instruction.result.map_or("  ".into(), |it| format!("  %{} = ", self.locals.registers[it.index()]));
+        if let Some(phrase) = &instruction.phrase {
+            return self.phrase(start, phrase);
+        }
+        let location = instruction.location.and_then(|it| self.location(it)).map(|node| format!(", !dbg {node}"));
         let mark = if instruction.instrumentation { ", !nosanitize !{}" } else { "" };
-        format!("  {}{}{mark}", result.unwrap_or_default(), self.operation(instruction))
+        format!("{start}{}{}{mark}", self.operation(instruction), location.unwrap_or_default())
     }
 
     fn operation(&self, instruction: &Instruction) -> String {
         use Operation::*;
         let (ty, atomic) = (self.ty(instruction.ty), instruction.atomic);
         let access = |volatile: bool| words(&[(atomic.is_some(), "atomic"), (volatile, "volatile")]);
+        let aligned = instruction.alignment.map(|bytes| format!(", align {bytes}")).unwrap_or_default();
         match &instruction.operation {
             Phi(incoming) => format!("phi {ty} {}", self.incoming(instruction, incoming)),
             Alloca { element, count, alignment } => {
@@ -22,24 +27,27 @@ impl Values<'_> {
                 format!("alloca {}{count}, align {alignment}", self.ty(*element))
             }
             Load { pointer, volatile, promises } => {
-                let (pointer, ordering) = (self.typed(*pointer), self.ordered_access(atomic, instruction.ty));
+                let (pointer, ordering) = (self.typed(*pointer), ordering(atomic));
                 let promises = promises.as_ref().map(|it| self.promises(it, instruction.ty)).unwrap_or_default();
-                format!("load {}{ty}, {pointer}{ordering}{promises}", access(*volatile))
+                format!("load {}{ty}, {pointer}{ordering}{aligned}{promises}", access(*volatile))
             }
             &Store { value, pointer, volatile } => {
-                let ordering = self.ordered_access(atomic, self.type_of(value));
-                format!("store {}{}{ordering}", access(volatile), self.all_typed(&[value, pointer]))
+                format!("store {}{}{}{aligned}", access(volatile), self.all_typed(&[value, pointer]), ordering(atomic))
             }
             Call(call) => self.call(call, instruction.ty),
             Unsupported { construct, operands } => {
                 let operands = self.all_typed(operands);
                 match (atomic.map(|it| it.action), construct.as_str()) {
                     (Some(AtomicAction::Update { op, volatile }), "atomicrmw") => {
-                        format!("atomicrmw {}{op} {operands}{}", words(&[(volatile, "volatile")]), ordering(atomic))
+                        format!(
+                            "atomicrmw {}{op} {operands}{}{aligned}",
+                            words(&[(volatile, "volatile")]),
+                            ordering(atomic)
+                        )
                     }
                     (Some(AtomicAction::Exchange { on_failure, weak, volatile }), "cmpxchg") => {
                         let kind = words(&[(weak, "weak"), (volatile, "volatile")]);
-                        format!("cmpxchg {kind}{operands}{} {on_failure}", ordering(atomic))
+                        format!("cmpxchg {kind}{operands}{} {on_failure}{aligned}", ordering(atomic))
                     }
                     _ => format!("call {ty} poison({operands}), !unsupported !{{!{}}}", quoted(construct.as_bytes())),
                 }
@@ -80,12 +88,6 @@ impl Values<'_> {
             }
         }
         entries.join(", ")
-    }
-
-    /// The module keeps no alignment of an access, but an atomic one must state it.
-    fn ordered_access(&self, atomic: Option<Atomic>, ty: TypeId) -> String {
-        let bytes = self.module.types.store_size(ty).next_power_of_two();
-        atomic.map_or(String::new(), |_| format!("{}, align {bytes}", ordering(atomic)))
     }
 
     fn promises(&self, promises: &Attributes, ty: TypeId) -> String {

@@ -1,19 +1,22 @@
-//! A module as LLVM text, from the module alone. Parsing the text gives the same module, but for its debug info.
+//! A module as LLVM text, from the module alone. Parsing the text gives the same module.
 //!
-//! What the parser skips, such as calling conventions and unwind edges, is not printed. Of what cannot be checked the
-//! module keeps only a description, so that becomes a call to `poison` with the description attached as `!unsupported`.
+//! A module that has its wording loses nothing. Without one, debug info and what the parser skips, such as calling
+//! conventions and unwind edges, are not printed. Of what cannot be checked there is then only a description, so that
+//! becomes a call to `poison` with the description attached as `!unsupported`.
 //! Library code is declared where it is mentioned, and not printed.
 
 mod instructions;
 mod literals;
 mod names;
 mod values;
+mod wording;
 
-use super::{BlockId, FunctionId, GlobalId, InstructionId, Linkage, Module, Operation};
+use super::{BlockId, FunctionId, GlobalId, Import, InstructionId, Linkage, Module, Operation};
 use names::quoted;
 use values::{Values, list, words};
 
 pub(crate) struct Line {
+    /// Words that were kept may run over several lines.
     pub text: String,
     pub subject: Subject,
 }
@@ -35,6 +38,9 @@ pub(crate) enum Subject {
 
 pub(crate) fn print(module: &Module) -> Vec<Line> {
     let mut printer = Printer { values: Values::new(module), lines: Vec::new(), marks_are_written: false };
+    if let Some(wording) = &module.wording {
+        return printer.in_own_words(wording);
+    }
     printer.preamble();
     let globals = || (0..).map(GlobalId).zip(&module.globals);
     let functions = || (0..).map(FunctionId).zip(&module.functions);
@@ -42,12 +48,12 @@ pub(crate) fn print(module: &Module) -> Vec<Line> {
     functions().filter(|(_, it)| !it.library).for_each(|(id, _)| printer.function(id));
     printer.gap();
     for (id, global) in globals() {
-        if global.library && printer.values.has_mentioned_global(id) {
+        if global.library && printer.values.mentioned(Import::Global(id)).get() {
             printer.global(id);
         }
     }
     for (id, function) in functions() {
-        if function.library && printer.values.has_mentioned_function(id) {
+        if function.library && printer.values.mentioned(Import::Function(id)).get() {
             printer.function(id);
         }
     }
@@ -122,15 +128,31 @@ impl Printer<'_> {
         self.gap();
         self.values.enter(id);
         self.header(id, true);
-        for (index, block) in function.blocks.iter().enumerate() {
+        self.body(id);
+    }
+
+    /// Of the function that has been entered.
+    fn body(&mut self, id: FunctionId) {
+        let module = self.values.module;
+        let function = &module.functions[id];
+        let mut records = function.debug_records.iter().peekable();
+        for (index, (block, label)) in function.blocks.iter().zip(self.values.labels(function)).enumerate() {
             if index > 0 {
                 self.gap();
             }
-            self.line(Subject::Block(id, BlockId::new(index)), format!("{}:", self.values.locals.blocks[index]));
+            self.line(Subject::Block(id, BlockId::new(index)), label);
             for id in block.instructions() {
-                self.line(Subject::Instruction(id), self.values.instruction(&module.instructions[id]));
+                while let Some((_, record)) = records.next_if(|record| record.0 == id) {
+                    let indent = if record.words.starts_with('#') { "    " } else { "  " };
+                    self.line(Subject::Other, self.values.phrase(indent.into(), record));
+                }
+                let instruction = &module.instructions[id];
+                if instruction.phrase.as_ref().is_none_or(|phrase| !phrase.words.is_empty()) {
+                    self.line(Subject::Instruction(id), self.values.instruction(instruction));
+                }
             }
-            if matches!(module.instructions[block.terminator()].operation, Operation::Unsupported { .. }) {
+            let last = &module.instructions[block.terminator()];
+            if matches!(last.operation, Operation::Unsupported { .. }) && last.phrase.is_none() {
                 self.line(Subject::Instruction(block.terminator()), "  unreachable".into());
             }
         }
@@ -145,7 +167,7 @@ impl Printer<'_> {
             let name = if has_body { format!("%{}", values.locals.registers[index]) } else { String::new() };
             format!("{} {}{name}", values.ty(ty), values.attributes(attributes, ty)).trim_end().into()
         });
-        let has_marks = has_body && !std::mem::replace(&mut self.marks_are_written, true);
+        let has_marks = has_body && module.wording.is_none() && !std::mem::replace(&mut self.marks_are_written, true);
         let text = format!(
             "{}{}{} {}({}) {}",
             words(&[
@@ -160,6 +182,7 @@ impl Printer<'_> {
             words(&[
                 (has_marks && module.optimiser_marks, "local_unnamed_addr"),
                 (function.noreturn, "noreturn"),
+                (function.nomerge, "nomerge"),
                 (function.optnone, "noinline optnone"),
                 (has_marks && module.has_fma, "\"target-features\"=\"+fma\""),
                 (has_body, "{"),

@@ -3,7 +3,7 @@
 use super::literals::literal;
 use super::names::{self, Locals, identifier, quoted};
 use crate::ir::{Attributes, BinaryOp, BlockId, Constant, ConstantId, ConstantKind, Flags, FunctionId, GlobalId};
-use crate::ir::{Module, Operand, Operation, Type, TypeId};
+use crate::ir::{Import, Module, Operand, Operation, Type, TypeId};
 use num_bigint::BigUint;
 use std::cell::Cell;
 
@@ -38,24 +38,28 @@ impl<'a> Values<'a> {
     }
 
     pub fn global(&self, id: GlobalId) -> &str {
-        self.symbol(id.index())
+        self.symbol(Import::Global(id))
     }
 
     pub fn function(&self, id: FunctionId) -> &str {
-        self.symbol(self.module.globals.len() + id.index())
+        self.symbol(Import::Function(id))
     }
 
-    fn symbol(&self, index: usize) -> &str {
-        self.mentioned[index].set(true);
-        &self.symbols[index]
+    pub fn symbol(&self, symbol: Import) -> &str {
+        self.mentioned(symbol).set(true);
+        &self.symbols[self.place_of(symbol)]
     }
 
-    pub fn has_mentioned_global(&self, id: GlobalId) -> bool {
-        self.mentioned[id.index()].get()
+    /// Whether its name has been printed.
+    pub fn mentioned(&self, symbol: Import) -> &Cell<bool> {
+        &self.mentioned[self.place_of(symbol)]
     }
 
-    pub fn has_mentioned_function(&self, id: FunctionId) -> bool {
-        self.mentioned[self.module.globals.len() + id.index()].get()
+    fn place_of(&self, symbol: Import) -> usize {
+        match symbol {
+            Import::Global(id) => id.index(),
+            Import::Function(id) => self.module.globals.len() + id.index(),
+        }
     }
 
     pub fn ty(&self, id: TypeId) -> String {

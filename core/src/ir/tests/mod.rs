@@ -2,6 +2,7 @@
 
 mod building;
 mod compilers;
+mod editing;
 mod errors;
 mod layouts;
 mod printing;

@@ -30,6 +30,14 @@ fn linkage_and_atomics_are_printed_as_they_were_written() {
 }
 
 #[test]
+fn a_wording_gives_back_what_clang_wrote() {
+    // The order of the blocks in a label's comment is an accident of clang's.
+    let lines = |text: &str| Vec::from_iter(text.lines().map(|line| line.split("; preds").next().unwrap().to_owned()));
+    let text = include_str!("fixtures/clang-22-O1.ll");
+    assert_eq!(lines(&text_of(&print(&parse_to_edit(text).unwrap()))), lines(text));
+}
+
+#[test]
 fn library_code_is_only_declared_and_under_other_names() {
     let mut module = module("declare void @model() define void @f() { call void @model() ret void }");
     let library = "@state = global i8 1 define void @model() { store i8 0, ptr @state ret void }";
