@@ -1,6 +1,7 @@
 //! Declares the inputs that a program calls with no declaration, with the types that their names say.
 
 use super::{Diagnostic, Severity};
+use crate::library::type_in_name;
 
 /// Those that clang took to return `int`, although their names say otherwise.
 pub(super) fn inputs(diagnostics: &[Diagnostic]) -> Vec<String> {
@@ -23,7 +24,7 @@ pub(super) fn declarations(inputs: &[String]) -> String {
 }
 
 pub(super) fn type_of(input: &str) -> Option<String> {
-    let (_, name) = ["nondet_", "nondef_", "nd_"].iter().find_map(|prefix| input.split_once(prefix))?;
+    let (name, _) = type_in_name(input)?;
     let name = name.to_lowercase();
     let name = name.trim_start_matches('_').trim_end_matches("_t");
     Some(match name {

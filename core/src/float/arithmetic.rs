@@ -62,6 +62,53 @@ impl<'t> Float<'t> {
         format.round(self.sign ^ other.sign, format.underflow(number.settled()), Special { nan, infinite, zero })
     }
 
+    pub fn remainder(self, other: Self) -> Bits<'t> {
+        let (format, precision) = (self.format, self.format.precision);
+        let [a, b] = [self, other].map(|operand| operand.normalised(format.exponent_width + 2));
+        let (distance, width) = (a.exponent - b.exponent, 2 * precision + 1);
+        let reduced = |product: Bits<'t>| (product % b.significand.resize(width)).low(precision).resize(width);
+        let power = (0..=format.exponent_width).rev().fold(distance.constant(width, 1), |power, place| {
+            reduced((power * power).apply(Op::Shl, distance.slice(place, 1).resize(width)))
+        });
+        let rest = reduced(power * a.significand.resize(width)).low(precision);
+        let (significand, zeros) = rest.normalise();
+        let number = Unrounded { exponent: b.exponent - zeros.resize(distance.width), significand };
+        let (nan, never) = (!self.is_finite() | other.is_nan() | other.is_zero(), distance.constant(1, 0));
+        let special = Special { nan, infinite: never, zero: rest.equals(0) };
+        let result = format.round(self.sign, format.underflow(number), special);
+        (!nan & self.magnitude.below(other.magnitude)).select(self.sign.concat(self.magnitude), result)
+    }
+
+    pub fn multiply_add(self, factor: Self, addend: Self) -> Bits<'t> {
+        let (format, exact) = (self.format, 2 * self.format.precision);
+        let [a, b, c] = [self, factor, addend].map(|operand| operand.normalised(format.exponent_width + 4));
+        let significand = a.significand.resize(exact) * b.significand.resize(exact);
+        let product = Unrounded { exponent: a.exponent + b.exponent - (format.bias() - 1), significand }.settled();
+        // Each as one number that orders as the magnitudes do. The offset makes every exponent positive.
+        let offset = 4 * format.bias();
+        let key = |is_zero: Bits<'t>, it: Unrounded<'t>| {
+            is_zero.select(0, (it.exponent + offset).concat(it.significand.align(exact)))
+        };
+        let (sign, vanishes) = (self.sign ^ factor.sign, self.is_zero() | factor.is_zero());
+        let (first, second) = (key(vanishes, product), key(addend.is_zero(), c));
+        let (swap, subtract) = (first.below(second), sign ^ addend.sign);
+        let (large, small) = (swap.select(second, first), swap.select(first, second));
+        let exponent = |key: Bits<'t>| key.high(key.width - exact);
+        let moved = small.low(exact).align(exact + 3).shift_right_sticky(exponent(large) - exponent(small));
+        let sum = large.low(exact).align(exact + 3).resize(exact + 4) + moved.resize(exact + 4).negate_when(subtract);
+        let (significand, zeros) = sum.normalise();
+        let number =
+            Unrounded { exponent: exponent(large) - zeros.resize(c.exponent.width) - (offset - 1), significand };
+
+        let (endless, endless_addend) = (!self.is_finite() | !factor.is_finite(), !addend.is_finite());
+        let clashes = endless & (vanishes | endless_addend & subtract);
+        let nan = self.is_nan() | factor.is_nan() | addend.is_nan() | clashes;
+        let (infinite, zero) = (endless | endless_addend, sum.equals(0));
+        let finite_sign = zero.select(sign & addend.sign, swap.select(addend.sign, sign));
+        let sign = endless.select(sign, endless_addend.select(addend.sign, finite_sign));
+        format.round(sign, format.underflow(number), Special { nan, infinite, zero })
+    }
+
     pub fn square_root(self) -> Bits<'t> {
         let format = self.format;
         let Unrounded { exponent, significand } = self.normalised(format.exponent_width + 2);

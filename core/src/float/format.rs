@@ -34,11 +34,14 @@ pub(super) struct Special<'t> {
 }
 
 impl Format {
+    pub const BFLOAT: Self = Self { exponent_width: 8, precision: 8 };
+
     pub fn of(width: u32) -> Self {
         match width {
+            16 => Self { exponent_width: 5, precision: 11 },
             32 => Self { exponent_width: 8, precision: 24 },
             64 => Self { exponent_width: 11, precision: 53 },
-            _ => unreachable!("only binary32 and binary64 are encoded"),
+            _ => unreachable!("only binary16, binary32 and binary64 are encoded"),
         }
     }
 

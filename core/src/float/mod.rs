@@ -29,6 +29,10 @@ lowerings! {
         "The product of the significands is exact at twice the width, and is rounded once."
     Divide "float-divide" "fdiv(x, y) => round(quotient of significands, difference of exponents)"
         "Two more bits of the quotient, and whether a remainder is left, decide the rounding."
+    Remainder "float-remainder" "frem(x, y) => (significand(x) * 2^(difference of exponents)) % significand(y)"
+        "The remainder is exact, and the power of two is reduced as it is squared."
+    Fuse "float-multiply-add" "ffma(x, y, z) => round(exact product ± z)"
+        "The product is added at twice the width, so only the sum is rounded."
     SquareRoot "float-square-root" "fsqrt(x) => round(root of the significand, half the exponent)"
         "The root is found bit by bit, as in long division."
     Whole "float-to-whole" "ffloor(x) => (x + increment) & ~fraction"
@@ -55,16 +59,19 @@ pub(crate) fn lower(terms: &mut Terms, term: TermId) -> Option<(usize, TermId)> 
     let operand = |position: usize| Bits::new(&terms, node[position]);
     let float = |position: usize| Float::new(operand(position));
     let signed = matches!(node.op, Op::SToF | Op::FToS | Op::FFitsS);
+    let format = || if node.parameter == 1 { Format::BFLOAT } else { Format::of(node.width()) };
     let (lowering, result) = match node.op {
         Op::FAdd => (Lowering::Add, float(0).add(float(1))),
         Op::FSub => (Lowering::Add, float(0).add(float(1).negated())),
         Op::FMul => (Lowering::Multiply, float(0).multiply(float(1))),
         Op::FDiv => (Lowering::Divide, float(0).divide(float(1))),
+        Op::FRem => (Lowering::Remainder, float(0).remainder(float(1))),
+        Op::FFma => (Lowering::Fuse, float(0).multiply_add(float(1), float(2))),
         Op::FSqrt => (Lowering::SquareRoot, float(0).square_root()),
         Op::FFloor | Op::FCeil | Op::FTrunc | Op::FRound | Op::FRoundEven => (Lowering::Whole, float(0).whole(node.op)),
         Op::FEq | Op::FLt | Op::FLe => (Lowering::Compare, float(0).compare(node.op, float(1))),
-        Op::FConvert => (Lowering::Resize, float(0).resize(Format::of(node.width()))),
-        Op::UToF | Op::SToF => (Lowering::FromInteger, Format::of(node.width()).round_integer(operand(0), signed)),
+        Op::FConvert => (Lowering::Resize, float(0).resize(format())),
+        Op::UToF | Op::SToF => (Lowering::FromInteger, format().round_integer(operand(0), signed)),
         Op::FToU | Op::FToS => (Lowering::ToInteger, float(0).cut(node.width(), signed)),
         Op::FFitsU | Op::FFitsS => (Lowering::Fits, float(0).fits(node.parameter.into(), signed)),
         other => unreachable!("{} is not an operator on floats", other.name()),

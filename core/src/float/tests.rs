@@ -52,9 +52,31 @@ fn float_rows(width: u32, arity: usize, count: usize) -> Vec<[u128; 2]> {
     rows.into_iter().map(|row| row.map(u128::from)).collect()
 }
 
+/// The third is often near the product of the other two, so that the sum cancels.
+fn triples(width: u32, pairs: &[[u128; 2]]) -> Vec<[u128; 3]> {
+    let (mut random, edges) = (Rng::with_seed(3), edges(width));
+    let multiply = Node::new(Op::FMul, Sort::bits(width), 0, &[TermId::FALSE; 2]);
+    let triple = |&[a, b]: &[u128; 2]| {
+        let product = apply(&multiply, &[a, b].map(|it| Word::new(width, it.into()))).to_u64().unwrap();
+        let near = [product ^ 1 << (width - 1) ^ random.u64(..2), sample(&mut random, width, Some(product))];
+        [a, b, [near[0], near[1], near[1], edges[random.usize(..edges.len())]][random.usize(..4)].into()]
+    };
+    pairs.iter().map(triple).collect()
+}
+
 fn assert_lowering(op: Op, [from, to, parameter]: [u32; 3], rows: &[[u128; 2]], expected: impl Fn(u128, u128) -> u128) {
+    let rows: Vec<_> = rows.iter().map(|&[a, b]| [a, b, 0]).collect();
+    assert_lowering_of_three(op, [from, to, parameter], &rows, &|_, [a, b, _]| expected(a, b));
+}
+
+fn assert_lowering_of_three(
+    op: Op,
+    [from, to, parameter]: [u32; 3],
+    rows: &[[u128; 3]],
+    expected: &dyn Fn(&Node, [u128; 3]) -> u128,
+) {
     let mut terms = Terms::default();
-    let operands = ["x", "y"].map(|name| terms.variable(Sort::bits(from), name));
+    let operands = ["x", "y", "z"].map(|name| terms.variable(Sort::bits(from), name));
     let term = terms.intern(Node::new(op, Sort::bits(to), parameter as u16, &operands[..op.arity()]));
     let lowered = lower(&mut terms, term).unwrap().1;
     let mut cone = terms.cone([lowered]);
@@ -62,8 +84,8 @@ fn assert_lowering(op: Op, [from, to, parameter]: [u32; 3], rows: &[[u128; 2]], 
     cone.retain(|&term| terms[term].op.is_computable());
     let constant = |index| terms.value(TermId::new(index)).unwrap_or(Word::from_bool(false));
     let mut values: Vec<Word> = (0..terms.count()).map(constant).collect();
-    for &[a, b] in rows {
-        for (operand, value) in operands.iter().zip([a, b]) {
+    for &row in rows {
+        for (operand, value) in operands.iter().zip(row) {
             values[operand.index()] = Word::new(from, value.into());
         }
         for &term in &cone {
@@ -72,7 +94,7 @@ fn assert_lowering(op: Op, [from, to, parameter]: [u32; 3], rows: &[[u128; 2]], 
             values[term.index()] = apply(&terms[term], &operands);
         }
         let found = values[lowered.index()].unsigned().to_u128().unwrap();
-        assert_eq!(found, expected(a, b), "{op:?} from {from} to {to} bits on {a:#x} and {b:#x}");
+        assert_eq!(found, expected(&terms[term], row), "{op:?} from {from} to {to} bits on {row:#x?}");
     }
 }
 
@@ -87,6 +109,7 @@ macro_rules! against_hardware {
                 (Op::FSub, |a, b| a - b),
                 (Op::FMul, |a, b| a * b),
                 (Op::FDiv, |a, b| a / b),
+                (Op::FRem, |a, b| a % b),
                 (Op::FSqrt, |a, _| a.sqrt()),
                 (Op::FFloor, |a, _| a.floor()),
                 (Op::FCeil, |a, _| a.ceil()),
@@ -98,6 +121,9 @@ macro_rules! against_hardware {
                 let rows = if op.arity() == 2 { &pairs } else { &singles };
                 assert_lowering(op, [$width, $width, 0], rows, |a, b| bits(compute(float(a), float(b))));
             }
+            assert_lowering_of_three(Op::FFma, [$width, $width, 0], &triples($width, &pairs), &|_, [a, b, c]| {
+                bits(float(a).mul_add(float(b), float(c)))
+            });
             assert_lowering(Op::FEq, [$width, 1, 0], &pairs, |a, b| (float(a) == float(b)).into());
             assert_lowering(Op::FLt, [$width, 1, 0], &pairs, |a, b| (float(a) < float(b)).into());
             assert_lowering(Op::FLe, [$width, 1, 0], &pairs, |a, b| (float(a) <= float(b)).into());
@@ -131,6 +157,33 @@ macro_rules! against_hardware {
 against_hardware!(binary32, f32, f64, 32, 0x7fc0_0000, 0x7ff8_0000_0000_0000);
 against_hardware!(binary64, f64, f32, 64, 0x7ff8_0000_0000_0000, 0x7fc0_0000);
 
+/// No hardware here has floats of 16 bits. The evaluator works them out as doubles, and rounds.
+fn binary16(count: usize) {
+    let agree = |op: Op, widths: [u32; 3]| {
+        let rows = triples(widths[0], &float_rows(widths[0], op.arity().min(2), count));
+        assert_lowering_of_three(op, widths, &rows, &|node, row| {
+            let operands = row.map(|it| Word::new(widths[0], it.into()));
+            apply(node, &operands[..op.arity()]).unsigned().to_u128().unwrap()
+        });
+    };
+    for op in Op::all_that(Op::is_float) {
+        match op {
+            Op::FConvert => [[16, 32, 0], [16, 64, 0], [32, 16, 0], [64, 16, 0], [32, 16, 1], [64, 16, 1]]
+                .into_iter()
+                .for_each(|it| agree(op, it)),
+            Op::UToF | Op::SToF => [[16, 16, 0], [32, 16, 0], [64, 16, 1]].into_iter().for_each(|it| agree(op, it)),
+            Op::FToU | Op::FToS => [8, 32].into_iter().for_each(|width| agree(op, [16, width, 0])),
+            Op::FFitsU | Op::FFitsS => [8, 32].into_iter().for_each(|width| agree(op, [16, 1, width])),
+            _ => agree(op, [16, if op.is_predicate() { 1 } else { 16 }, 0]),
+        }
+    }
+}
+
+#[test]
+fn halves_and_bfloats_agree_with_the_evaluator() {
+    binary16(400);
+}
+
 #[test]
 fn floats_agree_with_the_hardware() {
     binary32(1500);
@@ -144,6 +197,7 @@ fn doubles_agree_with_the_hardware() {
 #[test]
 #[ignore = "takes minutes without --release"]
 fn soak_core_both_agree_with_the_hardware_on_many_more_values() {
+    binary16(200_000);
     binary32(200_000);
     binary64(200_000);
 }

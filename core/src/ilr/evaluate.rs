@@ -119,10 +119,18 @@ fn apply_wide(node: &Node, operands: &[Word]) -> Word {
 fn apply_float(node: &Node, operands: &[Word]) -> Word {
     let (first, last) = (&operands[0], &operands[operands.len() - 1]);
     let read = |word: &Word| match (word.width(), word.to_u64().unwrap_or(0)) {
+        (16, bits) => read_half(bits),
         (32, bits) => f64::from(f32::from_bits(bits as u32)),
         (_, bits) => f64::from_bits(bits),
     };
+    let precision = match node.width() {
+        16 if node.parameter == 1 => 8,
+        16 => 11,
+        32 => f32::MANTISSA_DIGITS,
+        _ => f64::MANTISSA_DIGITS,
+    };
     let float = |value: f64| match node.width() {
+        16 => Word::from_u64(16, short_float(value, precision - 1)),
         32 => Word::from_u64(32, if value.is_nan() { 0x7fc0_0000 } else { (value as f32).to_bits().into() }),
         _ => Word::from_u64(64, if value.is_nan() { 0x7ff8 << 48 } else { value.to_bits() }),
     };
@@ -133,7 +141,6 @@ fn apply_float(node: &Node, operands: &[Word]) -> Word {
         (whole == if signed { word.signed() } else { word.unsigned().clone().into() }).then_some(word)
     };
     let from_integer = |whole: BigInt| {
-        let precision = if node.width() == 32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
         float(round_to_precision(whole.magnitude(), precision) * if whole.is_negative() { -1.0 } else { 1.0 })
     };
     match node.op {
@@ -141,6 +148,9 @@ fn apply_float(node: &Node, operands: &[Word]) -> Word {
         Op::FSub => float(a - b),
         Op::FMul => float(a * b),
         Op::FDiv => float(a / b),
+        Op::FRem => float(a % b),
+        Op::FFma if node.width() == 32 => float((a as f32).mul_add(read(&operands[1]) as f32, b as f32).into()),
+        Op::FFma => float(a.mul_add(read(&operands[1]), b)),
         Op::FSqrt => float(a.sqrt()),
         Op::FFloor => float(a.floor()),
         Op::FCeil => float(a.ceil()),
@@ -159,6 +169,23 @@ fn apply_float(node: &Node, operands: &[Word]) -> Word {
         Op::FFitsU | Op::FFitsS => Word::from_bool(cut(node.parameter.into(), node.op == Op::FFitsS).is_some()),
         other => unreachable!("{} is not an operator on floats", other.name()),
     }
+}
+
+fn read_half(bits: u64) -> f64 {
+    // With the same fields as a `float`, only the bias is wrong.
+    let top = if bits & 0x7c00 == 0x7c00 { 0x7f80_0000 } else { 0 };
+    f64::from(f32::from_bits((bits >> 15 << 31 | top | (bits & 0x7fff) << 13) as u32)) * (1u128 << 112) as f64
+}
+
+/// The nearest float of 16 bits, of which this many follow the exponent.
+fn short_float(value: f64, places: u32) -> u64 {
+    let (infinity, bias) = (0x8000 - (1 << places), (1 << (14 - places)) - 1);
+    if value.is_nan() {
+        return infinity | 1 << (places - 1);
+    }
+    let exponent = (value.abs().to_bits() >> 52).clamp(1024 - bias, 1024 + bias);
+    let units = (value.abs() * f64::from_bits((2046 + u64::from(places) - exponent) << 52)).round_ties_even() as u64;
+    value.to_bits() >> 63 << 15 | units.saturating_add((exponent + bias - 1024) << places).min(infinity)
 }
 
 /// Rounds to nearest even in one step; going through binary64 would round twice.

@@ -131,12 +131,16 @@ operators! {
         /// Of any sort.
         Select "select" 3,
     }
-    // On binary32 and binary64, to nearest even, with one NaN: quiet, positive, no payload.
+    // On binary16, binary32 and binary64, to nearest even, with one NaN: quiet, positive, no payload.
     Float {
         FAdd "fadd" 2 COMMUTES,
         FSub "fsub" 2,
         FMul "fmul" 2 COMMUTES,
         FDiv "fdiv" 2,
+        /// What is left by a quotient that is cut toward zero.
+        FRem "frem" 2,
+        /// `x * y + z`, rounded once.
+        FFma "ffma" 3,
         FSqrt "fsqrt" 1,
         FFloor "ffloor" 1,
         FCeil "fceil" 1,
@@ -152,7 +156,7 @@ operators! {
         FLe "fle" 2,
     }
     FloatConversion {
-        /// To the other float width.
+        /// To another float width. Here and in the next two, the parameter is 1 if the result is a `bfloat`.
         FConvert "fconvert" 1,
         UToF "utof" 1 UNSIGNED,
         SToF "stof" 1 SIGNED,

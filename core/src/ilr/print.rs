@@ -159,6 +159,7 @@ impl Printer<'_> {
         self.write(&match node.op {
             Extract if parameter == 0 => format!("trunc<{width}>"),
             Extract => format!("{name}<{parameter}, {width}>"),
+            FConvert | UToF | SToF if parameter == 1 => format!("{name}<bfloat>"),
             ZExt | SExt | FConvert | UToF | SToF | FToU | FToS => format!("{name}<{width}>"),
             _ if parameter != 0 => format!("{name}<{parameter}>"),
             _ => name.into(),

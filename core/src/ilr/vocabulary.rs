@@ -143,7 +143,7 @@ fn of_result(op: Op) -> Option<Reading> {
     match op {
         UDiv | URem | LShr | FToU | AddressOf => Some(Reading::Unsigned),
         SDiv | SRem | AShr | FToS => Some(Reading::Signed),
-        FAdd | FSub | FMul | FDiv | FSqrt | FConvert | UToF | SToF => Some(Reading::Float),
+        FAdd | FSub | FMul | FDiv | FRem | FFma | FSqrt | FConvert | UToF | SToF => Some(Reading::Float),
         _ => None,
     }
 }

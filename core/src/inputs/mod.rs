@@ -95,6 +95,29 @@ pub(crate) enum InputKey {
     Address(Site),
 }
 
+/// What the language reference leaves open about one lane of an operation on floats. Each is a `Result` of its own.
+#[derive(Clone, Copy)]
+pub(crate) enum Choice {
+    /// 1 if a minimum or maximum of two zeros is the second.
+    SecondZero,
+    /// Of the NaN that is made under a `Mishap`, from the lowest bit: whether it is positive; whether it may stay
+    /// signalling; and in two bits, which operand's payload it has, counted from 1.
+    Nan,
+}
+
+impl Choice {
+    /// No value has this many leaves.
+    const STRIDE: usize = 1 << 16;
+
+    pub fn leaf(self, lane: usize) -> usize {
+        let rank = match self {
+            Self::SecondZero => 0,
+            Self::Nan => 1,
+        };
+        rank * Self::STRIDE + lane
+    }
+}
+
 /// The inputs of one run. A missing one is zero.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Inputs {

@@ -91,10 +91,12 @@ impl FloatIntrinsic {
             // A pair of doubles has two signs.
             Self::Abs => uniform(1) && kind != FloatKind::PpcFp128,
             Self::CopySign => uniform(2) && kind != FloatKind::PpcFp128,
-            _ if !matches!(kind, FloatKind::Float | FloatKind::Double) => false,
+            _ if kind.width() > 64 => false,
             Self::Sqrt | Self::Floor | Self::Ceil | Self::Trunc | Self::Round | Self::RoundEven => uniform(1),
             Self::Min | Self::Max => uniform(2),
             Self::MulAdd => uniform(3),
+            // Rounding to a `float` first would round twice.
+            Self::FusedMulAdd => uniform(3) && kind != FloatKind::BFloat,
             Self::IsClass => operands.len() == 2 && second_is_literal && lane_width(types, first, result) == Some(1),
             Self::SaturatingToInteger { .. } => operands.len() == 1 && lane_width(types, first, result).is_some(),
         }

@@ -96,7 +96,7 @@ pub(crate) enum Mishap {
     Stack,
     /// A pointer parameter of the entry function does not have an object to itself.
     Aliasing,
-    /// An operation gives a NaN whose sign is set, as those of x86 are.
+    /// An operation gives a NaN whose sign is set, as those of x86 are, or one with an operand's payload.
     NegativeNan,
 }
 
@@ -152,7 +152,7 @@ pub(crate) enum Arithmetic {
     Mul,
 }
 
-/// On `float` and `double`; the first two on any float type.
+/// On floats of up to 64 bits; the first two on any float type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FloatIntrinsic {
     Abs,
@@ -169,6 +169,8 @@ pub(crate) enum FloatIntrinsic {
     Max,
     /// Rounds twice.
     MulAdd,
+    /// `llvm.fma`.
+    FusedMulAdd,
     /// `llvm.is.fpclass`.
     IsClass,
     /// `llvm.fptosi.sat` and `llvm.fptoui.sat`.
@@ -178,10 +180,10 @@ pub(crate) enum FloatIntrinsic {
 }
 
 impl FloatIntrinsic {
-    /// Whether it computes its result, and so may make a NaN of its own.
-    pub fn rounds(self) -> bool {
+    /// Whether a NaN that it gives has an open sign and payload.
+    pub fn makes_nans(self) -> bool {
         use FloatIntrinsic::*;
-        matches!(self, Sqrt | Floor | Ceil | Trunc | Round | RoundEven | MulAdd)
+        matches!(self, Sqrt | Floor | Ceil | Trunc | Round | RoundEven | MulAdd | FusedMulAdd | Min | Max)
     }
 }
 

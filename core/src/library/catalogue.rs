@@ -9,10 +9,11 @@ use super::target::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 
-const FILES: [&str; 10] = [
+const FILES: [&str; 11] = [
     include_str!("models/builtins.ll"),
     include_str!("models/heap.ll"),
     include_str!("models/intrinsics.ll"),
+    include_str!("models/lanes.ll"),
     include_str!("models/members.ll"),
     include_str!("models/memory.ll"),
     include_str!("models/search.ll"),
@@ -70,7 +71,7 @@ impl Catalogue {
         name == "exit" || !name.contains(['.', '-']) && self.template(name).is_some_and(is_function)
     }
 
-    fn template(&self, name: &str) -> Option<Cow<'_, str>> {
+    pub fn template(&self, name: &str) -> Option<Cow<'_, str>> {
         let written = self.definitions.get(name).map(|text| Cow::Borrowed(&**text));
         written.or_else(|| ctype::definition(name, &self.target).map(Cow::Owned))
     }

@@ -9,6 +9,18 @@ pub(crate) const ERROR_FUNCTIONS: [&str; 2] = ["reach_error", "__VERIFIER_error"
 const CHECKER_PREFIXES: [&str; 9] =
     ["__CPROVER_", "__VERIFIER_", "__ESBMC_", "__llbmc_", "__SMACK_", "klee_", "sea_", "verifier.", "seahorn."];
 
+/// How the names of inputs begin, and whether the rest says the type even where the declaration says another.
+const INPUT_PREFIXES: [(&str, bool); 8] = [
+    ("__VERIFIER_nondet_", true),
+    ("__llbmc_nondef_", true),
+    ("__SMACK_nondet_", true),
+    ("nondet_", false),
+    ("__nondet_", false),
+    ("nd_", false),
+    ("sea_nd_", false),
+    ("verifier.nondet", false),
+];
+
 /// Such a name means something to a checker, so it is either modelled or `unknown`.
 pub(super) fn belongs_to_a_checker(name: &str) -> bool {
     // In a C++ name, it may follow a length, a namespace or a result type.
@@ -89,13 +101,14 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
     }))
 }
 
+/// What follows the prefix of an input's name, as `uint` does in `nondet_uint`, and whether that overrules a declaration.
+pub(crate) fn type_in_name(name: &str) -> Option<(&str, bool)> {
+    INPUT_PREFIXES.iter().find_map(|&(prefix, overrules)| Some((name.strip_prefix(prefix)?, overrules)))
+}
+
 fn named_input(name: &str) -> Option<Meaning> {
-    let typed_by_name = ["__VERIFIER_nondet_", "__llbmc_nondef_", "__SMACK_nondet_"];
-    let typed_by_declaration = ["nondet_", "__nondet_", "nd_", "sea_nd_", "verifier.nondet"];
     let input = Meaning::Builtin(Builtin::Input { assumed: false });
-    let Some(ty) = typed_by_name.iter().find_map(|prefix| name.strip_prefix(prefix)) else {
-        return typed_by_declaration.iter().any(|prefix| name.starts_with(prefix)).then_some(input);
-    };
+    let (ty, true) = type_in_name(name)? else { return Some(input) };
     Some(Meaning::InputIn(match ty {
         "bool" | "_Bool" => 0..2,
         "char" | "schar" | "signed_char" | "int8_t" => -0x80..0x80,

@@ -17,7 +17,7 @@ pub(super) fn meaning(name: &str, target: &Target) -> Meaning {
         }
         (["assume"], _) => "llvm.assume",
         (["objectsize", ..], _) => "llvm.objectsize",
-        (["ptrmask", ..], _) => "llvm.ptrmask",
+        (["ptrmask", ..], _) if !name.contains(".v") => "llvm.ptrmask",
         (["load", "relative", ..], _) => "llvm.load.relative",
         (["va_start", ..], Some(ArgumentList::SystemV)) => "va_start-registers",
         (["va_copy", ..], Some(ArgumentList::SystemV)) => "va_copy-registers",
@@ -27,8 +27,7 @@ pub(super) fn meaning(name: &str, target: &Target) -> Meaning {
             return Meaning::unsupported("variadic arguments on this target".into());
         }
         _ => {
-            return builtin(name)
-                .map_or_else(|| Meaning::unsupported(format!("the intrinsic `llvm.{name}`")), Meaning::Builtin);
+            return builtin(name).map_or_else(|| Meaning::Expanded(name.into()), Meaning::Builtin);
         }
     };
     Meaning::Model(model.into())
@@ -37,7 +36,6 @@ pub(super) fn meaning(name: &str, target: &Target) -> Meaning {
 pub(super) fn builtin(name: &str) -> Option<Builtin> {
     let words: Vec<&str> = name.split('.').collect();
     Some(match words[..] {
-        ["memcpy" | "memmove" | "memset", "element", ..] => return None,
         ["memcpy", ..] => Builtin::Copy { may_overlap: false },
         ["memmove", ..] => Builtin::Copy { may_overlap: true },
         ["memset", ..] => Builtin::Set,
@@ -56,11 +54,16 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         | ["arithmetic", "fence", ..] => Builtin::Identity,
         // `is.constant` may always say no.
         ["is", "constant", ..]
-        | ["va_end" | "dbg" | "donothing" | "sideeffect" | "prefetch" | "pseudoprobe", ..]
+        | ["va_end" | "dbg" | "donothing" | "sideeffect" | "prefetch" | "pseudoprobe" | "pcmarker", ..]
+        | ["codeview", "annotation"]
+        | ["reloc", "none"]
         | ["var", "annotation", ..]
         | ["fake", "use"]
         | ["experimental", "noalias", "scope", "decl"] => Builtin::Nothing,
-        ["vector", "reduce", operation, ..] => Builtin::Reduce(reduction(operation)?),
+        ["readcyclecounter" | "readsteadycounter"] => Builtin::Input { assumed: false },
+        ["vector", "reduce", operation, ..] | ["experimental", "vector", "reduce", operation, ..] => {
+            Builtin::Reduce(reduction(operation)?)
+        }
         _ => return integer(&words).map(Builtin::Integer).or_else(|| float(&words).map(Builtin::Float)),
     })
 }
@@ -100,6 +103,7 @@ fn float(words: &[&str]) -> Option<FloatIntrinsic> {
         ["minnum", ..] => FloatIntrinsic::Min,
         ["maxnum", ..] => FloatIntrinsic::Max,
         ["fmuladd", ..] => FloatIntrinsic::MulAdd,
+        ["fma", ..] => FloatIntrinsic::FusedMulAdd,
         ["is", "fpclass", ..] => FloatIntrinsic::IsClass,
         [name @ ("fptosi" | "fptoui"), "sat", ..] => FloatIntrinsic::SaturatingToInteger { signed: name == "fptosi" },
         _ => return exact_operation(words[0]),

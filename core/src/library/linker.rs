@@ -28,6 +28,8 @@ pub(super) struct Linker<'a> {
     pub plan: Plan,
     /// The models that the program names.
     pub models: FxHashSet<String>,
+    /// By symbol, for the functions that are written for the types of a call.
+    pub well_typed: FxHashMap<String, bool>,
     /// For each generated text, its symbol.
     generated: FxHashMap<String, String>,
     uses: FxHashMap<FunctionId, Vec<Use>>,
@@ -54,6 +56,8 @@ pub(super) struct Plan {
 
 pub(super) enum Edit {
     Callee(String),
+    /// An instruction becomes a call, with its operands as the arguments.
+    Call(String),
     Arguments(Vec<Operand>),
     /// The call becomes an `alloca` of this many bytes.
     Alloca(Operand),
@@ -71,6 +75,7 @@ impl<'a> Linker<'a> {
             unsigned_overflow_instrumented: target::vendor(module) == VENDOR_WITH_UNSIGNED_CHECKS,
             plan: Plan::default(),
             models: FxHashSet::default(),
+            well_typed: FxHashMap::default(),
             generated: FxHashMap::default(),
             uses: FxHashMap::default(),
         }
@@ -103,6 +108,7 @@ impl<'a> Linker<'a> {
             {
                 self.resolve_call(InstructionId::new(index), call, meaning);
             }
+            self.resolve_atomic(InstructionId::new(index));
         }
         for (index, global) in module.globals.iter().enumerate() {
             let stream = match global.name.as_str() {
@@ -150,6 +156,7 @@ impl<'a> Linker<'a> {
                 argument(0).filter(|&text| uses::constant_bytes(module, text).is_some()).into_iter().collect(),
             ),
             Meaning::Model(model) => Edit::Callee(self.adapt_call(id, call, model)),
+            Meaning::Expanded(name) => Edit::Callee(self.expand(id, call, name)),
             &Meaning::Formatted { family, has_stream, has_flag } => {
                 Edit::Callee(self.formatted(id, call, family, has_stream, has_flag))
             }
@@ -216,7 +223,7 @@ impl<'a> Linker<'a> {
     pub fn finish(self) -> Plan {
         let mut plan = self.plan;
         let callees = plan.edits.iter().filter_map(|(_, edit)| match edit {
-            Edit::Callee(symbol) => Some(symbol.as_str()),
+            Edit::Callee(symbol) | Edit::Call(symbol) => Some(symbol.as_str()),
             Edit::Alloca(_) => Some("one.byte"),
             Edit::Arguments(_) => None,
         });
@@ -268,13 +275,23 @@ impl Plan {
         for (global, stream) in self.streams {
             module.globals[global].initialiser = module.globals[globals[stream]].initialiser;
         }
+        let ty =
+            module.constants.iter().rfind(|it| module.types[it.ty] == Type::Pointer).expect("the entry is called").ty;
+        let mut address_of = |symbol: &String| {
+            module.constants.push(Constant { ty, kind: ConstantKind::Function(functions[symbol]) });
+            Operand::Constant(ConstantId::new(module.constants.len() - 1))
+        };
         for (id, edit) in self.edits {
             match (edit, &mut module.instructions[id].operation) {
-                (Edit::Callee(symbol), Operation::Call(call)) => {
-                    let Operand::Constant(old) = call.callee else { continue };
-                    call.callee = Operand::Constant(ConstantId::new(module.constants.len()));
-                    let kind = ConstantKind::Function(functions[&symbol]);
-                    module.constants.push(Constant { ty: module.constants[old].ty, kind });
+                (Edit::Callee(symbol), Operation::Call(call)) => call.callee = address_of(&symbol),
+                (Edit::Call(symbol), operation) => {
+                    let arguments = operation.operands().into_iter().map(|it| (it, Default::default())).collect();
+                    *operation = Operation::Call(Box::new(Call {
+                        callee: address_of(&symbol),
+                        arguments,
+                        result_attributes: Default::default(),
+                        flags: Default::default(),
+                    }));
                 }
                 (Edit::Arguments(values), Operation::Call(call)) => {
                     call.arguments = values.into_iter().map(|value| (value, ir::Attributes::default())).collect();

@@ -16,6 +16,8 @@ pub(super) enum Meaning {
     Panic,
     /// By its name in the catalogue.
     Model(String),
+    /// An intrinsic that is no builtin, by its name after `llvm.`.
+    Expanded(String),
     Formatted {
         family: Family,
         has_stream: bool,

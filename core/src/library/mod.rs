@@ -5,14 +5,17 @@
 mod accepts;
 mod adapters;
 mod aliasing;
+mod atomics;
 mod builtin;
 mod catalogue;
 mod classify;
 mod ctype;
 mod entry;
+mod expansions;
 mod formats;
 mod harness;
 mod intrinsics;
+mod lanes;
 mod libc;
 mod linker;
 mod marks;
@@ -34,7 +37,7 @@ mod uses;
 pub(crate) mod variadic;
 
 pub(crate) use builtin::*;
-pub(crate) use harness::{ERROR_FUNCTIONS, is_harness_function};
+pub(crate) use harness::{ERROR_FUNCTIONS, is_harness_function, type_in_name};
 pub(crate) use roles::{Role, roles};
 pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
 

@@ -124,6 +124,9 @@ fn divide(judge: Judge, op: BinaryOp, flags: Flags, width: u32, a: &Scalar, b: &
     judge.require_defined(std::slice::from_ref(b), "is a divisor")?;
     let signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
     let (dividend, divisor) = (a.bits.read(width, signed), b.bits.read(width, signed));
+    if signed && divisor == Number::MINUS_ONE {
+        judge.require_defined(std::slice::from_ref(a), "is divided by -1")?;
+    }
     let (quotient, remainder) = if divisor.is_zero() {
         judge.check(CheckKind::DivisionByZero, || format!("{dividend} is divided by 0"))?;
         (if dividend.is_negative() { Number::ONE } else { Number::MINUS_ONE }, dividend.clone())

@@ -1,6 +1,7 @@
 //! What attributes and metadata promise. Inputs keep their promises; any other value that breaks one is poison.
 
 use super::code::Code;
+use super::integer::wrap_checks;
 use super::judge::Judge;
 use super::memory::{Kind, Memory};
 use super::number::Number;
@@ -14,7 +15,7 @@ fn breach(leaf: &Scalar, promises: &Attributes, alignment: u64) -> Option<String
     let is_pointer = leaf.provenance != Provenance::Plain;
     let within = |(start, end): &(_, _)| {
         let (start, end) = (Number::from(start), Number::from(end));
-        if start < end { (start..end).contains(&leaf.bits) } else { !(end..start).contains(&leaf.bits) }
+        if start <= end { (start..end).contains(&leaf.bits) } else { !(end..start).contains(&leaf.bits) }
     };
     match () {
         () if !promises.ranges.is_empty() && !promises.ranges.iter().any(within) => {
@@ -57,19 +58,47 @@ pub(super) fn hold_to(judge: Judge, value: &mut [Scalar], promises: [Option<&Att
     }
 }
 
-/// How a `getelementptr` breaks its flags, if it does. Each step is an index and the size of what it counts.
+/// One index of a `getelementptr`, read as signed, with its width and the size of what it counts.
+pub(super) struct Stride {
+    pub index: Number,
+    pub width: u32,
+    pub size: u64,
+}
+
+/// Whether the offsets or the address wrap, with the indices read as signed or as unsigned.
+fn wraps(base: &Scalar, strides: &[Stride], word: u32, signed: bool, inbounds: bool) -> bool {
+    let mut total = Number::ZERO;
+    strides.iter().any(|Stride { index, width, size }| {
+        let index = index.read(word.max(*width), signed);
+        let distance = &index * &Number::from(*size);
+        total = &total + &distance;
+        let stays = match inbounds {
+            true => signed || distance.fits(word, true),
+            false => {
+                total.fits(word, signed)
+                    && (base.provenance == Provenance::Outside || (&base.bits + &total).fits(word, false))
+            }
+        };
+        !(index.fits(word, signed) && distance.fits(word, signed) && stays)
+    })
+}
+
+/// How a `getelementptr` breaks its flags, if it does.
 pub(super) fn stray_step(
     code: &Code,
     memory: &Memory,
     base: &Scalar,
-    steps: &[(i64, u64)],
+    strides: &[Stride],
     flags: Flags,
 ) -> Option<String> {
-    let half = 1i128 << (code.module.types.pointer_width() - 1);
-    let distances = steps.iter().map(|&(index, stride)| i128::from(index) * i128::from(stride));
-    if distances.clone().any(|it| flags.nsw && !(-half..half).contains(&it) || flags.nuw && it < 0) {
+    let word = code.module.types.pointer_width();
+    if wrap_checks(flags).any(|(signed, _)| wraps(base, strides, word, signed, flags.inbounds)) {
         return Some("the offset of a `getelementptr` wraps around".into());
     }
+    if !flags.inbounds {
+        return None;
+    }
+    let distances = strides.iter().map(|it| i128::from(it.index.low() as i64) * i128::from(it.size));
     let (start, size) = match base.object() {
         Some(id) => (memory.signed_offset(id, base), memory[id].size),
         None => base.is_null().then_some((0, 0))?,
@@ -78,7 +107,7 @@ pub(super) fn stray_step(
         *offset += distance;
         Some(*offset)
     });
-    let is_held = flags.inbounds && steps.iter().any(|step| step.0 != 0) && has_known_size(code, memory, base);
+    let is_held = strides.iter().any(|it| !it.index.is_zero()) && has_known_size(code, memory, base);
     let outside = offsets.find(|offset| is_held && !(0..=size.into()).contains(offset))?;
     let object = base.object().map_or("null".into(), |id| code.names.object(&memory[id]));
     Some(format!("an `inbounds` pointer is moved outside its object, to offset {outside} of {object}"))

@@ -1,4 +1,4 @@
-//! Decimal text for the float formats that the hardware lacks, such as `long double`. A run only moves those about.
+//! Decimal text for the float formats that the hardware lacks, such as `long double`.
 
 use super::number::Number;
 use num_bigint::BigInt;

@@ -156,7 +156,10 @@ impl Notation {
             Type::Int(_) => Self::Signed,
             Type::Pointer => Self::Pointer,
             Type::Float(kind) => Self::of_float(kind),
-            _ => Format::of(types, ty).map_or(Self::Hexadecimal, Self::Float),
+            _ => match types[types.lane(ty)] {
+                Type::Float(kind @ (FloatKind::Float | FloatKind::Double)) => Self::of_float(kind),
+                _ => Self::Hexadecimal,
+            },
         }
     }
 

@@ -116,7 +116,7 @@ fn intrinsic(name: &str, arguments: &str, ty: (&str, u32), result: (&str, u32), 
     );
 }
 
-/// `operation` makes `%open`, and `%r` is the same but for a sign that is left open: of a NaN, or if `of_zero`, of a zero.
+/// `operation` makes `%open`, and `%r` is the same but for what is left open: the bits of a NaN, or if `of_zero`, a zero's sign.
 fn agree_but_for_the_sign(
     declaration: &str,
     operation: &str,
@@ -125,12 +125,12 @@ fn agree_but_for_the_sign(
     of_zero: bool,
     rng: &mut Rng,
 ) {
-    let (ty, test) = (to.0, if of_zero { "oeq" } else { "uno" });
+    let (ty, test) = (to.0, if of_zero { "ueq" } else { "uno" });
     let operation = format!(
-        "%open = {operation}\n%is_open = fcmp {test} {ty} %open, 0.0\n%positive = call {ty} @llvm.fabs.t({ty} %open)
-         %r = select i1 %is_open, {ty} %positive, {ty} %open"
+        "%open = {operation}\n%is_open = fcmp {test} {ty} %open, 0.0\n%is_nan = fcmp uno {ty} %open, 0.0
+         %plain = select i1 %is_nan, {ty} 0x7FF8000000000000, {ty} 0.0\n%r = select i1 %is_open, {ty} %plain, {ty} %open"
     );
-    agree(&format!("{declaration}\ndeclare {ty} @llvm.fabs.t({ty})"), &operation, from, to, rng);
+    agree(declaration, &operation, from, to, rng);
 }
 
 #[test]
@@ -162,6 +162,39 @@ fn floats() {
     }
     ["fptosi.sat", "fptoui.sat"].into_iter().for_each(|name| intrinsic(name, "T %a", float, ("i8", 8), rng));
     (0..10).for_each(|class| intrinsic("is.fpclass", &format!("T %a, i32 {}", 1 << class), float, ("i1", 1), rng));
+}
+
+#[test]
+fn floats_of_sixteen_bits() {
+    let (rng, float) = (&mut Rng::with_seed(5), ("float", 32));
+    for ty @ (name, _) in [("half", 16), ("bfloat", 16)] {
+        for operator in ["fadd", "fmul", "frem"] {
+            agree_but_for_the_sign("", &format!("{operator} {name} %a, %b"), ty, ty, false, rng);
+        }
+        agree("", &format!("%r = fcmp olt {name} %a, %b"), ty, ("i1", 1), rng);
+        agree("", &format!("%r = fptosi {name} %a to i8"), ty, ("i8", 8), rng);
+        agree("", &format!("%r = sitofp i13 %a to {name}"), ("i13", 13), ty, rng);
+        agree_but_for_the_sign("", &format!("fptrunc float %a to {name}"), float, ty, false, rng);
+        agree_but_for_the_sign("", &format!("fpext {name} %a to float"), ty, float, false, rng);
+        intrinsic("is.fpclass", "T %a, i32 409", ty, ("i1", 1), rng);
+    }
+    let (half, fused) = (("half", 16), "call half @llvm.fma.f16(half %a, half %b, half %c)");
+    agree_but_for_the_sign("", fused, half, half, false, rng);
+}
+
+#[test]
+fn the_flags_of_getelementptr() {
+    let rng = &mut Rng::with_seed(6);
+    for flags in ["nusw", "nuw", "nusw nuw", "inbounds", "inbounds nuw"] {
+        for ty in [("i8", 8), ("i64", 64), ("i70", 70)] {
+            let operation = format!(
+                "%object = alloca [8 x i16]\n%middle = getelementptr i8, ptr %object, i64 6
+                 %moved = getelementptr {flags} [1 x i16], ptr %middle, {0} %a, {0} %b\n%r = icmp eq ptr %moved, %middle",
+                ty.0
+            );
+            agree("", &operation, ty, ("i1", 1), rng);
+        }
+    }
 }
 
 #[test]

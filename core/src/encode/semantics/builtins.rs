@@ -152,7 +152,8 @@ fn intrinsic(run: &mut Execution, builtin: &Builtin, arguments: &[Value]) -> Flo
             lanes(run, count, |run, lane| integer_intrinsic(run, it, run.task.width(ty), &operands(lane)))
         }
         Builtin::Float(it) => {
-            lanes(run, count, |run, lane| Ok(float_intrinsic(run, it, run.task.width(ty), &operands(lane), lane)))
+            let from = run.here.type_of(current_call(&run.here).arguments[0].0);
+            lanes(run, count, |run, lane| float_intrinsic(run, it, from, &operands(lane), lane))
         }
         Builtin::Reduce(reduction) => Ok(Value::One(reduce(run.build, reduction, &arguments[0]))),
         _ => unreachable!("only intrinsics get here"),

@@ -16,6 +16,7 @@ use crate::ilr::{Op, TermId};
 use crate::ir::{CastOp, Flags, Operation, Predicate, Type, TypeId};
 use crate::memory::ObjectId;
 use crate::options::{CheckKind, PoisonMode};
+use smallvec::SmallVec;
 
 /// `values` are those of the operands, and `from` is the type of the first.
 pub(super) fn compute(
@@ -29,7 +30,7 @@ pub(super) fn compute(
     match (operation, values) {
         (&Operation::Binary { op, flags, left, right }, [a, b]) => lanes(run, a.len(), |run, lane| {
             if !matches!(types[types.lane(ty)], Type::Int(_)) {
-                return float_binary(run, op, flags, ty, a[lane], b[lane]);
+                return float_binary(run, op, flags, ty, [a[lane], b[lane]], lane);
             }
             if std::ptr::eq(operation, &run.here.instruction().operation) {
                 check_unsigned(run, op, flags, [(left, a[lane].term), (right, b[lane].term)])?;
@@ -63,12 +64,11 @@ pub(super) fn compute(
             let leaves = leaf_types(types, ty);
             lanes(run, value.len(), |run, leaf| Ok(freeze(run, value[leaf], leaf, leaves[leaf])))
         }
-        (Operation::GetElementPtr { .. }, _) if types[ty] != Type::Pointer => {
-            run.unsupported("vectors of pointers in `getelementptr`")
-        }
-        (&Operation::GetElementPtr { flags, element, .. }, [base, indices @ ..]) => {
-            element_pointer(run, flags, element, base[0], indices).map(Value::One)
-        }
+        (&Operation::GetElementPtr { flags, element, .. }, _) => lanes(run, lane_count(types, ty), |run, lane| {
+            // A scalar stands for every lane.
+            let operands: SmallVec<[Scalar; 4]> = values.iter().map(|it| it[lane.min(it.len() - 1)]).collect();
+            element_pointer(run, flags, element, operands[0], &operands[1..])
+        }),
         (Operation::ExtractValue { path, .. }, [whole]) => {
             Ok(whole[leaves_at(run.task, from, path)].iter().copied().collect())
         }
@@ -202,7 +202,7 @@ fn convert(
         CastOp::FpToUi | CastOp::FpToSi => {
             return float_to_integer(run, op == CastOp::FpToSi, value, lane, from, to);
         }
-        _ => convert_to_float(run, op, value.term, from, to)?,
+        _ => convert_to_float(run, op, value.term, lane, from, to)?,
     };
     let mut result = run.build.derived(term, [&value]);
     for (promised, signed, kind) in
@@ -221,14 +221,20 @@ fn convert(
     Ok(result)
 }
 
-fn element_pointer(run: &mut Execution, flags: Flags, mut ty: TypeId, base: Scalar, indices: &[Value]) -> Flow<Scalar> {
+fn element_pointer(
+    run: &mut Execution,
+    flags: Flags,
+    mut ty: TypeId,
+    base: Scalar,
+    indices: &[Scalar],
+) -> Flow<Scalar> {
     let types = &run.task.module.types;
     if let Type::Unsupported(_) = types[ty] {
         return run.unsupported(format!("a value of type `{}`", types.spell(ty)));
     }
-    let (mut pointer, mut fixed, mut steps) = (base, 0u64, smallvec::SmallVec::<[_; 4]>::new());
-    for (position, index) in indices.iter().map(|index| index[0]).enumerate() {
-        pointer = poisoned_by(run.build, pointer, &index);
+    let (mut pointer, mut fixed, mut steps) = (base, 0u64, SmallVec::<[_; 4]>::new());
+    for (position, index) in indices.iter().enumerate() {
+        pointer = poisoned_by(run.build, pointer, index);
         let stride;
         (ty, stride) = match types[ty] {
             _ if position == 0 => (ty, types.allocation_size(ty)),

@@ -93,6 +93,13 @@ fn divide(run: &mut Execution, op: Op, flags: Flags, a: Scalar, b: Scalar) -> Fl
     let (both, signed) = ([a.term, b.term], matches!(op, Op::SDiv | Op::SRem));
     let by_zero = run.build.against(Op::Eq, b.term, 0);
     run.check(CheckKind::DivisionByZero, by_zero)?;
+    if signed && a.poison != TermId::FALSE {
+        // Poison might be the smallest value.
+        let minus_one = run.build.constant(Word::ones(run.build.width(b.term)));
+        let negates = run.build.op(Op::Eq, &[b.term, minus_one]);
+        let poison = run.build.and(a.poison, negates);
+        require_defined(run, &[Scalar { poison, ..a }])?;
+    }
     if signed {
         let overflows = run.build.op(Op::SDivO, &both);
         run.check(CheckKind::SignedOverflow, overflows)?;

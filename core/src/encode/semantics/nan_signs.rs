@@ -1,31 +1,12 @@
-//! The sign of a NaN that an operation makes is open. It is left to the solver only if the program can see it.
+//! Whether the program can see the bits of a NaN, by reading as an integer what it has stored as a float.
 
-use super::mishaps::mishap;
 use crate::encode::builder::Builder;
 use crate::encode::path::Execution;
-use crate::ilr::{Op, TermId, Word};
+use crate::ilr::TermId;
 use crate::ir::{Type, TypeId};
-use crate::library::Mishap;
 use crate::memory::ObjectId;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
-
-pub(super) fn is_number(build: &mut Builder, float: TermId) -> TermId {
-    build.op(Op::FEq, &[float, float])
-}
-
-/// The result of an operation on floats.
-pub(super) fn with_open_nan(run: &mut Execution, result: TermId) -> TermId {
-    run.sensitivity().makes_nans = true;
-    let flips = mishap(run, Mishap::NegativeNan);
-    if flips == TermId::FALSE {
-        return result;
-    }
-    let sign = run.build.constant(Word::signed_min(run.build.width(result)));
-    let (negative, is_number) = (run.build.op(Op::Or, &[result, sign]), is_number(run.build, result));
-    let nan = run.build.select(flips, negative, result);
-    run.build.select(is_number, result, nan)
-}
 
 /// By object, the ranges of bytes that floats may have been stored in, from their starts to their ends.
 #[derive(Default)]

@@ -49,7 +49,7 @@ pub(super) fn keeps(build: &mut Builder, term: TermId, promises: &Attributes, al
         for (position, (start, end)) in promises.ranges.iter().enumerate() {
             let [start, end] = [start, end].map(|bound| build.constant(Word::new(width, bound.clone())));
             let distances = [term, end].map(|term| build.op(Op::Sub, &[term, start]));
-            let within = if start == end { TermId::TRUE } else { build.op(Op::Ult, &distances) };
+            let within = build.op(Op::Ult, &distances);
             kept = if position == 0 { within } else { build.or(kept, within) };
         }
         return kept;
@@ -78,18 +78,41 @@ pub(super) fn strays(build: &mut Builder, base: TermId, steps: &[(TermId, u64)],
     }
     let (mut offset, mut moves, mut wraps) = (build.offset_of(base), TermId::FALSE, TermId::FALSE);
     let mut outside = build.op(Op::Ugt, &[offset, size]);
-    for &(index, stride) in steps {
-        let index = build.resize(index, build.pointer_width(), true);
-        let distance = build.against(Op::Mul, index, stride);
-        let faults = [(flags.nsw, Op::SMulO, stride), (flags.nuw && stride > 0, Op::Slt, 0)];
-        for (_, test, number) in faults.into_iter().filter(|it| it.0) {
-            let fault = build.against(test, index, number);
-            wraps = build.or(wraps, fault);
+    // Within an object nothing wraps round the addresses, so only without `inbounds` do they matter.
+    let (width, mut total) = (build.pointer_width(), build.offset(0));
+    let mut address = (!flags.inbounds).then(|| build.address_of(base));
+    let (mut laps, is_input) = (TermId::FALSE, build.points_to_any(base, |_, id| id == ObjectId::INPUT));
+    for &(written, stride) in steps {
+        let (index, stride) = (build.resize(written, width, true), build.offset(stride));
+        let distance = build.op(Op::Mul, &[index, stride]);
+        let backward = build.sign(distance);
+        let tests = [(flags.nsw, true, Op::SMulO), (flags.nuw, false, Op::UMulO)];
+        for (_, signed, overflows) in tests.into_iter().filter(|it| it.0) {
+            let restored = build.resize(index, build.width(written), signed);
+            let (is_cut, overflows) = (build.op(Op::Ne, &[restored, written]), build.op(overflows, &[index, stride]));
+            let in_sum = match address {
+                None if !signed => backward,
+                None => TermId::FALSE,
+                Some(address) => {
+                    // Going back carries unless it passes 0.
+                    let carries = build.op(Op::UAddO, &[address, distance]);
+                    let lap = if signed { build.op(Op::Xor, &[carries, backward]) } else { carries };
+                    laps = build.or(laps, lap);
+                    build.op(if signed { Op::SAddO } else { Op::UAddO }, &[total, distance])
+                }
+            };
+            wraps = [is_cut, overflows, in_sum].into_iter().fold(wraps, |any, fault| build.or(any, fault));
+        }
+        if let Some(address) = &mut address {
+            (*address, total) = (build.op(Op::Add, &[*address, distance]), build.op(Op::Add, &[total, distance]));
         }
         offset = build.op(Op::Add, &[offset, distance]);
         let (is_move, is_past) = (build.against(Op::Ne, index, 0), build.op(Op::Ugt, &[offset, size]));
         (moves, outside) = (build.or(moves, is_move), build.or(outside, is_past));
     }
+    // A pointer that is an input has room for whatever the program takes it for.
+    let laps = build.select(is_input, TermId::FALSE, laps);
+    let wraps = build.or(wraps, laps);
     let is_held = if flags.inbounds { build.and(is_known, moves) } else { TermId::FALSE };
     let leaves = build.and(is_held, outside);
     build.or(wraps, leaves)

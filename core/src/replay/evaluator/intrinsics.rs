@@ -1,7 +1,8 @@
-//! Intrinsics lane by lane, and the signs that IEEE 754 leaves open.
+//! Intrinsics lane by lane, and the bits that IEEE 754 leaves open.
 
 use super::{Evaluator, lanes};
-use crate::ir::{Call, TypeId};
+use crate::inputs::Choice;
+use crate::ir::Call;
 use crate::library::{Builtin, FloatIntrinsic};
 use crate::replay::float::{self, Format};
 use crate::replay::integer;
@@ -27,10 +28,12 @@ impl Evaluator<'_, '_> {
                 let operands = operands(lane);
                 let mut bits =
                     float::intrinsic(self.here.types(), intrinsic, operand_type, self.here.code.width(ty), &operands)?;
-                match intrinsic {
-                    FloatIntrinsic::Min | FloatIntrinsic::Max => bits = self.either_zero(bits, &operands, width, lane),
-                    _ if intrinsic.rounds() => bits = self.with_open_nan(bits, ty)?,
-                    _ => {}
+                if let FloatIntrinsic::Min | FloatIntrinsic::Max = intrinsic {
+                    bits = self.either_zero(bits, &operands, width, lane);
+                }
+                if intrinsic.makes_nans() {
+                    let format = Format::of(self.here.types(), ty)?;
+                    bits = self.with_open_nan((bits, format), (&operands, format), lane);
                 }
                 Ok(Scalar::derived(bits, operands))
             }),
@@ -39,18 +42,34 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    pub(super) fn with_open_nan(&mut self, bits: Number, ty: TypeId) -> Flow<Number> {
-        if !Format::of(self.here.types(), ty)?.decode(&bits).is_nan() || !self.reads.is_mishap_chosen(self.here) {
-            return Ok(bits);
+    fn choice(&mut self, choice: Choice, lane: usize) -> u64 {
+        let key = self.reads.result_key(self.here, choice.leaf(lane));
+        self.reads.bits(key, 4).low()
+    }
+
+    /// The result of an operation on these floats.
+    pub(super) fn with_open_nan(
+        &mut self,
+        (bits, to): (Number, Format),
+        (operands, from): (&[&Scalar], Format),
+        lane: usize,
+    ) -> Number {
+        if !to.decode(&bits).is_nan() || !self.reads.is_mishap_chosen(self.here) {
+            return bits;
         }
-        self.mishaps.note(self.here, "gives a NaN whose sign is set");
-        Ok(&bits | &(&Number::ONE << (self.here.code.width(ty) - 1)))
+        let chosen = self.choice(Choice::Nan, lane);
+        let source = operands.get((chosen as usize >> 2).wrapping_sub(1)).filter(|it| from.decode(&it.bits).is_nan());
+        let payload = source.map_or(0, |it| (&(&it.bits.wrap(from.places()) << to.places()) >> from.places()).low());
+        let fraction = if chosen & 2 != 0 && payload != 0 { payload } else { payload | 1 << (to.places() - 1) };
+        let is_negative = chosen & 1 == 0;
+        self.mishaps
+            .note(self.here, if is_negative { "gives a NaN whose sign is set" } else { "chooses the bits of a NaN" });
+        Number::from(to.encode(if is_negative { f64::NEG_INFINITY } else { f64::INFINITY }).low() | fraction)
     }
 
     fn either_zero(&mut self, usual: Number, operands: &[&Scalar], width: u32, lane: usize) -> Number {
         let are_zeros = operands.iter().all(|it| it.bits.wrap(width - 1).is_zero()) && usual != operands[1].bits;
-        let key = self.reads.result_key(self.here, lane);
-        if !are_zeros || self.reads.bits(key, 1).is_zero() {
+        if !are_zeros || self.choice(Choice::SecondZero, lane) == 0 {
             return usual;
         }
         self.mishaps.note(self.here, "picks the second of two zeros");

@@ -7,7 +7,7 @@ use crate::replay::float::{self, Format};
 use crate::replay::integer::{self, misfit, wrap_checks};
 use crate::replay::number::Number;
 use crate::replay::outcome::{Flow, unsupported};
-use crate::replay::promises::stray_step;
+use crate::replay::promises::{Stride, stray_step};
 use crate::replay::value::{Provenance, Scalar, Value, repack};
 use std::ops::Range;
 
@@ -58,11 +58,9 @@ impl Evaluator<'_, '_> {
                     Ok(self.reads.input(self.here, key, leaves[leaf], Provenance::Nowhere))
                 })
             }
-            Operation::GetElementPtr { .. } if types[ty] != Type::Pointer => {
-                unsupported("vectors of pointers in `getelementptr`")
-            }
             Operation::GetElementPtr { flags, element, base, ref indices } => {
-                Ok(self.element_pointer(flags, element, base, indices)?.into_value())
+                let count = types.member_count(ty).unwrap_or(1) as usize;
+                lanes(count, |lane| self.element_pointer(flags, element, base, indices, lane))
             }
             Operation::ExtractValue { aggregate, ref path } => {
                 let value = self.operand(aggregate, 0)?;
@@ -116,8 +114,8 @@ impl Evaluator<'_, '_> {
             refuse_fast_math(flags)?;
             let format = Format::of(types, ty)?;
             return lanes(a.len(), |lane| {
-                let bits = self.with_open_nan(format.binary(op, &a[lane].bits, &b[lane].bits)?, ty)?;
-                Ok(Scalar::derived(bits, [&a[lane], &b[lane]]))
+                let (operands, bits) = ([&a[lane], &b[lane]], format.binary(op, &a[lane].bits, &b[lane].bits));
+                Ok(Scalar::derived(self.with_open_nan((bits, format), (&operands, format), lane), operands))
             });
         };
         let may_not_wrap = self.judge().is_on(CheckKind::UnsignedOverflow)
@@ -197,7 +195,8 @@ impl Evaluator<'_, '_> {
         let bits = match op {
             Trunc | ZExt | SExt | PtrToInt | IntToPtr | Bitcast => value.bits.read(from_width, signed).wrap(width),
             FpTrunc | FpExt => {
-                self.with_open_nan(Format::of(types, to)?.encode(Format::of(types, from)?.decode(&value.bits)), to)?
+                let (from, to) = (Format::of(types, from)?, Format::of(types, to)?);
+                self.with_open_nan((to.encode(from.decode(&value.bits)), to), (&[value], from), lane)
             }
             UiToFp | SiToFp => Format::of(types, to)?.nearest(&value.bits.read(from_width, signed)),
             FpToUi | FpToSi => {
@@ -232,39 +231,49 @@ impl Evaluator<'_, '_> {
         Ok(if op == IntToPtr { self.memory.resolve(result) } else { result })
     }
 
-    fn element_pointer(&mut self, flags: Flags, mut ty: TypeId, base: Operand, indices: &[Operand]) -> Flow<Scalar> {
+    /// A scalar stands for every lane.
+    fn lane(&mut self, operand: Operand, position: usize, lane: usize) -> Flow<Scalar> {
+        let mut value = self.operand(operand, position)?;
+        Ok(value.swap_remove(if value.len() == 1 { 0 } else { lane }))
+    }
+
+    fn element_pointer(
+        &mut self,
+        flags: Flags,
+        mut ty: TypeId,
+        base: Operand,
+        indices: &[Operand],
+        lane: usize,
+    ) -> Flow<Scalar> {
         let types = self.here.types();
         self.here.code.require_modelled(ty)?;
-        let mut pointer = self.scalar(base, 0)?;
-        let mut steps = smallvec::SmallVec::<[(i64, u64); 4]>::new();
+        let mut pointer = self.lane(base, 0, lane)?;
+        let mut strides = smallvec::SmallVec::<[Stride; 4]>::new();
         for (position, &operand) in indices.iter().enumerate() {
-            let index = self.scalar(operand, position + 1)?;
-            let word = types.pointer_width();
-            let count = index
-                .bits
-                .read(self.here.code.width(self.here.type_of(operand)), true)
-                .wrap(word)
-                .read(word, true)
-                .low();
-            let step;
-            (ty, step) = match types[ty] {
-                _ if position == 0 => (ty, (count as i64, types.allocation_size(ty))),
+            let (written, width) =
+                (self.lane(operand, position + 1, lane)?, self.here.code.width(self.here.type_of(operand)));
+            let mut index = written.bits.read(width, true);
+            let size = match types[ty] {
+                _ if position == 0 => types.allocation_size(ty),
                 Type::Array { element, .. } | Type::Vector { element, .. } => {
-                    (element, (count as i64, types.member(ty, 1).1))
+                    types.member(std::mem::replace(&mut ty, element), 1).1
                 }
-                _ => (types.member(ty, count).0, (types.member(ty, count).1 as i64, 1)),
+                _ => {
+                    let (field, offset) = types.member(ty, index.low());
+                    (ty, index) = (field, offset.into());
+                    1
+                }
             };
-            steps.push(step);
-            pointer.poison = pointer.poison.or(index.poison);
+            strides.push(Stride { index, width, size });
+            pointer.poison = pointer.poison.or(written.poison);
         }
         if self.here.code.program.poison == PoisonMode::Deferred
-            && let Some(detail) = stray_step(self.here.code, self.memory, &pointer, &steps, flags)
+            && let Some(detail) = stray_step(self.here.code, self.memory, &pointer, &strides, flags)
         {
             self.judge().spoil(&mut pointer, CheckKind::Poison, || detail)?;
         }
-        let advance =
-            |address: u64, &(count, stride): &(i64, u64)| address.wrapping_add((count as u64).wrapping_mul(stride));
-        let address = steps.iter().fold(pointer.bits.low(), advance);
+        let advance = |address: u64, it: &Stride| address.wrapping_add(it.index.low().wrapping_mul(it.size));
+        let address = strides.iter().fold(pointer.bits.low(), advance);
         Ok(Scalar { bits: Number::from(address).wrap(types.pointer_width()), read: None, ..pointer })
     }
 
