@@ -51,7 +51,7 @@ impl Input {
 
     /// With the line breaks that the page's editor would give it.
     pub fn text(&self) -> String {
-        with_plain_line_ends(&String::from_utf8_lossy(&self.bytes))
+        with_plain_line_ends(&String::from_utf8_lossy(&self.bytes)).into_owned()
     }
 
     /// As the page's editor holds it.

@@ -60,4 +60,4 @@ pub use ir::ParseError;
 pub use ir::check_round_trip;
 pub use limit::Limit;
 pub use options::*;
-pub use source::{Language, with_plain_line_ends};
+pub use source::{FileId, Language, Position, with_plain_line_ends};

@@ -7,9 +7,9 @@ pub use examples::{EXAMPLES, Example};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
-use unspool_core::WarningKind;
 use unspool_core::link::{Claim, Exercise, Link, Settings, Variant};
-use unspool_core::view::{Position, Selection};
+use unspool_core::view::Selection;
+use unspool_core::{FileId, Position, WarningKind};
 
 /// What `build.rs` has made of a lesson's Markdown.
 macro_rules! part {
@@ -166,7 +166,7 @@ struct Task {
 /// So that the student sees what a step did.
 fn first_changed_line(before: &str, after: &str) -> Option<Selection> {
     let line = before.lines().zip(after.lines()).position(|(before, after)| before != after)? as u32 + 1;
-    let whole = Position { line, column: 0 };
+    let whole = Position { file: FileId::FIRST, line, column: 0 };
     Some(Selection::Source { from: whole, to: whole })
 }
 

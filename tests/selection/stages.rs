@@ -2,7 +2,7 @@
 
 use std::process::Command;
 use unspool_core::view::*;
-use unspool_core::{Options, Target, Unwind};
+use unspool_core::{FileId, Options, Position, Target, Unwind};
 
 const ALL: std::ops::Range<usize> = 0..usize::MAX;
 pub const IR: Shown = Shown::Ir { metadata: false };
@@ -73,7 +73,8 @@ impl Stages {
         let before = &self.source[..offset];
         let line = before.matches('\n').count() as u32 + 1;
         let column = (offset - before.rfind('\n').map_or(0, |newline| newline + 1)) as u32 + 1;
-        Selection::Source { from: Position { line, column }, to: Position { line, column: column + length as u32 } }
+        let from = Position { file: FileId::FIRST, line, column };
+        Selection::Source { from, to: Position { column: column + length as u32, ..from } }
     }
 
     /// The rows of a stage, and in the formula the fixed addresses too, which are marked on their own.

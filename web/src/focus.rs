@@ -4,7 +4,8 @@ use crate::components::with_code;
 use crate::pipeline::use_answer;
 use crate::state::{Action, Store, use_store};
 use std::rc::Rc;
-use unspool_core::view::{FateOf, Focus, Position, Selection, Shown};
+use unspool_core::Position;
+use unspool_core::view::{FateOf, Focus, Selection, Shown};
 use yew::prelude::*;
 
 #[derive(Clone, PartialEq)]

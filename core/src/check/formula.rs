@@ -49,8 +49,8 @@ impl Run {
             }
             Err(smt::Problem::Malformed(error)) => return Err(error.into()),
             Err(smt::Problem::Interrupted(interrupt)) => (Err(host.explain(interrupt)), None),
-            Err(smt::Problem::Unsupported(ParseError { message, line, .. })) => {
-                let location = Location { function: String::new(), file: None, line, column: 0, ir_line: line };
+            Err(smt::Problem::Unsupported(ParseError { message, line, file: unit, .. })) => {
+                let location = Location { function: String::new(), file: None, line, column: 0, ir_line: line, unit };
                 (Err(Reason::UnsupportedInFormula { line, construct: message }), Some(location))
             }
         };

@@ -1,6 +1,7 @@
 //! Where in the user's text an instruction is.
 
-use crate::ir::{FunctionId, InstructionId, Module};
+use crate::ir::{FunctionId, InstructionId, Module, Span};
+use crate::source::FileId;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +14,9 @@ pub struct Location {
     /// In bytes from 1; 0 if unknown.
     pub column: u32,
     pub ir_line: u32,
+    /// The file of the project from which the code comes. `file` names that, or a header that it includes.
+    #[serde(default, skip_serializing_if = "FileId::is_first")]
+    pub unit: FileId,
 }
 
 pub(super) fn function_name(module: &Module, id: FunctionId) -> &str {
@@ -26,17 +30,18 @@ pub(crate) fn locate(module: &Module, id: InstructionId) -> Location {
     let block = &module.functions[instruction.function].blocks[instruction.block];
     let nearby = (id.0..block.range.end).chain((block.range.start..id.0).rev());
     let places = nearby.filter_map(|id| module.instructions[InstructionId(id)].location).map(|id| &debug.locations[id]);
-    let ir_line = instruction.span.line;
+    let Span { line: ir_line, file: unit, .. } = instruction.span;
     match places.into_iter().find(|place| place.line > 0 && !debug.cites_ir) {
         Some(place) => {
             let scope = &debug.scopes[place.scope];
             let function = debug.subprograms[scope.subprogram].name.clone();
             Location {
                 function,
-                file: debug.files.get(scope.file).cloned(),
+                file: Some(debug.file_of(place).name.clone()),
                 line: place.line,
                 column: place.column,
                 ir_line,
+                unit,
             }
         }
         None => Location {
@@ -45,6 +50,7 @@ pub(crate) fn locate(module: &Module, id: InstructionId) -> Location {
             line: ir_line,
             column: 0,
             ir_line,
+            unit,
         },
     }
 }

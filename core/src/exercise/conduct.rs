@@ -72,7 +72,7 @@ impl<'a> Conduct<'a> {
             return Some(instruction.span.line);
         }
         let location = &debug.locations[instruction.location?];
-        (location.line > 0 && debug.scopes[location.scope].file == 0).then_some(location.line)
+        debug.position(location).map(|position| position.line)
     }
 
     /// Why the answer is not admitted, if it does what one of the words forbids.

@@ -2,6 +2,7 @@
 
 use super::{FloatKind, GlobalId, InstructionId, LocationId, Operand};
 use crate::id::{id_type, subscript};
+use crate::source::{FileId, Position};
 
 subscript!(LocationId for DebugLocation);
 id_type!(SubprogramId for Subprogram);
@@ -13,8 +14,7 @@ id_type!(LexicalScopeId for LexicalScope);
 pub(crate) struct DebugInfo {
     /// The reader has the IR before them and not the source, so messages name lines of the IR.
     pub cites_ir: bool,
-    /// File names as the compiler wrote them; the compile unit's own comes first.
-    pub files: Vec<String>,
+    pub files: Vec<DebugFile>,
     pub locations: Vec<DebugLocation>,
     pub scopes: Vec<LexicalScope>,
     pub subprograms: Vec<Subprogram>,
@@ -25,6 +25,26 @@ pub(crate) struct DebugInfo {
     pub labels: Vec<(InstructionId, String)>,
     /// Where those labels stand.
     pub label_locations: Vec<(InstructionId, LocationId)>,
+}
+
+impl DebugInfo {
+    pub fn file_of(&self, location: &DebugLocation) -> &DebugFile {
+        &self.files[self.scopes[location.scope].file]
+    }
+
+    /// `None` unless it names a line in a file of the project.
+    pub fn position(&self, location: &DebugLocation) -> Option<Position> {
+        let file = self.file_of(location).own.filter(|_| location.line > 0)?;
+        Some(Position { file, line: location.line, column: location.column })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct DebugFile {
+    /// As the compiler wrote it.
+    pub name: String,
+    /// The file of the project, if the IR was compiled from this one and did not just include it.
+    pub own: Option<FileId>,
 }
 
 #[derive(Clone, Debug)]

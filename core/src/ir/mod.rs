@@ -30,6 +30,7 @@ use wording::{Phrase, Wording};
 
 use crate::host::Host;
 use crate::options::Target;
+use crate::source::FileId;
 use serde::{Deserialize, Serialize};
 
 /// What is wrong with a text, and where.
@@ -38,11 +39,13 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub struct ParseError {
     pub message: String,
+    #[serde(default, skip_serializing_if = "FileId::is_first")]
+    pub file: FileId,
     /// Counted from 1.
     pub line: u32,
     /// In characters, counted from 1.
     pub column: u32,
-    /// The bytes to mark.
+    /// The bytes to mark, in the text with plain line ends.
     pub span: std::ops::Range<usize>,
 }
 
@@ -52,6 +55,7 @@ impl ParseError {
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         Self {
             message: message.into(),
+            file: FileId::FIRST,
             line: before.matches('\n').count() as u32 + 1,
             column: before[line_start..].chars().count() as u32 + 1,
             span,
@@ -67,19 +71,19 @@ pub(crate) fn parse(text: &str, host: &dyn Host) -> Result<Module, ParseError> {
 /// The same, where a text with no data layout and no triple is for this target.
 pub(crate) fn parse_for(target: Target, text: &str, host: &dyn Host) -> Result<Module, ParseError> {
     let mut module = Module::default();
-    parser::read_into(&mut module, text, parser::Author::User, &[], target, host)?;
+    parser::read_into(&mut module, FileId::FIRST, text, &[], target, host)?;
     Ok(module)
 }
 
 /// For a module that is to be edited and printed: it keeps its wording, so that nothing is lost.
 pub(crate) fn parse_to_edit(text: &str) -> Result<Module, ParseError> {
     let mut module = Module { wording: Some(Wording::default()), ..Module::default() };
-    parser::read_into(&mut module, text, parser::Author::User, &[], Target::default(), &())?;
+    parser::read_into(&mut module, FileId::FIRST, text, &[], Target::default(), &())?;
     Ok(module)
 }
 
 /// Adds the globals and functions of `text` to `module`, marked `library`. Its names are its own, so they never clash
 /// with the module's, and it reaches a symbol of the module only under a name that `imports` gives to that.
 pub(crate) fn parse_library(module: &mut Module, text: &str, imports: &[(String, Import)]) -> Result<(), ParseError> {
-    parser::read_into(module, text, parser::Author::Library, imports, Target::default(), &())
+    parser::read_into(module, FileId::LIBRARY, text, imports, Target::default(), &())
 }

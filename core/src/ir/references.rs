@@ -1,6 +1,7 @@
 //! How one part of a module refers to another, or to the text.
 
 use crate::id::id_type;
+use crate::source::FileId;
 
 id_type!(GlobalId);
 id_type!(FunctionId);
@@ -22,11 +23,12 @@ pub(crate) enum Import {
     Global(GlobalId),
 }
 
-/// Bytes of the IR text, and the line (from 1) on which they start. Meaningless in library code.
+/// Bytes of a file's IR, once that has plain line ends, and the line (from 1) on which they start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     pub start: u32,
     // Side by side, `start` and `end` are copied from the lexer in one load, which stalls on its two stores.
     pub line: u32,
     pub end: u32,
+    pub file: FileId,
 }

@@ -1,9 +1,10 @@
 //! The one selection. Whatever is picked comes down to lines of the IR, and every view says which lines a thing is from.
 
-use super::place::{Position, sorted};
+use super::place::sorted;
 use super::source_map::Anchor;
 use super::{Checked, Request, Session};
 use crate::host::Host;
+use crate::source::Position;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 

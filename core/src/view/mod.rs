@@ -38,7 +38,6 @@ pub use graphs::*;
 pub use ir::*;
 pub use listing::{Rows, Style, Token};
 pub use native_test::*;
-pub use place::Position;
 pub use rewrites::*;
 pub use sat::*;
 pub use session::*;

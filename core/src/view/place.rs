@@ -2,15 +2,7 @@
 
 use crate::arrange::Arrange;
 use crate::ir::{InstructionId, LocationId, Module};
-use serde::{Deserialize, Serialize};
-
-/// A place in the program's own source file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Position {
-    pub line: u32,
-    /// In bytes from 1; 0 stands for the whole line.
-    pub column: u32,
-}
+use crate::source::{FileId, Position};
 
 /// For code that was inlined from a header, the place of the call.
 pub(super) fn position(module: &Module, instruction: InstructionId) -> Option<Position> {
@@ -22,14 +14,12 @@ pub(super) fn located(module: &Module, location: Option<LocationId>) -> Option<P
     let first = location.map(|id| &debug.locations[id]);
     std::iter::successors(first, |location| location.inlined_at.map(|id| &debug.locations[id]))
         .take(debug.locations.len())
-        .find(|location| debug.scopes[location.scope].file == 0 && location.line > 0)
-        .map(|location| Position { line: location.line, column: location.column })
+        .find_map(|location| debug.position(location))
 }
 
 /// `None` in library code.
 pub(super) fn ir_line(module: &Module, instruction: InstructionId) -> Option<u32> {
-    let instruction = &module.instructions[instruction];
-    (!module.functions[instruction.function].library).then_some(instruction.span.line)
+    Some(module.instructions[instruction].span).filter(|span| span.file != FileId::LIBRARY).map(|span| span.line)
 }
 
 pub(super) fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {

@@ -8,6 +8,7 @@ use crate::arrange::Arrange;
 use crate::host::Host;
 use crate::ilr::{self, Notation, Op, TermId};
 use crate::solve;
+use crate::source::FileId;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -190,9 +191,9 @@ impl Request for FindCircuit {
     }
 }
 
-/// Clauses by line of the C, or of the IR if there is no C. A term that several lines share counts for the first.
+/// Clauses by line of a C file, or of the IR if there is no C. A term that several lines share counts for the first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ClausesByLine;
+pub struct ClausesByLine(pub FileId);
 
 impl Request for ClausesByLine {
     type Answer = Vec<(u32, usize)>;
@@ -201,8 +202,9 @@ impl Request for ClausesByLine {
         let checked = session.checked()?;
         let mut by_line = BTreeMap::new();
         for &(term, clauses) in checked.costs(host).terms.iter().filter(|it| it.1 > 0) {
-            if let Some(line) = checked.outline(Form::Rewritten).home(term).and_then(|line| checked.editor_line(line)) {
-                *by_line.entry(line).or_default() += clauses;
+            let home = checked.outline(Form::Rewritten).home(term).and_then(|line| checked.written_at(line));
+            if let Some(at) = home.filter(|at| at.file == self.0) {
+                *by_line.entry(at.line).or_default() += clauses;
             }
         }
         Some(by_line.into_iter().collect())

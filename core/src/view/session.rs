@@ -13,6 +13,7 @@ use crate::inputs::Inputs;
 use crate::ir::{InstructionId, Module};
 use crate::options::Options;
 use crate::replay::{Visits, visits};
+use crate::source::{FileId, Position};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
@@ -36,8 +37,8 @@ pub(crate) struct Checked {
     pub run: Run,
     pub options: Options,
     pub(super) ir: Lines,
-    /// The C that the IR was compiled from.
-    pub(super) source: Option<Lines>,
+    /// By file, the C that the IR was compiled from. Empty if the IR is what the user wrote.
+    sources: Vec<Lines>,
 
     no_module: Module,
 
@@ -65,7 +66,7 @@ impl Checked {
             run,
             options,
             ir: Lines::new(ir),
-            source: source.map(Lines::new),
+            sources: source.into_iter().map(Lines::new).collect(),
             no_module: Module::default(),
             tidy_lines: OnceCell::new(),
             instructions_by_line: OnceCell::new(),
@@ -118,8 +119,8 @@ impl Checked {
 
     pub(super) fn source_map(&self) -> &SourceMap {
         self.source_map.get_or_init(|| {
-            let text = self.source.as_ref().map_or("", Lines::text);
-            self.program().map(|program| SourceMap::new(program, text)).unwrap_or_default()
+            let texts = Vec::from_iter(self.sources.iter().map(Lines::text));
+            self.program().map(|program| SourceMap::new(program, &texts)).unwrap_or_default()
         })
     }
 
@@ -141,11 +142,20 @@ impl Checked {
         self.instructions_by_line.get_or_init(by_line).get(&line).copied()
     }
 
-    /// The line in the editor that a line of the IR belongs to.
-    pub(super) fn editor_line(&self, ir_line: u32) -> Option<u32> {
-        match self.source {
-            Some(_) => self.source_map().source_line(ir_line),
-            None => Some(ir_line),
+    pub(super) fn has_source(&self) -> bool {
+        !self.sources.is_empty()
+    }
+
+    /// The whole line of a place in the C, or if there is none, in the IR.
+    pub(super) fn line_at(&self, at: Position) -> &str {
+        at.file.among(&self.sources).unwrap_or(&self.ir).get(at.line)
+    }
+
+    /// The place in what the user wrote that a line of the IR belongs to.
+    pub(super) fn written_at(&self, ir_line: u32) -> Option<Position> {
+        match self.has_source() {
+            true => self.source_map().origin(ir_line),
+            false => Some(Position { file: FileId::FIRST, line: ir_line, column: 0 }),
         }
     }
 
@@ -153,8 +163,8 @@ impl Checked {
     pub(super) fn place_of(&self, ir_line: u32) -> String {
         let function =
             || Some(&self.module().functions[self.module().instructions[self.instruction_on(ir_line)?].function]);
-        match (self.editor_line(ir_line), function()) {
-            (Some(line), _) => format!("line {line}"),
+        match (self.written_at(ir_line), function()) {
+            (Some(at), _) => format!("line {}", at.line),
             (None, Some(function)) => format!("function {}", function.name),
             (None, None) => format!("IR line {ir_line}"),
         }

@@ -144,10 +144,10 @@ impl Request for TraceStep {
         let from = earlier.iter().fold(from as usize, |from, &motion| debugger.go(program, from, motion, stride));
         let snapshot = debugger.snapshot(program, from, last, stride, &self.opened)?;
         let checked = session.checked()?;
-        let source = checked.source.as_ref().zip(snapshot.source);
+        let source = snapshot.source.filter(|_| checked.has_source());
         Some(Stop {
             instruction: tokens(&shortened(checked.ir.get(snapshot.ir_line).trim(), LONGEST_LINE), true),
-            source: source.map(|(lines, (line, _))| shortened(lines.get(line).trim(), LONGEST_LINE)),
+            source: source.map(|at| shortened(checked.line_at(at).trim(), LONGEST_LINE)),
             route: self.route,
             snapshot,
         })

@@ -10,10 +10,13 @@ use crate::tabs::Tab;
 use crate::words::{compact, counted};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use unspool_core::view::{ClausesByLine, Focus, Position, Selection};
-use unspool_core::{Diagnostic, Error, Location, ParseError, Severity};
+use unspool_core::view::{ClausesByLine, Focus, Selection};
+use unspool_core::{Diagnostic, Error, FileId, Location, ParseError, Position, Severity};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
+
+/// The one that the editor shows.
+const EDITED: FileId = FileId::FIRST;
 
 /// As `web/glue/editor.ts` sends it.
 #[derive(Deserialize)]
@@ -71,10 +74,10 @@ impl Problem {
 pub fn position_of(location: &Location, job: &Job) -> Option<Position> {
     match (job.language, &location.file) {
         (Language::C, Some(file)) if *file == job.file_name() => {
-            Some(Position { line: location.line, column: location.column })
+            Some(Position { file: location.unit, line: location.line, column: location.column })
         }
         (Language::C, _) => None,
-        _ => Some(Position { line: location.ir_line, column: 0 }),
+        _ => Some(Position { file: location.unit, line: location.ir_line, column: 0 }),
     }
 }
 
@@ -86,18 +89,18 @@ pub fn go_to(position: Position, focus: &Focused) -> Html {
 /// Where the editor's text does not compile or parse.
 pub fn errors(job: &Job, pipeline: &Pipeline) -> Vec<Position> {
     let errors = problems(job, pipeline).into_iter().filter(|problem| problem.severity == "error" && problem.line > 0);
-    errors.map(|Problem { line, column, .. }| Position { line, column }).collect()
+    errors.map(|Problem { line, column, .. }| Position { file: EDITED, line, column }).collect()
 }
 
 fn positions(focus: &Focus, language: Language) -> Vec<Position> {
     match language {
         Language::C => focus.source.clone(),
-        _ => focus.ir_lines.iter().map(|&line| Position { line, column: 0 }).collect(),
+        _ => focus.ir_lines.iter().map(|&line| Position { file: EDITED, line, column: 0 }).collect(),
     }
 }
 
 fn marks(job: &Job, pipeline: &Pipeline, focus: &Focused) -> Vec<Mark> {
-    let mark = |kind, Position { line, column }| Mark { kind, line, column };
+    let mark = |kind, Position { line, column, .. }| Mark { kind, line, column };
     let run = pipeline.run.as_ref().filter(|run| run.job.source == job.source);
     let errors = errors(job, pipeline);
     let Some(run) = run.filter(|_| errors.is_empty()) else {
@@ -113,7 +116,8 @@ fn marks(job: &Job, pipeline: &Pipeline, focus: &Focused) -> Vec<Mark> {
         ("selected", positions(&focus.selected, job.language)),
         ("current", positions(&focus.current, job.language)),
     ];
-    kinds.into_iter().flat_map(|(kind, positions)| positions.into_iter().map(move |at| mark(kind, at))).collect()
+    let all = kinds.into_iter().flat_map(|(kind, positions)| positions.into_iter().map(move |at| (kind, at)));
+    all.filter(|(_, at)| at.file == EDITED).map(|(kind, at)| mark(kind, at)).collect()
 }
 
 fn diagnosed(job: &Job, compiled: &Compiled) -> Vec<Problem> {
@@ -222,7 +226,7 @@ pub fn SourceEditor() -> Html {
     use_told(&editor, job.language, |editor, language| editor.set_language(language.extension()));
     use_told(&editor, store.exercise.is_some(), |editor, &locked| editor.set_locked(locked));
     use_told(&editor, problems(job, &pipeline), |editor, problems| editor.set_problems(&glue::json(problems)));
-    let clauses = use_answer((store.tab == Tab::Sat).then_some(ClausesByLine));
+    let clauses = use_answer((store.tab == Tab::Sat).then_some(ClausesByLine(EDITED)));
     let bars = clauses.map(|clauses| heat(&clauses)).unwrap_or_default();
     use_told(&editor, bars, |editor, bars| editor.set_heat(&glue::json(bars)));
     let marks = marks(job, &pipeline, &focus);

@@ -119,5 +119,5 @@ impl<'a> Body<'a> {
 /// The file of a location, and the position in it.
 pub(super) fn place(module: &Module, location: Option<LocationId>) -> Option<(&str, Position)> {
     let location = Some(&module.debug.locations[location?]).filter(|location| location.line > 0)?;
-    Some((&module.debug.files[module.debug.scopes[location.scope].file], (location.line, location.column)))
+    Some((&module.debug.file_of(location).name, (location.line, location.column)))
 }

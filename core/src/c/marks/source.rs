@@ -3,6 +3,7 @@
 //! The text is read as it stands, with no macro expanded.
 
 use super::Program;
+use crate::source::bytes_with_plain_line_ends;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -50,7 +51,8 @@ impl<'a> Sources<'a> {
         let read = || {
             // A preprocessed file holds the lines of others.
             let texts = [self.program.file, file].into_iter().map(|name| (name, (self.program.read)(name)));
-            let mut found = texts.filter_map(|(name, text)| Some(tokens(&text?, name, file)));
+            let mut found =
+                texts.filter_map(|(name, text)| Some(tokens(&bytes_with_plain_line_ends(&text?), name, file)));
             Rc::new(found.find(|tokens| !tokens.is_empty()).map(Source::new).unwrap_or_default())
         };
         self.known.borrow_mut().entry(file.into()).or_insert_with(read).clone()
@@ -188,9 +190,7 @@ fn tokens(text: &[u8], name: &str, wanted: &str) -> Vec<Token> {
             let text = String::from_utf8_lossy(&rest[..length]).into();
             tokens.push(Token { at: (line, (at - line_start + 1) as u32), text, in_directive });
         }
-        for offset in
-            (0..length).filter(|&it| rest[it] == b'\n' || rest[it] == b'\r' && rest.get(it + 1) != Some(&b'\n'))
-        {
+        for offset in (0..length).filter(|&it| rest[it] == b'\n') {
             (line, line_start) = (line.wrapping_add(1), at + offset + 1);
         }
         at += length;
@@ -215,8 +215,7 @@ fn token_length(text: &[u8]) -> usize {
     let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..);
     match text {
         [b'/', b'*', rest @ ..] => rest.windows(2).position(|pair| pair == b"*/").map_or(text.len(), |at| at + 4),
-        [b'/', b'/', ..] => text.iter().take_while(|byte| !b"\r\n".contains(byte)).count(),
-        [b'\\', b'\r', b'\n', ..] => 3,
+        [b'/', b'/', ..] => text.iter().take_while(|&&byte| byte != b'\n').count(),
         [b'\\', b'\n', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => 2,
         [quote @ (b'"' | b'\''), ..] => {
             let mut length = 1;

@@ -9,7 +9,9 @@ mod changes;
 mod instructions;
 mod symbols;
 
-use super::{Block, BlockId, Constant, ConstantId, ConstantKind, DebugLocation, Function, FunctionId, GlobalId};
+use super::{
+    Block, BlockId, Constant, ConstantId, ConstantKind, DebugFile, DebugLocation, Function, FunctionId, GlobalId,
+};
 use super::{Instruction, InstructionId, LexicalScope, LexicalScopeId, LocationId, Module, Operand, Operation};
 use super::{Register, RegisterId, Span, Type, TypeId};
 use num_bigint::BigInt;
@@ -121,8 +123,8 @@ impl<'a> Builder<'a> {
         let (subprogram, debug) = (self.module.functions[self.function].subprogram?, &mut self.module.debug);
         // A scope is listed after its parent.
         let parent = debug.scopes.iter().position(|scope| scope.subprogram == subprogram).map(LexicalScopeId::new);
-        let file = debug.files.iter().position(|name| name == file).unwrap_or_else(|| {
-            debug.files.push(file.into());
+        let file = debug.files.iter().position(|it| it.name == file).unwrap_or_else(|| {
+            debug.files.push(DebugFile { name: file.into(), own: None });
             debug.files.len() - 1
         });
         debug.scopes.push(LexicalScope { parent, subprogram, file, start: None, node: None });

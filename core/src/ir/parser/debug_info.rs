@@ -46,8 +46,10 @@ impl Parser<'_> {
             _ => format!("{}/{name}", self.string_field(&node, "directory")),
         };
         let path = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/");
+        // The compile unit's is read first.
+        let own = self.debug.files.is_empty().then_some(self.file);
         let file = *self.debug.files_by_path.entry(path).or_insert_with(|| {
-            self.module.debug.files.push(name);
+            self.module.debug.files.push(DebugFile { name, own });
             self.module.debug.files.len() - 1
         });
         self.debug.files.insert(key, file);

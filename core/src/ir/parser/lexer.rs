@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 #[derive(Logos, Clone, Copy, Debug, Default, PartialEq, Eq)]
 // Text copied from a web page has no-break spaces.
-#[logos(skip r"[ \t\r\u{a0}]+")]
+#[logos(skip r"[ \t\u{a0}]+")]
 pub(super) enum Kind {
     #[token("\n")]
     Newline,
@@ -91,7 +91,7 @@ fn line_comment(lexer: &mut Lexer<Kind>) {
 }
 
 fn line_length(text: &str) -> usize {
-    text.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(text.len())
+    text.find('\n').unwrap_or(text.len())
 }
 
 fn line_breaks(text: &[u8]) -> u32 {
@@ -180,8 +180,8 @@ impl<'a> Parser<'a> {
     }
 
     fn read_token(&mut self) {
-        let Span { start, end, mut line } = self.token.span;
-        self.previous = Span { start, end, line };
+        let (Span { start, end, mut line, .. }, file) = (self.token.span, self.file);
+        self.previous = Span { start, end, line, file };
         // Only what is quoted can run over several lines.
         if let spelling @ ([.., b'"'] | [.., b'"', b':']) = &self.text.as_bytes()[start as usize..end as usize] {
             line += line_breaks(spelling);
@@ -196,7 +196,7 @@ impl<'a> Parser<'a> {
             }
         };
         let range = self.lexer.span();
-        self.token = Token { kind, span: Span { start: range.start as u32, end: range.end as u32, line } };
+        self.token = Token { kind, span: Span { start: range.start as u32, end: range.end as u32, line, file } };
     }
 
     pub(super) fn seek(&mut self, token: Token) {
@@ -347,7 +347,10 @@ impl<'a> Parser<'a> {
             }
         }
         let line = opener.span.line + line_breaks(&bytes[opener.span.end as usize..end]);
-        self.seek(Token { kind: Kind::CloseBrace, span: Span { start: end as u32 - 1, end: end as u32, line } });
+        self.seek(Token {
+            kind: Kind::CloseBrace,
+            span: Span { start: end as u32 - 1, end: end as u32, line, ..opener.span },
+        });
         true
     }
 

@@ -27,6 +27,7 @@ mod wording;
 use super::{ConstantId, Import, Module, ParseError, Span, TypeId};
 use crate::host::{self, Host, Stage};
 use crate::options::Target;
+use crate::source::{FileId, with_plain_line_ends};
 use lexer::{Kind, Token};
 use logos::{Lexer, Logos};
 use rustc_hash::FxHashMap;
@@ -38,7 +39,7 @@ const STEPS_BETWEEN_POLLS: u32 = 1 << 14;
 type Result<T> = std::result::Result<T, Box<ParseError>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Author {
+enum Author {
     User,
     Library,
 }
@@ -53,6 +54,7 @@ enum Lazy<T> {
 
 struct Parser<'a> {
     text: &'a str,
+    file: FileId,
     author: Author,
     /// For a text that names none.
     target: Target,
@@ -75,27 +77,22 @@ struct Parser<'a> {
 
 pub(super) fn read_into(
     module: &mut Module,
+    file: FileId,
     text: &str,
-    author: Author,
     imports: &[(String, Import)],
     target: Target,
     host: &dyn Host,
 ) -> std::result::Result<(), ParseError> {
-    if text.len() > MAX_INPUT_MEGABYTES << 20 {
-        return Err(ParseError::new(
-            text,
-            0..0,
-            format!("the input is larger than the limit of {MAX_INPUT_MEGABYTES} MB"),
-        ));
-    }
+    let text = &*with_plain_line_ends(text);
     let mut parser = Parser {
         text,
-        author,
+        file,
+        author: if file == FileId::LIBRARY { Author::Library } else { Author::User },
         target,
         host,
         module,
         lexer: Kind::lexer(text),
-        token: Token { kind: Kind::End, span: Span { start: 0, end: 0, line: 1 } },
+        token: Token { kind: Kind::End, span: Span { start: 0, end: 0, line: 1, file } },
         previous: Span::default(),
         depth: 0,
         steps: 0,
@@ -107,11 +104,15 @@ pub(super) fn read_into(
         debug: Default::default(),
         notebook: Default::default(),
     };
-    parser.read_module().map_err(|error| foreign::recognise(text).unwrap_or(*error))
+    parser.read_module().map_err(|error| ParseError { file, ..foreign::recognise(text).unwrap_or(*error) })
 }
 
 impl Parser<'_> {
     fn read_module(&mut self) -> Result<()> {
+        if self.text.len() > MAX_INPUT_MEGABYTES << 20 {
+            return self
+                .fail(Span::default(), format!("the input is larger than the limit of {MAX_INPUT_MEGABYTES} MB"));
+        }
         self.advance();
         let first = self.token;
         if self.at(Kind::End) && self.author == Author::User {

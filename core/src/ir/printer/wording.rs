@@ -115,7 +115,7 @@ impl Values<'_> {
     fn scope(&self, id: LexicalScopeId) -> Option<String> {
         let (debug, scope) = (&self.module.debug, &self.module.debug.scopes[id]);
         scope.node.map(|number| format!("!{number}")).or_else(|| {
-            let (parent, name) = (debug.scopes[scope.parent?].node?, quoted(debug.files[scope.file].as_bytes()));
+            let (parent, name) = (debug.scopes[scope.parent?].node?, quoted(debug.files[scope.file].name.as_bytes()));
             let file = format!("!DIFile(filename: {name}, directory: \".\")");
             Some(format!("!DILexicalBlockFile(scope: !{parent}, file: {file}, discriminator: 0)"))
         })

@@ -19,7 +19,8 @@ fn every_clang_gives_the_same_source_types() {
         let module = module(text);
         let debug = &module.debug;
         assert!(module.compiler.as_ref().unwrap().contains("clang version"));
-        assert_eq!(debug.files, ["list.c"]);
+        let files = Vec::from_iter(debug.files.iter().map(|file| (&*file.name, file.own)));
+        assert_eq!(files, [("list.c", Some(crate::source::FileId::FIRST))]);
         let total = &debug.subprograms[function(&module, "total").subprogram.unwrap()];
         let result = &debug.types[total.result.unwrap()];
         assert_eq!((result.name.as_str(), result.bits), ("weight", 64));

@@ -93,8 +93,9 @@ fn unnamed_things_take_the_next_number() {
 #[test]
 fn line_endings_and_a_byte_order_mark_change_no_line() {
     let text = "; one\n@s = global [1 x i8] c\"x\"\n/* three\nfour */\ndefine void @f() {\n  ret void\n}\n";
-    for text in [text.to_string(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
-        let span = module(&text).instructions[0].span;
+    for (mark, line_end) in [("", "\n"), ("\u{feff}", "\r\n"), ("", "\r")] {
+        let text = format!("{mark}{text}");
+        let span = module(&text.replace('\n', line_end)).instructions[0].span;
         assert_eq!((span.line, &text[span.start as usize..span.end as usize]), (6, "ret void"));
     }
 }

@@ -40,7 +40,7 @@ impl Session {
         let (mut lines, mut stop) = (vec![], self.go(0, To(0)));
         for &motion in motions {
             stop = self.go(stop.step, motion);
-            lines.push(stop.source.unwrap().0);
+            lines.push(stop.source.unwrap().line);
         }
         (lines, stop)
     }

@@ -2,6 +2,7 @@
 //!
 //! A step is one instruction of the user's code, and a snapshot is the state just before it runs.
 
+use crate::source::Position;
 use serde::{Deserialize, Serialize};
 
 /// A whole run.
@@ -76,8 +77,8 @@ pub struct Spot {
 pub struct Snapshot {
     pub step: u32,
     pub ir_line: u32,
-    /// The line and the column in bytes, in the program's own source file.
-    pub source: Option<(u32, u32)>,
+    /// In one of the program's own source files.
+    pub source: Option<Position>,
     /// Outermost first. The middle of a deep stack is left out.
     pub frames: Vec<FrameView>,
     pub globals: Vec<Cell>,

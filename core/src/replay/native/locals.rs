@@ -36,7 +36,7 @@ impl Writer<'_, '_> {
     fn insertion(&self, binding: &DebugBinding, number: usize) -> Option<Insertion> {
         let debug = &self.machine.code.module.debug;
         let (name, location) = (&debug.variables[binding.variable].name, &debug.locations[binding.location?]);
-        let is_in_program = debug.scopes[location.scope].file == 0 && !self.build.program_file.ends_with(".i");
+        let is_in_program = debug.file_of(location).own.is_some() && !self.build.program_file.ends_with(".i");
         let source = self.build.source.as_deref().filter(|_| is_in_program && !name.is_empty())?;
         let line_start: usize =
             source.split_inclusive('\n').take(location.line.checked_sub(1)? as usize).map(str::len).sum();

@@ -12,16 +12,20 @@ const UPDATES: [&str; 10] = ["+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<
 impl Checked {
     /// As in `a[i]`, or "in strlen(s)" for what a call reads. `None` where the source has no such read.
     pub(super) fn name_of_read(&self, read: InstructionId) -> Option<String> {
-        let Some(source) = &self.source else { return self.instruction_text(read) };
+        if !self.has_source() {
+            return self.instruction_text(read);
+        }
         let at = position(self.module(), read)?;
-        read_at(source.get(at.line), (at.column as usize).checked_sub(1)?, self.later_subscripts(read))
+        read_at(self.line_at(at), (at.column as usize).checked_sub(1)?, self.later_subscripts(read))
     }
 
     /// The statement that makes a store.
     pub(super) fn name_of_store(&self, store: InstructionId) -> Option<String> {
-        let Some(source) = &self.source else { return self.instruction_text(store) };
+        if !self.has_source() {
+            return self.instruction_text(store);
+        }
         let at = position(self.module(), store)?;
-        Some(crate::view::graphs::excerpt(source.get(at.line), &[at.column])).filter(|text| !text.is_empty())
+        Some(crate::view::graphs::excerpt(self.line_at(at), &[at.column])).filter(|text| !text.is_empty())
     }
 
     fn instruction_text(&self, id: InstructionId) -> Option<String> {

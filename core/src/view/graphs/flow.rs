@@ -7,6 +7,7 @@ use crate::encode::BlockCopy;
 use crate::host::Host;
 use crate::ilr::TermId;
 use crate::ir::{BlockId, ConstantKind, FunctionId, Operation};
+use crate::source::Position;
 use crate::view::dot::{Drawing, EDGE, FAINT, Graph, GraphNode, Look, MAX_NODES};
 use crate::view::ir_text::tidied;
 use crate::view::listing::shortened;
@@ -182,20 +183,20 @@ impl Drawer<'_> {
         let module = self.checked.module();
         let block = &module.functions[self.function].blocks[block];
         let ir_lines: Vec<u32> = block.instructions().filter_map(|id| ir_line(module, id)).collect();
-        let mut lines: Vec<String> = match self.checked.source.as_ref().filter(|_| !self.instructions) {
-            Some(source) => {
+        let mut lines: Vec<String> = match self.checked.has_source() && !self.instructions {
+            true => {
                 // A jump or branch is placed at a brace or at its statement's keyword, and says nothing.
                 let doing = block.instructions().filter(|&id| {
                     !matches!(module.instructions[id].operation, Operation::Jump(_) | Operation::Branch { .. })
                 });
                 let places = doing.filter(|&id| !self.is_marker(id)).filter_map(|id| position(module, id)).arranged();
-                let by_line = places.chunk_by(|place| place.line);
-                let excerpts = by_line
-                    .into_iter()
-                    .map(|(line, places)| excerpt(source.get(line), &places.map(|it| it.column).collect_vec()));
+                let by_line = places.chunk_by(|&place| Position { column: 0, ..place });
+                let excerpts = by_line.into_iter().map(|(line, places)| {
+                    excerpt(self.checked.line_at(line), &places.map(|it| it.column).collect_vec())
+                });
                 excerpts.filter(|text| !text.is_empty()).collect()
             }
-            None => ir_lines.iter().map(|&line| tidied(self.checked.ir.get(line))).collect(),
+            false => ir_lines.iter().map(|&line| tidied(self.checked.ir.get(line))).collect(),
         };
         if lines.len() > MOST_LINES {
             let hidden = lines.len() - MOST_LINES + 1;

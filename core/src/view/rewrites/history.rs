@@ -59,7 +59,7 @@ impl Checked {
 
     /// The number and text of the line in the editor.
     pub(in crate::view) fn source_line(&self, ir_line: u32) -> Option<(u32, String)> {
-        let line = self.editor_line(ir_line)?;
-        Some((line, shortened(self.source.as_ref().unwrap_or(&self.ir).get(line).trim(), LONGEST_LINE)))
+        let at = self.written_at(ir_line)?;
+        Some((at.line, shortened(self.line_at(at).trim(), LONGEST_LINE)))
     }
 }

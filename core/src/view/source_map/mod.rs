@@ -6,12 +6,12 @@
 mod spelling;
 mod tokens;
 
-use super::Position;
 use super::place::{ir_line, located, position, sorted};
 use crate::analysis::Program;
 use crate::encode::SourceTypes;
 use crate::ir::{FunctionId, InstructionId, Module, Operand, Operation, Place};
 use crate::library::Builtin;
+use crate::source::Position;
 use rustc_hash::FxHashMap;
 use spelling::{CONDITION, Speller};
 use std::ops::Range;
@@ -30,13 +30,13 @@ pub(super) struct SourceMap {
     /// Of allocas and the like. They lie far from the code around them, so a selection takes them only for want of others.
     pub distant: Vec<Anchor>,
     /// By line of the IR.
-    source_lines: FxHashMap<u32, u32>,
+    origins: FxHashMap<u32, Position>,
 }
 
 impl SourceMap {
-    /// With no text, it holds what debug info says.
-    pub fn new(program: &Program, text: &str) -> Self {
-        let (module, tokens) = (&program.module, Tokens::of(text));
+    /// The texts are by file. With none, it holds what debug info says.
+    pub fn new(program: &Program, texts: &[&str]) -> Self {
+        let (module, tokens) = (&program.module, Tokens::of(texts));
         let mut mapper = Mapper {
             program,
             module,
@@ -57,12 +57,13 @@ impl SourceMap {
         let Mapper { tokens, lines, elsewhere, distant, .. } = mapper;
         let placed = tokens.0.iter().zip(&lines).flat_map(|(token, lines)| lines.iter().map(|&line| (token.at, line)));
         let anchors = sorted(placed.chain(elsewhere));
-        let source_lines = anchors.iter().chain(&distant).rev().map(|&(at, line)| (line, at.line)).collect();
-        Self { anchors, distant, source_lines }
+        let origins = anchors.iter().chain(&distant).rev().map(|&(at, line)| (line, at)).collect();
+        Self { anchors, distant, origins }
     }
 
-    pub fn source_line(&self, ir_line: u32) -> Option<u32> {
-        self.source_lines.get(&ir_line).copied()
+    /// The first place that a line of the IR stands for.
+    pub fn origin(&self, ir_line: u32) -> Option<Position> {
+        self.origins.get(&ir_line).copied()
     }
 }
 

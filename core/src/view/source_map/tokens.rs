@@ -1,6 +1,6 @@
 //! The words and operators of a C file as it is written, without comments and directives.
 
-use crate::view::Position;
+use crate::source::{FileId, Position};
 use std::ops::Range;
 
 const LONG_OPERATORS: &str = "<<= >>= -> ++ -- && || << >> <= >= == != += -= *= /= %= &= |= ^=";
@@ -34,15 +34,22 @@ fn is_in_word(letter: char) -> bool {
 pub(super) struct Tokens<'s>(pub Vec<Token<'s>>);
 
 impl<'s> Tokens<'s> {
-    pub fn of(text: &'s str) -> Self {
-        let (mut tokens, mut inside) = (Vec::<Token>::new(), None);
+    /// Of one file after another.
+    pub fn of(texts: &[&'s str]) -> Self {
+        let mut tokens = Self(Vec::new());
+        FileId::number(texts).for_each(|(file, text)| tokens.add(file, text));
+        tokens
+    }
+
+    fn add(&mut self, file: FileId, text: &'s str) {
+        let (tokens, mut inside) = (&mut self.0, None);
         let (mut start, mut line, mut line_start, mut in_directive) = (0, 1, 0, false);
         while let Some(first) = text[start..].chars().next() {
             let piece = &text[start..start + length_at(&text[start..], first)];
             in_directive = first == '#' || in_directive && first != '\n';
             let is_blank = first.is_whitespace() || first == '\\' || piece.starts_with("//") || piece.starts_with("/*");
             if !is_blank && !in_directive {
-                let (index, at) = (tokens.len(), Position { line, column: (start - line_start + 1) as u32 });
+                let (index, at) = (tokens.len(), Position { file, line, column: (start - line_start + 1) as u32 });
                 let opener = inside.filter(|_| ")]}".contains(first));
                 if let Some(opener) = opener {
                     let opener: &mut Token = &mut tokens[opener];
@@ -56,7 +63,6 @@ impl<'s> Tokens<'s> {
             }
             start += piece.len();
         }
-        Self(tokens)
     }
 
     pub fn at(&self, position: Position) -> Option<usize> {
@@ -157,16 +163,25 @@ mod tests {
 
     #[test]
     fn comments_and_directives_are_no_tokens_and_columns_count_bytes() {
-        let tokens = Tokens::of("#define A \\\n (\n/* é\n */ f(\"é\\\")\", x<<=1); // '\n'");
+        let tokens = Tokens::of(&["#define A \\\n (\n/* é\n */ f(\"é\\\")\", x<<=1); // '\n'"]);
         let texts: Vec<&str> = tokens.0.iter().map(|token| token.text).collect();
         assert_eq!(texts, ["f", "(", "\"é\\\")\"", ",", "x", "<<=", "1", ")", ";", "'"]);
-        assert_eq!(tokens.0[4].at, Position { line: 4, column: 16 });
+        assert_eq!(tokens.0[4].at, Position { file: FileId::FIRST, line: 4, column: 16 });
         assert_eq!(tokens.arguments(0), 2..7);
     }
 
     #[test]
+    fn each_file_has_its_own_lines_and_brackets() {
+        let texts = ["\nf(", "\ng)"];
+        let tokens = Tokens::of(&texts);
+        let starts = FileId::number(&texts).map(|(file, _)| tokens.at(Position { file, line: 2, column: 1 }));
+        assert_eq!(starts.collect::<Vec<_>>(), [Some(0), Some(2)]);
+        assert_eq!((tokens.0[2].inside, tokens.0[3].partner), (None, 3));
+    }
+
+    #[test]
     fn any_text_can_be_walked() {
-        let tokens = Tokens::of(")] . [ ( x -> [ } /* ");
+        let tokens = Tokens::of(&[")] . [ ( x -> [ } /* "]);
         for index in 0..tokens.0.len() {
             assert!(tokens.head_of_chain(index).is_none_or(|head| head < index));
             assert!(tokens.last_operand(index) < tokens.0.len());

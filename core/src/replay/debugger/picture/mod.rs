@@ -123,13 +123,12 @@ impl<'m> Picture<'m> {
     fn draft(&mut self, step: u32, stride: Stride) -> Snapshot {
         let (instruction, debug) = (self.instruction(), &self.code.module.debug);
         let nearest = &self.code.module.instructions[self.code.names.nearest_in_source(self.state.stack.frame().at)];
-        let places = [instruction, nearest].into_iter().flat_map(|it| self.inlined(it.location));
-        let source = places.map(|id| &debug.locations[id]).find(|it| it.line > 0 && debug.scopes[it.scope].file == 0);
+        let mut places = [instruction, nearest].into_iter().flat_map(|it| self.inlined(it.location));
+        let source = places.find_map(|id| debug.position(&debug.locations[id]));
         let (frames, globals) = (self.frames(), self.globals());
         let (blocks, hidden_blocks) = self.blocks();
         let registers =
             if stride == Stride::Instruction || debug.locations.is_empty() { self.registers() } else { vec![] };
-        let source = source.map(|place| (place.line, place.column));
         Snapshot { step, ir_line: instruction.span.line, source, frames, globals, blocks, hidden_blocks, registers }
     }
 

@@ -1,4 +1,4 @@
-//! What the command line and the page agree on about a user's file.
+//! What a file is written in.
 
 use serde::{Deserialize, Serialize};
 
@@ -42,9 +42,4 @@ impl Language {
             }
         })
     }
-}
-
-/// Each line ends in `\n` alone, as an editor counts them.
-pub fn with_plain_line_ends(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }
