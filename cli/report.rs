@@ -76,7 +76,9 @@ fn terms(report: &Report) -> String {
     let checked: Vec<String> = report.checked.iter().map(ToString::to_string).collect();
     let total = ms.compile + ms.parse + ms.encode + ms.blast + ms.solve + ms.replay;
     let mut rows = vec![("checked", if checked.is_empty() { "nothing".into() } else { checked.join(", ") })];
-    rows.push(("from", format!("`{}`, with bound {} and {} poison", report.entry, report.unwind, report.poison)));
+    let (heading, names) =
+        report.compared.as_ref().map_or(("from", report.entry.clone()), |it| ("compared", it.join("` and `")));
+    rows.push((heading, format!("`{names}`, with bound {} and {} poison", report.unwind, report.poison)));
     rows.extend(report.assumed.iter().map(|assumption| ("assumed", assumption.clone())));
     rows.extend(report.certificate.clone().map(|certificate| ("proof", certificate)));
     rows.extend(report.decided_by.as_ref().map(|decider| ("decided", format!("by {decider}"))));

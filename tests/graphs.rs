@@ -55,7 +55,7 @@ fn the_drawings_of_failing_programs_agree_with_their_reports() {
         let output = Command::new(env!("CARGO_BIN_EXE_unspool")).arg("check").arg(&file).arg("--emit=ir").output();
         let ir = String::from_utf8(output.unwrap().stdout).unwrap();
         let failing = programs::expectations(&source).into_iter().filter(|it| it.verdict == "unsafe");
-        for expected in failing.filter(|it| it.options.trim().is_empty()) {
+        for expected in failing.filter(|it| it.options.trim().is_empty() && it.compared_with().is_none()) {
             let (name, mut options) = (format!("{} in {}", expected.function, file.display()), Options::default());
             options.entry = Some(expected.function);
             let (source, target, session) = (Some(source.clone()), Target::default(), &mut Session::default());

@@ -7,6 +7,8 @@
 //! | `here`, at the end of a line | That function's violation, bound or unsupported construct is on this line |
 //! | `with: [OPTION...]` | The whole file is run with these options, once for each such comment |
 //!
+//! A function named `tgt_NAME` is not run by itself, but compared with `src_NAME`.
+//!
 //! Options that tune must not change a verdict, so each expectation is also run with each of `TUNINGS`, and with
 //! subsets of the rewrite rules that are drawn from `UNSPOOL_SEED` and the file's name. Each file's IR must also be the
 //! same module after it has been printed and parsed again.
@@ -65,7 +67,7 @@ fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), F
     for expected in expectations {
         let subsets = [0.1, 0.5].map(|share| without_some_rules(&mut random, share));
         let complaint = TUNINGS.into_iter().chain(subsets.iter().map(String::as_str)).find_map(|tuning| {
-            let options = format!("{options} --entry {} {tuning} {}", expected.function, expected.options);
+            let options = format!("{options} {} {tuning} {}", expected.subject(), expected.options);
             let output = unspool(&ir, &format!("--json --timeout 120 {options}"));
             compare(expected, &output).err().map(|problem| format!("{}: {problem}", options.trim()))
         });

@@ -17,6 +17,8 @@ pub enum Limit {
     Gates(usize),
     Clauses(usize),
     ProofMegabytes(usize),
+    /// Ways in which the first function of a pair may choose, tried one after another.
+    Choices(usize),
     CallsOfRun(usize),
     StepsOfRun(usize),
     ObjectsOfRun(usize),
@@ -33,6 +35,7 @@ impl Limit {
     pub(crate) fn advice(&self) -> Option<&'static str> {
         match self {
             Self::CallsOfRun(_) | Self::StepsOfRun(_) | Self::ObjectsOfRun(_) => None,
+            Self::Choices(_) => Some("try a narrower type"),
             Self::Rewriting { .. } => Some("change or switch off your rule"),
             Self::ProofMegabytes(_) => Some("lower the bound or do not certify"),
             _ => Some("lower the bound"),
@@ -50,6 +53,9 @@ impl Limit {
             Self::Gates(most) => format!("the circuit has more than {most} gates"),
             Self::Clauses(most) => format!("the formula has more than {most} clauses"),
             Self::ProofMegabytes(most) => format!("the proof is longer than {most} MB"),
+            Self::Choices(most) => {
+                format!("{most} ways for the first function to choose were tried, and none always matches")
+            }
             Self::CallsOfRun(most) => format!("the run nests more than {most} calls"),
             Self::StepsOfRun(most) => format!("the run takes more than {most} steps"),
             Self::ObjectsOfRun(most) => format!("the run makes more than {most} objects"),

@@ -13,6 +13,20 @@ pub struct Expectation {
     pub line: Option<usize>,
 }
 
+impl Expectation {
+    /// The function that a `tgt_` function is to stand for.
+    pub fn compared_with(&self) -> Option<String> {
+        self.function.strip_prefix("tgt_").map(|name| format!("src_{name}"))
+    }
+
+    /// The options that choose what is checked.
+    #[allow(dead_code)]
+    pub fn subject(&self) -> String {
+        let function = &self.function;
+        self.compared_with().map_or(format!("--entry {function}"), |first| format!("--compare {first},{function}"))
+    }
+}
+
 pub fn files() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs");
     let mut files: Vec<PathBuf> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();

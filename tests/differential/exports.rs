@@ -29,7 +29,9 @@ fn cases() -> Vec<Case> {
     for file in programs::files() {
         let source = std::fs::read_to_string(&file).unwrap();
         for run in programs::runs(&source) {
-            for expected in expectations(&source).into_iter().filter(|it| it.verdict == "unsafe") {
+            for expected in
+                expectations(&source).into_iter().filter(|it| it.verdict == "unsafe" && it.compared_with().is_none())
+            {
                 let options = format!("{run} --entry {} {}", expected.function, expected.options);
                 cases.push(Case {
                     number: cases.len() as u64,

@@ -13,7 +13,7 @@ pub fn compare_programs() {
         let (folder, mut findings) = (folder(&format!("tactics-{name}")), Vec::new());
         for run in programs::runs(&source) {
             for expected in expectations(&source) {
-                let options = format!("{run} --entry {} {}", expected.function, expected.options);
+                let options = format!("{run} {} {}", expected.subject(), expected.options);
                 let options = Vec::from_iter(options.split_whitespace());
                 let ir = match file.extension().unwrap().to_str() {
                     Some("rs") => String::from_utf8(programs::compile_rust(file, run, &folder).unwrap().stdout).ok(),

@@ -7,12 +7,14 @@ mod program;
 mod promote;
 mod subscripts;
 mod undef;
+mod undef_in_pairs;
 
 pub(crate) use lifetimes::is_start;
 pub(crate) use loops::{LoopId, Loops};
 pub(crate) use optimiser::poison_mode;
 pub(crate) use program::Program;
 pub(crate) use subscripts::Subscript;
+pub(crate) use undef_in_pairs::UndefUses;
 
 use crate::ir::{FunctionId, InstructionId, Module, Operation, RegisterId};
 use rustc_hash::{FxHashMap, FxHashSet};

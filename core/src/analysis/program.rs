@@ -1,7 +1,7 @@
 //! A linked module together with what is known about it.
 
-use super::Analysis;
 use super::optimiser::poison_mode;
+use super::{Analysis, undef_in_pairs};
 use crate::ir::{FunctionId, Module};
 use crate::library::{Linked, NoEntry};
 use crate::options::{Options, PoisonMode};
@@ -38,7 +38,10 @@ impl Program {
                 "The optimiser removed no fault, and no uninitialised variable that was meant as an input.".into(),
             );
         }
-        let (linked, poison) = (Linked::new(module, options, is_optimised)?, options.poison.or(shown));
+        let linked = Linked::new(module, options, is_optimised)?;
+        // A pair is about what an optimiser may do, unless both functions are C as it was written.
+        let is_rewrite = linked.pair.as_ref().is_some_and(|it| !it.is_from_c || options.compare.len() == 1);
+        let poison = options.poison.or(if is_rewrite { Some(PoisonMode::Deferred) } else { shown });
         Ok(Self {
             analyses: unanalysed(&linked.module),
             linked,
@@ -55,7 +58,15 @@ impl Program {
     }
 
     pub fn analysis(&self, function: FunctionId) -> &Analysis {
-        self.analyses[function.index()].get_or_init(|| Analysis::of(&self.module, function))
+        self.analyses[function.index()].get_or_init(|| {
+            let mut analysis = Analysis::of(&self.module, function);
+            if self.pair.is_some() && self.poison == PoisonMode::Deferred {
+                // To LLVM a subscript outside its array is no fault, and `undef` is less than poison.
+                analysis.subscripts.clear();
+                analysis.lasting_undefs = undef_in_pairs::fatal(&self.module, function);
+            }
+            analysis
+        })
     }
 }
 

@@ -53,7 +53,7 @@ impl CompileOptions {
             // So that `FLT_EVAL_METHOD` says that there is no excess precision.
             arguments.push("-msse2".into());
         }
-        if options.entry.as_ref().is_some_and(|entry| entry != "main") {
+        if options.entry.as_ref().is_some_and(|entry| entry != "main") || !options.compare.is_empty() {
             // The entry may be a static function that nothing calls.
             arguments.extend(words("-Xclang -femit-all-decls"));
         }

@@ -47,7 +47,7 @@ impl Compilation {
             file: arguments.pop().unwrap_or_default(),
             arguments,
             header_folder: header_folder.into(),
-            starts_at_main: options.entry.as_ref().is_none_or(|entry| entry == "main"),
+            starts_at_main: options.entry.as_ref().is_none_or(|entry| entry == "main") && options.compare.is_empty(),
             checks_undefined: options.checks.contains(CheckKind::Undefined),
             inputs: None,
             diagnostics: None,

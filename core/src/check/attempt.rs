@@ -57,9 +57,9 @@ impl Attempt {
 
         let mut questions = Questions::new(program, options, &mut encoding, &mut report, host);
         questions.original = subject.original.as_ref();
-        let formula = questions.formula();
+        let mut formula = questions.formula();
         questions.report.stats.ms.encode = host.now_ms() - start;
-        let outcome = match &formula {
+        let outcome = match &mut formula {
             Ok(formula) => questions.decide(formula, depth),
             Err(interrupt) => Err(interrupt.clone()),
         };

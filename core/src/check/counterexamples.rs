@@ -16,6 +16,8 @@ use rustc_hash::FxHashSet;
 /// Past this, another call of the solver is not cheap.
 const MOST_CLAUSES_TO_SHRINK: usize = 20_000;
 const WORK_TO_SHRINK: u64 = 60;
+/// Times as much. Its pointers would lie billions of bytes into their blocks.
+const EFFORT_FOR_A_PAIR: u64 = 8;
 const MOST_MISHAPS_TRIED: usize = 16;
 const MOST_INPUTS_SHRUNK_SINGLY: usize = 4;
 /// The ranges to try in turn, as the least value and the number of values.
@@ -25,14 +27,23 @@ impl Questions<'_> {
     /// Replays a model of `question` and reports the failure; if there is none, the verdict is `unknown`.
     pub fn confirm(
         &mut self,
-        model: Model,
+        mut model: Model,
         question: &[TermId],
         focus: Option<(InstructionId, CheckKind)>,
     ) -> Answer<Option<(InstructionId, CheckKind)>> {
         let host = self.host;
         self.findings.can_fail = true;
-        let (model, question) = self.prefer_no_mishap(model, question.to_vec())?;
-        let model = host.within(WORK_TO_SHRINK, || self.shrink(model, question));
+        self.findings.needs_nan_choices = self.encoding.pairing.lacks_nan_choices;
+        if let Some(reason) = self.doubt() {
+            self.give_up(reason, None);
+            return Ok(None);
+        }
+        // Another model would have to be challenged again.
+        if !self.has_choices() {
+            let (calmer, question) = self.prefer_no_mishap(model, question.to_vec())?;
+            model = self.with_smaller_inputs(calmer, question);
+        }
+        self.share_draws(&mut model)?;
         let start = host.now_ms();
         let replayed = match self.original {
             Some(original) => self.replay_alarm(original, &model)?,
@@ -40,7 +51,8 @@ impl Questions<'_> {
                 let values = self.encoding.inputs.values(&model, self.program.module.types.big_endian());
                 let mut inputs = Inputs { scopes: self.encoding.scopes.clone(), values, focus, usual: None };
                 let run = replay(self.program, &mut inputs, self.options, host);
-                Some(self.with_fewer_mishaps(inputs, run))
+                let is_delicate = self.has_choices() || !self.encoding.pairing.copies.is_empty();
+                Some(if is_delicate { (inputs, run) } else { self.with_fewer_mishaps(inputs, run) })
             }
         };
         self.report.stats.ms.replay += host.now_ms() - start;
@@ -54,6 +66,7 @@ impl Questions<'_> {
                 return Ok(None);
             }
         };
+        let remark = self.has_choices().then(|| format!("; nothing that `{}` may choose matches", self.report.entry));
         let report = &mut *self.report;
         if report.violations.is_empty() {
             report.verdict = Verdict::Unsafe;
@@ -66,7 +79,7 @@ impl Questions<'_> {
         report.violations.push(Violation {
             kind: failure.kind,
             location: locate(&self.original.map_or(self.program, |it| &it.program).module, failure.instruction),
-            detail: failure.detail,
+            detail: failure.detail + remark.as_deref().unwrap_or_default(),
             conditions: run.conditions,
             replayed: true,
             inputs: run.inputs.into_iter().map(|ReadInput { name, value, .. }| Input { name, value }).collect(),
@@ -95,10 +108,15 @@ impl Questions<'_> {
         let place =
             |run: &Replay| if let Outcome::Failed(it) = &run.outcome { Some((it.instruction, it.kind)) } else { None };
         let met = run.inputs.iter().map(|input| input.key).filter(|key| matches!(key, InputKey::Mishap(_)));
-        let unlisted = inputs.values.keys().copied().filter(|key| matches!(key, InputKey::Mishap(_))).arranged();
+        let unlisted = inputs
+            .values
+            .keys()
+            .copied()
+            .filter(|key| matches!(key, InputKey::Mishap(_) | InputKey::Poison { .. }))
+            .arranged();
         let keys: Vec<InputKey> = met.chain(unlisted).unique().take(MOST_MISHAPS_TRIED).collect();
         for key in keys {
-            if run.conditions.is_empty() {
+            if run.conditions.is_empty() && self.program.pair.is_none() {
                 break;
             }
             let mut fewer = inputs.clone();
@@ -111,11 +129,16 @@ impl Questions<'_> {
         (inputs, run)
     }
 
-    /// All integer inputs together if that can be done, and else as many as can.
-    fn shrink(&mut self, mut model: Model, mut question: Vec<TermId>) -> Model {
-        if self.inquiry.solver.stats().clauses > MOST_CLAUSES_TO_SHRINK {
+    pub fn with_smaller_inputs(&mut self, model: Model, question: Vec<TermId>) -> Model {
+        let effort = if self.program.pair.is_some() { EFFORT_FOR_A_PAIR } else { 1 };
+        if self.inquiry.solver.stats().clauses > MOST_CLAUSES_TO_SHRINK * effort as usize {
             return model;
         }
+        self.host.within(WORK_TO_SHRINK * effort, || self.shrink(model, question))
+    }
+
+    /// All integer inputs together if that can be done, and else as many as can.
+    fn shrink(&mut self, mut model: Model, mut question: Vec<TermId>) -> Model {
         let relevant: FxHashSet<TermId> = self.terms().cone(question.iter().copied()).into_iter().collect();
         let is_wanted = |input: &&TermId| relevant.contains(input) && self.encoding.rewriter.terms.width(**input) >= 16;
         let inputs: Vec<TermId> = self.encoding.inputs.integers.iter().filter(is_wanted).copied().collect();

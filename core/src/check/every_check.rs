@@ -78,8 +78,8 @@ impl Questions<'_> {
         loop {
             let failures: Vec<TermId> = open.iter().map(|&(_, fails)| fails).collect();
             let any = self.any(failures.iter().copied())?;
-            let question = self.in_address_space(any)?;
-            let Some(model) = self.satisfy(&question)? else { break };
+            let mut question = self.in_address_space(any)?;
+            let Some(model) = self.satisfy_for_all(&mut question)? else { break };
             can_fail = true;
             let position = self.truth_in(&model, &failures)?.iter().position(|&fails| fails).unwrap_or(0);
             let (key, fails) = open.remove(position);

@@ -14,5 +14,8 @@ pub fn export_test(ir: &str, build: &NativeBuild, options: &Options, host: &dyn 
         };
         return Err(super::nothing_to_print(&why));
     };
+    if program.pair.is_some() {
+        return Err(super::nothing_to_print("a pair has no native test"));
+    }
     Ok(ExportedTest::write(program, inputs, options, build, host))
 }

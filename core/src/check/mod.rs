@@ -3,6 +3,7 @@
 mod abstraction;
 mod attempt;
 mod bounds;
+mod choices;
 mod counterexamples;
 mod emit;
 mod every_check;
@@ -15,6 +16,7 @@ mod own_rules;
 mod questions;
 mod reason;
 mod remedy;
+mod repairs;
 mod report;
 mod run;
 mod subject;
@@ -34,6 +36,7 @@ pub use location::Location;
 pub(crate) use location::locate;
 pub use reason::{Reason, Verdict, Warning, WarningKind};
 pub use remedy::Remedy;
+pub use repairs::{Repair, repairs};
 pub use report::*;
 pub(crate) use run::{Problem, Run};
 

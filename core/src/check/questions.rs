@@ -26,6 +26,8 @@ pub(super) struct Findings {
     pub can_fail: bool,
     /// One was not confirmed because a pointer that was never set had the address of an object.
     pub stray_found_object: bool,
+    /// The first function of a pair might have matched with another NaN.
+    pub needs_nan_choices: bool,
     /// Objects that lie elsewhere could give another verdict.
     pub placement_matters: bool,
 }
@@ -119,6 +121,7 @@ impl<'a> Questions<'a> {
     pub fn formula(&mut self) -> Answer<Vec<TermId>> {
         self.encoding.interrupt.clone().map_or(Ok(()), Err)?;
         let failures: Vec<TermId> = self.encoding.obligations.checks.iter().map(|check| check.failure).collect();
+        self.forget_idle_choices(&failures)?;
         let any_failure = self.any(failures)?;
         self.in_address_space(any_failure)
     }
@@ -151,12 +154,24 @@ impl<'a> Questions<'a> {
 
     pub fn truth_in(&mut self, model: &Model, conditions: &[TermId]) -> Answer<Vec<bool>> {
         let roots: Vec<TermId> = conditions.iter().map(|&condition| self.normal(condition)).try_collect()?;
+        let values = self.values_in(model, &roots, &FxHashMap::default());
+        Ok(roots.iter().map(|root| !values[root].is_zero()).collect())
+    }
+
+    /// Of lowered terms and all below them. `instead` overrules the model.
+    pub fn values_in(
+        &self,
+        model: &Model,
+        roots: &[TermId],
+        instead: &FxHashMap<TermId, Word>,
+    ) -> FxHashMap<TermId, Word> {
         let terms = &self.encoding.rewriter.terms;
         let bytes: FxHashMap<_, _> = model.bytes.iter().map(|&(contents, at, byte)| ((contents, at), byte)).collect();
         let mut values: FxHashMap<TermId, Word> = model.variables.iter().cloned().collect();
         for term in terms.cone(roots.iter().copied()) {
             let node = &terms[term];
             let value = match node.op {
+                _ if let Some(value) = instead.get(&term) => value.clone(),
                 Op::Variable if node.width() == 0 || values.contains_key(&term) => continue,
                 Op::Variable => Word::from_u64(node.width(), 0),
                 Op::Constant => terms.value(term).expect("it is a constant"),
@@ -170,6 +185,6 @@ impl<'a> Questions<'a> {
             };
             values.insert(term, value);
         }
-        Ok(roots.iter().map(|root| !values[root].is_zero()).collect())
+        values
     }
 }

@@ -214,6 +214,8 @@ pub struct Warning {
 pub(super) enum Caveat<'a> {
     AssumptionsBlock,
     NoAssertionReached,
+    /// Of a pair, by its name.
+    FirstAlwaysFails(&'a str),
     VacuityUndecided,
     /// By their names.
     RulesForced(&'a [&'a str]),
@@ -239,6 +241,10 @@ impl Caveat<'_> {
             Self::NoAssertionReached => (
                 WarningKind::Vacuous,
                 "No run reaches an assertion within the bound, so the verdict says nothing about them.".into(),
+            ),
+            Self::FirstAlwaysFails(first) => (
+                WarningKind::Vacuous,
+                format!("No run of `{first}` gets past its checks and assumptions, so anything may stand for it."),
             ),
             Self::VacuityUndecided => (
                 WarningKind::MaybeVacuous,

@@ -37,6 +37,9 @@ pub struct Report {
     /// Under `--unwind auto`, the bounds that were tried, rising.
     pub bounds: Vec<BoundResult>,
     pub entry: String,
+    /// For a pair, its first function and the one that is to stand for it.
+    #[serde(default)]
+    pub compared: Option<[String; 2]>,
     pub unwind: u32,
     pub poison: PoisonMode,
     pub checked: Vec<CheckKind>,
@@ -71,6 +74,7 @@ impl Report {
             checks: Vec::new(),
             bounds: Vec::new(),
             entry: String::new(),
+            compared: None,
             unwind: if let Unwind::Times(unwind) = options.unwind { unwind } else { 0 },
             poison: options.poison.unwrap_or(PoisonMode::Eager),
             checked: options.checks.iter().collect(),

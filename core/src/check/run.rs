@@ -84,6 +84,7 @@ impl Run {
             layout: Default::default(),
             sensitivity: Default::default(),
             inputs: Default::default(),
+            pairing: Default::default(),
             scopes: Default::default(),
             assumed_functions: Default::default(),
             context_count: 0,

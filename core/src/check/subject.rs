@@ -39,6 +39,9 @@ impl Subject {
     pub(super) fn new(ir: &str, options: &Options, host: &dyn Host) -> Result<(Self, Option<Abstraction>), Error> {
         let given = link(ir, options, host)?;
         validate_names(&given, options).map_err(Error::Options)?;
+        if given.pair.is_some() && options.abstract_arrays {
+            return Err(Error::Options("the witness index cannot be used to compare two functions".into()));
+        }
         let applied = options.abstract_arrays.then(|| witness::apply(&given, options, host).ok()).flatten();
         let (abstraction, transformed) = applied.unzip();
         let subject = match transformed.flatten() {
@@ -62,6 +65,7 @@ pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) ->
     let instructions = module.instructions.iter().filter(|it| !module.functions[it.function].library).count();
     Report {
         entry: module.functions[program.entry].name.clone(),
+        compared: program.pair.as_ref().map(|it| [it.first, it.second].map(|id| module.functions[id].name.clone())),
         unwind,
         poison: program.poison,
         allocates: program.allocates(),

@@ -29,6 +29,10 @@ impl Questions<'_> {
         let mut stated = reachable_assertions(self.program);
         stated.retain(|_| self.options.checks.contains(CheckKind::Assertion));
 
+        if self.program.pair.is_some() {
+            let first = &self.program.module.functions[self.program.entry].name;
+            return Ok((!self.is_possible(&ends)?).then(|| Caveat::FirstAlwaysFails(first).at(Vec::new())));
+        }
         let caveat = if has_assumptions && !self.is_possible(&ends)? {
             Caveat::AssumptionsBlock
         } else if !stated.is_empty() && !self.is_possible(&assertions)? {

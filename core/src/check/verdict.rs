@@ -17,12 +17,16 @@ pub(super) enum Depth {
 }
 
 impl Questions<'_> {
-    pub fn decide(&mut self, formula: &[TermId], depth: Depth) -> Answer<()> {
+    /// The formula of a pair gains an instance for each way of choosing that had to be ruled out.
+    pub fn decide(&mut self, formula: &mut Vec<TermId>, depth: Depth) -> Answer<()> {
         let (objects, coincidences) =
             (&self.encoding.rewriter.theory.objects, self.encoding.sensitivity.coincidences.clone());
         self.findings.placement_matters = objects.looks_at_addresses() || !coincidences.is_empty();
         let is_settled = objects.looks_at_addresses() || self.options.addresses.is_some();
         if depth == Depth::Nothing {
+            if self.has_choices() {
+                self.satisfy_for_all(formula)?;
+            }
             self.give_up(Reason::NotSolved, None);
             return Ok(());
         }
@@ -64,6 +68,9 @@ impl Questions<'_> {
             return Ok(());
         }
         if self.options.certify {
+            if self.options.decides_every_check() && self.has_choices() {
+                self.satisfy_for_all(formula)?;
+            }
             let ruled_out = unsupported.iter().chain(bounds.iter().filter(|_| verdict == Verdict::Safe));
             if !self.certify(formula, ruled_out.map(|cut| cut.guard).collect())? {
                 return Ok(());
@@ -75,8 +82,8 @@ impl Questions<'_> {
     }
 
     /// The report says how this question was answered, and the page shows the form in which it was.
-    fn answer_chiefly(&mut self, formula: &[TermId]) -> Answer<Option<Model>> {
-        let model = self.satisfy(formula)?;
+    fn answer_chiefly(&mut self, formula: &mut Vec<TermId>) -> Answer<Option<Model>> {
+        let model = self.satisfy_for_all(formula)?;
         (self.report.decided_by, self.weakened) = self.inquiry.take_account(&self.encoding.rewriter.rules);
         Ok(model)
     }

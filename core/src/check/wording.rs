@@ -115,6 +115,11 @@ pub(super) fn summary(report: &Report) -> String {
             };
             format!("{}{more}", first.sentence())
         }
+        (Verdict::Safe, _) if let Some([first, second]) = &report.compared => format!(
+            "`{second}` may stand for `{first}`: wherever `{first}` fails no check, it fails none either, and gives the \
+             same result and memory."
+        ),
+        (Verdict::Bounded, _) if report.compared.is_some() => format!("No difference within the bound, but {reason}."),
         (Verdict::Safe, _) => "No check can fail, whatever the inputs.".into(),
         (Verdict::Bounded, _) => format!("No bug within the bound, but {reason}."),
         _ => format!("No verdict: {reason}."),
@@ -136,6 +141,23 @@ pub(super) fn assumptions(program: &Program, options: &Options, encoding: &Encod
     }));
     if options.malloc_succeeds && objects.iter().any(|(_, object)| object.kind == ObjectKind::Block) {
         assumed.push("Allocation succeeds, unless the size is above PTRDIFF_MAX.".into());
+    }
+    if let Some(pair) = &program.pair {
+        let first = &module.functions[pair.first];
+        assumed.extend(pair.unchanged.iter().map(|&id| {
+            format!("`{}` has its initial value, since nothing in this file changes it.", module.globals[id].name)
+        }));
+        let alone = first
+            .registers
+            .iter()
+            .zip(&first.parameters)
+            .zip(&pair.is_alone)
+            .filter(|(it, alone)| **alone && it.1.sret.is_none());
+        assumed.extend(alone.map(|((it, _), _)| format!("No other input points into the block of `{}`.", it.name)));
+        let prints = |name: &str| ["print", "put", "write"].iter().any(|word| name.contains(word));
+        if module.functions.iter().any(|it| !it.has_body() && !it.library && prints(&it.name)) {
+            assumed.push("What the two functions print does not matter.".into());
+        }
     }
     if encoding.sensitivity.abort {
         assumed.push("`abort` ends a run without a bug, since the program uses SV-COMP's names.".into());

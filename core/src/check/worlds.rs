@@ -91,7 +91,10 @@ impl<'a> Checker<'a> {
         loop {
             let attempt = Attempt::new(self.setting, subject, unwind, *world, &depth)?;
             self.ms.set(self.ms.get().plus(attempt.report.stats.ms));
-            if !attempt.findings.stray_found_object || std::mem::replace(&mut world.strays_find_objects, true) {
+            let asked = *world;
+            world.strays_find_objects |= attempt.findings.stray_found_object;
+            world.negative_nans |= attempt.findings.needs_nan_choices;
+            if *world == asked {
                 return Ok(attempt);
             }
         }

@@ -20,6 +20,8 @@ pub(super) enum Meaning {
     Value(InputKey),
     /// The arbitrary bytes of the object made at the site: its contents, or for a promoted local one bit-vector.
     Bytes(Site),
+    /// Contents that say which of those bytes are poison.
+    PoisonMarks(Site),
 }
 
 impl InputVariables {
@@ -56,13 +58,16 @@ impl InputVariables {
                         (InputKey::Byte { site, offset: if big_endian { last - rank } else { rank } }, byte.into())
                     }));
                 }
-                None => {}
+                _ => {}
             }
         }
         for &(variable, offset, byte) in &model.bytes {
-            if let Some(&Meaning::Bytes(site)) = self.meanings.get(&variable) {
-                values.insert(InputKey::Byte { site, offset }, byte.into());
-            }
+            let key = match self.meanings.get(&variable) {
+                Some(&Meaning::Bytes(site)) => InputKey::Byte { site, offset },
+                Some(&Meaning::PoisonMarks(site)) => InputKey::Poison { site, index: offset },
+                _ => continue,
+            };
+            values.insert(key, byte.into());
         }
         values.retain(|_, value| *value != BigUint::ZERO);
         values

@@ -12,6 +12,7 @@ mod builder;
 mod inputs;
 mod layout;
 mod obligations;
+mod pairing;
 mod path;
 mod placements;
 mod plan;
@@ -27,6 +28,7 @@ mod world;
 pub(crate) use inputs::InputVariables;
 pub(crate) use layout::Layout;
 pub(crate) use obligations::{Cut, CutReason, Obligations};
+pub(crate) use pairing::{LOOSE_UNDEF, Pairing};
 pub(crate) use plan::reachable_assertions;
 pub(crate) use record::{BlockCopy, Context, Origin, Record};
 pub(crate) use source_types::SourceTypes;
@@ -54,6 +56,7 @@ pub(crate) struct Encoding {
     pub layout: Layout,
     pub sensitivity: Sensitivity,
     pub inputs: InputVariables,
+    pub pairing: Pairing,
     pub scopes: Scopes,
     /// The functions with no body whose calls were taken to be harmless.
     pub assumed_functions: BTreeSet<FunctionId>,
@@ -87,7 +90,7 @@ pub(crate) fn encode(
     let mut semantics = Semantics::new(&mut formula.at(start, &mut path));
     let Unrolling { scopes, context_count } = schedule::unroll(&mut formula, &mut semantics, start, path);
 
-    let (mut build, Ledger { obligations, mut inputs, sensitivity }) = formula.finish();
+    let (mut build, Ledger { obligations, mut inputs, sensitivity, pairing }) = formula.finish();
     let layout = layout::constrain_addresses(&mut build, &obligations, &mut inputs, world);
     let (rewriter, record, interrupt) = build.finish();
     Encoding {
@@ -96,6 +99,7 @@ pub(crate) fn encode(
         layout,
         sensitivity,
         inputs,
+        pairing,
         scopes,
         assumed_functions: semantics.into_assumed_functions(),
         context_count,

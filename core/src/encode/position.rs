@@ -71,8 +71,7 @@ impl<'a> Position<'a> {
 
     /// What to hold responsible for the current instruction.
     pub fn blame(&self) -> InstructionId {
-        let entry = || self.task.module.functions[self.task.program.entry].instructions().next();
-        self.origin().map(|origin| origin.instruction).or_else(entry).unwrap_or(self.at)
+        self.origin().map_or_else(|| self.task.program.first_instruction(), |origin| origin.instruction)
     }
 
     /// Puts the terms that are made from now on down to this instruction.

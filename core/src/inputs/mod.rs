@@ -93,6 +93,43 @@ pub(crate) enum InputKey {
     Mishap(Site),
     /// Under `--addresses symbolic`, where the object made at the site lies.
     Address(Site),
+    /// Not zero if this leaf of an argument of a pair, or this byte of the memory that it is given, is poison.
+    Poison { site: Site, index: u64 },
+}
+
+/// The `Result`s that make a pointer argument of a pair, in the order of their leaves. Unless its `Mishap` happens, it
+/// starts a block of its own.
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum PointerPart {
+    Offset,
+    Size,
+    /// 1 for null. From 2 on, the blocks of earlier arguments and then the globals that it may point into.
+    Home,
+}
+
+impl PointerPart {
+    /// Several blocks fit in the address space together.
+    pub fn width(self, pointer_width: u32) -> u32 {
+        if let Self::Home = self { 8 } else { (pointer_width - 4).min(40) }
+    }
+}
+
+impl InputKey {
+    /// The offset at which a pair leaves different bytes, given the first instruction of its first function.
+    pub fn witness(first: InstructionId) -> Self {
+        Self::Result { site: Site::At(ScopeId::ROOT, first), leaf: 0 }
+    }
+
+    /// For each part of a value that begins here, the input that makes it poison.
+    pub fn poison_marks(self, bytes: u64) -> impl Iterator<Item = Self> {
+        let (site, indices) = match self {
+            Self::Byte { site, offset } => (site, offset..offset + bytes),
+            Self::Result { site, leaf } => (site, leaf.into()..u64::from(leaf) + 1),
+            mut other => (*other.site_mut(), 0..0),
+        };
+        indices.map(move |index| Self::Poison { site, index })
+    }
 }
 
 /// What the language reference leaves open about one lane of an operation on floats. Each is a `Result` of its own.

@@ -5,7 +5,7 @@
 //! inputs  site "=" value ("," value)*, joined by ";"
 //! site    "@" symbol, or steps joined by "/" of which the last is an instruction
 //! step    function ":" instruction, or function ":" loop-head "*" iteration
-//! value   ("r" leaf | "u" operand "." leaf | "b" offset | "null" | "at") ":" hexadecimal
+//! value   ("r" leaf | "u" operand "." leaf | "b" offset | "p" index | "null" | "at") ":" hexadecimal
 //! ```
 //!
 //! An instruction is `callee(n)` for the nth call of that callee in the function, else its register, else `block+n`.
@@ -66,6 +66,7 @@ fn split(key: InputKey) -> (Site, String) {
         InputKey::Result { site, leaf } => (site, format!("r{leaf}")),
         InputKey::Undef { site, operand, leaf } => (site, format!("u{operand}.{leaf}")),
         InputKey::Byte { site, offset } => (site, format!("b{offset}")),
+        InputKey::Poison { site, index } => (site, format!("p{index}")),
         InputKey::Mishap(site) => (site, "null".into()),
         InputKey::Address(site) => (site, "at".into()),
     }
@@ -75,6 +76,7 @@ fn join(site: Site, field: &str) -> Option<InputKey> {
     Some(match field.split_at_checked(1)? {
         ("r", leaf) => InputKey::Result { site, leaf: leaf.parse().ok()? },
         ("b", offset) => InputKey::Byte { site, offset: offset.parse().ok()? },
+        ("p", index) => InputKey::Poison { site, index: index.parse().ok()? },
         ("u", rest) => {
             let (operand, leaf) = rest.split_once('.')?;
             InputKey::Undef { site, operand: operand.parse().ok()?, leaf: leaf.parse().ok()? }

@@ -20,7 +20,12 @@ pub(crate) struct Usual {
 impl InputKey {
     pub fn site_mut(&mut self) -> &mut Site {
         use InputKey::*;
-        let (Result { site, .. } | Undef { site, .. } | Byte { site, .. } | Mishap(site) | Address(site)) = self;
+        let (Result { site, .. }
+        | Undef { site, .. }
+        | Byte { site, .. }
+        | Mishap(site)
+        | Address(site)
+        | Poison { site, .. }) = self;
         site
     }
 }
@@ -63,6 +68,11 @@ impl Usual {
 impl Inputs {
     pub fn value(&self, key: InputKey) -> Option<&BigUint> {
         self.values.get(&key).or_else(|| self.usual.as_ref()?.value(&self.scopes, key))
+    }
+
+    /// Of a result, or of so many bytes.
+    pub fn is_poison(&self, key: InputKey, bytes: u64) -> bool {
+        key.poison_marks(bytes).any(|mark| self.values.get(&mark).is_some_and(|it| *it != BigUint::ZERO))
     }
 
     pub fn has_addresses(&self) -> bool {

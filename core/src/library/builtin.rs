@@ -73,6 +73,7 @@ pub(crate) enum Builtin {
 
     /// Only the encoder knows these: a program that the witness index has transformed is never replayed.
     Witness(WitnessCall),
+    Pair(PairCall),
 
     /// These work lane by lane on vectors.
     Integer(IntegerIntrinsic),
@@ -108,6 +109,14 @@ pub(crate) enum WitnessCall {
     Focus,
     /// `(pointer, length, exact)`: makes the range arbitrary if it is exact and valid, and otherwise the whole object.
     Forget,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PairCall {
+    /// The first function is about to be called.
+    Begin,
+    /// `(result?)`: keeps what the first function has left, and puts memory back for the second.
+    Rewind,
 }
 
 /// With the operands of the LLVM intrinsic.

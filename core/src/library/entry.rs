@@ -17,12 +17,7 @@ pub(super) fn choose(
     address_taken: &FxHashSet<FunctionId>,
 ) -> Result<FunctionId, NoEntry> {
     let name = |function: FunctionId| module.functions[function].name.as_str();
-    let defined: Vec<FunctionId> = (0..module.functions.len())
-        .map(FunctionId::new)
-        .filter(|&function| module.functions[function].has_body() && !ERROR_FUNCTIONS.contains(&name(function)))
-        .collect();
-    let named = |wanted: &str| defined.iter().copied().find(|&function| name(function) == wanted);
-    let main = MAIN.into_iter().find_map(named);
+    let defined = defined(module);
     let refuse = |problem: String, choices: &[FunctionId]| NoEntry {
         message: match choices {
             [] => problem,
@@ -31,14 +26,10 @@ pub(super) fn choose(
         candidates: defined.iter().map(|&function| name(function).into()).collect(),
     };
 
+    let main = MAIN.into_iter().find_map(|main| by_symbol(module, main));
     if let Some(wanted) = wanted {
-        // Rust and C++ mangle the names that their debug info keeps.
-        let in_source: Vec<FunctionId> = (defined.iter().copied())
-            .filter(|&id| module.functions[id].subprogram.is_some_and(|id| module.debug.subprograms[id].name == wanted))
-            .collect();
-        return named(wanted)
+        return named(module, wanted)
             .or(main.filter(|_| wanted == "main"))
-            .or(only(&in_source))
             .ok_or_else(|| refuse(format!("there is no function `{wanted}` with a body"), &defined));
     }
     if let Some(main) = main {
@@ -60,11 +51,29 @@ pub(super) fn choose(
         .ok_or_else(|| refuse("there is no `main`".into(), if uncalled.is_empty() { &defined } else { &uncalled }))
 }
 
+/// The functions that a check can start from.
+pub(super) fn defined(module: &Module) -> Vec<FunctionId> {
+    let all = (0..).map(FunctionId).zip(&module.functions);
+    all.filter(|(_, it)| it.has_body() && !ERROR_FUNCTIONS.contains(&&*it.name)).map(|(id, _)| id).collect()
+}
+
+pub(super) fn by_symbol(module: &Module, wanted: &str) -> Option<FunctionId> {
+    module.function_named(wanted).filter(|&id| module.functions[id].has_body() && !ERROR_FUNCTIONS.contains(&wanted))
+}
+
+/// Rust and C++ mangle the names that their debug info keeps.
+pub(super) fn named(module: &Module, wanted: &str) -> Option<FunctionId> {
+    let has_name = |&id: &FunctionId| {
+        module.functions[id].subprogram.is_some_and(|id| module.debug.subprograms[id].name == wanted)
+    };
+    by_symbol(module, wanted).or_else(|| only(&defined(module).into_iter().filter(has_name).collect::<Vec<_>>()))
+}
+
 fn only(functions: &[FunctionId]) -> Option<FunctionId> {
     functions.first().copied().filter(|_| functions.len() == 1)
 }
 
-fn list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+pub(super) fn list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 12;
     let hidden = names.len().saturating_sub(SHOWN);
     let shown = names.take(SHOWN).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");

@@ -22,6 +22,7 @@ mod marks;
 mod meaning;
 mod members;
 mod missing;
+mod pair;
 mod pointees;
 mod primitives;
 mod printing;
@@ -29,6 +30,7 @@ mod roles;
 mod rust;
 mod sanitizers;
 mod scanning;
+mod sharing;
 mod start;
 mod target;
 #[cfg(test)]
@@ -38,10 +40,11 @@ pub(crate) mod variadic;
 
 pub(crate) use builtin::*;
 pub(crate) use harness::{ERROR_FUNCTIONS, is_harness_function, type_in_name};
+pub(crate) use pair::Pair;
 pub(crate) use roles::{Role, roles};
 pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
 
-use crate::ir::{FunctionId, Module};
+use crate::ir::{FunctionId, InstructionId, Module};
 use crate::options::Options;
 use linker::Linker;
 use meaning::Meaning;
@@ -52,7 +55,9 @@ pub(crate) struct Linked {
     pub module: Module,
     /// Library code with no parameters: runs constructors, calls the entry with arbitrary arguments, then exits.
     pub start: FunctionId,
+    /// Of a pair, its first function.
     pub entry: FunctionId,
+    pub pair: Option<Pair>,
     /// The program uses SV-COMP's names.
     pub abort_is_assumption: bool,
     /// Whether `unsigned-overflow` is left to the sanitizer calls in the module, as it is for C.
@@ -73,12 +78,19 @@ pub(crate) struct NoEntry {
 impl Linked {
     pub fn new(mut module: Module, options: &Options, is_optimised: bool) -> Result<Self, NoEntry> {
         let address_taken = uses::address_taken(&module);
-        let entry = entry::choose(&module, options.entry.as_deref(), &address_taken)?;
+        let pair = Pair::set_up(&mut module, options)?;
+        let entry = match &pair {
+            Some(pair) => pair.first,
+            None => entry::choose(&module, options.entry.as_deref(), &address_taken)?,
+        };
         let abort_is_assumption = module.functions.iter().any(|function| harness::is_from_sv_comp(&function.name));
 
         let mut linker = Linker::new(&module, options.checks, is_optimised);
         linker.resolve(&address_taken, &options.stub);
-        linker.write_start(entry, options.uses_result);
+        match &pair {
+            Some(pair) => linker.write_pair_start(pair),
+            None => linker.write_start(entry, options.uses_result),
+        }
         let unsigned_overflow_instrumented = linker.unsigned_overflow_instrumented;
         let (start, builtins) = linker.finish().apply(&mut module).map_err(|error| NoEntry {
             message: format!("the start-up code and the C library do not fit this module: {}", error.message),
@@ -93,7 +105,7 @@ impl Linked {
         let is_stub =
             |&id: &FunctionId| missing::is_stub(&module.functions[id], builtins[id.index()].as_ref(), &options.stub);
         let stubbed = (0..builtins.len()).map(FunctionId::new).filter(is_stub).collect();
-        Ok(Self { module, start, entry, abort_is_assumption, unsigned_overflow_instrumented, stubbed, builtins })
+        Ok(Self { module, start, entry, pair, abort_is_assumption, unsigned_overflow_instrumented, stubbed, builtins })
     }
 
     /// The same with a module that was built from its own. A function that is new there and has no body
@@ -109,6 +121,7 @@ impl Linked {
             builtins: self.builtins.iter().cloned().chain(added).collect(),
             module,
             stubbed: self.stubbed.clone(),
+            pair: self.pair.clone(),
             ..*self
         }
     }
@@ -116,6 +129,11 @@ impl Linked {
     /// What calling the function does; `None` means running its body. Every function without one is a builtin.
     pub fn builtin(&self, function: FunctionId) -> Option<&Builtin> {
         self.builtins[function.index()].as_ref()
+    }
+
+    /// Of the entry function. It answers for what start-up code does.
+    pub fn first_instruction(&self) -> InstructionId {
+        InstructionId(self.module.functions[self.entry].blocks[0].range.start)
     }
 
     pub fn allocates(&self) -> bool {

@@ -118,7 +118,7 @@ impl Linker<'_> {
     }
 
     /// The start function's other registers all have a dot in their names.
-    fn parameter_name(&self, entry: FunctionId, index: usize) -> String {
+    pub(super) fn parameter_name(&self, entry: FunctionId, index: usize) -> String {
         let function = &self.module.functions[entry];
         let name = &function.registers[index].name;
         if is_plain(name) { name.clone() } else { format!("argument.{}", index + 1) }

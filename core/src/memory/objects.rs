@@ -109,6 +109,10 @@ pub(crate) struct Objects {
     pub address_variables: std::collections::BTreeMap<ObjectId, TermId>,
     /// By the variable that holds an object's arbitrary bytes, how many there can be.
     pub extents: rustc_hash::FxHashMap<TermId, u64>,
+    /// By the variable that holds external bytes, one whose bytes are not zero where those are poison.
+    pub poison_marks: rustc_hash::FxHashMap<TermId, TermId>,
+    /// Those whose addresses some term has depended on.
+    pub addressed: std::collections::BTreeSet<ObjectId>,
 }
 
 impl Objects {
@@ -150,12 +154,12 @@ impl Objects {
         let Some((object, start)) = self.get(id).and_then(|object| Some((object, object.start?))) else {
             return terms.number(width, 0);
         };
-        let fits = (start.most + u128::from(object.largest)) >> width == 0;
+        let (fits, name) = ((start.most + u128::from(object.largest)) >> width == 0, format!("&{}", object.name));
+        self.addressed.insert(id);
         if start.least == start.most && fits && !self.symbolic_addresses {
             self.constant_address_used = true;
             return terms.number(width, start.least as u64);
         }
-        let name = format!("&{}", object.name);
         *self.address_variables.entry(id).or_insert_with(|| terms.variable(Sort::bits(width), name))
     }
 }

@@ -88,6 +88,13 @@ impl Lowerer<'_> {
                 (Lowering::ReadLeft, self.read(access, contents, offset))
             }
             Op::Variable => return None,
+            Op::External
+                if let (Lane::Poison, Some(&marks)) = (access.lane, self.theory.objects.poison_marks.get(&top[0])) =>
+            {
+                let (read, none) =
+                    (self.read(access.bits(), marks, offset), self.terms.number(8 * u32::from(access.size), 0));
+                (Lowering::ReadArbitrary, self.make(Op::Ne, &[read, none]))
+            }
             Op::External => {
                 let bits = |step: &mut Self| step.read(access.bits(), top[0], offset);
                 (Lowering::ReadArbitrary, self.lane_of_bits(access, ObjectId::INPUT, bits))

@@ -182,7 +182,10 @@ impl Lowerer<'_> {
                 ref taken => known[&taken[0]].clone(),
             },
             Op::Shift => StoreMap { extent: None, ..known[&node[0]].restart(term, None) },
-            Op::External => StoreMap { holds_pointers: true, ..known[&node[0]].restart(term, None) },
+            Op::External => {
+                let holds_poison = self.theory.objects.poison_marks.contains_key(&node[0]);
+                StoreMap { holds_pointers: true, holds_poison, ..known[&node[0]].restart(term, None) }
+            }
             _ => StoreMap {
                 below: term,
                 base: None,

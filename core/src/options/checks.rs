@@ -28,6 +28,7 @@ pub enum CheckKind {
     StackOverflow,
     ArgumentType,
     Undefined,
+    Mismatch,
 }
 
 impl CheckKind {
@@ -54,6 +55,7 @@ impl CheckKind {
             Self::StackOverflow => "Stack overflow",
             Self::ArgumentType => "Argument of the wrong type",
             Self::Undefined => "Undefined behaviour",
+            Self::Mismatch => "Mismatch",
         }
     }
 }
@@ -99,6 +101,7 @@ impl Default for Checks {
             StackOverflow,
             ArgumentType,
             Undefined,
+            Mismatch,
         ];
         usual.into_iter().fold(Self(0), |checks, kind| checks.with(kind, true))
     }

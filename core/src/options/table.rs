@@ -50,6 +50,12 @@ options! {
     pub entry: Option<String>,
         flag(long, value_name = "NAME");
 
+    /// Ask whether G may stand for F. With one name and -O1 or -O2, compare that function of C with itself optimised
+    /// [default: `src` and `tgt`, if there is no `main`]
+    pub compare: Vec<String>,
+        flag(long, value_name = "F,G", value_delimiter = ',', conflicts_with = "entry"),
+        page(Checker, "Compare", Text("slow, fast"));
+
     /// How often a loop may go round, and a function re-enter itself
     pub unwind: Unwind,
         flag(long, value_name = "N|auto", default_value_t);

@@ -8,7 +8,8 @@ use super::outcome::{Flow, unsupported};
 use super::promises::keep_promises;
 use super::reads::Reads;
 use super::validity::{Access, Validity};
-use super::value::{Provenance, Scalar, Value, fields, repack};
+use super::value::{Poison, Provenance, Scalar, Value, fields, repack};
+use crate::inputs::InputKey;
 use crate::ir::{Attributes, Type, TypeId};
 use std::rc::Rc;
 
@@ -98,6 +99,9 @@ impl<'m, 'i> Accessor<'m, 'i> {
             contents.scalars(offset, size).for_each(|(_, _, part)| self.reads.note_load(part));
         }
         for (source, skipped, length) in arbitrary {
+            if self.reads.inputs().is_poison(InputKey::Byte { site: source.site, offset: skipped }, length) {
+                scalar.poison.get_or_insert_with(Poison::in_memory);
+            }
             let whole = ty.filter(|_| length == size).map(|ty| ((object, offset), ty));
             scalar.read = self
                 .reads

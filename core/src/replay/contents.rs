@@ -94,6 +94,17 @@ impl Contents {
         self.runs.len()
     }
 
+    /// Where each run begins.
+    pub fn starts(&self) -> impl Iterator<Item = u64> {
+        self.runs.keys().copied()
+    }
+
+    /// The offset and size of the scalar that a byte is part of, if all of it is still there.
+    pub fn scalar_around(&self, offset: u64) -> Option<(u64, u64)> {
+        let (&start, run) = self.runs.range(..=offset).next_back()?;
+        self.whole(start, run.length).map(|_| (start, run.length))
+    }
+
     /// The scalars that begin in a range, each with its offset and how many of its bytes are left.
     pub fn scalars(&self, offset: u64, length: u64) -> impl Iterator<Item = (u64, u64, &Scalar)> {
         self.runs.range(offset..offset + length).filter_map(move |(&start, run)| match &run.source {

@@ -65,8 +65,7 @@ impl<'a> Here<'a> {
     }
 
     pub fn blamed_instruction(self) -> InstructionId {
-        let entry = || self.code.module.functions[self.code.program.entry].instructions().next();
-        self.user_instruction().or_else(entry).unwrap_or(self.frame().at)
+        self.user_instruction().unwrap_or_else(|| self.code.program.first_instruction())
     }
 
     /// As in "`malloc` at line 7".

@@ -34,7 +34,8 @@ impl Judge<'_> {
             return self.check(kind, detail);
         }
         if self.here.code.options.checks.contains(kind) && result.poison.is_none() {
-            result.poison = Some(Rc::new(Poison { kind, made_by: self.here.blamed_instruction(), detail: detail() }));
+            result.poison =
+                Some(Rc::new(Poison { kind, made_by: Some(self.here.blamed_instruction()), detail: detail() }));
         }
         Ok(())
     }
@@ -45,8 +46,7 @@ impl Judge<'_> {
         if !self.is_in_focus(CheckKind::Poison) {
             return Ok(());
         }
-        let detail =
-            format!("at {}, {}, and the result {role}", self.here.code.names.line(poison.made_by), poison.detail);
-        fail(poison.kind, detail)
+        let carrier = if poison.made_by.is_some() { "the result" } else { "so is a value that" };
+        fail(poison.kind, format!("{}, and {carrier} {role}", self.here.code.names.poison(poison)))
     }
 }

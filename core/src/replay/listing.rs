@@ -13,6 +13,9 @@ use crate::ir::{self, FunctionId, InstructionId, Operand, Operation, RegisterId}
 use crate::library::Builtin;
 use rustc_hash::FxHashMap;
 
+/// How an input that is poison is shown, and typed.
+pub(super) const POISON: &str = "poison";
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ReadInput {
     /// Of its first byte, if it is in memory.
@@ -76,11 +79,18 @@ impl Lister<'_> {
             let bits = (&bits >> leaf.shift).wrap(leaf.width);
             let declared = leaf.part.ty.and_then(|ty| ty.notation(debug));
             let notation = declared.unwrap_or_else(|| read.notation.with_sign(self.sign_of(read, &bits)));
-            let input =
-                ReadInput { key: read.key, name: leaf.part.spell(), value: notation.write(debug, &bits, leaf.width) };
+            let is_poison = self.reads.inputs().is_poison(read.key, size);
+            let value = if is_poison { POISON.into() } else { notation.write(debug, &bits, leaf.width) };
+            let input = ReadInput { key: read.key, name: leaf.part.spell() + &self.chooser(read), value };
             Listed { input, read: Read { notation, ..read.clone() }, leaf, bits }
         };
         leaves.unwrap_or_else(|| vec![whole()]).into_iter().filter(is_read).map(list).collect()
+    }
+
+    /// Both functions of a pair may have a value of one name.
+    fn chooser(&self, read: &Read) -> String {
+        let user = read.user.filter(|_| self.code.program.pair.is_some() && read.cause != Some(Cause::External));
+        user.map_or(String::new(), |it| format!(" in {}", self.code.names.function_at(it.instruction)))
     }
 
     /// Of an input that no variable gives a type.

@@ -152,6 +152,12 @@ impl Memory {
         start as u64 & self.address_mask
     }
 
+    /// The objects that were there then are as they were. Later ones keep their numbers and addresses, but have ended.
+    pub fn go_back_to(&mut self, earlier: &Self) {
+        self.objects[..earlier.count()].clone_from_slice(&earlier.objects);
+        (earlier.count()..self.count()).for_each(|index| self.end(ObjectId::new(index), Life::Returned));
+    }
+
     pub fn blocks_made(&self) -> u32 {
         self.blocks
     }

@@ -29,6 +29,10 @@ impl Mishaps {
         self.met.push(format!("{} {what}", here.call_in_words()));
     }
 
+    pub fn note_that(&mut self, condition: String) {
+        self.met.push(condition);
+    }
+
     /// Looks at the arguments that the entry function is called with.
     pub fn note_aliasing(&mut self, code: &Code, memory: &Memory, arguments: &[Value]) {
         let pointers = arguments.iter().zip(0..).filter_map(|(value, index)| {

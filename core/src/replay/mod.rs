@@ -12,6 +12,7 @@
 //! | `reads`, `stdin`, `mishaps` | What comes from outside the program |
 //! | `integer`, `evaluator`, `holders`, `access`, `allocation` | What an instruction does |
 //! | `spelling`, `listing`, `description`, `counters` | A run in words |
+//! | `pair` | Whether two runs match |
 //! | `machine` | The step |
 //! | `debugger`, `visits`, `native` | Those that watch a run |
 
@@ -38,6 +39,7 @@ mod names;
 mod native;
 mod number;
 mod outcome;
+mod pair;
 mod parts;
 mod promises;
 mod rare_floats;

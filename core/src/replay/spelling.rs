@@ -36,6 +36,16 @@ impl Speller<'_> {
         }
     }
 
+    /// What the entry function returns, by its type in C if that is known.
+    pub fn spell_result(&self, value: &[Scalar]) -> String {
+        let (module, entry) = (self.code.module, self.code.program.entry);
+        let ty = module.functions[entry].result;
+        match (value, self.code.names.result_type(entry).and_then(|ty| ty.notation(&module.debug))) {
+            ([scalar], Some(notation)) => self.spell_scalar(scalar, notation, self.code.width(ty), None),
+            _ => self.spell_value(value, ty),
+        }
+    }
+
     /// `pointee` is the size of what a pointer points to.
     pub fn spell_scalar(&self, scalar: &Scalar, notation: Notation, width: u32, pointee: Option<u64>) -> String {
         let text = notation.write(&self.code.module.debug, &scalar.bits, width);
@@ -53,7 +63,7 @@ impl Speller<'_> {
         let named = matches!(object.kind, Kind::Function(_)) || self.code.names.quoted(&object.kind).is_some();
         let part = |offset| self.code.names.part(object, offset, false).narrowed(&self.code.module.debug, pointee);
         match u64::try_from(offset) {
-            Ok(0) if named => label,
+            Ok(0) if named || self.code.names.passed_as(&object.kind).is_some() => label,
             Ok(0) if self.code.names.argument_number(&object.kind).is_some() => self.spell_argument(id, LONGEST_STRING),
             Ok(0) if object.size == 0 || pointee.is_none_or(|size| size >= object.size) => format!("&{label}"),
             Ok(offset) if offset < object.size && !named => part(offset).spell_address(),

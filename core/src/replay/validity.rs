@@ -42,8 +42,9 @@ impl<'a> Validity<'a> {
     /// A pointer that is poison for having left its object is better reported as the access that it is.
     pub fn check_address(self, pointer: &Scalar, ty: TypeId, access: Access) -> Flow {
         let has_left = pointer.poison.as_ref().is_some_and(|poison| {
-            matches!(self.here.module().instructions[poison.made_by].operation, Operation::GetElementPtr { .. })
-                && self.judge().is_on(CheckKind::InvalidAccess)
+            poison.made_by.is_some_and(|id| {
+                matches!(self.here.module().instructions[id].operation, Operation::GetElementPtr { .. })
+            }) && self.judge().is_on(CheckKind::InvalidAccess)
                 && self.fault(pointer, self.here.types().store_size(ty), access).is_some()
         });
         if !has_left {
@@ -51,6 +52,19 @@ impl<'a> Validity<'a> {
             self.judge().require_defined(std::slice::from_ref(pointer), role)?;
         }
         Ok(())
+    }
+
+    /// Only a pair is held to the alignment that a load or store states.
+    pub fn check_alignment(self, pointer: &Scalar, ty: TypeId, access: Access) -> Flow {
+        let (types, address) = (self.here.types(), pointer.bits.low());
+        let alignment = self.here.instruction().alignment.unwrap_or(types.alignment(ty));
+        if self.here.code.program.pair.is_none() || self.here.in_library() || address.is_multiple_of(alignment) {
+            return Ok(());
+        }
+        let size = types.store_size(ty);
+        let detail =
+            format!("{access} {} at the address {address:#x}, which is not aligned to {alignment}", bytes(size));
+        self.refuse(pointer, size, detail).map(drop)
     }
 
     /// Where the current load or store goes, if it also keeps within the arrays that it subscripts.
@@ -148,13 +162,14 @@ impl<'a> Validity<'a> {
             Provenance::Object(id) => {
                 let (object, offset) = (&self.memory[id], self.memory.signed_offset(id, pointer));
                 let name = || self.here.code.names.object(object);
-                match object.kind {
-                    Kind::Heap { .. } if offset != 0 => {
+                let is_given = self.here.code.program.pair.is_some() && self.here.code.is_argument(&object.kind);
+                match is_given || matches!(object.kind, Kind::Heap { .. }) {
+                    true if offset != 0 => {
                         format!("frees a pointer to offset {offset} of {}, not to its start", name())
                     }
-                    Kind::Heap { .. } if object.life == Life::Alive => return Ok(Some(id)),
-                    Kind::Heap { .. } => format!("frees {}, already {}", name(), self.here.code.names.life(object)),
-                    _ => format!("frees {}, which is not from the heap", name()),
+                    true if object.life == Life::Alive => return Ok(Some(id)),
+                    true => format!("frees {}, already {}", name(), self.here.code.names.life(object)),
+                    false => format!("frees {}, which is not from the heap", name()),
                 }
             }
         };

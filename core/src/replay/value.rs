@@ -44,8 +44,19 @@ pub(super) enum Provenance {
 #[derive(Debug)]
 pub(super) struct Poison {
     pub kind: CheckKind,
-    pub made_by: InstructionId,
+    /// `None` for an input, which `detail` then names.
+    pub made_by: Option<InstructionId>,
     pub detail: String,
+}
+
+impl Poison {
+    pub fn given(what: String) -> Rc<Self> {
+        Rc::new(Self { kind: CheckKind::Poison, made_by: None, detail: format!("{what} is poison") })
+    }
+
+    pub fn in_memory() -> Rc<Self> {
+        Self::given("a byte of the given memory".into())
+    }
 }
 
 impl Scalar {

@@ -59,7 +59,7 @@ pub(crate) enum Method {
 }
 
 /// Values of the variables that the question depends on; the others may be anything.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Model {
     pub variables: Vec<(TermId, Word)>,
     /// A `Contents` variable, an offset and the byte there.

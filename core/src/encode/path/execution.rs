@@ -5,6 +5,7 @@ use super::state::Path;
 use crate::encode::builder::Builder;
 use crate::encode::inputs::{InputVariables, Meaning};
 use crate::encode::obligations::{Assertion, Assumption, Check, Cut, CutReason, Obligations};
+use crate::encode::pairing::{Pairing, Side};
 use crate::encode::position::Position;
 use crate::encode::task::Task;
 use crate::encode::world::Sensitivity;
@@ -23,6 +24,7 @@ pub(crate) struct Ledger {
     pub obligations: Obligations,
     pub inputs: InputVariables,
     pub sensitivity: Sensitivity,
+    pub pairing: Pairing,
 }
 
 /// Lent to an instruction by `Formula::at`. The guards and the ledger can be reached only through its methods.
@@ -99,7 +101,10 @@ impl Execution<'_, '_> {
 
     pub fn oblige(&mut self, kind: CheckKind, instruction: InstructionId, fails: TermId) -> Flow {
         let (decided, guard) = (self.build.decided(fails), self.guard_in_focus());
-        if decided != Some(false) || self.task.options.decides_every_check() || self.build.record.is_some() {
+        if let Pairing { side: Side::First, excuses, .. } = &mut self.ledger.pairing {
+            let failure = self.build.and(guard, fails);
+            *excuses = Some(self.build.or(excuses.unwrap_or(TermId::FALSE), failure));
+        } else if decided != Some(false) || self.task.options.decides_every_check() || self.build.record.is_some() {
             let failure = self.build.deferred(Op::And, &[guard, fails]);
             self.ledger.obligations.checks.push(Check { kind, instruction, guard, failure });
         }
@@ -126,8 +131,16 @@ impl Execution<'_, '_> {
 
     /// The path is not followed any further.
     pub fn cut(&mut self, reason: CutReason) {
-        let guard = self.guard_in_focus();
-        self.ledger.obligations.cuts.push(Cut { reason, instruction: self.here.blame(), guard });
+        self.cut_at(reason, self.here.blame());
+    }
+
+    pub fn cut_at(&mut self, reason: CutReason, instruction: InstructionId) {
+        let mut guard = self.guard_in_focus();
+        if let Some(excuses) = self.ledger.pairing.excuses {
+            let counts = self.build.not(excuses);
+            guard = self.build.deferred(Op::And, &[guard, counts]);
+        }
+        self.ledger.obligations.cuts.push(Cut { reason, instruction, guard });
     }
 
     pub fn unsupported<T>(&mut self, construct: impl Into<String>) -> Flow<T> {
@@ -153,6 +166,11 @@ impl Execution<'_, '_> {
         let variable = self.ledger.inputs.variable(self.build.terms(), meaning, sort, name);
         if let Some(record) = &mut self.build.record {
             record.made(variable);
+        }
+        match &mut self.ledger.pairing {
+            Pairing { side: Side::First, choices, .. } => choices.push(variable),
+            Pairing { side: Side::Second, hints, .. } => hints.push(variable),
+            _ => {}
         }
         variable
     }

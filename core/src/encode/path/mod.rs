@@ -6,6 +6,7 @@ mod facts;
 mod formula;
 mod guards;
 mod merge;
+mod sides;
 mod state;
 
 pub(super) use execution::{Ended, Execution, Flow, Ledger};

@@ -20,6 +20,7 @@ fn with_type(run: &mut Execution, bits: TermId, ty: TypeId, object: ObjectId) ->
 
 pub(super) fn input(run: &mut Execution, key: InputKey, ty: TypeId, object: ObjectId, name: &str) -> Scalar {
     let bits = run.variable(Meaning::Value(key), Sort::bits(run.task.width(ty)), name);
+    let bits = if object == ObjectId::INPUT { run.draw(name, bits) } else { bits };
     with_type(run, bits, ty, object)
 }
 

@@ -9,6 +9,7 @@ use super::integers::{integer_intrinsic, reduce, with_overflow};
 use super::lanes::{lanes, zero};
 use super::mishaps::{abort, mishap};
 use super::objects::seal;
+use super::pair_runs::PairRuns;
 use super::poison::require_defined;
 use super::storage::Storage;
 use super::witness::witness_call;
@@ -25,6 +26,7 @@ use std::collections::BTreeSet;
 pub(super) struct Builtins {
     heap: Heap,
     input_calls: InputCalls,
+    pub pair: PairRuns,
 }
 
 impl Builtins {
@@ -66,8 +68,13 @@ impl Builtins {
         if matches!(builtin, Assume | Assert | MakeSymbolic | Allocate | Free | BlockSize | Copy { .. } | Set) {
             arguments.iter().try_for_each(|argument| require_defined(run, argument))?;
         }
+        self.pair.watch(run, builtin, function, arguments)?;
         let term = |index: usize| arguments[index][0].term;
         match *builtin {
+            Argument(index) if let Some(pair) = &run.task.program.pair => {
+                let plain = |run: &mut Execution| self.input_calls.call(run, builtin, callee, call);
+                return self.pair.argument(run, storage.memory.cells(), pair, index as usize, plain).map(Some);
+            }
             Input { .. } | Argument(_) => return self.input_calls.call(run, builtin, callee, call).map(Some),
             MakeSymbolic => {
                 let length = size(run, term(1))?;
@@ -93,7 +100,7 @@ impl Builtins {
             Mishap(kind) => return Ok(Some(mishap(run, kind).into())),
             Finish => return exit(run),
             Unsupported(ref construct) => return run.unsupported(construct),
-            Nothing | Typed | LifetimeStart | LifetimeEnd => {}
+            Nothing | Pair(_) | Typed | LifetimeStart | LifetimeEnd => {}
             Identity => return Ok(Some(arguments[0].clone())),
 
             Allocate => {

@@ -136,7 +136,7 @@ pub(super) fn enter(
     if function.variadic {
         pass_extra(run, storage, &mut locals, call, extra)?;
     }
-    if callee == run.task.program.entry && run.here.call.is_none() {
+    if callee == run.task.program.entry && run.here.call.is_none() && run.task.program.pair.is_none() {
         storage.memory.note_given(run);
     }
     Ok(storage.suspend(registers, locals))

@@ -26,6 +26,10 @@ impl Cells {
         self.pointer_stored = true;
     }
 
+    pub fn note_poison(&mut self) {
+        self.poison_stored = true;
+    }
+
     /// Padding is left out. The lanes of a vector are packed into bytes unless they are whole bytes already.
     pub fn split(&mut self, run: &mut Execution, ty: TypeId, mut leaves: &[Scalar]) -> Pieces {
         let (types, mut cells) = (&run.task.module.types, Pieces::new());

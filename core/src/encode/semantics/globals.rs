@@ -4,7 +4,7 @@ use super::cells::Cells;
 use super::lanes::zero;
 use super::objects::{add_object, global_object, zeroes};
 use super::operands::Operands;
-use crate::encode::inputs::Meaning;
+use super::pair_inputs::given_contents;
 use crate::encode::obligations::CutReason;
 use crate::encode::path::{Execution, Flow};
 use crate::encode::value::{Scalar, Value};
@@ -31,9 +31,7 @@ pub(super) fn make_globals(run: &mut Execution, operands: &mut Operands, cells: 
         let (outcome, faults) = run.aside(|run| match global.initialiser {
             Some(constant) => initialise(run, operands, cells, &mut contents, constant, 0),
             None => {
-                let bytes = run.variable(Meaning::Bytes(Site::Global(id)), Sort::Contents, &global.name);
-                contents = run.build.deferred(Op::External, &[bytes]);
-                cells.note_pointers();
+                contents = given_contents(run, cells, Site::Global(id), &global.name);
                 Ok(())
             }
         });

@@ -27,7 +27,9 @@ impl InputCalls {
                 // Nothing that follows can support `safe`, but a bug that follows an input is a bug.
                 let id = run.here.blame();
                 run.cut(CutReason::Missing(callee));
-                if !*self.reads_an_input.entry(id).or_insert_with(|| run.task.program.reads_an_input(id)) {
+                if run.task.program.pair.is_some()
+                    || !*self.reads_an_input.entry(id).or_insert_with(|| run.task.program.reads_an_input(id))
+                {
                     return Err(Ended);
                 }
             }
@@ -49,7 +51,8 @@ impl InputCalls {
                 {
                     run.build.name(scalar.term, || name);
                 }
-                (value, entry.parameters.get(index as usize))
+                // Each function of a pair answers for its own promises.
+                (value, entry.parameters.get(index as usize).filter(|_| run.task.program.pair.is_none()))
             }
             _ if function.noreturn => return run.end_program(),
             _ => (input_result(run, ObjectId::INPUT, &function.name), None),

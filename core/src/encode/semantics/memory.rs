@@ -9,7 +9,7 @@ use super::nan_signs::FloatCells;
 use super::operands::Operands;
 use super::poison::require_defined;
 use super::promises::{hold_to, keep_promises};
-use super::validity::{Validator, check_subscripts};
+use super::validity::{Validator, check_alignment, check_subscripts};
 use super::variadic::VariadicAreas;
 use crate::encode::builder::Builder;
 use crate::encode::inputs::Meaning;
@@ -187,6 +187,7 @@ impl Memory {
         ty: TypeId,
         write: bool,
     ) -> Flow<TermId> {
+        check_alignment(run, pointer, ty)?;
         let within = check_subscripts(run, operands)?;
         let size = run.build.offset(run.task.module.types.store_size(ty));
         let valid = self.validator.validate(run, pointer, size, write)?;

@@ -12,6 +12,7 @@ pub(super) fn mishap(run: &mut Execution, mishap: Mishap) -> TermId {
     let (is_possible, name) = match mishap {
         Mishap::Allocation => (run.task.world.mishaps, "malloc_fails"),
         Mishap::Output => (run.task.world.mishaps, "output_fails"),
+        Mishap::Stack if run.task.program.pair.is_some() => return TermId::FALSE,
         Mishap::Stack => (run.task.world.mishaps, "stack_ends"),
         Mishap::Aliasing => (run.task.world.mishaps, "aliases"),
         Mishap::NegativeNan => (run.task.world.negative_nans, "negative_nan"),
@@ -21,6 +22,7 @@ pub(super) fn mishap(run: &mut Execution, mishap: Mishap) -> TermId {
         return TermId::FALSE;
     }
     let happens = run.variable(Meaning::Value(InputKey::Mishap(run.here.site())), Sort::BOOL, name);
+    let happens = if mishap == Mishap::NegativeNan { happens } else { run.draw(name, happens) };
     run.sensitivity().mishap_variables.push(happens);
     if mishap == Mishap::Output {
         run_out_if(run, happens);

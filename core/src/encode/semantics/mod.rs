@@ -27,6 +27,8 @@ mod mishaps;
 mod nan_signs;
 mod objects;
 mod operands;
+mod pair_inputs;
+mod pair_runs;
 mod poison;
 mod promises;
 mod stack;
@@ -74,6 +76,11 @@ impl Semantics {
     pub fn execute(&mut self, run: &mut Execution, jump: impl FnMut(&mut Execution, BlockId)) -> Flow<Outcome> {
         let (instruction, Storage { operands, memory, locals }) = (run.here.instruction(), &mut self.storage);
         let value = match &instruction.operation {
+            Operation::Load { volatile: true, .. } | Operation::Store { volatile: true, .. }
+                if run.task.program.pair.is_some() =>
+            {
+                return run.unsupported("a volatile access, inside a function that is compared");
+            }
             Operation::Alloca { .. } => locals.alloca(run, operands)?,
             Operation::Load { pointer, volatile, promises } => {
                 Some(memory.load(run, operands, *pointer, *volatile, promises.as_deref())?)
@@ -81,7 +88,11 @@ impl Semantics {
             Operation::Store { value, pointer, .. } => memory.store(run, operands, *value, *pointer).map(|()| None)?,
             Operation::Nothing => None,
             Operation::Call(call) => return self.call(run, call),
-            Operation::Return(value) => return leave(run, operands, *value).map(Outcome::Returns),
+            Operation::Return(value) => {
+                let result = leave(run, operands, *value)?;
+                self.builtins.pair.compare_if_second(run, memory.cells(), result.as_deref().unwrap_or_default())?;
+                return Ok(Outcome::Returns(result));
+            }
             Operation::Jump(_)
             | Operation::Branch { .. }
             | Operation::Switch { .. }

@@ -1,8 +1,10 @@
 //! Whether an access is valid: within a live object, and within the arrays that it subscripts.
 
+use super::addresses::address_bits;
 use super::operands::Operands;
 use crate::encode::path::{Execution, Flow};
 use crate::ilr::{Op, TermId};
+use crate::ir::TypeId;
 use crate::memory::ObjectId;
 use crate::options::CheckKind;
 
@@ -61,6 +63,19 @@ pub(super) fn check_subscripts(run: &mut Execution, operands: &mut Operands) -> 
         within = run.build.and(within, in_range);
     }
     if within == TermId::TRUE { Ok(within) } else { check_access(run, within) }
+}
+
+/// Only a pair is held to the alignment that a load or store states.
+pub(super) fn check_alignment(run: &mut Execution, pointer: TermId, ty: TypeId) -> Flow {
+    if run.task.program.pair.is_none() || run.here.function().library {
+        return Ok(());
+    }
+    let mask = run.build.offset(run.here.instruction().alignment.unwrap_or(run.task.module.types.alignment(ty)) - 1);
+    let is_object = run.build.points_to_any(pointer, |_, id| id.is_real());
+    let excess = address_bits(run.build, pointer, mask);
+    let is_askew = run.build.against(Op::Ne, excess, 0);
+    let fails = run.build.and(is_object, is_askew);
+    run.check(CheckKind::InvalidAccess, fails)
 }
 
 fn check_access(run: &mut Execution, valid: TermId) -> Flow<TermId> {

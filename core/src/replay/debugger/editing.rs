@@ -1,8 +1,9 @@
 //! Gives an input the value that the user has typed.
 
+use crate::analysis::Program;
 use crate::inputs::{InputKey, Inputs, Site};
-use crate::ir::Module;
 use crate::replay::description::{Described, Field, Form, Medium};
+use crate::replay::listing::POISON;
 use crate::replay::number::Number;
 use crate::replay::reads::Role;
 use crate::replay::text::unescape;
@@ -11,13 +12,16 @@ use crate::replay::text::unescape;
 const ZERO_IN_A_LINE: u64 = 0xf00;
 const LONGEST_TEXT: u64 = 4096;
 
-pub(super) fn change(module: &Module, inputs: &mut Inputs, input: &Described, text: &str) -> Result<(), String> {
+pub(super) fn change(program: &Program, inputs: &mut Inputs, input: &Described, text: &str) -> Result<(), String> {
+    let (module, admits_poison) = (&program.module, program.pair.as_ref().is_some_and(|pair| !pair.is_from_c));
     let mut editor = Editor { inputs, big_endian: module.types.big_endian() };
     match &input.form {
         Form::Number(field) if text.trim() == "EOF" && input.read.role == Role::Character => {
             editor.set_whole(field.key, Number::largest(field.whole, false));
         }
+        Form::Number(field) if text.trim() == POISON && admits_poison => editor.set_poison(*field, true),
         Form::Number(field) => {
+            editor.set_poison(*field, false);
             let bits = input.read.notation.parse(&module.debug, text, field.width)?;
             match input.read.role {
                 Role::Character if field.width < field.whole => editor.set_whole(field.key, bits),
@@ -41,6 +45,11 @@ struct Editor<'a> {
 impl Editor<'_> {
     fn set_whole(&mut self, key: InputKey, bits: Number) {
         self.inputs.values.insert(key, bits.big().into_parts().1);
+    }
+
+    fn set_poison(&mut self, field: Field, is_poison: bool) {
+        let marks = field.key.poison_marks(u64::from(field.whole / 8));
+        marks.for_each(|mark| self.set_whole(mark, is_poison.into()));
     }
 
     /// Leaves the other bits of the input as they are.

@@ -65,7 +65,7 @@ impl Debugger {
     pub fn link_with(&self, program: &Program, index: usize, text: &str) -> Result<String, String> {
         let input = self.recording.inputs.get(index).ok_or("the run has no such input")?;
         let mut inputs = self.inputs.clone();
-        editing::change(&program.module, &mut inputs, input, text)?;
+        editing::change(program, &mut inputs, input, text)?;
         Ok(inputs.to_text(program))
     }
 

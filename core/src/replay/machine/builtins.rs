@@ -38,7 +38,14 @@ impl Machine<'_> {
         let text = |machine: &Self, index: usize| {
             Some(without_backticks(&machine.speller().text_at(arguments.get(index)?.first()?)?))
         };
+        if matches!(builtin, Stop | Finish) || matches!(builtin, Input { .. }) && function.noreturn {
+            self.end_in_pair()?;
+        }
         match *builtin {
+            Argument(index) if let Some(pair) = &self.code.program.pair => {
+                return self.pair_argument(pair, index, callee);
+            }
+            Pair(call) => self.pair_call(call, arguments),
             Input { .. } if function.noreturn => return end(format!("`{}` does not return", function.name)),
             Input { .. } | Argument(_) => {
                 let value = self.reads.input_result(self.state.here(&self.code), ty, Provenance::Outside)?;

@@ -158,6 +158,7 @@ impl Machine<'_> {
             _ => None,
         };
         hold_to(self.judge(), &mut value, [at_call, Some(&function.result_attributes)], "is returned")?;
+        self.compare_with_first(&value)?;
         self.state.variadic.end(self.frame().variadic);
         for (object, _) in self.state.stack.pop().locals {
             self.state.memory.end(object, Life::Returned);

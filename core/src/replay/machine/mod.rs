@@ -8,6 +8,7 @@ mod bindings;
 mod builtins;
 mod calls;
 mod locals;
+mod pairs;
 mod transfers;
 
 use super::access::Accessor;
@@ -21,6 +22,7 @@ use super::judge::Judge;
 use super::memory::Memory;
 use super::mishaps::Mishaps;
 use super::outcome::{Failure, Flow, Offence, Outcome, Position, Stop, end, unsupported};
+use super::pair::Turn;
 use super::reads::Reads;
 use super::spelling::Speller;
 use super::stdin::Stdin;
@@ -55,6 +57,7 @@ pub(super) struct Machine<'a> {
 pub(super) struct State {
     pub stack: CallStack,
     pub memory: Memory,
+    pub turn: Turn,
     variadic: VariadicCalls,
     /// Whether a resource has run out.
     starved: bool,
@@ -68,6 +71,7 @@ impl<'a> Machine<'a> {
         let state = State {
             stack: CallStack::new(Frame::new(&program.module, program.start, ScopeId::ROOT, None)),
             memory: Memory::new(program.module.types.pointer_width()),
+            turn: Turn::default(),
             variadic: VariadicCalls::default(),
             starved: false,
             last_overflow: None,
@@ -143,6 +147,10 @@ impl<'a> Machine<'a> {
     fn conclude(&mut self, stop: Stop) -> Outcome {
         match stop {
             Stop::Other(outcome) => outcome,
+            Stop::Fault { kind, .. } if let Turn::First(_) = self.state.turn => {
+                let first = self.code.names.function(self.code.program.entry);
+                Outcome::Ended(format!("this input does not count, since `{first}` fails the check `{kind}` on it"))
+            }
             Stop::Fault { kind, detail, offence, culprit } => {
                 let here = self.state.here(&self.code);
                 let Position { scope, instruction } = culprit.unwrap_or_else(|| here.blame(self.reads.scopes()));

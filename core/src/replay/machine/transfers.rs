@@ -48,7 +48,8 @@ impl Machine<'_> {
     fn locate(&mut self, pointer: &Scalar, ty: TypeId, access: Access) -> Flow<Option<Place>> {
         self.code.require_modelled(ty)?;
         let (size, stray) = (self.code.module.types.store_size(ty), self.evaluator().stray_subscript()?);
-        self.validity().locate_subscripted(pointer, size, access, stray)
+        let place = self.validity().locate_subscripted(pointer, size, access, stray)?;
+        self.validity().check_alignment(pointer, ty, access).map(|()| place)
     }
 
     fn take_variadic_argument(&mut self, pointer: &Scalar, read: Read) -> Flow {

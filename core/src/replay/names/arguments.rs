@@ -1,7 +1,7 @@
 //! The strings of `argv`. The start-up code makes each a local of arbitrary bytes, with a length that is an input too.
 
 use super::Names;
-use crate::ir::{Operand, Operation, Variable};
+use crate::ir::{FunctionId, Operand, Operation, RegisterId, Variable};
 use crate::replay::memory::Kind;
 use crate::replay::source_types::CType;
 
@@ -32,6 +32,19 @@ impl<'a> Names<'a> {
 
     pub fn argument_name(&self, number: u64) -> String {
         format!("{}[{number}]", self.argv().map_or("argv", |argv| &argv.name))
+    }
+
+    /// For the block that a pointer argument of a pair starts with, the function and the parameter that it is passed as.
+    pub fn passed_as(&self, kind: &Kind) -> Option<(FunctionId, RegisterId)> {
+        let &Kind::Local(function, register) = kind else { return None };
+        let (module, function) = (self.module, Some(&self.module.functions[function]).filter(|it| it.library)?);
+        let is_made_by_call =
+            matches!(module.instructions[function.registers[register].definition?].operation, Operation::Call(_));
+        function.instructions().filter(|_| is_made_by_call).find_map(|id| {
+            let Operation::Call(call) = &module.instructions[id].operation else { return None };
+            let position = call.arguments.iter().position(|it| it.0 == Operand::Register(register))?;
+            Some((self.callee(id).filter(|&it| !module.functions[it].library)?, RegisterId::new(position)))
+        })
     }
 
     /// That of the elements, for `argv` and its strings.

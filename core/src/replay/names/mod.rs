@@ -6,7 +6,7 @@ use super::memory::{Kind, Life, Object};
 use super::parts::Part;
 use super::source_types::{CType, Notation, ends_flexibly};
 use super::text::{string_literal, without_backticks};
-use super::value::Scalar;
+use super::value::{Poison, Scalar};
 use crate::ir::{
     self, ConstantKind, FunctionId, GlobalId, InstructionId, Module, Operand, RegisterId, Type, Variable, VariableId,
 };
@@ -189,6 +189,7 @@ impl<'a> Names<'a> {
         }
         match *kind {
             _ if let Some(number) = self.argument_number(kind) => self.argument_name(number),
+            _ if let Some((function, parameter)) = self.passed_as(kind) => self.register(function, parameter),
             _ if let Some(what) = self.temporary(kind) => what.into(),
             Kind::Function(id) => self.function(id).into(),
             Kind::Global(id) => {
@@ -215,8 +216,14 @@ impl<'a> Names<'a> {
             (Kind::Local(function, _), _) if let Some(what) = self.temporary(&object.kind) => {
                 format!("the {what} in `{}`", self.function(*function))
             }
+            (kind, _) if self.passed_as(kind).is_some() => format!("the block of `{}`", self.label(object)),
             _ => format!("`{}`", self.label(object)),
         }
+    }
+
+    /// Where it comes from.
+    pub fn poison(&self, poison: &Poison) -> String {
+        poison.made_by.map_or(String::new(), |id| format!("at {}, ", self.line(id))) + &poison.detail
     }
 
     /// As in "from `malloc` at line 7".
@@ -263,6 +270,15 @@ impl<'a> Names<'a> {
                     true => Part::array(text, ty, count(ty)),
                     false if by_holder => Part::behind(text, Some(ty)),
                     false => Part::new(text, Some(ty)),
+                }
+            }
+            (_, kind) if let Some((function, parameter)) = self.passed_as(kind) => {
+                let pointee = self.parameter(function, parameter).and_then(|it| CType::from(it.ty?).pointee(debug));
+                match pointee.map(CType::from) {
+                    Some(ty) if ty.notation(debug).is_some() || ty.size(debug).is_some_and(|size| offset >= size) => {
+                        Part::array(label, ty, count(ty))
+                    }
+                    ty => Part::behind(label, ty),
                 }
             }
             (_, kind) if let Some(element) = self.argument_type(kind) => Part::array(label, element, count(element)),
