@@ -117,7 +117,7 @@ fn out_of_time(watch: &Watch, options: &Options, json: bool) -> Result<ExitCode>
     Ok(exit_status(Verdict::Unknown))
 }
 
-fn refusal(error: Error, input: &Input) -> anyhow::Error {
+pub fn refusal(error: Error, input: &Input) -> anyhow::Error {
     match error {
         Error::Parse(error) if input.language == Language::C => {
             anyhow!("cannot read the IR that clang made of {}, which `--emit ir` prints: {error}", input.name)

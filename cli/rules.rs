@@ -1,5 +1,7 @@
 //! `unspool rules`, and the flag that brings a user's rules into a check.
 
+mod laboratory;
+
 use crate::input::Input;
 use crate::output::{self, Level, Place, Rendered};
 use anyhow::{Result, ensure};
@@ -35,6 +37,8 @@ enum Command {
         #[arg(long, value_name = "N", default_value_t = EFFORT)]
         effort: u64,
     },
+    #[command(flatten)]
+    Laboratory(laboratory::Command),
 }
 
 #[derive(clap::Args)]
@@ -57,13 +61,16 @@ impl RuleFile {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.command {
         Command::List => list(),
+        Command::Laboratory(command) => laboratory::run(command),
         Command::Prove { file: None, widths, effort } => prove(&Catalogue::built_in(), widths.as_deref(), effort),
-        Command::Prove { file: Some(path), widths, effort } => {
-            let rules = read(&path)?;
-            ensure!(rules.entries().next().is_some(), "{} has no rule", path.display());
-            prove(&rules, widths.as_deref(), effort)
-        }
+        Command::Prove { file: Some(path), widths, effort } => prove(&read_some(&path)?, widths.as_deref(), effort),
     }
+}
+
+fn read_some(path: &Path) -> Result<Catalogue> {
+    let rules = read(path)?;
+    ensure!(rules.entries().next().is_some(), "{} has no rule", path.display());
+    Ok(rules)
 }
 
 fn read(path: &Path) -> Result<Catalogue> {

@@ -265,3 +265,27 @@ test("no bench names a flag or shows a backtick", async ({ unspool }) => {
   await expect(unspool.panel.getByRole("table")).toContainText("Shifting x clears it.");
   await isPlain();
 });
+
+test("a wrong rule is repaired, opened as a pair of functions, and taken back", async ({ unspool }) => {
+  await openBench(unspool, CANCELS, "safe", "Write a rule");
+  await write(unspool, "Your rules", "rule carry: add(x:8, y) => or(x, y)");
+  await unspool.button("Repair").click();
+  await unspool.button("Add this condition").click({ timeout: 60_000 });
+  await expect(unspool.panel.getByRole("textbox", { name: "Your rules" })).toContainText("or(x, y) if eq(and(x, y), 0)");
+  await unspool.button("Open as IR").click();
+  await unspool.button("Open as a rule").click();
+  await expect(region(unspool, "from-pair")).toContainText("Proved at width 8.");
+  await unspool.expectVerdict("safe");
+  await unspool.page.goBack();
+  await expect(unspool.button("Open as a rule")).toBeHidden();
+  await expect(region(unspool, "carry")).toContainText("Proved at width 8.");
+});
+
+test("a discovered rule is added with one click, and fires", async ({ unspool }) => {
+  const body = "  %a = and i32 %x, %y\n  %o = or i32 %x, %y\n  %left = add i32 %a, %o\n  %right = add i32 %x, 7";
+  await openBench(unspool, comparing(body), "unsafe", "Discover");
+  await unspool.button("Look for rules").click();
+  await expect(region(unspool, "found-add-1")).toContainText(/=> add\(x, y\)Saves [1-9]/, { timeout: 60_000 });
+  await region(unspool, "found-add-1").getByRole("button", { name: "Add" }).click();
+  await expect(unspool.panel.getByRole("table")).toContainText("fired 1 time");
+});

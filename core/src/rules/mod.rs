@@ -1,10 +1,14 @@
 //! The rules as the command line and the page list and prove them.
 
+mod lab;
 mod prove;
 mod sources;
 mod switches;
 
+pub use crate::rewrite::language::body_in;
 pub use crate::rewrite::{Kind, OWN_GROUP};
+pub(crate) use lab::{Allowance, discover};
+pub use lab::{Offer, as_pair, generalise, has_numbers, of_pair, repair};
 pub(crate) use prove::rule_set;
 pub use prove::{Assignment, Counterexample, EFFORT, Proof};
 pub use sources::Source;

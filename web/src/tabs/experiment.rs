@@ -10,6 +10,7 @@ use yew::prelude::*;
 #[derive(Clone, PartialEq)]
 pub struct Experiments {
     pub ranking: Experiment<rewrites::ranking::Findings>,
+    pub discovery: Experiment<rewrites::discovery::Findings>,
     pub strategies: Experiment<arrays::comparison::Results>,
 }
 
@@ -17,8 +18,9 @@ pub struct Experiments {
 #[hook]
 pub fn use_experiments() -> Experiments {
     let ranking = use_experiment(rewrites::ranking::still_applies);
+    let discovery = use_experiment(rewrites::ranking::still_applies);
     let strategies = use_experiment(Job::eq);
-    Experiments { ranking, strategies }
+    Experiments { ranking, discovery, strategies }
 }
 
 /// For a tab.

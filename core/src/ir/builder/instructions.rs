@@ -54,6 +54,12 @@ impl Builder<'_> {
         self.value(Operation::Select { condition, then, otherwise }, self.common_type(then, otherwise))
     }
 
+    /// Of a struct.
+    pub fn member(&mut self, aggregate: Operand, index: u32) -> Operand {
+        let (ty, _) = self.module.types.member(self.type_of(aggregate), index.into());
+        self.value(Operation::ExtractValue { aggregate, path: vec![index] }, ty)
+    }
+
     pub fn phi(&mut self, incoming: &[(Operand, BlockId)]) -> Operand {
         let first = incoming[0].0;
         incoming.iter().for_each(|&(value, _)| _ = self.common_type(first, value));

@@ -170,7 +170,14 @@ impl<'a> Builder<'a> {
 
     /// A new symbol has no place in the text, so it is put down to the function that first needed it.
     fn current_span(&self) -> Span {
-        self.module.functions[self.function].span
+        self.module.functions.get(self.function.index()).map_or_else(Span::default, |function| function.span)
+    }
+
+    /// A parameter of a new function, which gets this name and is marked `noundef`.
+    pub fn defined_parameter(&mut self, index: usize, name: String) -> Operand {
+        let function = &mut self.module.functions[self.function];
+        (function.registers[index].name, function.parameters[index].noundef) = (name, true);
+        Operand::Register(RegisterId::new(index))
     }
 
     pub fn intern(&mut self, ty: Type) -> TypeId {

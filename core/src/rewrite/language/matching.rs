@@ -94,12 +94,16 @@ impl Rule {
 
 impl Literal {
     fn small(self, width: u32) -> Range {
-        let value = match self {
-            Self::Integer(value) => value as u64,
+        Range::exactly(width, self.small_value(width))
+    }
+
+    /// At a width of at most 64.
+    pub fn small_value(self, width: u32) -> u64 {
+        match self {
+            Self::Integer(value) => value as u64 & u64::MAX >> (64 - width),
             Self::SignedMin => 1 << (width - 1),
             Self::SignedMax => (1 << (width - 1)) - 1,
-        };
-        Range::exactly(width, value)
+        }
     }
 
     pub(super) fn word(self, width: u32) -> Word {

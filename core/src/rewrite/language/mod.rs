@@ -1,11 +1,14 @@
 //! The rule language: its syntax, the inference of widths, and the matching and building of terms.
 
 mod build;
+mod draft;
 mod infer;
 mod matching;
 mod syntax;
 mod widths;
 
+pub use draft::body_in;
+pub(crate) use draft::{Draft, Part, Site, mentions};
 pub(crate) use matching::Bindings;
 pub(crate) use syntax::labels;
 pub(crate) use widths::{Slot, Widths};
@@ -14,7 +17,7 @@ use crate::ilr::Op;
 use crate::ir::ParseError;
 use widths::Plan;
 
-const MAX_VARIABLES: usize = 16;
+pub(crate) const MAX_VARIABLES: usize = 16;
 
 /// A rule as it is written down.
 #[derive(Debug)]

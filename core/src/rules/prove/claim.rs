@@ -1,6 +1,6 @@
 //! One equation at fixed widths, and its decision.
 
-use super::Finding;
+use super::{EFFORT, Finding};
 use crate::host::{Host, Progress, Stage};
 use crate::ilr::{Notation, Op, TermId, Terms, Word, apply_small, evaluate, print};
 use crate::rewrite::Coded;
@@ -15,7 +15,7 @@ const MAX_GATES: u64 = 1 << 20;
 /// Three bytes. SAT cannot show in useful time that products of bytes associate, but trying all values can.
 const MAX_TRIED_BITS: u32 = 24;
 /// What the solver gets before all values are tried instead. With no more effort than this, they are not tried.
-const EFFORT_BEFORE_TRYING: u64 = 2000;
+pub(super) const EFFORT_BEFORE_TRYING: u64 = 2000;
 
 /// Values for which the sides of a rule differ.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,9 @@ pub struct Counterexample {
     pub variables: Vec<Assignment>,
     pub left: Assignment,
     pub right: Assignment,
+    /// The widths and the values of the variables, if each fits 64 bits.
+    #[serde(skip)]
+    pub(crate) case: Option<(Widths, Vec<u64>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +40,7 @@ pub struct Assignment {
 
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { variables, left, right } = self;
+        let Self { variables, left, right, .. } = self;
         let mut values = variables.iter().map(|Assignment { term, width, value }| format!("{term}:{width} = {value}"));
         if !variables.is_empty() {
             write!(f, "with {}, ", values.join(", "))?;
@@ -48,6 +51,7 @@ impl fmt::Display for Counterexample {
 
 pub(super) struct Claim {
     terms: Terms,
+    widths: Widths,
     variables: Vec<TermId>,
     sides: [TermId; 2],
     /// True where the conditions hold and the sides differ.
@@ -76,7 +80,7 @@ impl Claim {
             let condition = bindings.build_as_written(&mut terms, condition);
             failure = terms.make(Op::And, &[failure, condition]);
         }
-        Self { terms, variables: bindings.terms[..rule.variables.len()].to_vec(), sides, failure }
+        Self { terms, widths, variables: bindings.terms[..rule.variables.len()].to_vec(), sides, failure }
     }
 
     /// `None` if the rule leaves the example alone at these widths.
@@ -154,8 +158,16 @@ impl Claim {
             Assignment { term: print(terms, term, Notation::Ilr, |_, _| None).text, width: word.width(), value }
         };
         let [left, right] = self.sides.map(assignment);
-        Counterexample { variables: self.variables.iter().copied().map(assignment).collect(), left, right }
+        let numbers: Option<Vec<u64>> = self.variables.iter().map(|&variable| leaf(variable).to_u64()).collect();
+        let case = numbers.map(|numbers| (self.widths, numbers));
+        Counterexample { variables: self.variables.iter().copied().map(assignment).collect(), left, right, case }
     }
+}
+
+/// Whether the conditions can all be true; `None` if the solver gives up.
+pub(crate) fn can_hold(terms: &Terms, conditions: &[TermId], host: &dyn Host) -> Option<bool> {
+    let budget = Budget { host, effort: EFFORT, spent: Cell::new(false) };
+    Solver::default().satisfy(terms, conditions, &budget).ok().map(|model| model.is_some())
 }
 
 /// Stops the solver once it has built or learned too much.

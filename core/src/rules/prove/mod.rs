@@ -5,7 +5,9 @@ mod claim;
 mod tests;
 mod widths;
 
+pub(super) use claim::can_hold;
 pub use claim::{Assignment, Counterexample};
+pub(super) use widths::{instances as instances_at, instances_to_sample};
 
 use crate::arrange::Arranged;
 use crate::host::Host;
@@ -96,27 +98,47 @@ pub(crate) fn prove(definition: Definition, widths: Option<&[u32]>, effort: u64,
 
 fn prove_declared(rule: &Rule, widths: Option<&[u32]>, effort: u64, host: &dyn Host) -> Proof {
     let mut proof = Proof::default();
-    let mut widths = widths.map_or_else(|| worth_trying(rule), |widths| widths.iter().copied().collect());
-    widths.extend(rule.plan.fixed_numbers());
-    for width in widths.into_iter().filter(|&width| width > 0) {
-        let Some(instances) = instances(rule, width) else {
-            proof.unfinished.push(width);
-            continue;
+    widths_to_try(rule, widths).for_each(|width| prove_at(rule, width, effort, &mut proof, host));
+    proof
+}
+
+/// For a guess, of which there are many. It ends at a counterexample, and once one width is proved it gives up sooner.
+pub(super) fn prove_until_refuted(rule: &Rule, host: &dyn Host) -> Proof {
+    const FEW_BITS: u32 = 16;
+    let mut proof = Proof::default();
+    for width in widths_to_try(rule, None) {
+        let effort = match () {
+            () if !proof.refuted.is_empty() => break,
+            () if !proof.unfinished.is_empty() => EFFORT / 100,
+            () if proof.proved.is_empty() || width * rule.variables.len() as u32 <= FEW_BITS => EFFORT,
+            () if width > SMALL => EFFORT / 2,
+            () => claim::EFFORT_BEFORE_TRYING,
         };
-        let finding =
-            match decide_each(rule, &instances, Claim::of_rule, effort, host) {
-                // Where the conditions cannot hold, any rule at all has no counterexample.
-                Some(Finding::Holds) => decide_each(rule, &instances, Claim::that_it_never_applies, effort, host)
-                    .and_then(|finding| match finding {
-                        Finding::Holds => None,
-                        Finding::Fails(_) => Some(Finding::Holds),
-                        Finding::Unfinished => Some(Finding::Unfinished),
-                    }),
-                finding => finding,
-            };
-        proof.note(width, instances.len(), finding);
+        prove_at(rule, width, effort, &mut proof, host);
     }
     proof
+}
+
+pub(super) fn widths_to_try(rule: &Rule, given: Option<&[u32]>) -> impl Iterator<Item = u32> {
+    let mut widths = given.map_or_else(|| worth_trying(rule), |widths| widths.iter().copied().collect());
+    widths.extend(rule.plan.fixed_numbers());
+    widths.into_iter().filter(|&width| width > 0)
+}
+
+fn prove_at(rule: &Rule, width: u32, effort: u64, proof: &mut Proof, host: &dyn Host) {
+    let Some(instances) = instances(rule, width) else { return proof.unfinished.push(width) };
+    let finding = match decide_each(rule, &instances, Claim::of_rule, effort, host) {
+        // Where the conditions cannot hold, any rule at all has no counterexample.
+        Some(Finding::Holds) => decide_each(rule, &instances, Claim::that_it_never_applies, effort, host).and_then(
+            |finding| match finding {
+                Finding::Holds => None,
+                Finding::Fails(_) => Some(Finding::Holds),
+                Finding::Unfinished => Some(Finding::Unfinished),
+            },
+        ),
+        finding => finding,
+    };
+    proof.note(width, instances.len(), finding);
 }
 
 fn prove_examples(coded: &Coded, widths: &[u32], effort: u64, host: &dyn Host) -> Proof {

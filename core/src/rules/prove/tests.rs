@@ -91,7 +91,7 @@ fn coded_rules_rewrite_each_of_their_examples() {
 #[test]
 fn the_misprinted_rules_of_the_thesis_are_refuted() {
     let refute = |text| {
-        let Counterexample { variables, left, right } = proof_of(text, EFFORT).counterexample.unwrap();
+        let Counterexample { variables, left, right, .. } = proof_of(text, EFFORT).counterexample.unwrap();
         let number = |Assignment { value, .. }: &Assignment| match value.as_str() {
             "true" | "false" => u32::from(value == "true"),
             _ => value.split(' ').next().unwrap().parse().unwrap(),

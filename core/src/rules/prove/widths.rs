@@ -54,10 +54,17 @@ fn note_literals(pattern: &Pattern, most_bits: u128, numbers: &mut Vec<u32>) {
 }
 
 /// The choices of widths and bit positions in which the widest term has `width` bits; `None` if there are too many.
-pub(super) fn instances(rule: &Rule, width: u32) -> Option<Vec<Widths>> {
+pub(crate) fn instances(rule: &Rule, width: u32) -> Option<Vec<Widths>> {
     let numbers = own_numbers(rule);
     let rests = numbers.iter().filter_map(|&number| width.checked_sub(number));
     instances_with(rule, width, &mut rests.chain(numbers.iter().copied()).chain([width + 1]))
+}
+
+/// By width, those at which to look for values. A few lie between the usual ones, to show where a limit on widths is.
+pub(crate) fn instances_to_sample(rule: &Rule) -> Vec<Vec<Widths>> {
+    let mut widths = worth_trying(rule);
+    widths.extend(rule.plan.fixed_numbers().chain([9, 12, 16]));
+    widths.into_iter().filter(|width| (1..=64).contains(width)).filter_map(|width| instances(rule, width)).collect()
 }
 
 /// The few that every check can afford to try before it starts. Each match is judged at its own widths anyway.

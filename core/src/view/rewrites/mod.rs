@@ -1,11 +1,13 @@
 //! The rewrite laboratory: the rules and their firings in a check, and rules and terms that the user writes.
 
+mod discovery;
 mod drawing;
 mod fragments;
 mod history;
 mod steps;
 mod writing;
 
+pub use discovery::*;
 pub use drawing::DrawStep;
 pub use fragments::Fragment;
 pub use steps::*;
@@ -28,6 +30,10 @@ pub(super) fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<DrawStep>();
     visitor.visit::<Derive>();
     visitor.visit::<ProveRules>();
+    visitor.visit::<Improve>();
+    visitor.visit::<RuleAsPair>();
+    visitor.visit::<PairAsRule>();
+    visitor.visit::<Discover>();
     visitor.visit::<Scratch>();
 }
 

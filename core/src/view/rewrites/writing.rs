@@ -8,7 +8,7 @@ use crate::memory::MemoryTheory;
 use crate::options::Options;
 use crate::rewrite::language::parse_infix_term;
 use crate::rewrite::{Rewriter, Timeline};
-use crate::rules::{Catalogue, EFFORT, Entry, Proof, rule_set};
+use crate::rules::{Catalogue, EFFORT, Entry, Offer, Proof, as_pair, generalise, of_pair, repair, rule_set};
 use crate::view::{Request, Session};
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,50 @@ impl Request for ProveRules {
         Some(Catalogue::read(&self.text).map(|rules| {
             rules.proofs(None, EFFORT, host).map(|(rule, proof)| (rule, proof.unwrap_or_default())).collect()
         }))
+    }
+}
+
+/// Repairs a refuted rule, or generalises a proved one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Improve {
+    /// Its sides and conditions.
+    pub body: String,
+    pub is_refuted: bool,
+}
+
+impl Request for Improve {
+    type Answer = Vec<Offer>;
+
+    fn answer(self, _: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
+        Some(if self.is_refuted { repair(&self.body, host) } else { Vec::from_iter(generalise(&self.body, host)) })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RuleAsPair {
+    pub body: String,
+    /// Those at which it is proved.
+    pub widths: Vec<u32>,
+}
+
+impl Request for RuleAsPair {
+    type Answer = Result<String, String>;
+
+    fn answer(self, _: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
+        Some(as_pair(&self.body, &self.widths, host))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PairAsRule {
+    pub ir: String,
+}
+
+impl Request for PairAsRule {
+    type Answer = Result<Option<String>, ParseError>;
+
+    fn answer(self, _: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
+        Some(of_pair(&self.ir, host))
     }
 }
 

@@ -1,10 +1,14 @@
-//! The Rewrites tab: a laboratory with five benches.
+//! The Rewrites tab: a laboratory with six benches.
 
 mod background;
 mod catalogue;
 mod chart;
 mod code_field;
 mod comparison;
+pub(super) mod discovery;
+mod in_use;
+mod offers;
+mod pairs;
 pub(super) mod ranking;
 mod scratchpad;
 mod step;
@@ -37,6 +41,7 @@ pub enum Bench {
     Rules,
     Ranking,
     Write,
+    Discover,
     Scratchpad,
 }
 
@@ -59,6 +64,9 @@ pub struct View {
     /// What was typed, if it is no longer the example.
     pub draft: Option<String>,
     pub scratch: Option<String>,
+    /// The rule of the draft whose repairs are shown, and that whose general form is.
+    pub repair: Option<String>,
+    pub generalise: Option<String>,
 }
 
 impl View {
@@ -114,6 +122,7 @@ fn Rewrites() -> Html {
         (Bench::Rules, "Rules"),
         (Bench::Ranking, "Which rules matter?"),
         (Bench::Write, "Write a rule"),
+        (Bench::Discover, "Discover"),
         (Bench::Scratchpad, "Scratchpad"),
     ];
     let notations = [(Notation::Ilr, "ILR"), (Notation::C, "C-like")];
@@ -129,11 +138,13 @@ fn Rewrites() -> Html {
                     {segmented("Notation", &notations, notation, change(&store, |view, it| view.notation = it))}
                 }
             </div>
+            <pairs::OpenAsRule />
             {match bench {
                 Bench::Steps => html! { <stepper::Stepper /> },
                 Bench::Rules => html! { <><comparison::Comparison /><catalogue::Catalogue /></> },
                 Bench::Ranking => html! { <ranking::Ranking /> },
                 Bench::Write => html! { <writing::Writing /> },
+                Bench::Discover => html! { <discovery::Discovery /> },
                 Bench::Scratchpad => html! { <scratchpad::Scratchpad /> },
             }}
         </>

@@ -1,25 +1,27 @@
 //! The user's own rules: written, proved or refuted, and put to use.
 
 use super::background::use_background;
-use super::catalogue::rule_text;
-use super::change;
 use super::code_field::CodeField;
+use super::in_use::{InUse, use_button};
+use super::offers::{Offers, ask_for};
+use super::pairs::OpenAsPair;
+use super::{Bench, View, change};
 use crate::checker::Died;
 use crate::components::controls::select;
 use crate::components::with_code;
-use crate::pipeline::use_answer;
-use crate::state::{Store, configure, use_store};
+use crate::state::{Store, use_store};
 use crate::words::counted;
-use unspool_core::Options;
-use unspool_core::rules::{Assignment, Counterexample, Entry, OWN_GROUP, Proof, Switches};
-use unspool_core::view::{ProveRules, RuleCounts};
+use unspool_core::rules::{Assignment, Counterexample, Entry, Proof, body_in, has_numbers};
+use unspool_core::view::{Improve, ProveRules, RuleAsPair};
 use yew::prelude::*;
 
-const EXAMPLES: [(&str, &str); 8] = [
+const EXAMPLES: [(&str, &str); 10] = [
     (
         "A sum from its parts",
         "rule sum-of-parts: add(and(x, y), or(x, y)) => add(x, y)\n  \"Each bit is counted as often as before.\"\n",
     ),
+    ("One case of a law", "rule low-bits: urem(x:32, 8) => and(x, 7)\n  \"A remainder is a mask.\"\n"),
+    ("Only true without overflow", "rule cancel: udiv(mul(x, #c), #c) => x\n  \"Dividing undoes multiplying.\"\n"),
     ("Only true for bytes", "rule full-mask: and(x, 255) => x\n  \"The mask keeps every bit.\"\n"),
     (
         "Too hard for SAT",
@@ -35,6 +37,14 @@ const EXAMPLES: [(&str, &str); 8] = [
 const REMINDER: &str = "Write `rule name: left => right`, and after it any `if condition`. `x` is any term, `#c` a constant \
     and `x:w` a term of width `w`. Each built-in rule under Rules is an example.";
 
+/// Shows a rule for writing on, below those that the user has typed. Its name gets a number if one of them has it.
+pub fn take_up(view: &mut View, name: &str, body: &str) {
+    let typed = view.draft.clone().unwrap_or_default();
+    let mut names = (1..).map(|number| if number == 1 { name.to_owned() } else { format!("{name}-{number}") });
+    let name = names.find(|name| body_in(&typed, name).is_none_or(|known| typed[known] == *body)).unwrap_or_default();
+    (view.draft, view.bench) = (Some(with_example(view.draft.take(), format!("rule {name}: {body}\n"))), Bench::Write);
+}
+
 /// An example takes the place of another, but goes below what the user has typed.
 fn with_example(draft: Option<String>, example: String) -> String {
     let is_typed = |text: &String| !text.trim().is_empty() && EXAMPLES.iter().all(|(_, known)| known != text);
@@ -43,26 +53,6 @@ fn with_example(draft: Option<String>, example: String) -> String {
         Some(typed) => format!("{}\n\n{example}", typed.trim_end()),
         None => example,
     }
-}
-
-/// The options hold the rules that are in use one to a line.
-fn name_in(line: &str) -> Option<&str> {
-    Some(line.strip_prefix("rule ")?.split_once(':')?.0)
-}
-
-fn remove(options: &mut Options, name: &str) {
-    options.own_rules = options.own_rules.split_inclusive('\n').filter(|line| name_in(line) != Some(name)).collect();
-    options.force_rules.retain(|forced| forced != name);
-    let gone = [name, if options.own_rules.is_empty() { OWN_GROUP } else { name }];
-    options.rules = Switches(&options.rules).without(&gone);
-}
-
-fn put_to_use(options: &mut Options, rule: &Entry, forced: bool) {
-    remove(options, &rule.name);
-    options.own_rules += &rule.declaration();
-    options.force_rules.extend(forced.then(|| rule.name.clone()));
-    options.rules =
-        Switches(&options.rules).with(&rule.name, &[&Entry { group: OWN_GROUP.into(), ..rule.clone() }], true);
 }
 
 fn counterexample(Counterexample { variables, left, right, .. }: &Counterexample) -> Html {
@@ -84,7 +74,7 @@ fn counterexample(Counterexample { variables, left, right, .. }: &Counterexample
     }
 }
 
-fn card(store: &Store, (rule, proof): &(Entry, Proof)) -> Html {
+fn card(store: &Store, text: &str, (rule, proof): &(Entry, Proof)) -> Html {
     let refuted = proof.counterexample.is_some();
     let (finding, badge, advice) = match (refuted, proof.proved.is_empty(), proof.unfinished.is_empty()) {
         (true, ..) => {
@@ -103,49 +93,31 @@ fn card(store: &Store, (rule, proof): &(Entry, Proof)) -> Html {
         ),
         _ => ("open", "? Not decided", "It is neither proved nor refuted, and fires only where a proof succeeds."),
     };
-    let in_use = store.job.options.own_rules.contains(&rule.declaration());
-    let (label, kept) = (if refuted { "Force on" } else { "Switch on" }, rule.clone());
-    let onclick = configure(store, move |job, _| put_to_use(&mut job.options, &kept, refuted));
+    let (name, view) = (&rule.name, &store.views.rewrites);
+    let (body, is_proved) = (body_in(text, name).map_or(&*rule.text, |body| &text[body]), !proof.proved.is_empty());
+    let is_open = [&view.generalise, &view.repair][usize::from(refuted)].as_ref() == Some(name);
     html! {
         <section class="proof" aria-label={rule.name.clone()} data-finding={finding}>
             <header>
                 <span class="badge">{badge}</span>
                 <h2>{&rule.name}</h2>
                 <span class="spacer" />
-                <button disabled={in_use} {onclick}>{if in_use { "In use" } else { label }}</button>
+                if refuted || is_proved && has_numbers(body) {
+                    <button aria-expanded={is_open.to_string()} onclick={ask_for(store, refuted, (!is_open).then(|| name.clone()))}>
+                        {if refuted { "Repair" } else { "Generalise" }}
+                    </button>
+                }
+                if is_proved && !refuted {
+                    <OpenAsPair name={name.clone()} request={RuleAsPair { body: body.into(), widths: proof.proved.clone() }} />
+                }
+                {use_button(store, if refuted { "Force on" } else { "Switch on" }, rule, refuted)}
             </header>
             <p>{format!("{}. ", crate::components::sentence_of(&proof.summary()))}<span class="faint">{advice}</span></p>
             {for proof.counterexample.iter().map(counterexample)}
+            if is_open {
+                <Offers name={name.clone()} text={text.to_owned()} request={Improve { body: body.into(), is_refuted: refuted }} />
+            }
         </section>
-    }
-}
-
-#[component]
-fn InUse() -> Html {
-    let (store, counts) = (use_store(), use_answer(Some(RuleCounts)));
-    let options = &store.job.options;
-    let row = |name: &str| {
-        let known = counts.iter().flat_map(|counts| counts.iter()).find(|(rule, _)| rule.name == name);
-        let forced = options.force_rules.iter().any(|forced| forced == name);
-        let kept = name.to_owned();
-        html! {
-            <tr>
-                <th scope="row"><code>{name}</code>if forced { <b class="forced">{" forced"}</b> }</th>
-                <td>{for known.map(|(rule, _)| rule_text(rule))}</td>
-                <td class="count">{for known.map(|(_, count)| format!("fired {}", counted(*count as usize, "time")))}</td>
-                <td class="count">
-                    <button onclick={configure(&store, move |job, _| remove(&mut job.options, &kept))}>{"Remove"}</button>
-                </td>
-            </tr>
-        }
-    };
-    html! {
-        if !options.own_rules.is_empty() {
-            <table class="facts in-use">
-                <caption>{"Your rules in this check"}</caption>
-                {for options.own_rules.lines().filter_map(name_in).map(row)}
-            </table>
-        }
     }
 }
 
@@ -166,11 +138,11 @@ pub fn Writing() -> Html {
                 <p class="faint">{with_code(REMINDER)}</p>
                 {select("Start from", examples, &text, start_from)}
             </div>
-            <CodeField label="Your rules" {text} {error} {on_edit} />
+            <CodeField label="Your rules" text={text.clone()} {error} {on_edit} />
             <div aria-live="polite">
                 {match answer {
                     None => html! { <p class="proof faint">{"Proving…"}</p> },
-                    Some(Ok(Ok(proofs))) => proofs.iter().map(|proof| card(&store, proof)).collect(),
+                    Some(Ok(Ok(proofs))) => proofs.iter().map(|proof| card(&store, &text, proof)).collect(),
                     Some(Ok(Err(_))) => html! {},
                     Some(Err(Died(why))) => html! { <p class="code-error">{why}</p> },
                 }}
