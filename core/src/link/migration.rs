@@ -63,6 +63,7 @@ fn with_new_checks(checks: Checks) -> Checks {
         .with(CheckKind::StackOverflow, usual && checks.contains(CheckKind::InvalidAccess))
         .with(CheckKind::ArgumentType, usual)
         .with(CheckKind::Undefined, usual)
+        .with(CheckKind::Mismatch, usual)
 }
 
 /// Drops from carried-over options what the checked program has no need of. Where the report leaves open what format 1
