@@ -1,20 +1,21 @@
 //! The answer for an SMT-LIB script, as a solver prints it.
 
-use unspool_core::{Report, Verdict};
+use unspool_core::{QueryResult, Report};
 
 pub fn render(report: &Report) -> String {
-    match report.verdict {
-        Verdict::Unsafe => {
-            let definitions: String = report.model.iter().flatten().map(|line| format!("  {line}\n")).collect();
-            format!("sat\n(\n{definitions})\n")
-        }
-        Verdict::Safe => "unsat\n".into(),
-        Verdict::Bounded | Verdict::Unknown => "unknown\n".into(),
+    match &report.queries[..] {
+        [] => "unknown\n".into(),
+        queries => queries.iter().map(|query| format!("{}\n{}", query.answer(), query.responses())).collect(),
     }
 }
 
 /// For standard error: why there is no answer, or what was certified.
 pub fn remarks(report: &Report) -> String {
-    let warnings = report.warnings.iter().map(|warning| &warning.message);
-    report.reason.iter().chain(&report.certificate).chain(warnings).map(|remark| format!("{remark}\n")).collect()
+    let explain = |query: &QueryResult| Some(format!("the query at line {}: {}", query.line, query.reason.as_ref()?));
+    let mut remarks = match &report.queries[..] {
+        [] | [_] => Vec::from_iter(report.reason.clone()),
+        queries => queries.iter().filter_map(explain).collect(),
+    };
+    remarks.extend(report.certificate.iter().chain(report.warnings.iter().map(|warning| &warning.message)).cloned());
+    remarks.iter().map(|remark| format!("{remark}\n")).collect()
 }

@@ -5,16 +5,16 @@ use fastrand::Rng;
 use std::process::Command;
 use unspool_core::{Emit, Error, Options, Report, Verdict, check_formula, emit_formula};
 
-const SAT: Verdict = Verdict::Unsafe;
-const UNSAT: Verdict = Verdict::Safe;
+pub const SAT: Verdict = Verdict::Unsafe;
+pub const UNSAT: Verdict = Verdict::Safe;
 const ARRAYS: &str = "(define-sort B () (_ BitVec 8)) (define-sort A () (Array B B))
 (declare-const a A) (declare-const b A) (declare-const p B) (declare-const q B) (declare-const s B) (declare-const o B)\n";
 
-fn solve(text: &str) -> Report {
+pub fn solve(text: &str) -> Report {
     check_formula(text, &Options::default(), &()).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
-fn with_arrays(text: &str) -> Report {
+pub fn with_arrays(text: &str) -> Report {
     solve(&format!("{ARRAYS}{text}"))
 }
 
@@ -51,12 +51,32 @@ fn operators_have_the_values_that_the_standard_gives() {
         "(bvslt #x8 #x0) true",
         "(bvnego #x80) true",
         "(bvumulo #x10 #x10) true",
+        "(bvsdivo #x80 #xff) true",
+        "(bvusubo #x01 #x02) true",
+        "(bvumul_noovfl #x10 #x0f) true",
+        "(bvsmul_noovfl #x10 #x08) false",
+        "(bvsmul_noovfl #x10 #x80) true",
+        "(bvsmul_noudfl #x10 #x80) false",
+        "(bvsmul_noudfl #xf0 #x08) true",
+        "(bvsmul_noudfl #x80 #x80) true",
+        "(concat (bvredor #x2) (bvredand #xe)) #b10",
+        "(ext_rotate_left #b011 #b101) #b101",
+        "((_ bit2bool 1) #x2) true",
+        "((as bvadd (_ BitVec 4)) #x1 #x2) #x3",
         "(let ((x #x1)) (let ((x #x2) (y x)) (concat x y))) #x21",
     ];
     for equation in equations {
         assert_eq!(solve(&format!("(assert (= {equation}))")).verdict, SAT, "{equation}");
         assert_eq!(solve(&format!("(assert (distinct {equation}))")).verdict, UNSAT, "{equation}");
     }
+}
+
+#[test]
+fn the_signed_tests_of_a_product_each_guard_one_end_of_the_range() {
+    let script = "(declare-const x (_ BitVec 4)) (declare-const y (_ BitVec 4))
+        (define-fun exact () (_ BitVec 8) (bvmul ((_ sign_extend 4) x) ((_ sign_extend 4) y)))
+        (assert (or (xor (bvsmul_noovfl x y) (bvsle exact #x07)) (xor (bvsmul_noudfl x y) (bvsge exact #xf8))))";
+    assert_eq!(solve(script).verdict, UNSAT);
 }
 
 #[test]
@@ -75,22 +95,18 @@ fn a_model_gives_every_constant_a_value() {
 }
 
 #[test]
-fn an_equation_between_arrays_must_be_a_definition() {
-    assert_eq!(with_arrays("(assert (distinct (select b p) q)) (assert (= (store a p q) b))").verdict, UNSAT);
-    for other in ["(not (= a b))", "(= a (store a p q))", "(and (= a (store b p q)) (= b (store a s o)))"] {
-        let report = with_arrays(&format!("(assert {other})"));
-        assert_eq!((report.verdict, report.location.map(|it| it.line)), (Verdict::Unknown, Some(3)), "{other}");
-    }
-}
-
-#[test]
 fn what_lies_outside_the_logic_is_unknown() {
     let scripts = [
         ("(declare-const n Int)", "the sort `Int`"),
-        ("(declare-fun f (Bool) Bool)", "an uninterpreted function"),
-        ("(assert (forall ((x Bool)) x))", "`forall`"),
-        ("(push 1) (assert false) (pop 1) (check-sat)", "the command `pop`"),
-        ("(check-sat) (assert false) (check-sat)", "a second `check-sat`"),
+        ("(declare-const m (Array (Array Bool Bool) Bool))", "an array whose index is an array"),
+        ("(declare-sort List 1)", "a declared sort with parameters"),
+        ("(define-sort S (X) (S X)) (declare-const s (S Bool))", "nested more than 16 deep"),
+        ("(assert (forall ((x (_ BitVec 32))) (= x (bvadd x x))))", "every value of `x`"),
+        (
+            "(declare-sort U) (declare-const u U) (define-sort S () (Array U Bool))
+          (assert (= (store ((as const S) false) u true) ((as const S) true)))",
+            "whose size is open",
+        ),
         ("(declare-const x (_ BitVec 5000))", "more than 4096 bits"),
     ];
     for (script, reason) in scripts {
@@ -108,6 +124,9 @@ fn an_error_names_its_cause_and_place() {
         ("(assert true)\n(assert (not true)", "line 2, column 1: this `(` is never closed"),
         ("(declare-const x Bool) (declare-const x Bool)", "line 1, column 39: `x` is defined twice"),
         ("(assert ((_ extract 4 0) #x1))", "line 1, column 9: `extract` takes a high and a low index"),
+        ("(push) (pop 2) (check-sat)", "line 1, column 8: this pops more levels than have been pushed"),
+        ("(push) (declare-const x Bool) (pop) (assert x)", "line 1, column 45: `x` is not declared"),
+        ("(assert (= (as #x1 Bool) true))", "line 1, column 12: this has the sort (_ BitVec 4), but Bool is needed"),
         ("", "line 1, column 1: the input is empty"),
     ];
     for (script, expected) in scripts {
@@ -229,6 +248,11 @@ fn the_command_answers_as_a_solver_does() {
     let folder = tempfile::tempdir().unwrap();
     let scripts = [
         ("(declare-const x Bool) (assert x)", 10, "sat\n(\n  (define-fun x () Bool true)\n)\n"),
+        (
+            "(check-sat) (get-value ((not true) #x1)) (assert false) (check-sat)",
+            10,
+            "sat\n(((not true) false)\n (#x1 #x1))\nunsat\n",
+        ),
         ("(assert false)", 0, "unsat\n"),
         ("(declare-const x Int)", 12, "unknown\n"),
         ("(assert", 2, ""),

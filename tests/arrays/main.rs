@@ -3,6 +3,7 @@
 mod formulas;
 mod printed;
 mod probe;
+mod scripts;
 mod strategies;
 mod witness;
 

@@ -10,6 +10,7 @@ mod generate;
 mod native_test;
 #[path = "../common/programs.rs"]
 mod programs;
+mod scripts;
 mod solvers;
 mod students;
 mod tactics;
@@ -81,6 +82,12 @@ fn soak_generated_programs() {
 #[ignore = "needs csmith"]
 fn soak_csmith_programs() {
     compare(seeds(0..340), |&seed| csmith::judge(seed));
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn soak_scripts() {
+    compare(seeds(0..2000), |&seed| scripts::judge(seed));
 }
 
 #[test]

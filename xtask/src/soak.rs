@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 /// Each by a word of its test's name, with the programs that it runs.
-const PARTS: [(&str, &[&str]); 8] = [
+const PARTS: [(&str, &[&str]); 9] = [
     ("generated", &["cc"]),
     ("students", &["gcc"]),
     ("native", &["gcc"]),
@@ -13,6 +13,7 @@ const PARTS: [(&str, &[&str]); 8] = [
     ("tactics", &[]),
     ("csmith", &["cc", "csmith", "timeout"]),
     ("exported", &["cc", "z3", "cadical"]),
+    ("scripts", &["z3"]),
     ("core", &["z3"]),
 ];
 

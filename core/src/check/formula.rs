@@ -6,23 +6,25 @@ use super::limits::Deadline;
 use super::nothing_to_print;
 use super::run::Script;
 use super::{Emit, Error, Extent, Location, Problem, Reason, Report, Run, Verdict, own_rules};
+use super::{QueryResult, TermValue, Timings};
 use crate::host::Host;
-use crate::ir::ParseError;
 use crate::memory::Strategy;
 use crate::options::{Options, Ranges};
-use crate::smt::{self, Formula, Interpretation};
-use crate::solve::{Certificate, Model};
+use crate::smt::{self, Query, Question, Solution, Unsupported};
+use crate::solve::Certificate;
+use crate::source::FileId;
 use itertools::Itertools;
 
 const VALUES_IN_A_SENTENCE: usize = 4;
 const LONGEST_VALUE_IN_A_SENTENCE: usize = 20;
 
-/// Decides an SMT-LIB script in QF_BV or QF_ABV: `unsafe` stands for sat and comes with a model, `safe` for unsat.
+/// Decides an SMT-LIB script over bit-vectors, arrays and functions. It is `unsafe`, with a model, if some `check-sat` is
+/// sat, and `safe` if all are unsat.
 pub fn check_formula(script: &str, options: &Options, host: &dyn Host) -> Result<Report, Error> {
     Ok(Run::of_formula(script, options, Extent { record: false, solve: true }, host)?.report)
 }
 
-/// Prints an SMT-LIB script as it is after rewriting.
+/// Prints the first query of an SMT-LIB script as it is after rewriting.
 pub fn emit_formula(script: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<String, Error> {
     let run = Run::of_formula(script, &what.adapt(options), Extent { record: false, solve: false }, host)?;
     match what {
@@ -33,53 +35,127 @@ pub fn emit_formula(script: &str, what: Emit, options: &Options, host: &dyn Host
 }
 
 impl Run {
-    pub fn of_formula(script: &str, options: &Options, extent: Extent, host: &dyn Host) -> Result<Self, Error> {
+    /// The run of the query that gives the verdict: the first that is sat, or else unknown, or else the first of all.
+    pub fn of_formula(text: &str, options: &Options, extent: Extent, host: &dyn Host) -> Result<Self, Error> {
         let host = &Deadline::new(host, options.timeout);
         let start = host.now_ms();
         validate(options)?;
-        let mut run = Self::unread(options, extent, host)?;
-        (run.report.unwind, run.report.checked, run.report.model) = (0, Vec::new(), Some(Vec::new()));
-        let read = Formula::read(script, &mut run.encoding.rewriter.terms, host);
-        run.report.stats.ms.parse = host.now_ms() - start;
-
-        let (outcome, location) = match read {
-            Ok(formula) => {
-                run.take_up(script, &formula);
-                (run.answer(&formula, options, extent, host), None)
+        let mut run = match smt::Script::read(text, host) {
+            Ok((script, queries)) => {
+                let parse_ms = host.now_ms() - start;
+                let mut run = Self::ask_each(script, &queries, options, extent, host)?;
+                run.report.stats.ms.parse = parse_ms;
+                run
             }
-            Err(smt::Problem::Malformed(error)) => return Err(error.into()),
-            Err(smt::Problem::Interrupted(interrupt)) => (Err(host.explain(interrupt)), None),
-            Err(smt::Problem::Unsupported(ParseError { message, line, file: unit, .. })) => {
-                let location = Location { function: String::new(), file: None, line, column: 0, ir_line: line, unit };
-                (Err(Reason::UnsupportedInFormula { line, construct: message }), Some(location))
+            Err(problem) => {
+                let (reason, mut run) = (reason_for(problem, host)?, Self::unasked(options, extent, host)?);
+                run.give_up(reason);
+                run
             }
         };
-        if let Err(reason) = outcome {
-            (run.report.verdict, run.report.summary) = (Verdict::Unknown, format!("No answer: {reason}."));
-            run.report.explain(Some(reason), location);
-        }
         own_rules::account_for(&run.encoding.rewriter.rules, &mut run.report);
         Ok(run)
     }
 
-    fn take_up(&mut self, script: &str, formula: &Formula) {
+    fn unasked(options: &Options, extent: Extent, host: &Deadline) -> Result<Self, Error> {
+        let mut run = Self::unread(options, extent, host)?;
+        (run.report.unwind, run.report.checked, run.report.model) = (0, Vec::new(), Some(Vec::new()));
+        Ok(run)
+    }
+
+    fn ask_each(
+        mut script: smt::Script,
+        queries: &[Query],
+        options: &Options,
+        extent: Extent,
+        host: &Deadline,
+    ) -> Result<Self, Error> {
+        let (mut shown, mut results, mut ms, mut certified) =
+            (None::<(Self, u32)>, Vec::new(), Timings::default(), true);
+        for query in queries {
+            // What a rewriter has learnt holds only under the assertions that it was given.
+            let mut run = Self::unasked(options, extent, host)?;
+            let mut result = run.ask(&mut script, query, options, extent, host)?;
+            (ms, certified) = (ms.plus(run.report.stats.ms), certified && run.report.certified);
+            let is_shown = shown.as_ref().is_none_or(|it| weight(result.verdict) > weight(it.0.report.verdict));
+            if result.verdict == Verdict::Unsafe && (query.wants_model || is_shown && result.values.is_empty()) {
+                result.model = run.report.model.clone();
+            }
+            if is_shown {
+                shown = Some((run, query.line));
+            }
+            results.push(result);
+        }
+        let (mut run, line) = shown.expect("a script has a query");
+        (run.report.queries, run.report.stats.ms, run.report.certified) = (results, ms, certified);
+        sum_up(&mut run.report, line);
+        Ok(run)
+    }
+
+    fn ask(
+        &mut self,
+        script: &mut smt::Script,
+        query: &Query,
+        options: &Options,
+        extent: Extent,
+        host: &Deadline,
+    ) -> Result<QueryResult, Error> {
+        let start = host.now_ms();
+        let outcome = match script.pose(query, &mut self.encoding.rewriter.terms, host) {
+            Ok(mut question) => {
+                self.take_up(&question);
+                self.report.stats.ms.encode = host.now_ms() - start;
+                self.answer(&mut question, options, extent, host)
+            }
+            Err(problem) => Err(reason_for(problem, host)?),
+        };
+        let values = match outcome {
+            Ok(solution) => solution.map(|it| self.report_model(it)).unwrap_or_default(),
+            Err(reason) => {
+                self.give_up(reason);
+                Vec::new()
+            }
+        };
+        let (verdict, reason) = (self.report.verdict, self.report.reason.clone());
+        Ok(QueryResult { line: query.line, verdict, reason, model: None, values })
+    }
+
+    fn give_up(&mut self, reason: Reason) {
+        let at = |line| Location {
+            function: String::new(),
+            file: None,
+            line,
+            column: 0,
+            ir_line: line,
+            unit: FileId::FIRST,
+        };
+        let location = if let Reason::UnsupportedInFormula { line, .. } = reason { Some(at(line)) } else { None };
+        (self.report.verdict, self.report.summary) = (Verdict::Unknown, format!("No answer: {reason}."));
+        self.report.explain(Some(reason), location);
+    }
+
+    fn take_up(&mut self, question: &Question) {
         let mut lines = Vec::new();
         if let Some(record) = &mut self.encoding.record {
-            let line_ends: Vec<usize> = script.match_indices('\n').map(|(at, _)| at).collect();
-            let line_of = |start| line_ends.partition_point(|&end| end < start) as u32 + 1;
-            lines.extend(formula.origins.iter().map(|&(term, start)| (term, line_of(start))));
-            record.names = formula.names.iter().rev().cloned().collect();
+            (lines, record.names) = (question.lines(), question.names().rev().collect());
         }
-        let conjunction = formula.conjunction(&mut self.encoding.rewriter.terms);
+        let conjunction = question.conjunction(&mut self.encoding.rewriter.terms);
         self.problem = Problem::Script(Script { conjunction, lines });
     }
 
-    fn answer(&mut self, formula: &Formula, options: &Options, extent: Extent, host: &Deadline) -> Result<(), Reason> {
+    /// `None` for unsat.
+    fn answer(
+        &mut self,
+        question: &mut Question,
+        options: &Options,
+        extent: Extent,
+        host: &Deadline,
+    ) -> Result<Option<Solution>, Reason> {
         let (rewriter, report, start) = (&mut self.encoding.rewriter, &mut self.report, host.now_ms());
         let stopped = |interrupt| host.explain(interrupt);
-        self.formula = formula.lower(rewriter, host).map_err(stopped)?;
+        self.formula = question.lower(rewriter, host).map_err(stopped)?;
         report.stats.terms = rewriter.terms.cone(self.formula.iter().copied()).len();
-        report.stats.ms.encode = host.now_ms() - start;
+        report.stats.ms.encode += host.now_ms() - start;
         if !extent.solve {
             return Err(Reason::NotSolved);
         }
@@ -90,34 +166,71 @@ impl Run {
         let model = answer.map_err(stopped)?;
         (report.decided_by, self.weakened) = inquiry.take_account(&rewriter.rules);
         if let Some(model) = model {
-            return self.report_model(formula, &model, host);
+            let solution = question.solution(&model, rewriter, host).map_err(stopped)?;
+            return solution
+                .map(Some)
+                .ok_or_else(|| question.left_out().cloned().map_or(Reason::WrongModel, unsupported));
         }
         (report.verdict, report.summary) =
             (Verdict::Safe, "Unsatisfiable: no values make every assertion true.".into());
         if options.certify {
             certify(inquiry.solver.certify(&rewriter.terms, &self.formula, host).map_err(stopped)?, report)?;
         }
-        Ok(())
+        Ok(None)
     }
 
-    fn report_model(&mut self, formula: &Formula, model: &Model, host: &Deadline) -> Result<(), Reason> {
-        let (rewriter, report) = (&self.encoding.rewriter, &mut self.report);
-        let interpretation = Interpretation::of(model, &rewriter.theory.arrays);
-        if !interpretation.satisfies(formula, &rewriter.terms, host).map_err(|interrupt| host.explain(interrupt))? {
-            return Err(Reason::WrongModel);
-        }
-        let values: Vec<_> = formula.declarations.iter().map(|it| (it, interpretation.write(it))).collect();
-        let short = values.iter().filter(|(_, value)| value.len() <= LONGEST_VALUE_IN_A_SENTENCE);
-        report.summary =
-            match short.take(VALUES_IN_A_SENTENCE).map(|(it, value)| format!("{} = {value}", it.name)).join(", ") {
+    /// Returns what `get-value` has asked for.
+    fn report_model(&mut self, Solution { definitions, constants, values }: Solution) -> Vec<Vec<TermValue>> {
+        let short = constants.iter().filter(|(_, value)| value.len() <= LONGEST_VALUE_IN_A_SENTENCE);
+        self.report.summary =
+            match short.take(VALUES_IN_A_SENTENCE).map(|(name, value)| format!("{name} = {value}")).join(", ") {
                 listed if listed.is_empty() => "Satisfiable.".into(),
                 listed => format!("Satisfiable, with {listed}."),
             };
-        let definitions =
-            values.iter().map(|(it, value)| format!("(define-fun {} () {} {value})", it.name, it.value.sort));
-        (report.verdict, report.model) = (Verdict::Unsafe, Some(definitions.collect()));
-        Ok(())
+        (self.report.verdict, self.report.model) = (Verdict::Unsafe, Some(definitions));
+        let value =
+            |(term, value): (_, Result<_, _>)| TermValue { term, reason: value.clone().err(), value: value.ok() };
+        values.into_iter().map(|terms| terms.into_iter().map(value).collect()).collect()
     }
+}
+
+/// The heaviest answer is the script's.
+fn weight(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Safe => 0,
+        Verdict::Bounded | Verdict::Unknown => 1,
+        Verdict::Unsafe => 2,
+    }
+}
+
+/// Makes a report on the query at this line one on all of them.
+fn sum_up(report: &mut Report, line: u32) {
+    let (count, alike) =
+        (report.queries.len(), report.queries.iter().filter(|it| it.verdict == report.verdict).count());
+    if count > 1 && report.verdict == Verdict::Safe {
+        report.summary = format!("Unsatisfiable, in each of {count} queries.");
+        report
+            .certificate
+            .iter_mut()
+            .for_each(|it| it.insert_str(0, "Each query was certified by itself. The first: "));
+    } else if count > 1 {
+        report.summary += &match alike {
+            1 => format!(" That is the query at line {line}, one of {count}."),
+            _ => format!(" That is the query at line {line}, the first of {alike} with this answer among {count}."),
+        };
+    }
+}
+
+fn reason_for(problem: smt::Problem, host: &Deadline) -> Result<Reason, Error> {
+    match problem {
+        smt::Problem::Malformed(error) => Err(error.into()),
+        smt::Problem::Interrupted(interrupt) => Ok(host.explain(interrupt)),
+        smt::Problem::Unsupported(what) => Ok(unsupported(what)),
+    }
+}
+
+fn unsupported(Unsupported { line, construct }: Unsupported) -> Reason {
+    Reason::UnsupportedInFormula { line, construct }
 }
 
 fn certify(certificate: Certificate, report: &mut Report) -> Result<(), Reason> {

@@ -1,6 +1,6 @@
 //! The outcome of a check, as `--json` prints it.
 
-use super::{Location, Reason, Remedy, Verdict, Warning, WarningKind};
+use super::{Location, QueryResult, Reason, Remedy, Verdict, Warning, WarningKind};
 use crate::options::{CheckKind, Options, PoisonMode, Tactic, Unwind};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -23,9 +23,12 @@ pub struct Report {
     pub violations: Vec<Violation>,
     /// Changes to the options that would settle what the verdict leaves open.
     pub remedies: Vec<Remedy>,
-    /// For an SMT-LIB script only: if it is satisfiable, a `define-fun` for each constant.
+    /// For an SMT-LIB script only: if it is satisfiable, a `define-fun` for each constant and function.
     #[serde(default)]
     pub model: Option<Vec<String>>,
+    /// For a script, each `check-sat`.
+    #[serde(default)]
+    pub queries: Vec<QueryResult>,
     pub warnings: Vec<Warning>,
     /// A rule was forced on without a proof, so the verdict may be wrong.
     pub unsound: bool,
@@ -67,6 +70,7 @@ impl Report {
             violations: Vec::new(),
             remedies: Vec::new(),
             model: None,
+            queries: Vec::new(),
             warnings: Vec::new(),
             unsound: false,
             certified: false,

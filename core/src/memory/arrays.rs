@@ -10,6 +10,8 @@ pub(crate) struct Bytes {
     pub planes: Vec<TermId>,
     /// Of one element in one plane: a power of two.
     pub size: u16,
+    pub index_width: u32,
+    pub element_width: u32,
 }
 
 impl Bytes {
@@ -18,7 +20,7 @@ impl Bytes {
         let size = u64::from(bytes.next_power_of_two()).min(1 << (64 - index_width)) as u32;
         let name = terms.variable_name(array).to_owned();
         let higher = (1..bytes.div_ceil(size)).map(|plane| terms.variable(Sort::Contents, format!("{name}.{plane}")));
-        Self { planes: std::iter::once(array).chain(higher).collect(), size: size as u16 }
+        Self { planes: std::iter::once(array).chain(higher).collect(), size: size as u16, index_width, element_width }
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Position {
 /// Distances and lengths stay below a quarter of the address space, so ranges that differ cannot meet by wrapping.
 fn small(width: u32, value: u64) -> Option<i64> {
     let signed = (value << (64 - width)) as i64 >> (64 - width);
-    (signed.unsigned_abs() >> (width - 3) == 0).then_some(signed)
+    (signed.unsigned_abs() >> width.saturating_sub(3) == 0).then_some(signed)
 }
 
 impl Position {

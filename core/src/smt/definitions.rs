@@ -1,59 +1,29 @@
-//! Equality between arrays, as far as it only gives an array a name.
+//! An asserted equation that only gives an array a name is solved by putting the array in the place of the name.
 
-use super::operators::Equation;
-use crate::arrange::Arrange;
+use super::written::{Written, conjuncts, is_equation};
 use crate::ilr::{Op, TermId, Terms};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-/// The parts of a conjunction, each once, in the order written.
-pub(super) fn conjuncts(terms: &Terms, roots: impl DoubleEndedIterator<Item = TermId>) -> Vec<TermId> {
-    let (mut pending, mut seen, mut found) = (roots.rev().collect::<Vec<_>>(), FxHashSet::default(), Vec::new());
-    while let Some(term) = pending.pop() {
-        match terms[term] {
-            _ if !seen.insert(term) => {}
-            node if node.op == Op::And => pending.extend([node[1], node[0]]),
-            _ => found.push(term),
-        }
-    }
-    found
-}
-
-/// Puts each array that an asserted equation defines in the place of its name.
 pub(super) struct Definitions {
-    /// What a name, or the variable of the equation that defines it, stands for.
-    meanings: FxHashMap<TermId, TermId>,
     /// By name.
-    defining_equations: FxHashMap<TermId, TermId>,
-    equations: FxHashSet<TermId>,
+    meanings: FxHashMap<TermId, TermId>,
     /// `None` while under way.
     done: FxHashMap<TermId, Option<TermId>>,
 }
 
 impl Definitions {
-    pub fn of(terms: &Terms, asserted: &[TermId], equations: &[Equation]) -> Self {
-        let asserted: FxHashSet<_> = asserted.iter().collect();
-        let (mut meanings, mut defining_equations) = (FxHashMap::default(), FxHashMap::default());
-        for &Equation { variable, sides: [left, right] } in equations {
+    pub fn of(terms: &Terms, assertions: &[TermId]) -> Self {
+        let mut meanings = FxHashMap::default();
+        for node in conjuncts(terms, assertions).into_iter().map(|it| terms[it]).filter(|it| is_equation(terms, it)) {
             let is_free =
                 |&(name, _): &(TermId, TermId)| terms[name].op == Op::Variable && !meanings.contains_key(&name);
-            if left == right {
-                meanings.insert(variable, TermId::TRUE);
-            } else if asserted.contains(&variable)
-                && let Some((name, array)) = [(left, right), (right, left)].into_iter().find(is_free)
-            {
-                meanings.extend([(name, array), (variable, TermId::TRUE)]);
-                defining_equations.insert(name, variable);
-            }
+            meanings.extend([(node[0], node[1]), (node[1], node[0])].into_iter().find(is_free));
         }
-        let equations = equations.iter().map(|it| it.variable).collect();
-        Self { meanings, defining_equations, equations, done: FxHashMap::default() }
+        Self { meanings, done: FxHashMap::default() }
     }
 
-    /// The arrays that have a definition. Each must be substituted, used or not, to show that it is not circular.
-    pub fn names(&self) -> Vec<TermId> {
-        let mut names: Vec<_> = self.defining_equations.keys().copied().collect();
-        names.arrange();
-        names
+    pub fn count(&self) -> usize {
+        self.meanings.len()
     }
 
     /// What a term has been replaced by, if anything.
@@ -61,35 +31,34 @@ impl Definitions {
         self.done.get(&term).copied().flatten().unwrap_or(term)
     }
 
-    /// The error is the variable of an equation that is no definition.
-    pub fn substitute(&mut self, terms: &mut Terms, root: TermId) -> Result<TermId, TermId> {
-        if self.equations.is_empty() {
-            return Ok(root);
-        }
+    /// A definition that turns out to be circular stays an equation. Any other becomes true.
+    pub fn substitute(&mut self, written: &mut Written, root: TermId) -> TermId {
         let mut stack = vec![root];
         while let Some(&term) = stack.last() {
-            let (node, meaning) = (terms[term], self.meanings.get(&term));
+            let (node, meaning) = (written.terms[term], self.meanings.get(&term));
             if self.done.entry(term).or_default().is_some() {
                 stack.pop();
                 continue;
-            }
-            if meaning.is_none() && self.equations.contains(&term) {
-                return Err(term);
             }
             let parts = meaning.map_or(node.operands(), std::slice::from_ref);
             let result = |part: &TermId| self.done.get(part).copied().flatten();
             match parts.iter().find(|part| result(part).is_none()) {
                 Some(circular) if self.done.contains_key(circular) => {
-                    let equation = stack.iter().rev().find_map(|name| self.defining_equations.get(name));
-                    return Err(*equation.expect("only a definition can close a cycle"));
+                    while let Some(last) = stack.pop_if(|last| self.meanings.remove(last).is_none()) {
+                        self.done.remove(&last);
+                    }
                 }
                 Some(&missing) => stack.push(missing),
                 None => {
-                    let rebuilt = || terms.intern(node.map_operands(|it| result(&it).expect("its operands are done")));
-                    self.done.insert(term, Some(meaning.and_then(result).unwrap_or_else(rebuilt)));
+                    let new = meaning.and_then(result).unwrap_or_else(|| {
+                        let node = node.map_operands(|it| result(&it).expect("its operands are done"));
+                        let is_true = is_equation(&written.terms, &node) && node[0] == node[1];
+                        if is_true { TermId::TRUE } else { written.remake(term, node) }
+                    });
+                    self.done.insert(term, Some(new));
                 }
             }
         }
-        Ok(self.done[&root].expect("the root is done last"))
+        self.done[&root].expect("the root is done last")
     }
 }

@@ -1,144 +1,156 @@
-//! The solver's answer as values of the formula's constants, and the formula as written evaluated under them.
+//! The solver's answer as values of a script's constants and functions, and terms evaluated under them.
+//!
+//! Evaluation uses no rule, no memory strategy and no axiom of arrays, so it checks them and the solver.
 
-use super::sorts::{Scalar, Sort};
-use super::{Declaration, Formula};
+use super::contents::Content;
+use super::reduce::Reduced;
+use super::sorts::ELEMENT_WIDTH;
+use crate::arrange::Arrange;
 use crate::host::{self, Host, Interrupt, Stage};
 use crate::ilr::{Op, TermId, Terms, Word, apply};
 use crate::memory::Bytes;
 use crate::solve::Model;
-use imbl::OrdMap;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// Whatever is missing is zero.
-pub(crate) struct Interpretation {
-    scalars: FxHashMap<TermId, Word>,
-    arrays: FxHashMap<TermId, BTreeMap<u64, BigUint>>,
+#[derive(Default)]
+pub(super) struct Interpretation {
+    variables: FxHashMap<TermId, Content>,
+    /// The arrays that functions are applied to, each with the number that stands for it as an index.
+    pub arguments: Vec<(Content, BigUint)>,
 }
 
-/// Stores over an array that is no store and no select.
-#[derive(Clone)]
-struct Array {
-    stored: OrdMap<u64, Word>,
-    below: TermId,
-}
+/// The indices of a cell, with `None` for all that no other cell has, and what it holds.
+type Entry = (Vec<Option<Word>>, Content);
 
 impl Interpretation {
+    /// Of the variables of the reduced formula.
     pub fn of(model: &Model, layouts: &BTreeMap<TermId, Bytes>) -> Self {
         let mut planes = FxHashMap::default();
         for (&array, bytes) in layouts {
-            planes.extend(
-                bytes.planes.iter().zip(0..).map(|(&plane, rank)| (plane, (array, rank, u64::from(bytes.size)))),
-            );
+            planes.extend(bytes.planes.iter().zip(0..).map(|(&plane, rank)| (plane, (array, rank, bytes))));
         }
-        let mut arrays = FxHashMap::<_, BTreeMap<_, BigUint>>::default();
+        let mut this = Self::default();
+        this.variables
+            .extend(model.variables.iter().map(|(it, word)| (*it, Content::Uniform(word.unsigned().clone()))));
         for &(plane, offset, byte) in model.bytes.iter().filter(|it| it.2 != 0) {
-            let (array, rank, size) = planes[&plane];
-            let element = arrays.entry(array).or_default().entry(offset / size).or_default();
-            *element |= BigUint::from(byte) << (8 * (rank * size + offset % size));
+            let (array, rank, bytes) = planes[&plane];
+            let (array, size) = (this.variables.entry(array).or_default(), u64::from(bytes.size));
+            let index = BigUint::from(offset / size);
+            let bits = BigUint::from(byte) << (8 * (rank * size + offset % size));
+            // An element need not fill its last byte.
+            let element = Word::new(bytes.element_width, array.get(&index).number() | bits);
+            array.put(&index, Content::Uniform(element.unsigned().clone()), bytes.index_width);
         }
-        Self { scalars: model.variables.iter().cloned().collect(), arrays }
+        this
     }
 
-    /// In SMT-LIB's notation.
-    pub fn write(&self, Declaration { value, .. }: &Declaration) -> String {
-        let (index, element) = match value.sort {
-            Sort::Array { index, element } => (index, element),
-            Sort::Scalar(sort) => {
-                return literal(sort, self.scalars.get(&value.term).map_or(&BigUint::ZERO, Word::unsigned));
-            }
-        };
-        let cells = self.arrays.get(&value.term).into_iter().flatten();
-        let stores: Vec<_> =
-            cells.map(|(&at, held)| format!(" {} {})", literal(index, &at.into()), literal(element, held))).collect();
-        let zeroes = format!("((as const {}) {})", value.sort, literal(element, &BigUint::ZERO));
-        "(store ".repeat(stores.len()) + &zeroes + &stores.concat()
+    /// Of the written variables, from that of the reduced formula, which has these terms.
+    pub fn lift(&self, reduced: &Reduced, terms: &Terms, host: &dyn Host) -> Result<Self, Interrupt> {
+        let parts = reduced.cells.iter().flat_map(|cell| cell.indices.iter().flatten().chain([&cell.value]));
+        let roots = Vec::from_iter(parts.chain(reduced.arguments.iter().map(|it| &it.1)).copied());
+        let values = self.evaluate(terms, &roots, host)?;
+        let mut entries = FxHashMap::<_, Vec<Entry>>::default();
+        for cell in &reduced.cells {
+            let word = |index| Word::new(terms.width(index), values[&index].number().clone());
+            let entry = (cell.indices.iter().map(|it| it.map(word)).collect(), values[&cell.value].clone());
+            entries.entry(cell.owner).or_default().push(entry);
+        }
+        let mut lifted = Self::default();
+        for (owner, mut entries) in entries {
+            entries.arrange_by_key(|it| Vec::from_iter(it.0.iter().map(|it| Some(it.as_ref()?.unsigned().clone()))));
+            // A variable that is an argument too is listed whole and by its cells.
+            let whole = entries.first().is_some_and(|it| it.0.is_empty());
+            lifted.variables.insert(owner, assemble(&entries[..if whole { 1 } else { entries.len() }], 0));
+        }
+        for (array, number) in &reduced.arguments {
+            let array = lifted.variables.get(array).cloned().unwrap_or_default();
+            lifted.arguments.push((array, values[number].number().clone()));
+        }
+        Ok(lifted)
     }
 
-    /// Whether every assertion holds. This uses no rule and no memory strategy, so it checks them and the solver.
-    pub fn satisfies(&self, formula: &Formula, terms: &Terms, host: &dyn Host) -> Result<bool, Interrupt> {
-        let cone = terms.cone(formula.assertions.iter().copied());
-        // An array is dropped after its last use, so that a chain of stores is updated in place.
+    /// Holds at least the value of each root. They have no quantifiers.
+    pub fn evaluate(
+        &self,
+        terms: &Terms,
+        roots: &[TermId],
+        host: &dyn Host,
+    ) -> Result<FxHashMap<TermId, Content>, Interrupt> {
+        let cone = terms.cone(roots.iter().copied());
+        // A value is dropped after its last use, so that a chain of stores is updated in place.
         let mut last_use = FxHashMap::default();
         for &term in &cone {
-            let is_lazy = matches!(terms[term].op, Op::Overlay | Op::Shift);
-            for &operand in terms[term].operands().iter().filter(|&&it| terms.width(it) == 0) {
-                let last = last_use.entry(operand).or_insert(term);
-                *last = if is_lazy { TermId(u32::MAX) } else { term.max(*last) };
-            }
+            last_use.extend(terms[term].operands().iter().map(|&operand| (operand, term)));
         }
-        let (mut words, mut arrays) = (FxHashMap::<TermId, Word>::default(), FxHashMap::<TermId, Array>::default());
+        for root in roots {
+            last_use.remove(root);
+        }
+        let mut values = FxHashMap::<TermId, Content>::default();
         for (count, &term) in cone.iter().enumerate() {
             if count % 4096 == 0 {
                 host::poll(host, Stage::Replay, count)?;
             }
-            let node = &terms[term];
-            let mut array = match node.op {
-                Op::Put => Some(arrays[&node[0]].clone()),
-                Op::Select if node.width() == 0 => {
-                    Some(arrays[&node[if words[&node[0]].is_zero() { 2 } else { 1 }]].clone())
-                }
-                _ => (node.width() == 0).then(|| Array { stored: OrdMap::new(), below: term }),
-            };
-            let word = match node.op {
-                _ if array.is_some() => None,
-                Op::Constant => terms.value(term),
-                Op::Variable => self.scalars.get(&term).cloned().or(Some(Word::from_u64(node.width(), 0))),
-                Op::Get => Some(self.element(terms, term, &words, &arrays)),
-                _ => Some(apply(node, &node.operands().iter().map(|it| words[it].clone()).collect::<Vec<_>>())),
-            };
-            node.operands().iter().filter(|it| last_use.get(it) == Some(&term)).for_each(|it| drop(arrays.remove(it)));
-            if let (Op::Put, Some(array)) = (node.op, &mut array) {
-                array.stored.insert(small(&words[&node[1]]), words[&node[2]].clone());
-            }
-            arrays.extend(array.map(|array| (term, array)));
-            words.extend(word.map(|word| (term, word)));
+            let spent = terms[term].operands().iter().filter(|it| last_use.get(it) == Some(&term));
+            let operands = terms[term].operands().iter().map(|it| values[it].clone()).collect();
+            spent.for_each(|it| drop(values.remove(it)));
+            values.insert(term, self.compute(terms, term, operands));
         }
-        Ok(formula.assertions.iter().all(|it| !words[it].is_zero()))
+        Ok(values)
     }
 
-    fn element(
-        &self,
-        terms: &Terms,
-        get: TermId,
-        words: &FxHashMap<TermId, Word>,
-        arrays: &FxHashMap<TermId, Array>,
-    ) -> Word {
-        let (mut array, mut index) = (&arrays[&terms[get][0]], small(&words[&terms[get][1]]));
-        let (mask, width) = (u64::MAX >> (64 - terms.width(terms[get][1])), terms.width(get));
-        loop {
-            if let Some(stored) = array.stored.get(&index) {
-                return stored.clone();
+    fn compute(&self, terms: &Terms, term: TermId, mut operands: Vec<Content>) -> Content {
+        let node = &terms[term];
+        let width = |position: usize| terms.width(node[position]);
+        match (node.op, &mut operands[..]) {
+            (Op::Constant, _) => Content::Uniform(terms.value(term).expect("it is a constant").unsigned().clone()),
+            (Op::Variable, _) => self.variables.get(&term).cloned().unwrap_or_default(),
+            (Op::Eq, [one, other]) => Content::Uniform(u8::from(one == other).into()),
+            (Op::Select, [condition, one, other]) => {
+                std::mem::take(if *condition == Content::default() { other } else { one })
             }
-            let node = &terms[array.below];
-            let operand = |position: usize| small(&words[&node[position]]);
-            array = match node.op {
-                Op::Repeat => return words[&node[0]].clone(),
-                Op::Overlay if index.wrapping_sub(operand(1)) & mask < operand(2) => &arrays[&node[3]],
-                Op::Overlay => &arrays[&node[0]],
-                Op::Shift => {
-                    index = index.wrapping_add(operand(1)) & mask;
-                    &arrays[&node[0]]
-                }
-                _ => {
-                    let cell = self.arrays.get(&array.below).and_then(|cells| cells.get(&index));
-                    return Word::new(width, cell.cloned().unwrap_or_default());
-                }
-            };
+            (Op::Repeat, [element]) => element.clone().repeated(),
+            (Op::Get, [array, argument]) if width(1) == 0 => {
+                let number = self.arguments.iter().find(|it| it.0 == *argument).map(|it| it.1.clone());
+                array.get(&number.unwrap_or_else(|| Word::ones(ELEMENT_WIDTH).unsigned().clone())).clone()
+            }
+            (Op::Get, [array, index]) => array.get(index.number()).clone(),
+            (Op::Put, [array, index, element]) => {
+                array.put(index.number(), element.clone(), width(1));
+                std::mem::take(array)
+            }
+            (Op::Overlay, [array, start, length, source]) => {
+                array.paste(start.number(), source, start.number(), Some(length.number()), width(1));
+                std::mem::take(array)
+            }
+            (Op::Shift, [source, distance]) => {
+                let mut array = Content::default();
+                array.paste(&BigUint::ZERO, source, distance.number(), None, width(1));
+                array
+            }
+            (_, operands) => {
+                let words =
+                    operands.iter().zip(0..).map(|(it, position)| Word::new(width(position), it.number().clone()));
+                Content::Uniform(apply(node, &Vec::from_iter(words)).unsigned().clone())
+            }
         }
     }
 }
 
-fn small(index: &Word) -> u64 {
-    index.to_u64().expect("an index has at most 64 bits")
-}
-
-fn literal(sort: Scalar, value: &BigUint) -> String {
-    let (value, digits) = (Word::new(sort.width(), value.clone()), sort.width() as usize);
-    match sort {
-        Scalar::Bool => (!value.is_zero()).to_string(),
-        _ if digits % 4 == 0 => format!("#x{:0width$x}", value.unsigned(), width = digits / 4),
-        _ => format!("#b{:0digits$b}", value.unsigned()),
+/// From sorted entries that agree in their first `depth` indices.
+fn assemble(entries: &[Entry], depth: usize) -> Content {
+    if entries[0].0.len() == depth {
+        return entries[0].1.clone();
     }
+    let mut array = Content::default();
+    for group in entries.chunk_by(|one, other| one.0[depth] == other.0[depth]) {
+        let element = assemble(group, depth + 1);
+        match &group[0].0[depth] {
+            None => array = element.repeated(),
+            Some(index) => array.put(index.unsigned(), element, index.width()),
+        }
+    }
+    array
 }

@@ -6,7 +6,7 @@ use crate::ir::ParseError;
 use logos::Logos;
 use std::ops::Range;
 
-use super::Problem;
+use super::{Problem, Unsupported};
 
 const MAX_INPUT_MEGABYTES: usize = 64;
 
@@ -39,20 +39,22 @@ pub(super) struct Entry {
     items: Range<u32>,
 }
 
-pub(super) struct Script<'a> {
+pub(super) struct Syntax<'a> {
     pub text: &'a str,
     pub commands: Vec<Sexp>,
     entries: Vec<Entry>,
     items: Vec<Sexp>,
+    line_ends: Vec<usize>,
 }
 
-impl<'a> Script<'a> {
+impl<'a> Syntax<'a> {
     pub fn parse(text: &'a str, host: &dyn Host) -> Result<Self, Problem> {
         let error = |span, message: &str| Err(ParseError::new(text, span, message).into());
         if text.len() > MAX_INPUT_MEGABYTES << 20 {
             return error(0..0, &format!("the input is larger than the limit of {MAX_INPUT_MEGABYTES} MB"));
         }
-        let mut script = Self { text, commands: Vec::new(), entries: Vec::new(), items: Vec::new() };
+        let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
+        let mut script = Self { text, commands: Vec::new(), entries: Vec::new(), items: Vec::new(), line_ends };
         // The open lists: where each starts in the text, and in `finished`.
         let (mut open, mut finished) = (Vec::new(), Vec::new());
         for (count, (kind, span)) in Kind::lexer(text).spanned().enumerate() {
@@ -96,6 +98,10 @@ impl<'a> Script<'a> {
         bytes.start as usize..bytes.end as usize
     }
 
+    pub fn line(&self, sexp: Sexp) -> u32 {
+        self.line_ends.partition_point(|&end| end < self.span(sexp).start) as u32 + 1
+    }
+
     pub fn spelling(&self, sexp: Sexp) -> &'a str {
         &self.text[self.span(sexp)]
     }
@@ -129,6 +135,6 @@ impl<'a> Script<'a> {
     }
 
     pub fn unsupported<T>(&self, at: Sexp, construct: impl Into<String>) -> Result<T, Problem> {
-        Err(Problem::Unsupported(ParseError::new(self.text, self.span(at), construct)))
+        Err(Problem::Unsupported(Unsupported { line: self.line(at), construct: construct.into() }))
     }
 }

@@ -48,8 +48,8 @@ pub fn Findings(Props { run }: &Props) -> Html {
             if let Some(certificate) = &report.certificate { <p class="certificate">{with_code(&sentence_of(certificate))}</p> }
             if !report.bounds.is_empty() { {bounds(&report.bounds, report.unwind)} }
             if !report.checks.is_empty() { {checks(report, &places, &store)} }
-            if let Some(model) = &report.model {
-                if !model.is_empty() { <pre class="model" tabindex="0">{model.join("\n")}</pre> }
+            if report.model.is_some() {
+                {answers(report)}
             } else {
                 {coverage(report)}
             }
@@ -69,6 +69,19 @@ pub fn Findings(Props { run }: &Props) -> Html {
             </div>
         </>
     }
+}
+
+/// Of a script: each query if there are several, and the models and values that it asks for.
+fn answers(report: &Report) -> Html {
+    let mut text = String::new();
+    for query in &report.queries {
+        if report.queries.len() > 1 {
+            let reason = query.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+            text += &format!("line {}: {}{reason}\n", query.line, query.answer());
+        }
+        text += &query.responses();
+    }
+    html! { if !text.is_empty() { <pre class="model" tabindex="0">{text}</pre> } }
 }
 
 struct Places {
