@@ -140,6 +140,8 @@ pub(crate) enum Choice {
     /// Of the NaN that is made under a `Mishap`, from the lowest bit: whether it is positive; whether it may stay
     /// signalling; and in two bits, which operand's payload it has, counted from 1.
     Nan,
+    /// 1 if a zero changes its sign under `nsz`. The result is at position 0, and the operands follow.
+    ZeroSign(usize),
 }
 
 impl Choice {
@@ -150,6 +152,7 @@ impl Choice {
         let rank = match self {
             Self::SecondZero => 0,
             Self::Nan => 1,
+            Self::ZeroSign(position) => 2 + position,
         };
         rank * Self::STRIDE + lane
     }

@@ -29,7 +29,7 @@ pub(crate) enum MemoryOrdering {
     SeqCst,
 }
 
-/// Those that C and Rust can ask for. An `atomicrmw` with another is only known by its operands.
+/// An `atomicrmw` with another is only known by its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum UpdateOp {
@@ -48,4 +48,14 @@ pub(crate) enum UpdateOp {
     FSub,
     FMax,
     FMin,
+    FMaximum,
+    FMinimum,
+    #[strum(serialize = "uinc_wrap")]
+    Increment,
+    #[strum(serialize = "udec_wrap")]
+    Decrement,
+    #[strum(serialize = "usub_cond")]
+    SubIfLarger,
+    #[strum(serialize = "usub_sat")]
+    SubSaturating,
 }

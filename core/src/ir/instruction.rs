@@ -1,7 +1,7 @@
 //! Instructions and their operands.
 
 use super::wording::{Gap, Phrase};
-use super::{Atomic, BlockId, ConstantId, FunctionId, LocationId, RegisterId, Span, TypeId};
+use super::{Atomic, BlockId, ConstantId, FloatKind, FunctionId, LocationId, RegisterId, Span, TypeId};
 use crate::id::id_type;
 use num_bigint::BigUint;
 use smallvec::{SmallVec, smallvec};
@@ -23,6 +23,9 @@ pub(crate) struct Instruction {
     /// Marked `!nosanitize`: a sanitizer inserted it.
     pub instrumentation: bool,
     pub atomic: Option<Atomic>,
+    pub fast_math: FastMath,
+    /// Those of a call, with `tail`, and the kinds of metadata that are pledges, such as `!tbaa`.
+    pub pledges: Pledges,
     /// In bytes, of an access to memory that states one.
     pub alignment: Option<u64>,
     pub location: Option<LocationId>,
@@ -73,8 +76,14 @@ pub(crate) struct Flags {
     /// On a `shl`, set by the linker: it is C's signed shift, for which a negative value counts as an overflow.
     pub nneg: bool,
     pub samesign: bool,
-    /// Any fast-math flag other than `contract`.
-    pub fast_math: bool,
+}
+
+/// The fast-math flags that say what a value is. An instruction whose flags let it be rewritten cannot be checked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct FastMath {
+    pub nnan: bool,
+    pub ninf: bool,
+    pub nsz: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -124,7 +133,7 @@ pub(crate) enum Operation {
         count: Option<Operand>,
         alignment: u64,
     },
-    /// `promises` holds `!range`, `!nonnull`, `!align` and `!noundef`. See also `Instruction::atomic`.
+    /// `promises` holds metadata such as `!range` and `!noundef`. See also `Instruction::atomic`.
     Load {
         pointer: Operand,
         volatile: bool,
@@ -161,12 +170,12 @@ pub(crate) enum Operation {
     },
     /// An `invoke` is a call followed by a jump to its normal successor: nothing that is modelled unwinds.
     Call(Box<Call>),
-    /// Cannot be checked, as in "atomicrmw". As a terminator it has no successors.
+    /// Cannot be checked, as in "landingpad", unless the linker has a model. As a terminator it has no successors.
     Unsupported {
         construct: String,
         operands: Vec<Operand>,
     },
-    /// `fence`.
+    /// `fence`, and assembly with no text.
     Nothing,
 
     Return(Option<Operand>),
@@ -193,8 +202,10 @@ pub(crate) struct Call {
     pub callee: Operand,
     pub arguments: Vec<(Operand, Attributes)>,
     pub result_attributes: Attributes,
-    pub flags: Flags,
 }
+
+/// Promises about what code does, such as `readonly` or `memory(none)`, as they were written.
+pub(crate) type Pledges = Vec<String>;
 
 /// What is promised about a parameter, a result or a loaded value, by attributes or by metadata.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -206,10 +217,23 @@ pub(crate) struct Attributes {
     pub signext: bool,
     pub alignment: Option<u64>,
     pub dereferenceable: Option<u64>,
+    pub dereferenceable_or_null: Option<u64>,
+    /// `nofpclass`, as a mask of `llvm.is.fpclass`, and the type of the lanes.
+    pub excluded_floats: Option<(u64, FloatKind)>,
+    /// For a result, also the calling convention.
+    pub pledges: Pledges,
     pub byval: Option<TypeId>,
     pub sret: Option<TypeId>,
     /// Half-open and possibly wrapping, in two's complement; the value lies in one of them. Empty if none is given.
     pub ranges: Vec<(BigUint, BigUint)>,
+}
+
+impl Attributes {
+    /// `name` says whether the pointer may be null instead. Either way it is no poison.
+    pub(super) fn make_dereferenceable(&mut self, name: &str, bytes: u64) {
+        let field = if name.ends_with("null") { &mut self.dereferenceable_or_null } else { &mut self.dereferenceable };
+        (*field, self.noundef) = (Some(bytes), true);
+    }
 }
 
 impl Operation {
@@ -334,6 +358,7 @@ pub(crate) enum CastOp {
     FpToSi,
     UiToFp,
     SiToFp,
+    #[strum(to_string = "ptrtoint", serialize = "ptrtoaddr")]
     PtrToInt,
     IntToPtr,
     Bitcast,

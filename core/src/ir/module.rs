@@ -1,6 +1,6 @@
 //! The module: globals, functions, blocks and constants.
 
-use super::{Attributes, BlockId, ConstantId, FunctionId, GlobalId, Phrase, RegisterId, Span, Wording};
+use super::{Attributes, BlockId, ConstantId, FunctionId, GlobalId, Phrase, Pledges, RegisterId, Span, Wording};
 use super::{DebugBinding, DebugInfo, Instruction, InstructionId, Operand, Operation, SubprogramId, TypeId, Types};
 use crate::id::subscript;
 use num_bigint::BigUint;
@@ -26,6 +26,8 @@ pub(crate) struct Module {
     /// Aliases are resolved wherever they are used, and do not appear.
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
+    /// The other names of functions.
+    pub aliases: Vec<(String, FunctionId)>,
     /// Of all functions. Debug intrinsics are not among them: see `Function::bindings`.
     pub instructions: Vec<Instruction>,
     pub debug: DebugInfo,
@@ -177,6 +179,7 @@ pub(crate) struct Function {
     pub(super) debug_records: Vec<(InstructionId, Phrase)>,
     pub optnone: bool,
     pub noreturn: bool,
+    pub pledges: Pledges,
     /// An optimiser must keep calls to it apart, and so each keeps its line.
     pub nomerge: bool,
     pub linkage: Linkage,
@@ -202,6 +205,7 @@ impl Function {
             debug_records: Vec::new(),
             optnone: false,
             noreturn: false,
+            pledges: Vec::new(),
             nomerge: false,
             linkage: Linkage::External,
             library: false,

@@ -60,6 +60,7 @@ fn facts(module: &Module) -> Vec<String> {
             note(format!("{:?}", Block { range: 0..0, ..block.clone() }));
             let plain = |id: InstructionId| Instruction {
                 location: None,
+                pledges: Vec::new(),
                 span: Span::default(),
                 ..module.instructions[id].clone()
             };

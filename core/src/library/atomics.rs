@@ -1,22 +1,42 @@
-//! With one thread, an atomic update is a load, an operation and a store.
+//! The instructions that become calls: `va_arg`, and atomic updates, which with one thread are a load and a store.
 
 use super::lanes::{Writer, type_of};
 use super::linker::{Edit, Linker};
+use super::target::ArgumentList;
 use crate::ir::{AtomicAction, Instruction, InstructionId, Operation, UpdateOp};
 
 impl Linker<'_> {
-    pub(super) fn resolve_atomic(&mut self, id: InstructionId) {
+    pub(super) fn resolve_instruction(&mut self, id: InstructionId) {
         let instruction = &self.module.instructions[id];
-        if let Operation::Unsupported { construct, operands } = &instruction.operation
-            && let Some(atomic) = instruction.atomic
-            && let Some(symbol) = write(Writer::new(self, instruction, operands), construct, instruction, atomic.action)
-        {
-            self.edit(id, Edit::Call(symbol));
-        }
+        let Operation::Unsupported { construct, operands } = &instruction.operation else { return };
+        let symbol = match instruction.atomic {
+            Some(atomic) => update(Writer::new(self, instruction, operands), construct, instruction, atomic.action),
+            None if construct == "va_arg" => next_argument(Writer::new(self, instruction, operands), instruction),
+            None => None,
+        };
+        symbol.into_iter().for_each(|symbol| self.edit(id, Edit::Call(symbol)));
     }
 }
 
-fn write(mut writer: Writer, name: &str, instruction: &Instruction, action: AtomicAction) -> Option<String> {
+/// Of the types that C promotes its arguments to.
+fn next_argument(mut writer: Writer, instruction: &Instruction) -> Option<String> {
+    let (Linker { module, target, .. }, list) = (&*writer.linker, writer.parameters.first()?.clone());
+    let ty = module.types.spell(instruction.ty);
+    let call = match (&*ty, target.argument_list?) {
+        ("double", ArgumentList::SystemV) => format!("registers({list}, i32 4, i32 176, i32 16)"),
+        ("i32" | "i64" | "ptr", ArgumentList::SystemV) => format!("registers({list}, i32 0, i32 48, i32 8)"),
+        ("i32" | "ptr", ArgumentList::Pointer) => format!("pointer({list}, i32 4)"),
+        ("i64" | "double", ArgumentList::Pointer) if !module.triple.starts_with("wasm") => {
+            format!("pointer({list}, i32 8)")
+        }
+        _ => return None,
+    };
+    let place = writer.add("ptr", &format!("call ptr @va_arg-{call}"));
+    let value = writer.add(&ty, &format!("load {ty}, {place}"));
+    writer.finish("va_arg", instruction.ty, &value)
+}
+
+fn update(mut writer: Writer, name: &str, instruction: &Instruction, action: AtomicAction) -> Option<String> {
     let (AtomicAction::Update { volatile, .. } | AtomicAction::Exchange { volatile, .. }) = action else { return None };
     let operands = writer.parameters.clone();
     let [place, given, ..] = &operands[..] else { return None };

@@ -7,13 +7,13 @@ use super::{Builtin, ERROR_FUNCTIONS, harness, intrinsics, libc, rust};
 use crate::ir::Function;
 
 /// `None` if calling the function runs its body.
-pub(super) fn meaning(function: &Function, target: &Target, catalogue: &Catalogue) -> Option<Meaning> {
+pub(super) fn meaning(function: &Function, diverges: bool, target: &Target, catalogue: &Catalogue) -> Option<Meaning> {
     // An assembler name, as macOS headers give to much of libc, is marked with a byte 1.
     let name = match function.name.strip_prefix("\u{1}") {
         Some(symbol) => symbol.strip_prefix('_').unwrap_or(symbol).split('$').next().unwrap_or(symbol),
         None => &function.name,
     };
-    if ERROR_FUNCTIONS.contains(&harness::unmangled(name)) {
+    if ERROR_FUNCTIONS.contains(&harness::unmangled(name)) || diverges && is_panic(name) {
         return Some(Meaning::Failure { message: None });
     }
     if function.has_body() {
@@ -26,12 +26,20 @@ pub(super) fn meaning(function: &Function, target: &Target, catalogue: &Catalogu
         return Some(Meaning::Builtin(fault));
     }
     let known = harness::meaning(harness::unmangled(name))
-        .or_else(|| rust::meaning(name, function))
+        .or_else(|| rust::meaning(name, diverges))
         .or_else(|| libc::meaning(name, target, catalogue));
     Some(known.unwrap_or_else(|| match unmodelled(name) {
         Some(construct) => Meaning::unsupported(construct),
         None => Meaning::Builtin(Builtin::Input { assumed: true }),
     }))
+}
+
+/// Of Swift or Zig. A body would only print and abort.
+fn is_panic(name: &str) -> bool {
+    let of_swift =
+        ["$ss17_assertionFailure", "$ss18_fatalErrorMessage", "$ss27_diagnoseUnexpected", "swift_unexpectedError"];
+    let is_of_zig = ["builtin.", "debug.", "std.builtin.", "std.debug."].iter().any(|it| name.starts_with(it));
+    of_swift.iter().any(|it| name.starts_with(it)) || is_of_zig && (name.contains("panic") || name.contains("Panic"))
 }
 
 /// Describes a function that does something, so that it must not pass as an input.

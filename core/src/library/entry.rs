@@ -58,7 +58,11 @@ pub(super) fn defined(module: &Module) -> Vec<FunctionId> {
 }
 
 pub(super) fn by_symbol(module: &Module, wanted: &str) -> Option<FunctionId> {
-    module.function_named(wanted).filter(|&id| module.functions[id].has_body() && !ERROR_FUNCTIONS.contains(&wanted))
+    let alias = || module.aliases.iter().find(|alias| alias.0 == wanted).map(|alias| alias.1);
+    module
+        .function_named(wanted)
+        .or_else(alias)
+        .filter(|&id| module.functions[id].has_body() && !ERROR_FUNCTIONS.contains(&wanted))
 }
 
 /// Rust and C++ mangle the names that their debug info keeps.

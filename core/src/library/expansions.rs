@@ -14,7 +14,8 @@ impl Linker<'_> {
         // A suffix for a type begins with a letter and a digit, as `v4i32` does.
         let is_suffix =
             |it: &str| it.trim_start_matches(['b', 'f', 'i', 'p', 'v']).starts_with(|it: char| it.is_ascii_digit());
-        let words: Vec<&str> = name.split('.').filter(|&it| it != "experimental" && !is_suffix(it)).collect();
+        let words: Vec<&str> =
+            name.split('.').filter(|&it| it != "experimental").take_while(|it| !is_suffix(it)).collect();
         let expansion =
             Expansion { writer: Writer::new(self, instruction, &operands), operands: &operands, ty: instruction.ty };
         expansion.write(&words).unwrap_or_else(|| self.unsupported("intrinsic", format!("the intrinsic `llvm.{name}`")))
@@ -78,6 +79,23 @@ impl Expansion<'_, '_> {
             ["modf"] => &["fraction", "trunc"],
             ["convert", "from", ..] => &["from.half"],
             ["convert", "to", ..] => &["to.half"],
+            ["fmuladd"] => {
+                let ([a, b, c], fuses) = (arguments, self.writer.apply("freeze", &["i1 poison"], "i1")) else {
+                    return None;
+                };
+                let (fused, products) = (self.map("fma", arguments, 0)?, self.map("fmul", &[a.clone(), b.clone()], 0)?);
+                let sums = self.map("fadd", &[products, c.clone()], 0)?;
+                return self.map("select", &[vec![fuses], fused, sums], 0);
+            }
+            ["is", "constant"] => {
+                let is_literal = self.writer.linker.module.literal(*self.operands.first()?).is_some();
+                let is_open = !is_literal && self.writer.linker.is_pair_in_ir;
+                return Some(vec![if is_open {
+                    self.writer.apply("freeze", &["i1 poison"], "i1")
+                } else {
+                    format!("i1 {is_literal}")
+                }]);
+            }
             ["allow", _, "check"] | ["widenable", "condition"] => {
                 return Some(vec![self.writer.apply("freeze", &["i1 poison"], "i1")]);
             }

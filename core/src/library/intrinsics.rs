@@ -52,9 +52,7 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         | ["ptr", "annotation", ..]
         | ["ssa", "copy", ..]
         | ["arithmetic", "fence", ..] => Builtin::Identity,
-        // `is.constant` may always say no.
-        ["is", "constant", ..]
-        | ["va_end" | "dbg" | "donothing" | "sideeffect" | "prefetch" | "pseudoprobe" | "pcmarker", ..]
+        ["va_end" | "dbg" | "donothing" | "sideeffect" | "prefetch" | "pseudoprobe" | "pcmarker", ..]
         | ["codeview", "annotation"]
         | ["reloc", "none"]
         | ["var", "annotation", ..]

@@ -8,7 +8,9 @@ use super::meaning::Meaning;
 use super::target::{self, Target};
 use super::uses::{self, Use};
 use super::{Builtin, VENDOR_WITH_UNSIGNED_CHECKS, primitives};
-use crate::ir::{self, Call, Constant, ConstantId, ConstantKind, FunctionId, GlobalId, Import, InstructionId, Module};
+use crate::ir::{
+    self, Call, Constant, ConstantId, ConstantKind, Function, FunctionId, GlobalId, Import, InstructionId, Module,
+};
 use crate::ir::{Operand, Operation, ParseError, Type};
 use crate::options::{CheckKind, Checks};
 use num_bigint::{BigInt, BigUint};
@@ -23,6 +25,8 @@ pub(super) struct Linker<'a> {
     pub checks: Checks,
     /// An optimiser spells any address in a struct as one in its first member, and changes the types of locals.
     pub shows_source_types: bool,
+    /// Then all that the language reference allows counts, and not just what code generators do.
+    pub is_pair_in_ir: bool,
     pub catalogue: Catalogue,
     pub unsigned_overflow_instrumented: bool,
     pub plan: Plan,
@@ -58,6 +62,7 @@ pub(super) enum Edit {
     Callee(String),
     /// An instruction becomes a call, with its operands as the arguments.
     Call(String),
+    Replace(Operation),
     Arguments(Vec<Operand>),
     /// The call becomes an `alloca` of this many bytes.
     Alloca(Operand),
@@ -71,6 +76,7 @@ impl<'a> Linker<'a> {
             target,
             checks,
             shows_source_types: !is_optimised,
+            is_pair_in_ir: false,
             catalogue: Catalogue::new(target),
             unsigned_overflow_instrumented: target::vendor(module) == VENDOR_WITH_UNSIGNED_CHECKS,
             plan: Plan::default(),
@@ -83,14 +89,17 @@ impl<'a> Linker<'a> {
 
     pub fn resolve(&mut self, address_taken: &FxHashSet<FunctionId>, stubs: &[String]) {
         let module = self.module;
-        let meanings: Vec<Option<Meaning>> = module
-            .functions
-            .iter()
-            .map(|function| match !function.has_body() && stubs.contains(&function.name) {
-                true => Some(Meaning::Builtin(Builtin::Input { assumed: true })),
-                false => classify::meaning(function, &self.target, &self.catalogue),
-            })
-            .collect();
+        let meaning = |(function, diverges): (&Function, bool)| match function.name.strip_prefix("llvm.") {
+            _ if !function.has_body() && stubs.contains(&function.name) => {
+                Some(Meaning::Builtin(Builtin::Input { assumed: true }))
+            }
+            Some(name) if self.is_pair_in_ir && (name.starts_with("fmuladd") || name.starts_with("objectsize")) => {
+                Some(Meaning::Expanded(name.into()))
+            }
+            _ => classify::meaning(function, diverges, &self.target, &self.catalogue),
+        };
+        let meanings: Vec<Option<Meaning>> =
+            module.functions.iter().zip(uses::diverging(module)).map(meaning).collect();
         self.models.extend(meanings.iter().filter_map(|meaning| match meaning {
             Some(Meaning::Model(name)) => Some(name.clone()),
             _ => None,
@@ -108,7 +117,7 @@ impl<'a> Linker<'a> {
             {
                 self.resolve_call(InstructionId::new(index), call, meaning);
             }
-            self.resolve_atomic(InstructionId::new(index));
+            self.resolve_instruction(InstructionId::new(index));
         }
         for (index, global) in module.globals.iter().enumerate() {
             let stream = match global.name.as_str() {
@@ -225,7 +234,7 @@ impl<'a> Linker<'a> {
         let callees = plan.edits.iter().filter_map(|(_, edit)| match edit {
             Edit::Callee(symbol) | Edit::Call(symbol) => Some(symbol.as_str()),
             Edit::Alloca(_) => Some("one.byte"),
-            Edit::Arguments(_) => None,
+            Edit::Arguments(_) | Edit::Replace(_) => None,
         });
         let roots = (callees.chain(plan.pointers.iter().map(|(_, symbol)| symbol.as_str())))
             .chain(plan.streams.iter().map(|&(_, stream)| stream))
@@ -290,12 +299,12 @@ impl Plan {
                         callee: address_of(&symbol),
                         arguments,
                         result_attributes: Default::default(),
-                        flags: Default::default(),
                     }));
                 }
                 (Edit::Arguments(values), Operation::Call(call)) => {
                     call.arguments = values.into_iter().map(|value| (value, ir::Attributes::default())).collect();
                 }
+                (Edit::Replace(other), operation) => *operation = other,
                 (Edit::Alloca(size), operation) => {
                     let element = module.globals[globals["one.byte"]].ty;
                     *operation = Operation::Alloca { element, count: Some(size), alignment: 16 };

@@ -1,7 +1,9 @@
 //! Functions and variables that the program names but does not define.
 
-use super::{Builtin, Linked, harness};
-use crate::ir::{CastOp, Function, FunctionId, GlobalId, InstructionId, Operand, Operation, Type};
+use super::{Builtin, Linked, effects, harness};
+use crate::ir::{
+    Attributes, CastOp, Function, FunctionId, GlobalId, Instruction, InstructionId, Operand, Operation, Type,
+};
 
 /// `all` leaves out a function that never returns: that is how a panic is declared.
 pub(super) fn is_stub(function: &Function, builtin: Option<&Builtin>, stubs: &[String]) -> bool {
@@ -12,7 +14,32 @@ pub(super) fn is_stub(function: &Function, builtin: Option<&Builtin>, stubs: &[S
 impl Linked {
     /// Whether nothing says what calling the function does.
     pub fn is_missing(&self, function: FunctionId) -> bool {
-        self.builtin(function) == Some(&Builtin::Input { assumed: true }) && !self.stubbed.contains(&function)
+        self.builtin(function) == Some(&Builtin::Input { assumed: true })
+            && !self.stubbed.contains(&function)
+            && !self.is_pure(function)
+    }
+
+    /// Whether it has no body, and its result depends on its arguments alone. In a pair it must also be known to return,
+    /// since otherwise calling it is an effect.
+    fn is_pure(&self, id: FunctionId) -> bool {
+        let function = &self.module.functions[id];
+        let is_plain = |it: &Attributes| it.byval.or(it.sret).is_none() && !it.pledges.contains(&"returned".into());
+        self.builtin(id) == Some(&Builtin::Input { assumed: true })
+            && effects::allowed(&function.pledges) == 0
+            && !(function.noreturn || function.variadic)
+            && (self.pair.is_none() || function.pledges.contains(&"willreturn".into()))
+            && function.parameters.iter().all(is_plain)
+    }
+
+    /// Whether the instruction calls such a function with the types that it has.
+    pub fn is_pure_call(&self, callee: FunctionId, instruction: &Instruction) -> bool {
+        let function = &self.module.functions[callee];
+        let given = || {
+            instruction.operation.operands().into_iter().skip(1).map(|it| self.module.type_of(instruction.function, it))
+        };
+        self.is_pure(callee)
+            && instruction.ty == function.result
+            && given().eq(function.registers.iter().map(|it| it.ty))
     }
 
     /// Whether a call is written as inputs are: it passes no pointer, and its result is used as what it is.
@@ -25,6 +52,16 @@ impl Linked {
             let all = function.instructions().map(|id| &module.instructions[id]);
             all.filter(move |user| user.operation.operands().contains(&value))
         };
+        // What it returns may be tied to an argument, or to what an earlier call returned.
+        let is_tied = |callee: &Function| {
+            let writes = effects::allowed(&callee.pledges)
+                & effects::allowed(&instruction.pledges)
+                & effects::allowed_by("writeonly");
+            writes == 0 || callee.parameters.iter().any(|it| it.pledges.contains(&"returned".into()))
+        };
+        if module.direct_callee(call.callee).is_some_and(|callee| is_tied(&module.functions[callee])) {
+            return false;
+        }
         let takes_pointer = call.arguments.iter().any(|(value, attributes)| {
             let ty = attributes.byval.unwrap_or(module.type_of(instruction.function, *value));
             attributes.sret.is_none() && module.types.holds_pointer(ty)

@@ -10,6 +10,7 @@ mod builtin;
 mod catalogue;
 mod classify;
 mod ctype;
+mod effects;
 mod entry;
 mod expansions;
 mod formats;
@@ -23,6 +24,7 @@ mod meaning;
 mod members;
 mod missing;
 mod pair;
+mod pledges;
 mod pointees;
 mod primitives;
 mod printing;
@@ -83,10 +85,19 @@ impl Linked {
             Some(pair) => pair.first,
             None => entry::choose(&module, options.entry.as_deref(), &address_taken)?,
         };
+        if pair.is_none() {
+            rust::promise_what_is_assumed(&mut module, entry);
+        }
         let abort_is_assumption = module.functions.iter().any(|function| harness::is_from_sv_comp(&function.name));
 
         let mut linker = Linker::new(&module, options.checks, is_optimised);
+        // What clang promises of C follows from the code, or from rules that are not checked.
+        let is_from_c = target::vendor(&module).starts_with(VENDOR);
+        linker.is_pair_in_ir = pair.is_some() && !is_from_c;
         linker.resolve(&address_taken, &options.stub);
+        if !is_from_c {
+            linker.hold_to_pledges(pair.as_ref());
+        }
         match &pair {
             Some(pair) => linker.write_pair_start(pair),
             None => linker.write_start(entry, options.uses_result),

@@ -22,7 +22,7 @@ pub(crate) fn roles(module: &Module) -> Vec<Option<Role>> {
     let target = Target::of(module);
     let catalogue = Catalogue::new(target);
     let abort_is_assumption = module.functions.iter().any(|function| is_from_sv_comp(&function.name));
-    let role = |function: &Function| match meaning(function, &target, &catalogue)? {
+    let role = |function: &Function| match meaning(function, function.noreturn, &target, &catalogue)? {
         Meaning::Builtin(Builtin::Assume) => Some(Role::Assumes),
         Meaning::Builtin(Builtin::Abort) => Some(if abort_is_assumption { Role::Assumes } else { Role::Aborts }),
         Meaning::Builtin(Builtin::Stop | Builtin::Finish) => Some(Role::Exits),

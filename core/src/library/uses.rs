@@ -13,6 +13,27 @@ pub(super) enum Use {
     Value,
 }
 
+/// By function, whether it never returns. Where attributes were cut, the `unreachable` after each call still shows it.
+pub(super) fn diverging(module: &Module) -> Vec<bool> {
+    let mut verdicts = vec![None; module.functions.len()];
+    for (call, next) in module.instructions.iter().zip(module.instructions.iter().skip(1)) {
+        let Some((callee, _)) = direct_call(module, call) else { continue };
+        let next = match next.operation {
+            Operation::Jump(target) => {
+                &module.instructions[module.functions[call.function].blocks[target].range.start as usize]
+            }
+            _ => next,
+        };
+        *verdicts[callee.index()].get_or_insert(true) &= matches!(next.operation, Operation::Unreachable);
+    }
+    module
+        .functions
+        .iter()
+        .zip(verdicts)
+        .map(|(function, verdict)| function.noreturn || verdict == Some(true))
+        .collect()
+}
+
 /// By register. A value that is stored in a plain variable is used as the loads of that variable are.
 pub(super) fn of_registers(module: &Module, function: FunctionId) -> Vec<Use> {
     let is_local = |pointer| matches!(definition(module, function, pointer), Some(Operation::Alloca { .. }));

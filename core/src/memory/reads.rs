@@ -1,6 +1,6 @@
 //! Resolving a read of one object's contents, one step at a time.
 
-use super::cells::Access;
+use super::cells::{Access, unwrap_poison};
 use super::store_map::{Cell, Position, StoreMap};
 use super::{Lowered, Lowerer, Lowering, ObjectId};
 use crate::ilr::{Lane, Node, Op, Range, TermId};
@@ -99,9 +99,10 @@ impl Lowerer<'_> {
                 let bits = |step: &mut Self| step.read(access.bits(), top[0], offset);
                 (Lowering::ReadArbitrary, self.lane_of_bits(access, ObjectId::INPUT, bits))
             }
+            Op::Repeat if access.lane == Lane::Poison => (Lowering::ReadRepeat, unwrap_poison(self.terms, top[0]).1),
             Op::Repeat => {
-                let bits =
-                    |step: &mut Self| (1..access.size).fold(top[0], |all, _| step.make(Op::Concat, &[all, top[0]]));
+                let byte = unwrap_poison(self.terms, top[0]).0;
+                let bits = |step: &mut Self| (1..access.size).fold(byte, |all, _| step.make(Op::Concat, &[all, byte]));
                 (Lowering::ReadRepeat, self.lane_of_bits(access, ObjectId::INTEGER, bits))
             }
             Op::Shift => {

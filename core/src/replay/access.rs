@@ -112,7 +112,7 @@ impl<'m, 'i> Accessor<'m, 'i> {
     }
 
     pub fn set(&mut self, to: &Scalar, byte: &Scalar, length: u64) -> Flow {
-        self.fill(to, length, |_| Source::Repeated(Scalar::plain(byte.bits.wrap(8))))
+        self.fill(to, length, |_| Source::Repeated(Scalar::derived(byte.bits.wrap(8), [byte])))
     }
 
     pub fn make_symbolic(&mut self, to: &Scalar, length: u64, cause: Cause) -> Flow {

@@ -24,11 +24,18 @@ impl Format {
     /// Of a scalar, or of a vector's lanes.
     pub fn of(types: &Types, ty: TypeId) -> Flow<Self> {
         match types[types.lane(ty)] {
-            Type::Float(FloatKind::Half) => Ok(Self::Half),
-            Type::Float(FloatKind::BFloat) => Ok(Self::Brain),
-            Type::Float(FloatKind::Float) => Ok(Self::Single),
-            Type::Float(FloatKind::Double) => Ok(Self::Double),
+            Type::Float(kind) if kind.width() <= 64 => Ok(Self::new(kind)),
             _ => unsupported(format!("arithmetic on `{}`", types.spell(ty))),
+        }
+    }
+
+    /// Of up to 64 bits.
+    pub fn new(kind: FloatKind) -> Self {
+        match kind {
+            FloatKind::Half => Self::Half,
+            FloatKind::BFloat => Self::Brain,
+            FloatKind::Float => Self::Single,
+            _ => Self::Double,
         }
     }
 

@@ -42,6 +42,7 @@ mod outcome;
 mod pair;
 mod parts;
 mod promises;
+mod pure_calls;
 mod rare_floats;
 mod reads;
 mod source_types;

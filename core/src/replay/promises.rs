@@ -1,11 +1,12 @@
 //! What attributes and metadata promise. Inputs keep their promises; any other value that breaks one is poison.
 
 use super::code::Code;
+use super::float::Format;
 use super::integer::wrap_checks;
-use super::judge::Judge;
-use super::memory::{Kind, Memory};
+use super::memory::Memory;
 use super::number::Number;
 use super::outcome::{Flow, end};
+use super::validity::{Validity, has_known_size};
 use super::value::{Provenance, Scalar};
 use crate::ir::{Attributes, Flags};
 use crate::options::{CheckKind, PoisonMode};
@@ -20,6 +21,11 @@ fn breach(leaf: &Scalar, promises: &Attributes, alignment: u64) -> Option<String
     match () {
         () if !promises.ranges.is_empty() && !promises.ranges.iter().any(within) => {
             Some(format!("{} is outside the promised `range`", leaf.bits))
+        }
+        () if let Some((mask, kind)) = promises.excluded_floats
+            && mask >> Format::new(kind).class(&leaf.bits) & 1 == 1 =>
+        {
+            Some(format!("{} is in a class that `nofpclass` rules out", Format::new(kind).spell(&leaf.bits)))
         }
         () if is_pointer && promises.nonnull && leaf.is_null() => Some("a pointer marked `nonnull` is null".into()),
         () if is_pointer && !leaf.bits.low().is_multiple_of(alignment) => {
@@ -42,9 +48,16 @@ pub(super) fn keep_promises(value: &[Scalar], promises: Option<&Attributes>) -> 
 }
 
 /// Poisons what breaks a promise, and fails if one of them forbids poison. `role` is as for `require_defined`.
-pub(super) fn hold_to(judge: Judge, value: &mut [Scalar], promises: [Option<&Attributes>; 2], role: &str) -> Flow {
+pub(super) fn hold_to(
+    validity: Validity,
+    value: &mut [Scalar],
+    promises: [Option<&Attributes>; 2],
+    role: &str,
+) -> Flow {
+    let judge = validity.judge();
+    let is_deferred = judge.here.code.program.poison == PoisonMode::Deferred;
     for promises in promises.into_iter().flatten() {
-        let aligns = judge.here.code.program.poison == PoisonMode::Deferred && promises.byval.is_none();
+        let aligns = is_deferred && promises.byval.is_none();
         for leaf in value.iter_mut() {
             let alignment = promises.alignment.filter(|_| aligns && leaf.provenance != Provenance::Outside);
             if let Some(detail) = breach(leaf, promises, alignment.unwrap_or(1)) {
@@ -52,10 +65,19 @@ pub(super) fn hold_to(judge: Judge, value: &mut [Scalar], promises: [Option<&Att
             }
         }
     }
-    match promises.into_iter().flatten().any(|promises| promises.noundef) {
-        true => judge.require_defined(value, role),
-        false => Ok(()),
+    for promises in promises.into_iter().flatten() {
+        if promises.noundef {
+            judge.require_defined(value, role)?;
+        }
+        if let ([pointer], true) = (&*value, is_deferred)
+            && pointer.provenance != Provenance::Plain
+            && let Some(size @ 1..) =
+                promises.dereferenceable.or(promises.dereferenceable_or_null.filter(|_| !pointer.is_null()))
+        {
+            validity.require_readable(pointer, size)?;
+        }
     }
+    Ok(())
 }
 
 /// One index of a `getelementptr`, read as signed, with its width and the size of what it counts.
@@ -111,13 +133,4 @@ pub(super) fn stray_step(
     let outside = offsets.find(|offset| is_held && !(0..=size.into()).contains(offset))?;
     let object = base.object().map_or("null".into(), |id| code.names.object(&memory[id]));
     Some(format!("an `inbounds` pointer is moved outside its object, to offset {outside} of {object}"))
-}
-
-fn has_known_size(code: &Code, memory: &Memory, pointer: &Scalar) -> bool {
-    match pointer.object().map(|id| &memory[id].kind) {
-        Some(&Kind::Global(id)) if code.module.globals[id].initialiser.is_none() => {
-            code.program.external_obstacle(id).is_none()
-        }
-        _ => true,
-    }
 }

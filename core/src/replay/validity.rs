@@ -1,5 +1,6 @@
 //! Whether a pointer may be used as it is: for an access, a call or a free. And whether a block has leaked.
 
+use super::code::Code;
 use super::here::Here;
 use super::judge::Judge;
 use super::memory::{Kind, Life, Memory, Place};
@@ -35,7 +36,7 @@ impl<'a> Validity<'a> {
         Self { here, memory }
     }
 
-    fn judge(self) -> Judge<'a> {
+    pub fn judge(self) -> Judge<'a> {
         Judge { here: self.here }
     }
 
@@ -100,6 +101,21 @@ impl<'a> Validity<'a> {
             return Ok(None);
         }
         fail_at(CheckKind::InvalidAccess, detail, pointer, size)
+    }
+
+    /// For a pointer that is promised to be `dereferenceable`.
+    pub fn require_readable(self, pointer: &Scalar, size: u64) -> Flow {
+        match self.fault(pointer, size, Access::Reads).filter(|_| has_known_size(self.here.code, self.memory, pointer))
+        {
+            Some(fault) => self
+                .refuse(
+                    pointer,
+                    size,
+                    format!("a pointer is marked `dereferenceable`, but whoever relies on that {fault}"),
+                )
+                .map(drop),
+            None => Ok(()),
+        }
     }
 
     /// What is known to be wrong with an access.
@@ -194,5 +210,14 @@ impl<'a> Validity<'a> {
         let detail = format!("{} is never freed", self.here.code.names.object(object));
         let offence = Some(Offence { pointer: self.memory.pointer(id, 0), size: 0 });
         Err(Box::new(Stop::Fault { kind: CheckKind::MemoryLeak, detail, offence, culprit: Some(made) }))
+    }
+}
+
+pub(super) fn has_known_size(code: &Code, memory: &Memory, pointer: &Scalar) -> bool {
+    match pointer.object().map(|id| &memory[id].kind) {
+        Some(&Kind::Global(id)) if code.module.globals[id].initialiser.is_none() => {
+            code.program.external_obstacle(id).is_none()
+        }
+        _ => true,
     }
 }

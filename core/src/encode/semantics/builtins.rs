@@ -2,6 +2,7 @@
 
 use super::addresses::address_bits;
 use super::calls::{cross, cross_arguments, current_call};
+use super::fast_math::loosen;
 use super::floats::float_intrinsic;
 use super::heap::{Heap, block_size, exit, free};
 use super::input_calls::InputCalls;
@@ -11,6 +12,7 @@ use super::mishaps::{abort, mishap};
 use super::objects::seal;
 use super::pair_runs::PairRuns;
 use super::poison::require_defined;
+use super::pure_calls::PureCalls;
 use super::storage::Storage;
 use super::witness::witness_call;
 use crate::encode::path::{Execution, Flow};
@@ -26,6 +28,7 @@ use std::collections::BTreeSet;
 pub(super) struct Builtins {
     heap: Heap,
     input_calls: InputCalls,
+    pure_calls: PureCalls,
     pub pair: PairRuns,
 }
 
@@ -40,9 +43,12 @@ impl Builtins {
         let call = current_call(&run.here);
         let arguments = cross_arguments(run, callee, call, arguments)?;
         let value = self.apply(run, storage, callee, call, &arguments)?;
-        if matches!(run.task.program.builtin(callee), Some(Builtin::Input { .. } | Builtin::Argument(_))) {
+        let is_input = matches!(run.task.program.builtin(callee), Some(Builtin::Input { .. } | Builtin::Argument(_)));
+        if is_input && !run.task.program.is_pure_call(callee, run.here.instruction()) {
             return Ok(value);
         }
+        let instruction = run.here.instruction();
+        let value = value.map(|value| loosen(run, instruction.fast_math, instruction.ty, value, 0)).transpose()?;
         let attributes = [&call.result_attributes, &run.task.module.functions[callee].result_attributes].map(Some);
         value.map(|value| cross(run, value, attributes)).transpose()
     }
@@ -65,12 +71,25 @@ impl Builtins {
         if !matches!(builtin, Unsupported(_)) && !builtin.accepts(run.task.module, run.here.function, call, ty) {
             return run.unsupported(format!("a call to `{}` that does not match its type", function.name));
         }
-        if matches!(builtin, Assume | Assert | MakeSymbolic | Allocate | Free | BlockSize | Copy { .. } | Set) {
+        if matches!(builtin, Assume | Assert | MakeSymbolic | Allocate | Free | BlockSize) {
             arguments.iter().try_for_each(|argument| require_defined(run, argument))?;
         }
         self.pair.watch(run, builtin, function, arguments)?;
+        if let (Copy { .. } | Set, [to, source, length, ..]) = (builtin, arguments) {
+            require_defined(run, length)?;
+            let source = if *builtin == Set { &[][..] } else { source };
+            let poison = run.build.derived(TermId::FALSE, to.iter().chain(source)).poison;
+            if poison != TermId::FALSE {
+                let touches = run.build.against(Op::Ne, length[0].term, 0);
+                let poison = run.build.and(poison, touches);
+                require_defined(run, &[Scalar { poison, ..to[0] }])?;
+            }
+        }
         let term = |index: usize| arguments[index][0].term;
         match *builtin {
+            Input { .. } if run.task.program.is_pure_call(callee, run.here.instruction()) => {
+                return self.pure_calls.call(run, callee, arguments).map(Some);
+            }
             Argument(index) if let Some(pair) = &run.task.program.pair => {
                 let plain = |run: &mut Execution| self.input_calls.call(run, builtin, callee, call);
                 return self.pair.argument(run, storage.memory.cells(), pair, index as usize, plain).map(Some);
@@ -125,7 +144,7 @@ impl Builtins {
             }
             Set => {
                 let length = size(run, term(2))?;
-                storage.memory.fill(run, Op::Set, term(0), term(1), length)?;
+                storage.memory.set(run, term(0), arguments[1][0], length)?;
             }
             Witness(call) => witness_call(run, storage.memory.cells(), call, arguments)?,
             InvariantStart => seal(run, term(1), term(0), true),

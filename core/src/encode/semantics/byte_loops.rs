@@ -3,7 +3,6 @@
 use super::cells::Cells;
 use crate::encode::obligations::CutReason;
 use crate::encode::path::{Execution, Flow};
-use crate::encode::value::Scalar;
 use crate::ilr::{Op, TermId};
 
 pub(super) fn set_by_loop(
@@ -14,7 +13,7 @@ pub(super) fn set_by_loop(
     length: TermId,
     valid: TermId,
 ) -> Flow {
-    write_by_loop(run, cells, to, length, valid, |_, _, _| byte.into())
+    write_by_loop(run, cells, to, length, valid, |_, _, _| byte)
 }
 
 pub(super) fn copy_by_loop(
@@ -25,7 +24,10 @@ pub(super) fn copy_by_loop(
     length: TermId,
     valid: TermId,
 ) -> Flow {
-    write_by_loop(run, cells, to, length, valid, |run, cells, offset| cells.read_cell(run, from, offset, 1, false))
+    write_by_loop(run, cells, to, length, valid, |run, cells, offset| {
+        let byte = cells.read_cell(run, from, offset, 1, false);
+        cells.cell(run.build, byte, 1)
+    })
 }
 
 /// All bytes are read before any is written, so the ranges may overlap. An invalid range takes no iterations.
@@ -35,7 +37,7 @@ fn write_by_loop(
     to: TermId,
     length: TermId,
     valid: TermId,
-    mut byte: impl FnMut(&mut Execution, &Cells, u64) -> Scalar,
+    mut byte: impl FnMut(&mut Execution, &mut Cells, u64) -> TermId,
 ) -> Flow {
     let (bound, longest) = (run.task.unwind, run.build.bounds(length).1);
     if longest > bound.into() {
@@ -47,8 +49,8 @@ fn write_by_loop(
     while (bytes.len() as u64) < longest.min(bound.into()) && !run.build.is_interrupted() {
         bytes.push(byte(run, cells, bytes.len() as u64));
     }
-    for (byte, offset) in bytes.into_iter().zip(0..) {
-        let (place, cell, before) = (run.build.advance(to, offset), cells.cell(run.build, byte, 1), run.path.memory);
+    for (cell, offset) in bytes.into_iter().zip(0..) {
+        let (place, before) = (run.build.advance(to, offset), run.path.memory);
         let after = run.build.with_parameter(Op::Store, 1, &[before, place, cell]);
         let goes_on = run.build.against(Op::Ugt, length, offset);
         run.path.memory = run.build.select(goes_on, after, before);

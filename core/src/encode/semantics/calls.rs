@@ -1,10 +1,11 @@
 //! Calls and returns: which functions a call can lead to, and what crosses it.
 
 use super::branches::bad_target;
+use super::fast_math::loosen;
 use super::locals::Locals;
 use super::operands::Operands;
 use super::poison::require_defined;
-use super::promises::hold_to;
+use super::promises::{hold_to, insist_on};
 use super::storage::{Storage, SuspendedFrame};
 use super::variadic::write_header;
 use crate::encode::path::{Ended, Execution, Flow, Path};
@@ -80,9 +81,7 @@ pub(super) fn cross(run: &mut Execution, mut value: Value, attributes: [Option<&
     for promises in attributes.into_iter().flatten() {
         value = hold_to(run, value, promises)?;
     }
-    if attributes.into_iter().flatten().any(|promises| promises.noundef) {
-        require_defined(run, &value)?;
-    }
+    attributes.into_iter().flatten().try_for_each(|promises| insist_on(run, &value, promises))?;
     Ok(value)
 }
 
@@ -94,7 +93,11 @@ pub(super) fn cross_arguments(
 ) -> Flow<Arguments> {
     let parameters = &run.task.module.functions[callee].parameters;
     let pairs = arguments.iter().zip(&call.arguments).enumerate();
-    pairs.map(|(index, (value, (_, given)))| cross(run, value.clone(), [Some(given), parameters.get(index)])).collect()
+    let crossed = pairs.map(|(index, (value, (operand, given)))| {
+        let value = cross(run, value.clone(), [Some(given), parameters.get(index)])?;
+        loosen(run, run.here.instruction().fast_math, run.here.type_of(*operand), value, index + 1)
+    });
+    crossed.collect()
 }
 
 /// The arguments of the current call as a function with a body gets them, if the call fits its type.
@@ -206,6 +209,7 @@ pub(super) fn leave(run: &mut Execution, operands: &mut Operands, result: Option
         _ => None,
     };
     let function = run.here.function();
+    let result = result.map(|value| loosen(run, call.fast_math, function.result, value, 0)).transpose()?;
     let result = result.map(|value| cross(run, value, [at_call, Some(&function.result_attributes)]));
     Ok(result.transpose()?.filter(|_| call.ty == function.result))
 }

@@ -13,6 +13,7 @@ pub(super) fn choice(run: &mut Execution, choice: Choice, lane: usize) -> TermId
     let (width, name) = match choice {
         Choice::SecondZero => (1, "second_zero"),
         Choice::Nan => (4, "which_nan"),
+        Choice::ZeroSign(_) => (1, "other_zero"),
     };
     run.variable(Meaning::Value(run.here.result_key(choice.leaf(lane))), Sort::bits(width), name)
 }

@@ -3,7 +3,7 @@
 use super::addresses::pointer_from;
 use super::arbitrary::input;
 use super::coincidences::same_place;
-use super::floats::{convert_to_float, float_binary, float_compare, float_to_integer, negate, refuse_fast_math};
+use super::floats::{convert_to_float, float_binary, float_compare, float_to_integer, negate};
 use super::integers::{check_unsigned, integer_binary};
 use super::lanes::lanes;
 use super::poison::{spoil, undefined, unless};
@@ -30,19 +30,19 @@ pub(super) fn compute(
     match (operation, values) {
         (&Operation::Binary { op, flags, left, right }, [a, b]) => lanes(run, a.len(), |run, lane| {
             if !matches!(types[types.lane(ty)], Type::Int(_)) {
-                return float_binary(run, op, flags, ty, [a[lane], b[lane]], lane);
+                return float_binary(run, op, ty, [a[lane], b[lane]], lane);
             }
             if std::ptr::eq(operation, &run.here.instruction().operation) {
                 check_unsigned(run, op, flags, [(left, a[lane].term), (right, b[lane].term)])?;
             }
             integer_binary(run, op, flags, a[lane], b[lane])
         }),
-        (&Operation::FloatNegate { flags, .. }, [a]) => lanes(run, a.len(), |run, lane| negate(run, flags, a[lane])),
+        (Operation::FloatNegate { .. }, [a]) => lanes(run, a.len(), |run, lane| Ok(negate(run, a[lane]))),
         (&Operation::Compare { predicate, flags, .. }, [a, b]) => {
             lanes(run, a.len(), |run, lane| compare(run, predicate, flags, a[lane], b[lane]))
         }
-        (&Operation::FloatCompare { predicate, flags, .. }, [a, b]) => {
-            lanes(run, a.len(), |run, lane| float_compare(run, predicate, flags, from, a[lane], b[lane]))
+        (&Operation::FloatCompare { predicate, .. }, [a, b]) => {
+            lanes(run, a.len(), |run, lane| float_compare(run, predicate, from, a[lane], b[lane]))
         }
         (Operation::Cast { op: CastOp::Bitcast, .. }, [a]) => {
             run.sensitivity().sees_float_signs |= matches!(types[types.lane(from)], Type::Float(_));
@@ -52,7 +52,6 @@ pub(super) fn compute(
             })
         }
         (&Operation::Cast { op, flags, .. }, [a]) => {
-            refuse_fast_math(run, flags)?;
             lanes(run, a.len(), |run, lane| convert(run, op, flags, a[lane], lane, from, types.lane(ty)))
         }
         (Operation::Select { .. }, [conditions, then, otherwise]) => lanes(run, then.len(), |run, leaf| {

@@ -7,23 +7,17 @@ use crate::encode::path::{Execution, Flow};
 use crate::encode::value::Scalar;
 use crate::ilr::{Op, TermId, Word};
 use crate::inputs::Choice;
-use crate::ir::{BinaryOp, CastOp, Flags, FloatPredicate, TypeId};
+use crate::ir::{BinaryOp, CastOp, FloatPredicate, TypeId};
 use crate::library::FloatIntrinsic;
 use crate::options::CheckKind;
-
-pub(super) fn refuse_fast_math(run: &mut Execution, flags: Flags) -> Flow {
-    if flags.fast_math { run.unsupported("fast-math flags") } else { Ok(()) }
-}
 
 pub(super) fn float_binary(
     run: &mut Execution,
     op: BinaryOp,
-    flags: Flags,
     ty: TypeId,
     [a, b]: [Scalar; 2],
     lane: usize,
 ) -> Flow<Scalar> {
-    refuse_fast_math(run, flags)?;
     let (format, both) = (Format::of(run, ty)?, [a.term, b.term]);
     let op = match op {
         BinaryOp::FAdd => Op::FAdd,
@@ -37,23 +31,20 @@ pub(super) fn float_binary(
     Ok(run.build.derived(term, [&a, &b]))
 }
 
-pub(super) fn negate(run: &mut Execution, flags: Flags, value: Scalar) -> Flow<Scalar> {
-    refuse_fast_math(run, flags)?;
+pub(super) fn negate(run: &mut Execution, value: Scalar) -> Scalar {
     let sign = run.build.constant(Word::signed_min(run.build.width(value.term)));
     let term = run.build.op(Op::Xor, &[value.term, sign]);
-    Ok(run.build.derived(term, [&value]))
+    run.build.derived(term, [&value])
 }
 
 pub(super) fn float_compare(
     run: &mut Execution,
     predicate: FloatPredicate,
-    flags: Flags,
     ty: TypeId,
     a: Scalar,
     b: Scalar,
 ) -> Flow<Scalar> {
     use FloatPredicate::*;
-    refuse_fast_math(run, flags)?;
     let format = Format::of(run, ty)?;
     let forward = [a, b].map(|it| format.operand(run.build, it.term));
     let backward = [forward[1], forward[0]];

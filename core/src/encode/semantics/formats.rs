@@ -16,14 +16,21 @@ impl Format {
     /// Of a float, or of a vector's lanes.
     pub fn of(run: &mut Execution, ty: TypeId) -> Flow<Self> {
         let types = &run.task.module.types;
-        let places = match types[types.lane(ty)] {
-            Type::Float(FloatKind::BFloat) => 7,
-            Type::Float(FloatKind::Half) => 10,
-            Type::Float(FloatKind::Float) => 23,
-            Type::Float(FloatKind::Double) => 52,
-            _ => return run.unsupported(format!("arithmetic on `{}`", types.spell(ty))),
+        match types[types.lane(ty)] {
+            Type::Float(kind) if kind.width() <= 64 => Ok(Self::new(kind)),
+            _ => run.unsupported(format!("arithmetic on `{}`", types.spell(ty))),
+        }
+    }
+
+    /// Of up to 64 bits.
+    pub fn new(kind: FloatKind) -> Self {
+        let places = match kind {
+            FloatKind::BFloat => 7,
+            FloatKind::Half => 10,
+            FloatKind::Float => 23,
+            _ => 52,
         };
-        Ok(Self { width: run.task.width(ty), places })
+        Self { width: kind.width(), places }
     }
 
     fn is_bfloat(self) -> bool {

@@ -7,8 +7,7 @@ use super::cells::Cells;
 use super::given::Given;
 use super::nan_signs::FloatCells;
 use super::operands::Operands;
-use super::poison::require_defined;
-use super::promises::{hold_to, keep_promises};
+use super::promises::{hold_to, insist_on, keep_promises};
 use super::validity::{Validator, check_alignment, check_subscripts};
 use super::variadic::VariadicAreas;
 use crate::encode::builder::Builder;
@@ -92,9 +91,7 @@ impl Memory {
         }
         if let Some(promises) = promises {
             value = hold_to(run, value, promises)?;
-            if promises.noundef {
-                require_defined(run, &value)?;
-            }
+            insist_on(run, &value, promises)?;
         }
         Ok(value)
     }
@@ -125,6 +122,11 @@ impl Memory {
     pub fn make_symbolic(&mut self, run: &mut Execution, to: TermId, length: TermId) -> Flow {
         let bytes = run.variable(Meaning::Bytes(run.here.site()), Sort::Contents, "symbolic");
         self.fill(run, Op::Paste, to, bytes, length)
+    }
+
+    pub fn set(&mut self, run: &mut Execution, to: TermId, byte: Scalar, length: TermId) -> Flow {
+        let byte = self.cells.cell(run.build, Scalar { origin: None, ..byte }, 1);
+        self.fill(run, Op::Set, to, byte, length)
     }
 
     /// A set or a paste.

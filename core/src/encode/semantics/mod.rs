@@ -13,6 +13,7 @@ mod cells;
 mod choices;
 mod coincidences;
 mod compute;
+mod fast_math;
 mod floats;
 mod formats;
 mod given;
@@ -31,6 +32,7 @@ mod pair_inputs;
 mod pair_runs;
 mod poison;
 mod promises;
+mod pure_calls;
 mod stack;
 mod storage;
 mod validity;
@@ -47,7 +49,7 @@ use crate::options::CheckKind;
 use branches::branch;
 use builtins::Builtins;
 use calls::{Arguments, Callee, enter, leave};
-use floats::refuse_fast_math;
+use fast_math::loosen;
 use globals::make_globals;
 use std::collections::BTreeSet;
 use storage::Storage;
@@ -108,7 +110,6 @@ impl Semantics {
 
     fn call(&mut self, run: &mut Execution, call: &Call) -> Flow<Outcome> {
         let Storage { operands, locals, .. } = &mut self.storage;
-        refuse_fast_math(run, call.flags)?;
         let direct = run.task.module.direct_callee(call.callee);
         if let Some(marker) = direct.and_then(|callee| locals.lifetime_marker(run, operands, callee)) {
             marker?;
@@ -139,7 +140,11 @@ impl Semantics {
     pub fn incoming(&mut self, run: &mut Execution, from: BlockId) -> Flow<Value> {
         let Operation::Phi(incoming) = &run.here.instruction().operation else { unreachable!("it is a phi") };
         match incoming.iter().position(|&(_, source)| source == from) {
-            Some(position) => self.storage.operands.operand(run, incoming[position].0, position),
+            Some(position) => {
+                let (phi, value) =
+                    (run.here.instruction(), self.storage.operands.operand(run, incoming[position].0, position)?);
+                loosen(run, phi.fast_math, phi.ty, value, 0)
+            }
             None => run.unsupported("a phi with no value for the block that leads to it"),
         }
     }

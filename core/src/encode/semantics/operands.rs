@@ -1,6 +1,7 @@
 //! The values of registers and constants.
 
 use super::compute::compute;
+use super::fast_math::loosen;
 use super::lanes::zero;
 use super::objects::{function_object, global_object};
 use super::poison::{require_defined, undefined};
@@ -10,7 +11,7 @@ use crate::encode::position::Position;
 use crate::encode::value::{Scalar, Value, leaf_types};
 use crate::ilr::{TermId, Word};
 use crate::inputs::InputKey;
-use crate::ir::{CastOp, ConstantId, ConstantKind, Operand, Operation, RegisterId, TypeId};
+use crate::ir::{CastOp, ConstantId, ConstantKind, FastMath, Operand, Operation, RegisterId, TypeId};
 use crate::memory::ObjectId;
 use crate::options::PoisonMode;
 use rustc_hash::FxHashMap;
@@ -106,10 +107,19 @@ impl Operands {
             return run.unsupported(construct);
         }
         let operands = operation.operands();
-        let values = operands.iter().enumerate().map(|(position, &operand)| self.operand(run, operand, position));
+        let instruction = run.here.instruction();
+        let flags =
+            if std::ptr::eq(operation, &instruction.operation) { instruction.fast_math } else { FastMath::default() };
+        // The flags of a `select` say nothing of the arm that is not taken.
+        let of_operands = if matches!(operation, Operation::Select { .. }) { FastMath::default() } else { flags };
+        let values = operands.iter().enumerate().map(|(position, &operand)| {
+            let value = self.operand(run, operand, position)?;
+            loosen(run, of_operands, run.here.type_of(operand), value, position + 1)
+        });
         let values: SmallVec<[Value; 3]> = values.collect::<Flow<_>>()?;
         let from = operands.first().map_or(ty, |&operand| run.here.type_of(operand));
-        compute(run, operation, &values, from, ty)
+        let result = compute(run, operation, &values, from, ty)?;
+        loosen(run, flags, ty, result, 0)
     }
 
     /// The result of an allocation is this block unless it `fails`.

@@ -2,8 +2,9 @@
 //! breaks one is poison.
 
 use super::addresses::address_bits;
+use super::formats::Format;
 use super::lanes::lanes;
-use super::poison::spoil;
+use super::poison::{require_defined, spoil};
 use crate::encode::builder::Builder;
 use crate::encode::path::{Execution, Flow};
 use crate::encode::value::{Scalar, Value};
@@ -27,9 +28,11 @@ pub(super) fn hold_to(run: &mut Execution, value: Value, promises: &Attributes) 
     let alignment = promises.alignment.filter(|&bytes| bytes > 1 && promises.byval.is_none());
     run.sensitivity().poison |= alignment.is_some();
     let alignment = alignment.filter(|_| run.task.program.poison == PoisonMode::Deferred);
-    if promises.ranges.is_empty() && !promises.nonnull && alignment.is_none() {
+    if promises.ranges.is_empty() && !promises.nonnull && alignment.is_none() && promises.excluded_floats.is_none() {
         return Ok(value);
     }
+    // A promise about one kind of NaN alone tells them apart.
+    run.sensitivity().sees_float_signs |= promises.excluded_floats.is_some_and(|(mask, _)| matches!(mask & 3, 1 | 2));
     lanes(run, value.len(), |run, lane| {
         let mut leaf = value[lane];
         spoil(run, &mut leaf, CheckKind::Poison, |run| {
@@ -43,8 +46,36 @@ pub(super) fn hold_to(run: &mut Execution, value: Value, promises: &Attributes) 
     })
 }
 
+/// Checks the promises that it is a fault in itself to break.
+pub(super) fn insist_on(run: &mut Execution, value: &[Scalar], promises: &Attributes) -> Flow {
+    if promises.noundef {
+        require_defined(run, value)?;
+    }
+    let (&[pointer], Some(bytes @ 1..)) = (value, promises.dereferenceable.or(promises.dereferenceable_or_null)) else {
+        return Ok(());
+    };
+    run.sensitivity().poison = true;
+    if run.task.program.poison == PoisonMode::Eager || run.build.width(pointer.term) != 0 {
+        return Ok(());
+    }
+    let build = &mut *run.build;
+    let has_unknown_size = build.points_to_any(pointer.term, |objects, id| {
+        id == ObjectId::INPUT || objects.get(id).is_some_and(|it| it.unsupported.is_some())
+    });
+    let is_null = if promises.dereferenceable.is_none() { build.is_null(pointer.term) } else { TermId::FALSE };
+    let (is_exempt, length) = (build.or(has_unknown_size, is_null), build.offset(bytes));
+    let is_valid = build.op(Op::ValidAccess, &[run.path.heap, pointer.term, length]);
+    let is_kept = build.or(is_exempt, is_valid);
+    let fails = build.not(is_kept);
+    run.check(CheckKind::InvalidAccess, fails)
+}
+
 pub(super) fn keeps(build: &mut Builder, term: TermId, promises: &Attributes, alignment: Option<u64>) -> TermId {
     let mut kept = TermId::TRUE;
+    if let Some((mask, kind)) = promises.excluded_floats {
+        let is_excluded = Format::new(kind).is_in_classes(build, term, mask);
+        return build.not(is_excluded);
+    }
     if let width @ 1.. = build.width(term) {
         for (position, (start, end)) in promises.ranges.iter().enumerate() {
             let [start, end] = [start, end].map(|bound| build.constant(Word::new(width, bound.clone())));

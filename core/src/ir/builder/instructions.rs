@@ -110,7 +110,6 @@ impl Builder<'_> {
             callee: self.constant(Type::Pointer, ConstantKind::Function(function)),
             arguments: arguments.iter().map(|&argument| (argument, Attributes::default())).collect(),
             result_attributes: Attributes::default(),
-            flags: Flags::default(),
         };
         self.add(Operation::Call(Box::new(call)), result)
     }

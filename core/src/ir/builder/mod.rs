@@ -10,7 +10,8 @@ mod instructions;
 mod symbols;
 
 use super::{
-    Block, BlockId, Constant, ConstantId, ConstantKind, DebugFile, DebugLocation, Function, FunctionId, GlobalId,
+    Block, BlockId, Constant, ConstantId, ConstantKind, DebugFile, DebugLocation, FastMath, Function, FunctionId,
+    GlobalId,
 };
 use super::{Instruction, InstructionId, LexicalScope, LexicalScopeId, LocationId, Module, Operand, Operation};
 use super::{Register, RegisterId, Span, Type, TypeId};
@@ -265,6 +266,8 @@ impl<'a> Builder<'a> {
             RegisterId::new(registers.len() - 1)
         });
         self.module.instructions.push(Instruction {
+            fast_math: FastMath::default(),
+            pledges: Vec::new(),
             operation,
             ty,
             result,

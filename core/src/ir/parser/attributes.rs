@@ -1,13 +1,13 @@
 //! Reads attributes. Each LLVM release adds some, so those that do not matter here are skipped by their shape.
 
-use super::keywords::is_constant_word;
+use super::keywords::{is_constant_word, is_pledge};
 use super::types::is_type_word;
 use super::{Kind, Parser, Result, literals};
-use crate::ir::{Attributes, Span, Type, TypeId};
+use crate::ir::{Attributes, Pledges, Span, Type, TypeId};
 use num_bigint::BigUint;
 
 /// The attributes of a function that matter here.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct FunctionTraits {
     pub optnone: bool,
     pub noreturn: bool,
@@ -16,10 +16,12 @@ pub(super) struct FunctionTraits {
     pub inferred: bool,
     pub null_is_valid: bool,
     pub flushes_subnormals: bool,
+    pub pledges: Pledges,
 }
 
 impl FunctionTraits {
-    pub fn include(&mut self, other: Self) {
+    pub fn include(&mut self, other: &Self) {
+        self.pledges.extend_from_slice(&other.pledges);
         self.optnone |= other.optnone;
         self.inferred |= other.inferred;
         self.noreturn |= other.noreturn;
@@ -33,6 +35,7 @@ impl FunctionTraits {
 pub(super) struct Promises {
     attributes: Attributes,
     range: Option<(TypeId, Span)>,
+    excluded_floats: u64,
 }
 
 impl Parser<'_> {
@@ -45,7 +48,7 @@ impl Parser<'_> {
     /// Reads up to a type or a value. Linkage and calling conventions have the shape of attributes, and go too.
     pub(super) fn promises(&mut self) -> Result<Promises> {
         let mut attributes = Attributes::default();
-        let mut range = None;
+        let (mut range, mut excluded_floats) = (None, 0);
         loop {
             let word = self.word();
             if self.eat(Kind::String) {
@@ -55,7 +58,7 @@ impl Parser<'_> {
                 continue;
             }
             if word.is_empty() || word == "addrspace" || is_type_word(word) || is_constant_word(word) {
-                return Ok(Promises { attributes, range });
+                return Ok(Promises { attributes, range, excluded_floats });
             }
             let first = self.advance();
             match word {
@@ -68,9 +71,11 @@ impl Parser<'_> {
                     attributes.alignment = Some(self.parenthesised(Self::alignment)?)
                 }
                 "align" => attributes.alignment = Some(self.alignment()?),
-                "dereferenceable" => {
-                    attributes.dereferenceable = Some(self.parenthesised(|parser| parser.parsed("a number of bytes"))?);
+                "dereferenceable" | "dereferenceable_or_null" => {
+                    attributes
+                        .make_dereferenceable(word, self.parenthesised(|parser| parser.parsed("a number of bytes"))?);
                 }
+                "nofpclass" => excluded_floats = self.parenthesised(Self::float_classes)?,
                 "byval" => attributes.byval = Some(self.parenthesised(Self::object_type)?),
                 "sret" => attributes.sret = Some(self.parenthesised(Self::object_type)?),
                 "range" => {
@@ -84,14 +89,41 @@ impl Parser<'_> {
                     range = Some((ty, self.since(first)));
                 }
                 "cc" => _ = self.parsed::<u32>("the number of a calling convention")?,
-                _ if self.at(Kind::OpenParen) => self.skip_group()?,
-                _ => {}
+                _ => {
+                    if self.at(Kind::OpenParen) {
+                        self.skip_group()?;
+                    }
+                    attributes.pledges.extend(is_pledge(word).then(|| self.slice(self.since(first)).into()));
+                }
             }
         }
     }
 
+    fn float_classes(&mut self) -> Result<u64> {
+        const NAMES: &str = "snan qnan ninf nnorm nsub nzero pzero psub pnorm pinf";
+        if self.at(Kind::Integer) {
+            return self.parsed("a mask of classes");
+        }
+        let mut mask = 0;
+        while !self.at(Kind::CloseParen) {
+            // With no first letter, a name stands for both of its kind.
+            let covers = |name: &str| [name, &name[1..], "all"].contains(&self.word());
+            match NAMES.split(' ').zip(0..).filter(|it| covers(it.0)).map(|it| 1 << it.1).sum::<u64>() {
+                0 => return self.expected("a class of floats, such as `nan` or `pinf`"),
+                classes => mask |= classes,
+            }
+            self.advance();
+        }
+        Ok(mask)
+    }
+
     pub(super) fn attributes_for(&self, promises: Promises, ty: TypeId) -> Result<Attributes> {
-        let Promises { attributes, range } = promises;
+        let Promises { mut attributes, range, excluded_floats } = promises;
+        match self.module.types[self.module.types.lane(ty)] {
+            _ if excluded_floats == 0 => {}
+            Type::Float(kind) if kind.width() <= 64 => attributes.excluded_floats = Some((excluded_floats, kind)),
+            _ => attributes.pledges.push(format!("nofpclass({excluded_floats})")),
+        }
         if let Some((range_type, span)) = range
             && range_type != self.shape(ty).1
         {
@@ -155,13 +187,14 @@ impl Parser<'_> {
         let first = self.advance();
         if first.kind == Kind::AttributeGroup {
             // LLVM too takes an undefined group for an empty one.
-            traits.include(self.outline.attribute_groups.get(self.bare(first)).copied().unwrap_or_default());
+            self.outline.attribute_groups.get(self.bare(first)).into_iter().for_each(|group| traits.include(group));
             return Ok(true);
         }
         let name = self.slice(first.span);
         if self.eat(Kind::Equals) || self.at(Kind::OpenParen) || self.at(Kind::Integer) {
             self.skip_group()?;
         }
+        traits.pledges.extend(is_pledge(name).then(|| self.slice(self.since(first)).into()));
         match name {
             "optnone" => traits.optnone = true,
             "local_unnamed_addr" | "nofree" | "nosync" => traits.inferred = true,

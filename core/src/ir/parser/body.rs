@@ -58,6 +58,8 @@ pub(super) struct Body<'a> {
     pub flushes_subnormals: bool,
     /// Of the instruction being read.
     pub atomic: Option<Atomic>,
+    pub fast_math: FastMath,
+    pub pledges: Pledges,
     pub alignment: Option<u64>,
     names: FxHashMap<LocalName<'a>, Local>,
     /// Registers that are used but not yet defined.
@@ -230,6 +232,8 @@ impl<'a> Parser<'a> {
             block,
             instrumentation: false,
             atomic: None,
+            fast_math: FastMath::default(),
+            pledges: Vec::new(),
             alignment: None,
             location: None,
             span,
@@ -327,6 +331,9 @@ impl<'a> Parser<'a> {
         let is_refused = matches!(instruction.operation, Operation::Unsupported { .. });
         instruction.atomic = self.body.atomic.take().filter(|it| !is_refused || it.action != AtomicAction::Plain);
         instruction.alignment = self.body.alignment.take().filter(|_| !is_refused || instruction.atomic.is_some());
+        instruction.fast_math =
+            Some(std::mem::take(&mut self.body.fast_math)).filter(|_| !is_refused).unwrap_or_default();
+        instruction.pledges = std::mem::take(&mut self.body.pledges);
         instruction.ty = ty;
         instruction.span = self.since(first);
         if ty != self.types.void {

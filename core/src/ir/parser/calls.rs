@@ -4,39 +4,27 @@ use super::attributes::FunctionTraits;
 use super::keywords::{is_fast_math_flag, is_opcode};
 use super::operations::refuse;
 use super::outline::Symbol;
-use super::{Kind, Parser, Result, Token};
+use super::{Author, Kind, Parser, Result, Token};
 use crate::ir::*;
 
-/// Intrinsics and the spellings of test harnesses need no declaration.
-fn may_be_undeclared(name: &str) -> bool {
-    const PREFIXES: &[&str] = &["llvm.", "nondet_", "__CPROVER_", "__VERIFIER_", "__llbmc_", "__ESBMC_", "klee_"];
-    const NAMES: &[&str] = &[
-        "assert",
-        "assume",
-        "sassert",
-        "nd",
-        "reach_error",
-        "assume_abort_if_not",
-        "__assert_fail",
-        "__assert_rtn",
-        "__assert_func",
-        "_wassert",
-    ];
-    NAMES.contains(&name) || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-}
+type Argument = (Operand, Attributes);
 
 impl Parser<'_> {
     /// Reads `call`, or `invoke` or `callbr` up to its targets.
     pub(super) fn call(&mut self) -> Result<(Operation, TypeId)> {
-        self.module.optimiser_marks |= self.word() == "tail";
+        let mut traits = FunctionTraits::default();
+        if self.word() == "tail" {
+            self.module.optimiser_marks = true;
+            traits.pledges.push("tail".into());
+        }
         if self.eat_word("tail") || self.eat_word("musttail") || self.eat_word("notail") {
             self.expect_word("call")?;
         } else {
             self.advance();
         }
-        let mut flags = Flags::default();
+        let mut obstacle = None;
         while is_fast_math_flag(self.word()) {
-            flags.fast_math |= self.word() != "contract";
+            obstacle = self.fast_math_flag("call", self.word()).or(obstacle);
             self.advance();
         }
         let promises = self.promises()?;
@@ -50,25 +38,45 @@ impl Parser<'_> {
 
         let callee_start = self.token;
         let name = if self.at(Kind::Global) { self.contents(callee_start) } else { "".into() };
-        let undeclared = (may_be_undeclared(&name) && !self.outline.symbols.contains_key(&name)).then(|| {
+        // A function needs no declaration: the library knows what its name means, if anything.
+        let may_be_undeclared = self.at(Kind::Global) && (self.author == Author::User || name.starts_with("llvm."));
+        let undeclared = (may_be_undeclared && !self.outline.symbols.contains_key(&name)).then(|| {
             let function = self.add_function(&name, callee_start.span);
             self.outline.symbols.insert(name.clone(), Symbol::Function(function));
             function
         });
-        let mut obstacle = None;
-        let callee = self.callee(callee_type, &mut obstacle)?;
-        let (arguments, forwards_extras) = self.parameter_list(Self::argument)?;
+        let (callee, idle_constraints) = self.callee(callee_type, &mut obstacle)?;
+        let (mut arguments, forwards_extras) = self.parameter_list(Self::argument)?;
         self.check_arguments(signature, &arguments, callee_start)?;
         if let Some(function) = undeclared {
             self.declare_from_call(function, signature, &arguments);
         }
         while self.on_same_line()
             && !(self.word() == "to" || is_opcode(self.word()))
-            && self.function_attribute(&mut FunctionTraits::default())?
+            && self.function_attribute(&mut traits)?
         {}
-        // The bundles of an assumption only add promises, which need not be relied on.
-        if self.operand_bundles()? && name != "llvm.assume" {
-            obstacle = Some("operand bundles".into());
+        for (tag, operands) in self.operand_bundles()? {
+            match name == "llvm.assume" {
+                true => match self.assumption(&tag, &operands) {
+                    Some(argument) => arguments.extend(argument),
+                    None => traits.pledges.push(format!("\"{tag}\"")),
+                },
+                false => obstacle = Some("operand bundles".into()),
+            }
+        }
+        traits.pledges.extend(traits.noreturn.then(|| "noreturn".into()));
+        self.body.pledges = traits.pledges;
+        match (idle_constraints.as_deref(), &arguments[..]) {
+            (Some(text), _) if result == self.types.void && !text.replace("=*m", "").contains('=') => {
+                return Ok((Operation::Nothing, result));
+            }
+            // The output is tied to the only input.
+            (Some(text), &[(value, _)])
+                if text.split(',').nth(1) == Some("0") && self.operand_type(value) == result =>
+            {
+                return Ok((Operation::Cast { op: CastOp::Bitcast, flags: Flags::default(), value }, result));
+            }
+            _ => {}
         }
         if forwards_extras {
             obstacle = Some("a call that forwards variadic arguments".into());
@@ -76,29 +84,52 @@ impl Parser<'_> {
         if self.outline.assembly_words.contains(&*name) && !name.is_empty() {
             obstacle = Some(format!("the function `{name}`, which module-level assembly may define"));
         }
-        flags.fast_math |=
-            self.body.flushes_subnormals && name.starts_with("llvm.") && self.is_float(self.shape(result).1);
+        if self.body.flushes_subnormals && name.starts_with("llvm.") && self.is_float(self.shape(result).1) {
+            obstacle = Some("float arithmetic that flushes subnormal numbers".into());
+        }
+        if self.body.fast_math != FastMath::default() && !name.starts_with("llvm.") {
+            obstacle = Some("fast-math flags on a call of a function".into());
+        }
         if name == "llvm.experimental.noalias.scope.decl" && result == self.types.void {
             return Ok((Operation::Nothing, result));
         }
-        let call = Call { callee, arguments, result_attributes, flags };
+        let call = Call { callee, arguments, result_attributes };
         Ok((refuse(Operation::Call(Box::new(call)), obstacle), result))
     }
 
-    fn callee(&mut self, ty: TypeId, obstacle: &mut Option<String>) -> Result<Operand> {
+    /// For assembly that has no text, also its constraints.
+    fn callee(&mut self, ty: TypeId, obstacle: &mut Option<String>) -> Result<(Operand, Option<String>)> {
         if !self.eat_word("asm") {
             // A direct call does not depend on the address space that holds the code.
-            return self.operand(if self.at(Kind::Global) { self.types.pointer } else { ty });
+            return Ok((self.operand(if self.at(Kind::Global) { self.types.pointer } else { ty })?, None));
         }
         while self.eat(Kind::Word) {}
-        self.expect(Kind::String)?;
+        let text = self.expect(Kind::String)?;
         self.expect(Kind::Comma)?;
-        self.expect(Kind::String)?;
+        let constraints = self.expect(Kind::String)?;
+        let constraints = self.contents(text).trim().is_empty().then(|| self.contents(constraints).into_owned());
         let construct = obstacle.insert("inline assembly".into()).clone();
-        Ok(Operand::Constant(self.add_constant(ty, ConstantKind::Unsupported(construct))))
+        Ok((Operand::Constant(self.add_constant(ty, ConstantKind::Unsupported(construct))), constraints))
     }
 
-    fn argument(&mut self) -> Result<(Operand, Attributes)> {
+    /// A bundle of `llvm.assume` as one more argument, whose attributes say the same; `None` if none can.
+    fn assumption(&self, tag: &str, operands: &[Argument]) -> Option<Option<Argument>> {
+        let mut promises = Attributes { noundef: true, ..Attributes::default() };
+        let number = |position: usize| self.module.integer_literal(operands[position].0);
+        let is_pointer = operands.first().is_some_and(|it| self.operand_type(it.0) == self.types.pointer);
+        match (tag, operands.len()) {
+            ("cold" | "ignore", _) => return Some(None),
+            ("noundef", 1) => {}
+            _ if !is_pointer => return None,
+            ("nonnull", 1) => promises.nonnull = true,
+            ("align", 2) => promises.alignment = Some(number(1).filter(|&it| it.is_power_of_two() && it <= 1 << 32)?),
+            ("dereferenceable" | "dereferenceable_or_null", 2) => promises.make_dereferenceable(tag, number(1)?),
+            _ => return None,
+        }
+        Some(Some((operands[0].0, promises)))
+    }
+
+    fn argument(&mut self) -> Result<Argument> {
         if self.eat_word("metadata") {
             self.metadata_operand()?;
             let ty = self.unsized_type("metadata");
@@ -134,15 +165,14 @@ impl Parser<'_> {
         }
     }
 
-    /// Says whether there are any.
-    fn operand_bundles(&mut self) -> Result<bool> {
+    /// Each with its tag.
+    fn operand_bundles(&mut self) -> Result<Vec<(String, Vec<Argument>)>> {
         if !self.eat(Kind::OpenBracket) {
-            return Ok(false);
+            return Ok(Vec::new());
         }
         self.list(Kind::CloseBracket, |parser| {
-            parser.expect(Kind::String)?;
-            parser.parameter_list(Self::argument)
-        })?;
-        Ok(true)
+            let tag = parser.expect(Kind::String)?;
+            Ok((parser.contents(tag).into_owned(), parser.parameter_list(Self::argument)?.0))
+        })
     }
 }

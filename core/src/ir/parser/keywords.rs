@@ -15,7 +15,7 @@ pub(super) fn is_opcode(word: &str) -> bool {
 }
 
 pub(super) fn is_expression_opcode(word: &str) -> bool {
-    matches!(word, "getelementptr" | "icmp" | "fcmp" | "fneg" | "select" | "addrspacecast" | "ptrtoaddr")
+    matches!(word, "getelementptr" | "icmp" | "fcmp" | "fneg" | "select" | "addrspacecast")
         || matches!(word, "extractvalue" | "insertvalue" | "extractelement" | "insertelement" | "shufflevector")
         || word.parse::<BinaryOp>().is_ok()
         || word.parse::<CastOp>().is_ok()
@@ -29,4 +29,13 @@ pub(super) fn is_constant_word(word: &str) -> bool {
     matches!(word, "true" | "false" | "null" | "none" | "undef" | "poison" | "zeroinitializer" | "splat" | "asm")
         || matches!(word, "blockaddress" | "dso_local_equivalent" | "no_cfi" | "ptrauth")
         || is_expression_opcode(word)
+}
+
+/// Whether an attribute or a kind of metadata promises something that the module keeps only as words.
+pub(super) fn is_pledge(word: &str) -> bool {
+    const WORDS: &str = "memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly \
+        captures nocapture nofree nosync norecurse willreturn speculatable returned initializes writable dead_on_return \
+        byref inalloca preallocated allockind allocsize nocreateundeforpoison \
+        !tbaa !noalias !invariant.load !invariant.group !fpmath !callees !captures !nofpclass";
+    WORDS.split(' ').any(|it| it == word) || word.ends_with("cc") && word != "ccc"
 }

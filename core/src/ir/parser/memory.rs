@@ -134,9 +134,6 @@ impl Parser<'_> {
             }
             indices.push(index);
         }
-        if lanes.is_some() {
-            obstacle = Some("vectors of pointers in `getelementptr`".into());
-        }
         Ok((refuse(Operation::GetElementPtr { flags, element, base, indices }, obstacle), self.shaped(lanes, pointer)?))
     }
 

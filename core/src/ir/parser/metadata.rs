@@ -1,6 +1,7 @@
 //! Reads metadata nodes on demand. A reference to a node is just its first token.
 
 use super::body::User;
+use super::keywords::is_pledge;
 use super::{Author, Kind, Parser, Result, Token};
 use crate::ir::{Attributes, Instruction, Operand, Operation, TypeId};
 use smallvec::SmallVec;
@@ -185,7 +186,10 @@ impl<'a> Parser<'a> {
         match (name, &mut instruction.operation) {
             ("dbg", _) => instruction.location = Some(self.location(node)?),
             ("nosanitize", _) => instruction.instrumentation = true,
-            ("noundef" | "nonnull" | "align" | "range", Operation::Load { promises, .. }) => {
+            (
+                "noundef" | "nonnull" | "align" | "range" | "dereferenceable" | "dereferenceable_or_null",
+                Operation::Load { promises, .. },
+            ) => {
                 self.promise(name, node, instruction.ty, promises.get_or_insert_default())?;
             }
             ("range", Operation::Call(call)) => {
@@ -198,7 +202,7 @@ impl<'a> Parser<'a> {
                     *operation = Operation::Unsupported { construct: self.contents(description).into(), operands };
                 }
             }
-            _ => {}
+            _ => instruction.pledges.extend(Some(format!("!{name}")).filter(|it| is_pledge(it))),
         }
         Ok(())
     }
@@ -207,12 +211,19 @@ impl<'a> Parser<'a> {
         match name {
             "noundef" => promises.noundef = true,
             "nonnull" => promises.nonnull = true,
-            "align" => {
+            "align" | "dereferenceable" | "dereferenceable_or_null" => {
                 let [bytes] = self.tuple(Some(node))?[..] else {
-                    return self.fail(node.span, "`!align` needs one number");
+                    return self.fail(node.span, format!("`!{name}` needs one number"));
                 };
-                promises.alignment =
-                    Some(self.visit(bytes, |parser| parser.value_type().and_then(|_| parser.alignment()))?);
+                let bytes = self.visit(bytes, |parser| {
+                    parser.value_type()?;
+                    if name == "align" { parser.alignment() } else { parser.parsed("a number of bytes") }
+                })?;
+                if name == "align" {
+                    promises.alignment = Some(bytes)
+                } else {
+                    promises.make_dereferenceable(name, bytes)
+                }
             }
             _ => {
                 let bounds = self.tuple(Some(node))?;

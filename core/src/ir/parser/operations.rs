@@ -66,16 +66,24 @@ impl Parser<'_> {
                 "nneg" => flags.nneg = true,
                 "samesign" => flags.samesign = true,
                 "inrange" => self.skip_group()?,
-                _ => flags.fast_math |= is_fast_math_flag(word) && word != "contract",
+                _ if is_fast_math_flag(word) => obstacle = self.fast_math_flag(opcode, word).or(obstacle),
+                _ => {}
             }
-        }
-        if flags.fast_math && matches!(opcode, "select" | "phi") {
-            obstacle = Some("fast-math flags".into());
         }
         if self.body.flushes_subnormals && is_float_arithmetic(opcode) {
             obstacle = Some("float arithmetic that flushes subnormal numbers".into());
         }
         Ok((flags, obstacle))
+    }
+
+    /// Notes it for the instruction. One that lets arithmetic be rewritten is an obstacle.
+    pub(super) fn fast_math_flag(&mut self, opcode: &str, flag: &str) -> Option<String> {
+        let (noted, is) = (&mut self.body.fast_math, |name| flag == name || flag == "fast");
+        noted.nnan |= is("nnan");
+        noted.ninf |= is("ninf");
+        noted.nsz |= is("nsz") && opcode != "fcmp";
+        let is_exact = matches!(flag, "nnan" | "ninf" | "nsz") || matches!(opcode, "select" | "phi" | "fcmp");
+        (!is_exact).then(|| format!("the fast-math flag `{flag}`"))
     }
 
     /// Tells a flag from a predicate or a misspelled type by what follows it.

@@ -145,7 +145,7 @@ impl Parser<'_> {
                 let name = self.advance();
                 self.expect(Kind::Equals)?;
                 let traits = self.attribute_group()?;
-                self.outline.attribute_groups.entry(self.bare(name)).or_default().include(traits);
+                self.outline.attribute_groups.entry(self.bare(name)).or_default().include(&traits);
             }
             "module" if self.eat_word("asm") && self.at(Kind::String) => {
                 let assembly = self.contents(self.token);

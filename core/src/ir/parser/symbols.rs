@@ -5,7 +5,7 @@ use super::keywords::is_opcode;
 use super::outline::Symbol;
 use super::{Author, Kind, Lazy, Parser, Result, Token};
 use crate::ir::wording::{Gap, ItemKind};
-use crate::ir::{Function, FunctionId, Global, GlobalId, Import, Linkage, Span, Type, TypeId};
+use crate::ir::{Function, FunctionId, Global, GlobalId, Import, Linkage, Operand, Span, Type, TypeId};
 
 fn starts_item(word: &str) -> bool {
     matches!(word, "define" | "declare" | "attributes" | "target" | "source_filename" | "module")
@@ -155,7 +155,10 @@ impl<'a> Parser<'a> {
         let (first, linkage) = (self.token, self.word().parse().unwrap_or_default());
         let keyword = self.symbol_keyword()?;
         if matches!(keyword, "alias" | "ifunc") {
-            self.alias_target()?;
+            let target = Operand::Constant(self.alias_target()?);
+            let alias = self.module.direct_callee(target).filter(|_| keyword == "alias");
+            let alias = alias.map(|function| (self.contents(name).into_owned(), function));
+            self.module.aliases.extend(alias);
             return self.global_properties().map(drop);
         }
         let prefix = self.slice(self.since(first));
@@ -299,6 +302,7 @@ impl<'a> Parser<'a> {
         self.module.optimiser_marks |= has_body && traits.inferred;
         self.body.entry_obstacle = obstacle;
         self.body.flushes_subnormals = traits.flushes_subnormals;
-        Ok(Function { optnone: traits.optnone, noreturn: traits.noreturn, nomerge: traits.nomerge, ..function })
+        let FunctionTraits { optnone, noreturn, nomerge, pledges, .. } = traits;
+        Ok(Function { optnone, noreturn, nomerge, pledges, ..function })
     }
 }

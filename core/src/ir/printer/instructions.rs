@@ -1,8 +1,8 @@
 //! Spells instructions.
 
 use super::names::quoted;
-use super::values::{Values, flag_words, list, words};
-use crate::ir::{Atomic, AtomicAction, Attributes, BlockId, Call, Instruction, Operand, Operation, TypeId};
+use super::values::{Values, list, words};
+use crate::ir::{Atomic, AtomicAction, Attributes, BlockId, Call, FastMath, Instruction, Operand, Operation, TypeId};
 
 impl Values<'_> {
     pub fn instruction(&self, instruction: &Instruction) -> String {
@@ -12,7 +12,12 @@ impl Values<'_> {
         }
         let location = instruction.location.and_then(|it| self.location(it)).map(|node| format!(", !dbg {node}"));
         let mark = if instruction.instrumentation { ", !nosanitize !{}" } else { "" };
-        format!("{start}{}{}{mark}", self.operation(instruction), location.unwrap_or_default())
+        let (mut text, FastMath { nnan, ninf, nsz }) = (self.operation(instruction), instruction.fast_math);
+        text.insert_str(
+            text.find(' ').map_or(0, |end| end + 1),
+            &words(&[(nnan, "nnan"), (ninf, "ninf"), (nsz, "nsz")]),
+        );
+        format!("{start}{text}{}{mark}", location.unwrap_or_default())
     }
 
     fn operation(&self, instruction: &Instruction) -> String {
@@ -95,6 +100,8 @@ impl Values<'_> {
             (!promises.ranges.is_empty()).then(|| self.ranges(promises, ty)),
             promises.nonnull.then(|| ", !nonnull !{}".into()),
             promises.alignment.map(|bytes| format!(", !align !{{i64 {bytes}}}")),
+            promises.dereferenceable.map(|bytes| format!(", !dereferenceable !{{i64 {bytes}}}")),
+            promises.dereferenceable_or_null.map(|bytes| format!(", !dereferenceable_or_null !{{i64 {bytes}}}")),
             promises.noundef.then(|| ", !noundef !{}".into()),
         ];
         attachments.into_iter().flatten().collect()
@@ -112,8 +119,7 @@ impl Values<'_> {
         }));
         let promised = &call.result_attributes;
         format!(
-            "call {}{}{}{} {}({arguments}){}",
-            flag_words(call.flags),
+            "call {}{}{} {}({arguments}){}",
             self.attributes(promised, result),
             self.ty(result),
             self.variadic_parameters(call).unwrap_or_default(),

@@ -1,7 +1,7 @@
 //! A module as LLVM text, from the module alone. Parsing the text gives the same module.
 //!
-//! A module that has its wording loses nothing. Without one, debug info and what the parser skips, such as calling
-//! conventions and unwind edges, are not printed. Of what cannot be checked there is then only a description, so that
+//! A module that has its wording loses nothing. Without one, debug info and what the parser skips, such as unwind
+//! edges, are not printed, nor aliases and the pledges of instructions. Of what cannot be checked there is then only a description, so that
 //! becomes a call to `poison` with the description attached as `!unsupported`.
 //! Library code is declared where it is mentioned, and not printed.
 
@@ -13,7 +13,7 @@ mod wording;
 
 use super::{BlockId, FunctionId, GlobalId, Import, InstructionId, Linkage, Module, Operation};
 use names::quoted;
-use values::{Values, list, words};
+use values::{Values, list, pledges, words};
 
 pub(crate) struct Line {
     /// Words that were kept may run over several lines.
@@ -169,7 +169,7 @@ impl Printer<'_> {
         });
         let has_marks = has_body && module.wording.is_none() && !std::mem::replace(&mut self.marks_are_written, true);
         let text = format!(
-            "{}{}{} {}({}) {}",
+            "{}{}{} {}({}) {}{}{}",
             words(&[
                 (has_body, "define"),
                 (!has_body, "declare"),
@@ -179,8 +179,9 @@ impl Printer<'_> {
             values.ty(function.result),
             values.function(id),
             list(&mut parameters.chain(function.variadic.then(|| "...".into()))),
+            words(&[(has_marks && module.optimiser_marks, "local_unnamed_addr")]),
+            pledges(&function.pledges),
             words(&[
-                (has_marks && module.optimiser_marks, "local_unnamed_addr"),
                 (function.noreturn, "noreturn"),
                 (function.nomerge, "nomerge"),
                 (function.optnone, "noinline optnone"),

@@ -12,6 +12,10 @@ pub(super) fn words(choices: &[(bool, &str)]) -> String {
     choices.iter().filter(|choice| choice.0).fold(String::new(), |text, choice| text + choice.1 + " ")
 }
 
+pub(super) fn pledges(pledges: &[String]) -> String {
+    pledges.iter().fold(String::new(), |text, pledge| text + pledge + " ")
+}
+
 pub(super) fn list(items: &mut dyn Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
@@ -168,9 +172,9 @@ impl<'a> Values<'a> {
 
     /// Each with a space after it. An attribute has room for one range, so several are left to metadata.
     pub fn attributes(&self, attributes: &Attributes, ty: TypeId) -> String {
-        let Attributes { noundef, nonnull, noalias, zeroext, signext, alignment, dereferenceable, byval, sret, ranges } =
-            attributes;
-        let mut text = words(&[
+        let Attributes { noundef, nonnull, noalias, zeroext, signext, alignment, byval, sret, ranges, .. } = attributes;
+        let mut text = pledges(&attributes.pledges);
+        text += &words(&[
             (*noalias, "noalias"),
             (*noundef, "noundef"),
             (*nonnull, "nonnull"),
@@ -181,7 +185,9 @@ impl<'a> Values<'a> {
             byval.map(|ty| format!("byval({}) ", self.ty(ty))),
             sret.map(|ty| format!("sret({}) ", self.ty(ty))),
             alignment.map(|bytes| format!("align {bytes} ")),
-            dereferenceable.map(|bytes| format!("dereferenceable({bytes}) ")),
+            attributes.dereferenceable.map(|bytes| format!("dereferenceable({bytes}) ")),
+            attributes.dereferenceable_or_null.map(|bytes| format!("dereferenceable_or_null({bytes}) ")),
+            attributes.excluded_floats.map(|(mask, _)| format!("nofpclass({mask}) ")),
         ];
         with_arguments.iter().flatten().for_each(|attribute| text += attribute);
         if let [(low, high)] = &ranges[..] {
@@ -198,7 +204,6 @@ impl<'a> Values<'a> {
     }
 }
 
-/// The module does not tell one fast-math flag from another.
 pub(super) fn flag_words(flags: Flags) -> String {
     words(&[
         (flags.nuw, "nuw"),
@@ -207,6 +212,5 @@ pub(super) fn flag_words(flags: Flags) -> String {
         (flags.disjoint, "disjoint"),
         (flags.nneg, "nneg"),
         (flags.samesign, "samesign"),
-        (flags.fast_math, "fast"),
     ])
 }

@@ -71,3 +71,29 @@ define void @va_copy-pointer(ptr %to, ptr %from) {
   store ptr %next, ptr %to
   ret void
 }
+
+; These give the place of the next argument, and move on.
+define ptr @va_arg-pointer(ptr %list, i32 %size) {
+  %place = load ptr, ptr %list
+  %next = getelementptr i8, ptr %place, i32 %size
+  store ptr %next, ptr %list
+  ret ptr %place
+}
+
+define ptr @va_arg-registers(ptr %list, i32 %field, i32 %end, i32 %size) {
+  %offset.field = getelementptr i8, ptr %list, i32 %field
+  %offset = load i32, ptr %offset.field
+  %is.saved = icmp ult i32 %offset, %end
+  br i1 %is.saved, label %saved, label %stacked
+saved:
+  %next = add i32 %offset, %size
+  store i32 %next, ptr %offset.field
+  %registers.field = getelementptr i8, ptr %list, i32 16
+  %registers = load ptr, ptr %registers.field
+  %register = getelementptr i8, ptr %registers, i32 %offset
+  ret ptr %register
+stacked:
+  %stack.field = getelementptr i8, ptr %list, i32 8
+  %place = call ptr @va_arg-pointer(ptr %stack.field, i32 8)
+  ret ptr %place
+}

@@ -2,8 +2,9 @@
 
 use super::{Evaluator, lanes};
 use crate::inputs::Choice;
-use crate::ir::Call;
+use crate::ir::{Call, FastMath, Type, TypeId};
 use crate::library::{Builtin, FloatIntrinsic};
+use crate::options::CheckKind;
 use crate::replay::float::{self, Format};
 use crate::replay::integer;
 use crate::replay::number::Number;
@@ -40,6 +41,31 @@ impl Evaluator<'_, '_> {
             Builtin::Reduce(reduction) => Ok(integer::reduce(reduction, width, &arguments[0]).into_value()),
             _ => unreachable!("only intrinsics get here"),
         }
+    }
+
+    /// Applies `nnan`, `ninf` and `nsz` to an operand or a result. `position` is as for `Choice::ZeroSign`.
+    pub fn loosen(&mut self, flags: FastMath, ty: TypeId, value: &mut [Scalar], position: usize) -> Flow {
+        if flags == FastMath::default() {
+            return Ok(());
+        }
+        for (lane, (leaf, ty)) in value.iter_mut().zip(self.here.code.leaves(ty)?).enumerate() {
+            let Type::Float(kind) = self.here.types()[ty] else { continue };
+            let number = Format::of(self.here.types(), ty)?.decode(&leaf.bits);
+            if flags.nsz && number == 0.0 && self.choice(Choice::ZeroSign(position), lane) == 1 {
+                self.mishaps.note(self.here, "changes the sign of a zero, as `nsz` allows");
+                leaf.bits = float::negate(&leaf.bits, kind.width());
+            }
+            if flags.nnan && number.is_nan() || flags.ninf && number.is_infinite() {
+                let (what, flag) = (
+                    if position == 0 { "the result" } else { "an operand" },
+                    if number.is_nan() { "nnan" } else { "ninf" },
+                );
+                self.judge().spoil(leaf, CheckKind::Poison, || {
+                    format!("{what} is {number}, but the instruction is `{flag}`")
+                })?;
+            }
+        }
+        Ok(())
     }
 
     fn choice(&mut self, choice: Choice, lane: usize) -> u64 {

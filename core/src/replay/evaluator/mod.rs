@@ -13,7 +13,7 @@ use super::reads::Reads;
 use super::validity::StraySubscript;
 use super::value::{Provenance, Scalar, Value};
 use crate::inputs::InputKey;
-use crate::ir::{Flags, Module, Operand, TypeId};
+use crate::ir::{Module, Operand, TypeId};
 use crate::options::CheckKind;
 
 /// By constant, the values that are the same at each use.
@@ -37,10 +37,6 @@ pub(super) struct Evaluator<'m, 'i> {
 /// Builds a value lane by lane.
 fn lanes(count: usize, mut lane: impl FnMut(usize) -> Flow<Scalar>) -> Flow<Value> {
     if count == 1 { Ok(lane(0)?.into_value()) } else { (0..count).map(lane).collect() }
-}
-
-pub(super) fn refuse_fast_math(flags: Flags) -> Flow {
-    if flags.fast_math { unsupported("fast-math flags") } else { Ok(()) }
 }
 
 impl<'m, 'i> Evaluator<'m, 'i> {

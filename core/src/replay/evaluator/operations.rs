@@ -1,6 +1,6 @@
 //! The operations that only make a value, whether as an instruction or in a constant.
 
-use super::{Evaluator, lanes, refuse_fast_math};
+use super::{Evaluator, lanes};
 use crate::ir::{BinaryOp, CastOp, Flags, Operand, Operation, Predicate, Type, TypeId};
 use crate::options::{CheckKind, PoisonMode};
 use crate::replay::float::{self, Format};
@@ -21,19 +21,17 @@ impl Evaluator<'_, '_> {
         }
         match *operation {
             Operation::Binary { op, flags, left, right } => self.binary(op, flags, left, right, ty),
-            Operation::FloatNegate { flags, value } => {
-                refuse_fast_math(flags)?;
-                let (value, width) = (self.operand(value, 0)?, self.here.code.width(ty));
+            Operation::FloatNegate { value, .. } => {
+                let (value, width) = (self.loose_operand(value, 0)?, self.here.code.width(ty));
                 Ok(value.iter().map(|lane| Scalar::derived(float::negate(&lane.bits, width), [lane])).collect())
             }
             Operation::Compare { predicate, flags, left, right } => {
                 let (a, b, ty) = (self.operand(left, 0)?, self.operand(right, 1)?, types.lane(self.here.type_of(left)));
                 lanes(a.len(), |lane| self.compare(predicate, flags, ty, &a[lane], &b[lane]))
             }
-            Operation::FloatCompare { predicate, flags, left, right } => {
-                refuse_fast_math(flags)?;
+            Operation::FloatCompare { predicate, left, right, .. } => {
                 let format = Format::of(types, self.here.type_of(left))?;
-                let (a, b) = (self.operand(left, 0)?, self.operand(right, 1)?);
+                let (a, b) = (self.loose_operand(left, 0)?, self.loose_operand(right, 1)?);
                 let compare =
                     |(a, b): (&Scalar, &Scalar)| Scalar::derived(format.compare(predicate, &a.bits, &b.bits), [a, b]);
                 Ok(a.iter().zip(&b).map(compare).collect())
@@ -107,11 +105,16 @@ impl Evaluator<'_, '_> {
         }
     }
 
+    fn loose_operand(&mut self, operand: Operand, position: usize) -> Flow<Value> {
+        let mut value = self.operand(operand, position)?;
+        self.loosen(self.here.instruction().fast_math, self.here.type_of(operand), &mut value, position + 1)?;
+        Ok(value)
+    }
+
     fn binary(&mut self, op: BinaryOp, flags: Flags, left: Operand, right: Operand, ty: TypeId) -> Flow<Value> {
         let types = self.here.types();
-        let (a, b) = (self.operand(left, 0)?, self.operand(right, 1)?);
+        let (a, b) = (self.loose_operand(left, 0)?, self.loose_operand(right, 1)?);
         let Type::Int(width) = types[types.lane(ty)] else {
-            refuse_fast_math(flags)?;
             let format = Format::of(types, ty)?;
             return lanes(a.len(), |lane| {
                 let (operands, bits) = ([&a[lane], &b[lane]], format.binary(op, &a[lane].bits, &b[lane].bits));
@@ -166,9 +169,8 @@ impl Evaluator<'_, '_> {
     }
 
     fn cast(&mut self, op: CastOp, flags: Flags, operand: Operand, to: TypeId) -> Flow<Value> {
-        refuse_fast_math(flags)?;
         let types = self.here.types();
-        let (value, from) = (self.operand(operand, 0)?, self.here.type_of(operand));
+        let (value, from) = (self.loose_operand(operand, 0)?, self.here.type_of(operand));
         if op != CastOp::Bitcast {
             return lanes(value.len(), |lane| self.convert(op, flags, &value[lane], lane, from, types.lane(to)));
         }

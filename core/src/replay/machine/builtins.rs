@@ -28,13 +28,20 @@ impl Machine<'_> {
         if !matches!(builtin, Unsupported(_)) && !builtin.accepts(self.code.module, self.frame().function, call, ty) {
             return unsupported(format!("a call to `{}` that does not match its type", function.name));
         }
-        if matches!(builtin, Assume | Assert | MakeSymbolic | Allocate | Free | BlockSize | Copy { .. } | Set) {
+        if matches!(builtin, Assume | Assert | MakeSymbolic | Allocate | Free | BlockSize) {
             for argument in arguments {
                 self.judge().require_defined(argument, "is passed to a function")?;
             }
         }
         let scalar = |index: usize| &arguments[index][0];
         let size = |index: usize| scalar(index).bits.at_most(u64::MAX);
+        if let Copy { .. } | Set = builtin {
+            // With no bytes to touch, the pointers do not matter. Poison may be stored.
+            let needed = [(2, true), (0, size(2) > 0), (1, size(2) > 0 && *builtin != Set)];
+            for (index, _) in needed.into_iter().filter(|it| it.1) {
+                self.judge().require_defined(&arguments[index], "is passed to a function")?;
+            }
+        }
         let text = |machine: &Self, index: usize| {
             Some(without_backticks(&machine.speller().text_at(arguments.get(index)?.first()?)?))
         };
@@ -50,6 +57,10 @@ impl Machine<'_> {
             Input { .. } | Argument(_) => {
                 let value = self.reads.input_result(self.state.here(&self.code), ty, Provenance::Outside)?;
                 self.reads.credit(&value, callee);
+                if self.code.program.is_pure_call(callee, self.instruction()) {
+                    keep_promises(&value, Some(&function.result_attributes))?;
+                    return Ok(self.state.pure_calls.result(&self.state.memory, callee, arguments, value));
+                }
                 let parameter = match *builtin {
                     Argument(index) => {
                         self.code.module.functions[self.code.program.entry].parameters.get(index as usize)

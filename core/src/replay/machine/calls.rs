@@ -7,7 +7,6 @@ use crate::library::variadic::Layout;
 use crate::limit::Limit;
 use crate::replay::call_stack::Frame;
 use crate::replay::contents::{Contents, Source};
-use crate::replay::evaluator::refuse_fast_math;
 use crate::replay::here::Here;
 use crate::replay::holders;
 use crate::replay::memory::{Kind, Life};
@@ -19,24 +18,26 @@ const DEEPEST_STACK: usize = 200_000;
 
 impl Machine<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Flow {
-        refuse_fast_math(call.flags)?;
-        let callee = self.callee(call.callee)?;
+        let (instruction, callee) = (self.instruction(), self.callee(call.callee)?);
         let function = &self.code.module.functions[callee];
         let mut arguments = Vec::with_capacity(call.arguments.len());
         for (index, (operand, attributes)) in call.arguments.iter().enumerate() {
             let mut value = self.evaluator().operand(*operand, index + 1)?;
             hold_to(
-                self.judge(),
+                self.validity(),
                 &mut value,
                 [Some(attributes), function.parameters.get(index)],
                 "is passed to a function",
             )?;
+            let ty = self.here().type_of(*operand);
+            self.evaluator().loosen(instruction.fast_math, ty, &mut value, index + 1)?;
             arguments.push(value);
         }
         let Some(builtin) = self.code.program.builtin(callee) else { return self.enter(callee, call, arguments) };
         let mut value = self.builtin(builtin, callee, call, &arguments)?;
+        self.evaluator().loosen(instruction.fast_math, instruction.ty, &mut value, 0)?;
         hold_to(
-            self.judge(),
+            self.validity(),
             &mut value,
             [&call.result_attributes, &function.result_attributes].map(Some),
             "is marked `noundef`",
@@ -153,11 +154,12 @@ impl Machine<'_> {
         let Some(call) = self.state.stack.caller().map(|caller| &self.code.module.instructions[caller.at]) else {
             return end("the program ends");
         };
+        self.evaluator().loosen(call.fast_math, function.result, &mut value, 0)?;
         let at_call = match &call.operation {
             Operation::Call(call) => Some(&call.result_attributes),
             _ => None,
         };
-        hold_to(self.judge(), &mut value, [at_call, Some(&function.result_attributes)], "is returned")?;
+        hold_to(self.validity(), &mut value, [at_call, Some(&function.result_attributes)], "is returned")?;
         self.compare_with_first(&value)?;
         self.state.variadic.end(self.frame().variadic);
         for (object, _) in self.state.stack.pop().locals {

@@ -23,6 +23,7 @@ use super::memory::Memory;
 use super::mishaps::Mishaps;
 use super::outcome::{Failure, Flow, Offence, Outcome, Position, Stop, end, unsupported};
 use super::pair::Turn;
+use super::pure_calls::PureCalls;
 use super::reads::Reads;
 use super::spelling::Speller;
 use super::stdin::Stdin;
@@ -59,6 +60,7 @@ pub(super) struct State {
     pub memory: Memory,
     pub turn: Turn,
     variadic: VariadicCalls,
+    pure_calls: PureCalls,
     /// Whether a resource has run out.
     starved: bool,
     /// The step and particulars of the last intrinsic that overflowed, for a sanitizer's handler to quote.
@@ -73,6 +75,7 @@ impl<'a> Machine<'a> {
             memory: Memory::new(program.module.types.pointer_width()),
             turn: Turn::default(),
             variadic: VariadicCalls::default(),
+            pure_calls: PureCalls::default(),
             starved: false,
             last_overflow: None,
         };
@@ -162,7 +165,7 @@ impl<'a> Machine<'a> {
 
     fn execute(&mut self) -> Flow {
         let instruction = self.instruction();
-        let value = match &instruction.operation {
+        let mut value = match &instruction.operation {
             Operation::Phi(_) => self.state.stack.take_incoming(),
             Operation::Alloca { .. } => self.alloca()?.into_value(),
             Operation::Load { pointer, volatile, promises } => self.load(*pointer, *volatile, promises.as_deref())?,
@@ -192,6 +195,7 @@ impl<'a> Machine<'a> {
             }
             operation => self.evaluator().compute(operation, instruction.ty)?,
         };
+        self.evaluator().loosen(instruction.fast_math, instruction.ty, &mut value, 0)?;
         self.finish(value);
         Ok(())
     }

@@ -24,7 +24,7 @@ impl Machine<'_> {
             *stray = self.state.memory.resolve(Scalar { provenance: Provenance::Plain, ..stray.clone() });
             self.mishaps.stray_found_object |= stray.object().is_some();
         }
-        hold_to(self.judge(), &mut value, [promises, None], "is loaded as `!noundef`")?;
+        hold_to(self.validity(), &mut value, [promises, None], "is loaded as `!noundef`")?;
         Ok(value)
     }
 
