@@ -31,15 +31,21 @@ const REPLACED: &str = "abs labs llabs bcmp bcopy bzero memchr memcmp memcpy mem
     strlen strncmp finite";
 const REPLACED_FOR_EACH_FLOAT: &str = "ceil copysign fabs floor fma fmax fmin nearbyint rint round trunc";
 
-/// What would otherwise let the optimiser drop a fault, or a loop that never ends.
-const CAUTION: &str = "-fno-builtin -fno-delete-null-pointer-checks -fno-strict-aliasing -fno-finite-loops \
-    -D__UNSPOOL_INSTRUMENTED__";
+/// What would otherwise let the optimiser drop a fault.
+const CAUTION: &str = "-fno-delete-null-pointer-checks -D__UNSPOOL_INSTRUMENTED__";
+
+/// The optimiser must not count on what is not modelled.
+const MODESTY: &str = "-fno-builtin -fno-strict-aliasing -fno-finite-loops";
 
 impl CompileOptions {
     /// What all runs of a [`Compilation`](super::Compilation) share. The last argument is the file.
     ///
     /// Few of the check's options matter here: IR can be reused for as long as the arguments stay the same.
     pub fn arguments(&self, options: &Options, file: &str, header_folder: &str) -> Vec<String> {
+        self.suited_to(options).spell(options, file, header_folder)
+    }
+
+    fn spell(&self, options: &Options, file: &str, header_folder: &str) -> Vec<String> {
         let words = |text: &'static str| text.split(' ').map(String::from);
         let mut arguments =
             vec![format!("--target={}", self.triple(options.checks)), format!("-O{}", self.optimise.min(3))];
@@ -66,7 +72,11 @@ impl CompileOptions {
             // The optimiser picks a value for such a variable, so it is no input.
             arguments.push("-Wuninitialized".into());
             arguments.extend(include("optimised"));
+            let compared = self.optimiser_to_check(options);
+            arguments.extend(words(MODESTY).filter(|_| self.is_instrumented() || compared.is_some()));
             arguments.extend(words(CAUTION).filter(|_| self.is_instrumented()));
+            // The IR depends on the name.
+            arguments.extend(compared.map(|name| format!("-D__UNSPOOL_COMPARED__={name:?}")));
         }
         if !options.checks.contains(CheckKind::Undefined) {
             // The marks differ then, and IR is reused for as long as the arguments are the same.

@@ -3,7 +3,7 @@
 //! One is usual. If its messages show that clang guessed the type of an input, or may have hidden a missing result, it
 //! is repeated. An optimiser gets a run of its own, after the faults have been marked.
 
-use super::{CompileOptions, Diagnostic, marks, plain, undeclared};
+use super::{CompileOptions, Diagnostic, marks, plain, undeclared, unoptimised};
 use crate::ir::{self, Module};
 use crate::options::{CheckKind, Options};
 
@@ -32,6 +32,8 @@ pub struct Compilation {
     header_folder: String,
     starts_at_main: bool,
     checks_undefined: bool,
+    /// The function that is compared with itself, optimised.
+    compared: Option<String>,
     /// The inputs that the program leaves undeclared. `None` until clang has run.
     inputs: Option<Vec<String>>,
     /// Clang's messages about the C, once the optimiser has its turn.
@@ -43,7 +45,8 @@ impl Compilation {
     pub fn new(compile: &CompileOptions, options: &Options, file: &str, header_folder: &str) -> Self {
         let mut arguments = compile.arguments(options, file, header_folder);
         Self {
-            options: compile.clone(),
+            options: compile.suited_to(options),
+            compared: compile.optimiser_to_check(options).cloned(),
             file: arguments.pop().unwrap_or_default(),
             arguments,
             header_folder: header_folder.into(),
@@ -68,14 +71,22 @@ impl Compilation {
             return CompileStep::Failed(Diagnostic::without_noise(&diagnostics));
         }
         // Text that cannot be read is passed on as it is, for the checker to report.
-        let module = self.options.keeps_faults().then(|| ir::parse_to_edit(&output.stdout).ok()).flatten();
+        let is_edited = self.options.keeps_faults() || self.compared.is_some() && self.diagnostics.is_none();
+        let module = is_edited.then(|| ir::parse_to_edit(&output.stdout).ok()).flatten();
         let print = |module: Module| ir::text_of(&ir::print(&module));
         if let Some(diagnostics) = self.diagnostics.take() {
             let ir = module.map_or(output.stdout, |module| print(marks::after_optimiser(&module)));
             return CompileStep::Done { ir, diagnostics };
         }
 
-        let edited = module.and_then(|module| self.edit(&module, read, &mut diagnostics)).map(print);
+        let edited = module.and_then(|module| match &self.compared {
+            Some(name) => Some(unoptimised::add_copies(&module, name)),
+            None => self.edit(&module, read, &mut diagnostics).map(Ok),
+        });
+        let edited = match edited.transpose() {
+            Ok(edited) => edited.map(print),
+            Err(message) => return CompileStep::Failed(vec![Diagnostic::error(message)]),
+        };
         let diagnostics = Diagnostic::without_noise(&diagnostics);
         if !self.optimises_later() {
             return CompileStep::Done { ir: edited.unwrap_or(output.stdout), diagnostics };
@@ -104,7 +115,7 @@ impl Compilation {
     }
 
     fn optimises_later(&self) -> bool {
-        self.options.optimise > 0 && self.options.is_instrumented()
+        self.options.optimise > 0 && self.options.is_instrumented() || self.compared.is_some()
     }
 
     /// Says whether the source has to be compiled again.

@@ -39,6 +39,19 @@ const SEVERITIES: [(&str, Severity); 4] = [
 ];
 
 impl Diagnostic {
+    /// One of our own, about no place.
+    pub(super) fn error(message: String) -> Self {
+        Self {
+            severity: Severity::Error,
+            file: String::new(),
+            line: 0,
+            column: 0,
+            columns: 0..0,
+            message,
+            checked: false,
+        }
+    }
+
     pub(super) fn parse_all(stderr: &str) -> Vec<Self> {
         stderr.lines().filter_map(Self::parse).collect()
     }

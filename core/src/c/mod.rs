@@ -10,6 +10,7 @@ mod marks;
 mod native;
 mod plain;
 mod undeclared;
+mod unoptimised;
 
 pub use compilation::{ClangOutput, ClangRun, Compilation, CompileStep};
 pub use diagnostics::{Diagnostic, Severity};
@@ -17,7 +18,7 @@ pub use headers::C_HEADERS;
 pub(crate) use native::is_library_function;
 pub use native::{ExportedTest, NativeBuild};
 
-use crate::options::Target;
+use crate::options::{Options, Target};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +46,16 @@ pub struct CompileOptions {
 }
 
 impl CompileOptions {
+    /// The function that is to be compared with itself, optimised.
+    fn optimiser_to_check<'a>(&self, options: &'a Options) -> Option<&'a String> {
+        options.compare.first().filter(|_| options.compare.len() == 1 && self.optimise > 0)
+    }
+
+    /// An optimiser that is being checked gets the program with no checks in it.
+    fn suited_to(&self, options: &Options) -> Self {
+        Self { instrument: self.optimiser_to_check(options).map_or(self.instrument, |_| Some(false)), ..self.clone() }
+    }
+
     pub fn is_instrumented(&self) -> bool {
         self.instrument.unwrap_or(self.optimise > 0)
     }

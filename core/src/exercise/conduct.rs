@@ -1,7 +1,7 @@
 //! What an answer does, read from its IR, so that no other spelling gets round what is forbidden.
 
 use crate::analysis::Analysis;
-use crate::ir::{ConstantKind, FunctionId, InstructionId, Module, Operand, Operation, Type};
+use crate::ir::{Builder, ConstantKind, FunctionId, InstructionId, Module, Operand, Operation, Type};
 use crate::library::{Role, is_harness_function, roles};
 use std::ops::Range;
 
@@ -160,23 +160,22 @@ impl<'a> Conduct<'a> {
         functions
     }
 
-    /// The module's text, in which the answer asserts what it assumed. Its lines stay where they are.
-    pub fn asserting(&self, ir: &str) -> String {
-        const ASSERT: &str = "verifier.assert";
-        let mut text = ir.to_owned();
-        for &id in self.own.iter().rev() {
+    /// The module in which the answer asserts what it assumed. Its instructions keep their lines.
+    pub fn asserting(&self) -> Module {
+        let mut builder = Builder::new(self.module);
+        for &id in &self.own {
             let instruction = &self.module.instructions[id];
             if let Operation::Call(call) = &instruction.operation
                 && let Some(callee) = self.module.direct_callee(call.callee)
                 && self.roles[callee.index()] == Some(Role::Assumes)
-                && call.arguments.len() == 1
+                && let [(condition, _)] = call.arguments[..]
             {
-                let span = instruction.span.start as usize..instruction.span.end as usize;
-                let name = format!("@{}", self.module.functions[callee].name);
-                text.replace_range(span.clone(), &ir[span].replacen(&name, &format!("@{ASSERT}"), 1));
+                builder.work_in(instruction.function, String::new());
+                let assert = builder.declare("verifier.assert", instruction.ty, &[builder.type_of(condition)]);
+                builder.change_callee(id, assert);
             }
         }
-        format!("{text}\ndeclare void @{ASSERT}(...)\n")
+        builder.finish().0
     }
 }
 

@@ -4,6 +4,7 @@ use super::conduct::Conduct;
 use super::trials::{Demand, Trial};
 use crate::check::{Error, Extent, Report, Run, Verdict, Violation, WarningKind};
 use crate::host::Host;
+use crate::ir::{self, Module};
 use crate::options::{CheckKind, Options};
 use crate::view::{Request, Session};
 use itertools::Itertools;
@@ -52,18 +53,19 @@ impl Judge {
     pub fn run(mut self, host: &dyn Host) -> Result<(), Miss> {
         if !self.is_formula && matches!(self.trial.demand, Demand::Conduct | Demand::Possible | Demand::Caught) {
             if self.trial.demand == Demand::Possible {
-                self.ir = self.inspect(host, &|conduct| Some(conduct.asserting(&self.ir)))?.unwrap_or_default();
+                let module = ir::parse_to_edit(&self.ir).map_err(Error::from)?;
+                self.ir = ir::text_of(&ir::print(&self.conduct(&module).asserting()));
             }
-            if let Some(offence) = self.inspect(host, &|conduct| conduct.offence(&self.trial.forbid))? {
+            let module = ir::parse_for(self.trial.compile.target, &self.ir, host).map_err(Error::from)?;
+            if let Some(offence) = self.conduct(&module).offence(&self.trial.forbid) {
                 return Err(offence.into());
             }
         }
         if self.trial.demand == Demand::Conduct { Ok(()) } else { self.trial.weigh(&self.check(host)?) }
     }
 
-    fn inspect(&self, host: &dyn Host, look: &dyn Fn(Conduct) -> Option<String>) -> Result<Option<String>, Error> {
-        let module = crate::ir::parse_for(self.trial.compile.target, &self.ir, host)?;
-        Ok(look(Conduct::of(&module, self.trial.is_c, &self.trial.answer_lines)))
+    fn conduct<'a>(&'a self, module: &'a Module) -> Conduct<'a> {
+        Conduct::of(module, self.trial.is_c, &self.trial.answer_lines)
     }
 
     fn check(&self, host: &dyn Host) -> Result<Report, Error> {

@@ -30,6 +30,10 @@ pub(super) enum Gap {
     BlockAddress(ConstantId),
     /// Where `zeroext` goes, if the function's result is given that.
     Extension(FunctionId),
+    /// Of a local symbol, with the space after it.
+    Linkage(Import),
+    /// Stays empty. What follows a function's parameters begins here.
+    Properties,
 }
 
 /// The top level of a module.

@@ -42,7 +42,7 @@ pub(crate) mod variadic;
 
 pub(crate) use builtin::*;
 pub(crate) use harness::{ERROR_FUNCTIONS, is_harness_function, type_in_name};
-pub(crate) use pair::Pair;
+pub(crate) use pair::{Pair, UNOPTIMISED};
 pub(crate) use roles::{Role, roles};
 pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
 

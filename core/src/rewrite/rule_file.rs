@@ -3,6 +3,7 @@
 use super::language::{Declaration, parse_rules};
 use super::registry::RuleSet;
 use crate::ir::ParseError;
+use crate::source::with_plain_line_ends;
 
 /// Of the user's rules that name no other.
 pub const OWN_GROUP: &str = "own";
@@ -10,6 +11,7 @@ const MAX_RULES: usize = 500;
 
 /// Reads rules that are to join `built_in`, so a `--rules` list must be able to tell all names apart.
 pub(crate) fn parse_own_rules(text: &str, built_in: &RuleSet) -> Result<Vec<Declaration>, ParseError> {
+    let text = &*with_plain_line_ends(text);
     let own = parse_rules(text, OWN_GROUP)?;
     for (place, Declaration { name, name_span, group, .. }) in own.iter().enumerate() {
         let built_in = || built_in.ids().map(|rule| built_in.definition(rule));

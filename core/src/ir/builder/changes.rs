@@ -2,7 +2,9 @@
 
 use super::{Builder, Fate};
 use crate::ir::wording::ItemKind;
-use crate::ir::{BlockId, FunctionId, Import, Instruction, InstructionId, Operation, RegisterId};
+use crate::ir::{
+    BlockId, Call, ConstantKind, FunctionId, Import, Instruction, InstructionId, Linkage, Operation, RegisterId, Type,
+};
 
 impl Builder<'_> {
     fn change(&mut self, id: InstructionId) -> &mut Instruction {
@@ -25,6 +27,13 @@ impl Builder<'_> {
         assert!(operation.successors().is_empty());
         let instruction = self.change(id);
         (instruction.operation, instruction.instrumentation, instruction.phrase) = (operation, false, None);
+    }
+
+    /// A call goes to this function instead, with the arguments that it has.
+    pub fn change_callee(&mut self, id: InstructionId, function: FunctionId) {
+        let callee = self.constant(Type::Pointer, ConstantKind::Function(function));
+        let Operation::Call(call) = &self.old.instructions[id].operation else { panic!("a call is needed") };
+        self.replace(id, Operation::Call(Box::new(Call { callee, ..(**call).clone() })));
     }
 
     /// What was inserted before it stays, and so does debug info.
@@ -69,6 +78,17 @@ impl Builder<'_> {
 
     pub fn rename(&mut self, function: FunctionId, name: String) {
         self.module.functions[function].name = name;
+    }
+
+    /// Other modules may use it, so an optimiser keeps it and assumes nothing of what it is given.
+    pub fn export(&mut self, symbol: Import) {
+        let linkage = match symbol {
+            Import::Function(id) => &mut self.module.functions[id].linkage,
+            Import::Global(id) => &mut self.module.globals[id].linkage,
+        };
+        if linkage.is_local() {
+            *linkage = Linkage::External;
+        }
     }
 
     pub fn zero_extend_result(&mut self, function: FunctionId) {

@@ -6,6 +6,7 @@
 
 mod assembly;
 mod changes;
+mod copies;
 mod instructions;
 mod symbols;
 

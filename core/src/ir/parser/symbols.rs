@@ -153,6 +153,7 @@ impl<'a> Parser<'a> {
         self.symbol_gap(name);
         self.expect(Kind::Equals)?;
         let (first, linkage) = (self.token, self.word().parse().unwrap_or_default());
+        self.linkage_gap(name, first);
         let keyword = self.symbol_keyword()?;
         if matches!(keyword, "alias" | "ifunc") {
             let target = Operand::Constant(self.alias_target()?);
@@ -218,7 +219,7 @@ impl<'a> Parser<'a> {
         while self.at(Kind::MetadataName) {
             self.attachment()?;
         }
-        let linkage = self.word().parse().unwrap_or_default();
+        let (opening, linkage) = (self.token, self.word().parse().unwrap_or_default());
         let promises = self.promises()?;
         let (result_start, result) = (self.token.span, self.any_type()?);
         if matches!(self.module.types[result], Type::Function { .. }) {
@@ -226,6 +227,7 @@ impl<'a> Parser<'a> {
         }
         let result_attributes = self.attributes_for(promises, result)?;
         let name = self.expect(Kind::Global)?;
+        self.linkage_gap(name, opening);
         if let Some(&Symbol::Function(id)) = self.outline.symbols.get(&self.contents(name))
             && !result_attributes.zeroext
         {
@@ -243,6 +245,7 @@ impl<'a> Parser<'a> {
             }
             Ok(attributes)
         })?;
+        self.gap(Span { start: self.previous.end, ..self.previous }, Gap::Properties);
         let header = Function {
             result,
             result_attributes,

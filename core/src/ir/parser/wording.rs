@@ -3,7 +3,7 @@
 use super::outline::Symbol;
 use super::{Kind, Parser, Result, Token};
 use crate::ir::wording::{Gap, Item, ItemKind, Phrase};
-use crate::ir::{Import, RegisterId, Span};
+use crate::ir::{Import, Linkage, RegisterId, Span};
 
 #[derive(Default)]
 pub(super) struct Notebook {
@@ -83,12 +83,22 @@ impl Parser<'_> {
 
     /// Leaves a gap for the name, unless it is that of an alias or the like.
     pub(super) fn symbol_gap(&mut self, name: Token) {
-        let symbol = match self.keeps_wording().then(|| self.outline.symbols.get(&self.contents(name))).flatten() {
-            Some(&Symbol::Function(id)) => Import::Function(id),
-            Some(&Symbol::Global(id)) => Import::Global(id),
-            _ => return,
-        };
-        self.gap(name.span, Gap::Symbol(symbol));
+        self.gap_about(name, name.span, &Gap::Symbol);
+    }
+
+    /// Leaves a gap for the linkage that this token gives to the named symbol, if that is local.
+    pub(super) fn linkage_gap(&mut self, name: Token, word: Token) {
+        if self.slice(word.span).parse().is_ok_and(Linkage::is_local) {
+            self.gap_about(name, Span { end: word.span.end + 1, ..word.span }, &Gap::Linkage);
+        }
+    }
+
+    fn gap_about(&mut self, name: Token, span: Span, gap: &dyn Fn(Import) -> Gap) {
+        match self.keeps_wording().then(|| self.outline.symbols.get(&self.contents(name))).flatten() {
+            Some(&Symbol::Function(id)) => self.gap(span, gap(Import::Function(id))),
+            Some(&Symbol::Global(id)) => self.gap(span, gap(Import::Global(id))),
+            _ => {}
+        }
     }
 
     /// The register is a local that holds the type which was last read as an object's.

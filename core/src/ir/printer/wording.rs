@@ -77,7 +77,14 @@ impl Values<'_> {
                 Gap::Symbol(symbol) => text += self.symbol(symbol),
                 Gap::BlockAddress(constant) => text += &self.constant(constant),
                 Gap::Extension(id) if self.module.functions[id].result_attributes.zeroext => text += "zeroext ",
-                Gap::Extension(_) => {}
+                Gap::Linkage(symbol) => {
+                    let linkage = match symbol {
+                        Import::Function(id) => self.module.functions[id].linkage,
+                        Import::Global(id) => self.module.globals[id].linkage,
+                    };
+                    text.extend(linkage.is_local().then(|| format!("{linkage} ")));
+                }
+                Gap::Extension(_) | Gap::Properties => {}
             }
         }
         text + &phrase.words[copied..]

@@ -80,7 +80,7 @@ pub(super) fn term(text: &str) -> Parsed<Expression<'_>> {
 }
 
 pub(super) fn on_one_line(text: &str) -> String {
-    let code = text.split(['\n', '\r']).map(|line| line.split_once("//").map_or(line, |(code, _)| code));
+    let code = text.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code));
     code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }
 
@@ -119,7 +119,7 @@ impl<'t> Parser<'t> {
         self.end = span.end;
         let mut rest = self.text[self.end..].trim_start();
         while rest.starts_with("//") {
-            rest = rest.split_once(['\n', '\r']).map_or("", |(_, after)| after.trim_start());
+            rest = rest.split_once('\n').map_or("", |(_, after)| after.trim_start());
         }
         self.at = self.text.len() - rest.len();
         span
