@@ -1,8 +1,9 @@
 //! A model for each call to `printf` or `scanf`, written from its literal format: what the two have in common.
 
+use super::format_text::format_bytes;
 use super::linker::Linker;
 use super::meaning::Family;
-use super::uses::{self, Use};
+use super::uses::Use;
 use crate::ir::{Call, InstructionId};
 
 pub(super) enum Directive<'a> {
@@ -126,8 +127,9 @@ impl Linker<'_> {
         if draft.usage != Use::None && result != self.target.instantiate("$int") {
             return Err("another result than its header declares".into());
         }
-        let format = (draft.call.arguments.get(draft.taken - 1))
-            .and_then(|&(format, _)| uses::constant_bytes(self.module, format))
+        let bytes = format_bytes(self.module, draft.id, draft.taken - 1);
+        let format = bytes
+            .as_ref()
             .and_then(|bytes| Some(&bytes[..bytes.iter().position(|&byte| byte == 0)?]))
             .ok_or("a format that is not a string literal")?;
         if draft.has_stream && draft.types[0] != "ptr" {

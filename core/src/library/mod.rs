@@ -13,6 +13,7 @@ mod ctype;
 mod effects;
 mod entry;
 mod expansions;
+mod format_text;
 mod formats;
 mod harness;
 mod intrinsics;

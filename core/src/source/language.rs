@@ -33,9 +33,19 @@ impl Language {
     pub fn guess(source: &str) -> Option<Self> {
         source.lines().find_map(|line| {
             let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
-            if starts(&["; ModuleID", "target triple"]) || (starts(&["define ", "declare "]) && line.contains('@')) {
+            let indented = |starts: &[&str]| starts.iter().any(|start| line.trim_start().starts_with(start));
+            if indented(&[
+                "; ModuleID",
+                "; Function Attrs",
+                "source_filename =",
+                "target triple",
+                "target datalayout",
+                "```llvm",
+            ]) || indented(&["define ", "declare "]) && line.contains('@')
+                || starts(&["@", "%", "$"]) && line.contains(" = ")
+            {
                 Some(Self::Ir)
-            } else if starts(&["(set-logic ", "(set-info ", "(declare-", "(assert "]) {
+            } else if starts(&["(set-", "(declare-", "(define-", "(assert ", "(push"]) {
                 Some(Self::Smt)
             } else {
                 starts(&["#include", "#define", "//", "/*", "int ", "void ", "unsigned "]).then_some(Self::C)

@@ -47,7 +47,7 @@ impl Parser<'_> {
 
     /// Reads up to a type or a value. Linkage and calling conventions have the shape of attributes, and go too.
     pub(super) fn promises(&mut self) -> Result<Promises> {
-        let mut attributes = Attributes::default();
+        let (mut attributes, pointee) = (Attributes::default(), self.types.pointee);
         let (mut range, mut excluded_floats) = (None, 0);
         loop {
             let word = self.word();
@@ -76,8 +76,8 @@ impl Parser<'_> {
                         .make_dereferenceable(word, self.parenthesised(|parser| parser.parsed("a number of bytes"))?);
                 }
                 "nofpclass" => excluded_floats = self.parenthesised(Self::float_classes)?,
-                "byval" => attributes.byval = Some(self.parenthesised(Self::object_type)?),
-                "sret" => attributes.sret = Some(self.parenthesised(Self::object_type)?),
+                "byval" => attributes.byval = Some(self.passed_type(pointee)?),
+                "sret" => attributes.sret = Some(self.passed_type(pointee)?),
                 "range" => {
                     self.expect(Kind::OpenParen)?;
                     let ty = self.value_type()?;

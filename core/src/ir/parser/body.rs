@@ -78,6 +78,10 @@ impl<'a> Parser<'a> {
         self.bare(token).parse().map_or_else(|_| LocalName::Text(self.contents(token)), LocalName::Number)
     }
 
+    pub(super) fn is_local(&self, name: Token) -> bool {
+        self.body.names.contains_key(&self.local_name(name))
+    }
+
     /// The name that a definition introduces; one without a name takes the next number.
     fn new_name(&mut self, token: Option<Token>) -> Result<(LocalName<'a>, String)> {
         let next = self.body.next_number;

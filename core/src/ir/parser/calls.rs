@@ -29,7 +29,7 @@ impl Parser<'_> {
         }
         let promises = self.promises()?;
         let callee_type = self.address_space()?;
-        let signature = self.any_type()?;
+        let signature = self.called_type()?;
         let result = match self.module.types[signature] {
             Type::Function { result, .. } => result,
             _ => signature,

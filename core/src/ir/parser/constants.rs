@@ -6,7 +6,7 @@ use super::operations::Form;
 use super::outline::Symbol;
 use super::{Kind, Lazy, Parser, Result, Token, literals};
 use crate::ir::wording::Gap;
-use crate::ir::{BlockId, CastOp, Constant, ConstantId, ConstantKind, Operand, Operation, Type, TypeId};
+use crate::ir::{BlockId, CastOp, Constant, ConstantId, ConstantKind, Linkage, Operand, Operation, Type, TypeId};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
@@ -125,6 +125,9 @@ impl Parser<'_> {
             Type::Array { .. } => (Kind::OpenBracket, Kind::CloseBracket, false),
             Type::Vector { .. } => (Kind::OpenAngle, Kind::CloseAngle, false),
             Type::Struct { packed, .. } => (Kind::OpenBrace, Kind::CloseBrace, packed),
+            _ if self.lacks_definition(ty) => {
+                return self.skip_group().map(|()| self.add_constant(ty, ConstantKind::Zero));
+            }
             _ => return self.not_of_type(ty),
         };
         if (packed && !self.eat(Kind::OpenAngle)) || !self.eat(opener) {
@@ -209,7 +212,11 @@ impl Parser<'_> {
                 }
                 ConstantKind::Unsupported(format!("the alias {}", self.quote(name.span)))
             }
-            None => return self.fail(name.span, format!("{} is not declared", self.quote(name.span))),
+            Some(Symbol::Ambiguous) => ConstantKind::Unsupported(format!(
+                "{}, a name that demangling has given to several symbols",
+                self.quote(name.span)
+            )),
+            None => self.missing_symbol(name)?,
         };
         Ok(self.add_constant(ty, kind))
     }
@@ -230,8 +237,14 @@ impl Parser<'_> {
 
     /// Reads what follows `alias` or `ifunc`.
     pub(super) fn alias_target(&mut self) -> Result<ConstantId> {
-        self.any_type()?;
-        self.expect(Kind::Comma)?;
+        // Older IR has the linkage here, and no type but the target's.
+        if self.word().parse::<Linkage>().is_ok() {
+            self.advance();
+        }
+        let start = self.token;
+        if !is_expression_opcode(self.word()) && self.any_type().map(|_| !self.eat(Kind::Comma))? {
+            self.seek(start);
+        }
         let first = self.token;
         let outer = std::mem::replace(&mut self.constants.in_alias, true);
         let target = if is_expression_opcode(self.word()) {

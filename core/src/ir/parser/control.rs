@@ -130,6 +130,9 @@ impl Parser<'_> {
             "resume" => operands.push(self.typed_operand()?.0),
             "landingpad" => {
                 ty = self.value_type()?;
+                if self.eat_word("personality") {
+                    self.typed_operand()?;
+                }
                 self.eat_word("cleanup");
                 while self.eat_word("catch") || self.eat_word("filter") {
                     operands.push(self.typed_operand()?.0);

@@ -64,7 +64,11 @@ impl Parser<'_> {
         node.field(key).map_or_else(|| self.fail(node.first.span, format!("this node has no `{key}`")), Ok)
     }
 
-    pub(super) fn location(&mut self, reference: Token) -> Result<LocationId> {
+    pub(super) fn location_if_any(&mut self, reference: Token) -> Result<Option<LocationId>> {
+        self.has_debug_node(reference).then(|| self.location(reference)).transpose()
+    }
+
+    fn location(&mut self, reference: Token) -> Result<LocationId> {
         // Inlining can chain locations to any depth, so this is a loop.
         let mut unread = Vec::new();
         let mut next = Some(reference);
@@ -167,6 +171,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn describe_global(&mut self, global: GlobalId, reference: Token) -> Result<()> {
+        if !self.has_debug_node(reference) {
+            return Ok(());
+        }
         let node = self.node_of_kind(reference, "DIGlobalVariableExpression")?;
         let variable = self.variable(self.required_field(&node, "var")?, "DIGlobalVariable")?;
         let expression = node.field("expr").map(|expression| self.debug_expression(expression)).transpose()?;
@@ -198,23 +205,24 @@ impl Parser<'_> {
         let name = self.advance();
         let kind = self.slice(name.span).rsplit(['.', '_']).next().unwrap_or_default();
         let (arguments, _) = self.parameter_list(|parser| {
-            if !is_record {
-                parser.expect_word("metadata")?;
-            }
+            parser.eat_word("metadata");
             Ok((parser.token, parser.metadata_operand()?))
         })?;
         let mut arguments = &arguments[..];
         let mut location = None;
         if is_record && let [rest @ .., (last, _)] = arguments {
-            (arguments, location) = (rest, Some(self.location(*last)?));
+            (arguments, location) = (rest, self.location_if_any(*last)?);
         }
-        self.eat(Kind::AttributeGroup);
+        _ = self.eat(Kind::AttributeGroup) || self.eat_word("nounwind");
         while self.eat(Kind::Comma) {
             if let ("dbg", node) = self.attachment()? {
-                location = Some(self.location(node)?);
+                location = self.location_if_any(node)?;
             }
         }
         let (variable, place, fragment) = match (kind, arguments) {
+            _ if !arguments.iter().all(|it| self.has_debug_node(it.0)) => return Ok(true),
+            // With an offset, as before LLVM 6.
+            ("value", [_, _, _, _]) => return Ok(true),
             ("label", &[(label, _), ..]) => {
                 let first = self.resolve(label)?;
                 let node = self.node(first)?;

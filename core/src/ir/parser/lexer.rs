@@ -13,6 +13,8 @@ pub(super) enum Kind {
     #[token("\n")]
     Newline,
     #[token(";", line_comment)]
+    // The fence around code in a bug report.
+    #[token("```", line_comment)]
     #[token("/*", block_comment)]
     #[token("\u{feff}")]
     Comment,
@@ -46,6 +48,8 @@ pub(super) enum Kind {
     Integer,
     #[regex(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?")]
     #[regex(r"0x[KLMHR]?[0-9a-fA-F]+")]
+    #[regex(r"f0x[0-9a-fA-F]+|[-+]?0x[0-9a-fA-F]+\.[0-9a-fA-F]*[pP][-+]?[0-9]+")]
+    #[regex(r"[-+](inf|qnan|s?nan\(0x[0-9a-fA-F]+\))")]
     Float,
     #[regex(r#""[^"]*""#)]
     String,
@@ -197,6 +201,9 @@ impl<'a> Parser<'a> {
         };
         let range = self.lexer.span();
         self.token = Token { kind, span: Span { start: range.start as u32, end: range.end as u32, line, file } };
+        if self.is_demangled {
+            self.take_in_demangled_name();
+        }
     }
 
     pub(super) fn seek(&mut self, token: Token) {

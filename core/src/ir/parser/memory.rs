@@ -38,8 +38,7 @@ impl Parser<'_> {
 
     pub(super) fn load(&mut self) -> Result<(Operation, TypeId)> {
         let volatile = self.access_prefix();
-        let ty = self.sized_type()?;
-        self.expect(Kind::Comma)?;
+        let ty = self.accessed_type()?;
         let pointer = self.pointer_operand()?;
         self.access_suffix()?;
         Ok((Operation::Load { pointer, volatile, promises: None }, ty))
@@ -77,7 +76,7 @@ impl Parser<'_> {
     }
 
     fn size_obstacle(&self, ty: TypeId) -> Option<String> {
-        self.module.types.extent(ty).is_none().then(|| format!("the type {}", self.spell(ty)))
+        self.type_obstacle(ty).filter(|_| self.module.types.extent(ty).is_none())
     }
 
     /// `fence`, `atomicrmw`, `cmpxchg` and `va_arg`.
@@ -109,8 +108,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn element_pointer(&mut self, flags: Flags, form: Form) -> Result<(Operation, TypeId)> {
-        let element = self.sized_type()?;
-        self.expect(Kind::Comma)?;
+        let element = self.accessed_type()?;
         let (base, base_type) = self.typed_lanes(form, Self::is_pointer, "a pointer")?;
         let (mut lanes, pointer) = self.shape(base_type);
         let mut obstacle = self.size_obstacle(element);
@@ -140,6 +138,7 @@ impl Parser<'_> {
     fn indexed_type(&self, aggregate: TypeId, index: Operand) -> std::result::Result<TypeId, String> {
         match &self.module.types[aggregate] {
             Type::Array { element, .. } => Ok(*element),
+            Type::Unsupported(_) if self.lacks_definition(aggregate) => Ok(aggregate),
             Type::Struct { fields, .. } => {
                 let is_i32 = self.module.types[self.shape(self.operand_type(index)).1] == Type::Int(32);
                 let field =

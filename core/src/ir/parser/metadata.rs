@@ -46,14 +46,9 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn note_metadata_use(&mut self) {
-        // Not through `resolve`: making an error counts the lines before it.
-        if !self.bare(self.token).parse().is_ok_and(|number| self.outline.metadata.get(number).is_some()) {
+        if self.is_cut(self.token) {
             self.outline.metadata_uses.push(self.token);
         }
-    }
-
-    pub(super) fn check_metadata_uses(&self) -> Result<()> {
-        self.outline.metadata_uses.iter().try_for_each(|&name| self.resolve(name).map(drop))
     }
 
     /// Skips a node's number, a string, or a node written in place.
@@ -139,7 +134,7 @@ impl<'a> Parser<'a> {
 
     /// Skips to the end of a field, and returns its first token.
     fn metadata_field(&mut self, closer: Kind) -> Result<Token> {
-        self.eat_word("distinct");
+        _ = self.eat_word("distinct") || self.eat_word("metadata");
         let first = self.token;
         loop {
             self.skip_group()?;
@@ -151,7 +146,7 @@ impl<'a> Parser<'a> {
 
     /// The first token of each element of `!{...}`; none for anything else.
     pub(super) fn tuple(&mut self, reference: Option<Token>) -> Result<Vec<Token>> {
-        match reference.map(|reference| self.resolve(reference)).transpose()? {
+        match reference.filter(|&it| !self.is_cut(it)).map(|reference| self.resolve(reference)).transpose()? {
             Some(first) if first.kind == Kind::Bang => self.visit(first, |parser| {
                 parser.advance();
                 parser.expect(Kind::OpenBrace)?;
@@ -174,7 +169,8 @@ impl<'a> Parser<'a> {
         let identity = self.tuple(identities.first().copied())?;
         let string = identity.first().filter(|token| token.kind == Kind::MetadataString);
         self.module.compiler = string.map(|&token| self.contents(token).into_owned());
-        for unit in self.tuple(self.outline.named_metadata.get("llvm.dbg.cu").copied())? {
+        let units = self.outline.named_metadata.get("llvm.dbg.cu").copied();
+        for unit in self.tuple(units.filter(|&it| self.has_debug_node(it)))? {
             let file = self.node(unit)?.field("file");
             self.file(file)?;
         }
@@ -184,7 +180,13 @@ impl<'a> Parser<'a> {
     pub(super) fn instruction_attachment(&mut self, instruction: &mut Instruction) -> Result<()> {
         let (name, node) = self.attachment()?;
         match (name, &mut instruction.operation) {
-            ("dbg", _) => instruction.location = Some(self.location(node)?),
+            ("dbg", _) => instruction.location = self.location_if_any(node)?,
+            ("range" | "align" | "dereferenceable" | "dereferenceable_or_null", Operation::Load { .. })
+            | ("range", Operation::Call(_))
+                if self.is_cut(node) =>
+            {
+                self.do_without_promise(name, instruction)
+            }
             ("nosanitize", _) => instruction.instrumentation = true,
             (
                 "noundef" | "nonnull" | "align" | "range" | "dereferenceable" | "dereferenceable_or_null",

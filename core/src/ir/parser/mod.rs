@@ -9,6 +9,7 @@ mod calls;
 mod constants;
 mod control;
 mod debug_info;
+mod demangled;
 mod dominators;
 mod foreign;
 mod keywords;
@@ -16,8 +17,10 @@ mod lexer;
 mod literals;
 mod memory;
 mod metadata;
+mod omissions;
 mod operations;
 mod outline;
+mod pointees;
 mod source_types;
 mod symbols;
 mod types;
@@ -56,6 +59,8 @@ struct Parser<'a> {
     text: &'a str,
     file: FileId,
     author: Author,
+    /// Whether names may have been demangled.
+    is_demangled: bool,
     /// For a text that names none.
     target: Target,
     host: &'a dyn Host,
@@ -84,27 +89,38 @@ pub(super) fn read_into(
     host: &dyn Host,
 ) -> std::result::Result<(), ParseError> {
     let text = &*with_plain_line_ends(text);
-    let mut parser = Parser {
-        text,
-        file,
-        author: if file == FileId::LIBRARY { Author::Library } else { Author::User },
-        target,
-        host,
-        module,
-        lexer: Kind::lexer(text),
-        token: Token { kind: Kind::End, span: Span { start: 0, end: 0, line: 1, file } },
-        previous: Span::default(),
-        depth: 0,
-        steps: 0,
-        outline: outline::Outline::importing(imports),
-        types: Default::default(),
-        constants: Default::default(),
-        scalars: Default::default(),
-        body: Default::default(),
-        debug: Default::default(),
-        notebook: Default::default(),
+    let author = if file == FileId::LIBRARY { Author::Library } else { Author::User };
+    let untouched = (author == Author::User).then(|| module.clone());
+    let read = |module: &mut Module, is_demangled| {
+        Parser {
+            text,
+            file,
+            author,
+            is_demangled,
+            target,
+            host,
+            module,
+            lexer: Kind::lexer(text),
+            token: Token { kind: Kind::End, span: Span { start: 0, end: 0, line: 1, file } },
+            previous: Span::default(),
+            depth: 0,
+            steps: 0,
+            outline: outline::Outline::importing(imports),
+            types: Default::default(),
+            constants: Default::default(),
+            scalars: Default::default(),
+            body: Default::default(),
+            debug: Default::default(),
+            notebook: Default::default(),
+        }
+        .read_module()
     };
-    parser.read_module().map_err(|error| ParseError { file, ..foreign::recognise(text).unwrap_or(*error) })
+    // What LLVM itself would read is never taken for demangled.
+    let outcome = read(module, false).or_else(|error| {
+        *module = untouched.filter(|_| !host.should_stop()).ok_or(error)?;
+        read(module, true)
+    });
+    outcome.map_err(|error| ParseError { file, ..foreign::recognise(text).unwrap_or(*error) })
 }
 
 impl Parser<'_> {
@@ -128,7 +144,6 @@ impl Parser<'_> {
             self.note_item(first);
         }
         self.check_symbols_were_read()?;
-        self.check_metadata_uses()?;
         self.resolve_block_addresses()?;
         self.read_source_types()
     }

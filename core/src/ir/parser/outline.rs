@@ -14,6 +14,8 @@ pub(super) enum Symbol {
     Global(GlobalId),
     Alias(Lazy<ConstantId>),
     IndirectFunction,
+    /// Demangling has given several symbols this name.
+    Ambiguous,
 }
 
 /// The first token of each metadata node. Compilers number them in order, and then no lookup misses the cache.
@@ -52,6 +54,8 @@ pub(super) struct Outline<'a> {
     pub named_metadata: FxHashMap<&'a str, Token>,
     /// Uses of nodes that were not yet defined.
     pub metadata_uses: Vec<Token>,
+    /// Parts of it have been cut, or it has the form of LLVM 3.6 or before.
+    pub ignores_debug_info: bool,
     /// Where each run of metadata definitions starts, and the token after it.
     pub metadata_runs: FxHashMap<u32, Token>,
     /// The words of `module asm`, any of which may name a function that it defines.
@@ -125,6 +129,10 @@ impl Parser<'_> {
                 self.module.triple = format!("{target}-unknown-unknown");
             }
         }
+        self.outline.ignores_debug_info |= self.outline.metadata_uses.iter().any(|&reference| self.is_cut(reference));
+        if self.is_demangled {
+            self.set_aside_namesakes(&mut symbols);
+        }
         self.intern_common_types()?;
         symbols.into_iter().try_for_each(|(name, keyword)| self.reserve_symbol(name, keyword))
     }
@@ -135,7 +143,7 @@ impl Parser<'_> {
                 let string = self.expect(Kind::String)?;
                 let layout = DataLayout::parse(&self.contents(string));
                 self.module.types.layout = layout.or_else(|message| self.fail(string.span, message))?;
-                self.outline.has_layout = true;
+                self.outline.has_layout = !self.contents(string).is_empty();
             }
             "triple" if self.eat(Kind::Equals) && self.author == Author::User => {
                 let string = self.expect(Kind::String)?;
@@ -171,6 +179,8 @@ impl Parser<'_> {
             self.step()?;
             self.expect(Kind::Equals)?;
             self.eat_word("distinct");
+            self.outline.ignores_debug_info |=
+                self.eat_word("metadata") || self.slice(self.token.span).starts_with("!MD");
             if name.kind == Kind::MetadataName {
                 self.outline.named_metadata.insert(self.bare(name), self.token);
             } else if !self.outline.metadata.define(self.metadata_number(name)?, self.token) {

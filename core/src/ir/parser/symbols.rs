@@ -165,16 +165,20 @@ impl<'a> Parser<'a> {
         let prefix = self.slice(self.since(first));
         let has = |word| prefix.split_whitespace().any(|written| written == word);
         let type_start = self.token;
-        let ty = self.value_type()?;
+        let mut ty = self.value_type()?;
         self.require_addressable(ty, self.since(type_start))?;
         let mut initialiser = None;
         if !has("external") && !has("extern_weak") {
             self.require_size(ty, self.since(type_start))?;
             initialiser = Some(self.constant(ty)?);
         }
+        if self.lacks_definition(ty) {
+            (ty, initialiser) = (self.type_of_unknown_size()?, None);
+        }
         let (alignment, variable) = self.global_properties()?;
         let id = match self.outline.symbols.get(&self.contents(name)) {
             Some(&Symbol::Global(id)) if self.module.globals[id].ty == self.types.void => id,
+            Some(Symbol::Ambiguous) => return Ok(()),
             _ if initialiser.is_none() => return Ok(()),
             _ => return self.defined_twice(name),
         };
@@ -258,10 +262,20 @@ impl<'a> Parser<'a> {
         let id = match self.outline.symbols.get(&self.contents(name)) {
             Some(&Symbol::Function(id)) if self.outline.unread_functions.remove(&id) => id,
             _ if !has_body => return Ok(()),
+            Some(Symbol::Ambiguous) => {
+                function.name += &format!(" (line {})", name.span.line);
+                self.module.functions.push(function.clone());
+                FunctionId::new(self.module.functions.len() - 1)
+            }
             _ => return self.defined_twice(name),
         };
+        let header = self.slice(self.since(first));
         if has_body {
             self.expect(Kind::OpenBrace)?;
+        }
+        // No other compiler starts a function so. Its poison differs from clang's, and `llvm.ident` may have been cut.
+        if self.slice(self.token.span) == "start:" && header.contains(" unnamed_addr") {
+            self.module.compiler.get_or_insert_with(|| "rustc".into());
         }
         self.notebook.item = Some((ItemKind::Symbol(Import::Function(id)), self.phrase_from(self.item_start())));
         if has_body {
@@ -291,7 +305,9 @@ impl<'a> Parser<'a> {
                     obstacle = Some("prologue data".into());
                 }
             } else if has_body && self.at(Kind::MetadataName) {
-                if let ("dbg", node) = self.attachment()? {
+                if let ("dbg", node) = self.attachment()?
+                    && self.has_debug_node(node)
+                {
                     let scope = self.scope(node)?;
                     function.subprogram = Some(self.module.debug.scopes[scope].subprogram);
                 }

@@ -3,7 +3,7 @@
 use super::lexer::abridge;
 use super::{Author, Kind, Lazy, Parser, Result, Token};
 use crate::ir::{FloatKind, MAX_INTEGER_WIDTH, Span, Type, TypeId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const LLVM_MAX_INTEGER_WIDTH: u32 = 1 << 23;
 
@@ -17,12 +17,28 @@ pub(super) struct TypeCache {
     /// The length and lane type of each scalable vector.
     scalable: FxHashMap<TypeId, (u32, TypeId)>,
     in_definition: bool,
+    /// If the type that was last read is a typed pointer, what it points to.
+    pub pointee: Option<TypeId>,
+    /// Whether a `load` or `getelementptr` has been written as before LLVM 3.7.
+    pub are_left_to_pointers: bool,
+    /// Those that are named but not defined.
+    pub missing: FxHashSet<TypeId>,
 }
 
 impl Default for TypeCache {
     fn default() -> Self {
         let unset = TypeId(u32::MAX);
-        Self { void: unset, boolean: unset, pointer: unset, scalable: FxHashMap::default(), in_definition: false }
+        let (scalable, in_definition, pointee, are_left_to_pointers, missing) = Default::default();
+        Self {
+            void: unset,
+            boolean: unset,
+            pointer: unset,
+            scalable,
+            in_definition,
+            pointee,
+            are_left_to_pointers,
+            missing,
+        }
     }
 }
 
@@ -62,15 +78,16 @@ impl Parser<'_> {
         {
             return Ok(pointer);
         }
-        let mut ty = self.nested(Self::type_without_suffix)?;
+        let (mut ty, mut pointee) = (self.nested(Self::type_without_suffix)?, None);
         loop {
-            ty = match self.token.kind {
-                Kind::OpenParen => self.nested(|parser| parser.function_type(ty))?,
-                Kind::Star => self.pointer_suffix()?,
-                Kind::Word if self.word() == "addrspace" => self.pointer_suffix()?,
-                _ => return Ok(ty),
+            (ty, pointee) = match self.token.kind {
+                Kind::OpenParen => (self.nested(|parser| parser.function_type(ty))?, None),
+                _ if self.at(Kind::Star) || self.word() == "addrspace" => (self.pointer_suffix()?, Some(ty)),
+                _ => break,
             };
         }
+        self.types.pointee = pointee;
+        Ok(ty)
     }
 
     /// A type that a register can have.
@@ -94,7 +111,10 @@ impl Parser<'_> {
     pub(super) fn require_size(&self, ty: TypeId, span: Span) -> Result<()> {
         let types = &self.module.types;
         let sized_by_target = |part| matches!(&types[part], Type::Unsupported(name) if name.contains(['<', '(']));
-        if types.extent(ty).is_none() && !types.unsupported_part(ty).is_some_and(sized_by_target) {
+        if types.extent(ty).is_none()
+            && !types.unsupported_part(ty).is_some_and(sized_by_target)
+            && !self.lacks_definition(ty)
+        {
             return self.fail(span, format!("the type {} has no size", self.spell(ty)));
         }
         Ok(())
@@ -103,7 +123,8 @@ impl Parser<'_> {
     /// Why an instruction with a value of this type cannot be checked.
     pub(super) fn type_obstacle(&self, ty: TypeId) -> Option<String> {
         if let Some(part) = self.module.types.unsupported_part(ty) {
-            return Some(format!("the type {}", self.spell(part)));
+            let remark = if self.lacks_definition(part) { ", which is not defined" } else { "" };
+            return Some(format!("the type {}{remark}", self.spell(part)));
         }
         (self.module.types.scalar_count(ty) > MAX_SCALARS_IN_VALUE)
             .then(|| format!("a value with more than {MAX_SCALARS_IN_VALUE} elements"))
@@ -215,10 +236,7 @@ impl Parser<'_> {
             Some(Lazy::Reading) => {
                 return self.fail(name.span, format!("the type {} contains itself", self.quote(name.span)));
             }
-            None => {
-                return self
-                    .fail(name.span, format!("expected a type, but no type is named {}", self.quote(name.span)));
-            }
+            None => return self.missing_type(name),
         };
         self.outline.types.insert(key.clone(), Lazy::Reading);
         // The struct that follows counts as this level.

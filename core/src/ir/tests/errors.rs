@@ -23,7 +23,10 @@ fn faults_in_a_function() {
         ("add i8 «256», 1", "does not fit in `i8`"),
         ("add i8 «-129», 1", "does not fit in `i8`"),
         ("add «float» 1.0, 1.0", "expected an integer type"),
-        ("fadd float «0.1», 1.0", "0x3FB99999A0000000"),
+        ("fadd float «0x3FB999999999999A», 1.0", "0x3FB99999A0000000"),
+        ("fadd float «1.0e39», 1.0", "no value that a `float` can have"),
+        ("%x = load «%a»", "no type is named `%a`"),
+        ("call void @f(ptr «byval»(%struct.S) null)", "a definition is missing"),
         ("fadd double «1», 1.0", "a value of the type `double`"),
         ("and «nsw» i32 1, 1", "cannot have the flag"),
         ("icmp «lt» i32 1, 1", "expected a predicate"),
@@ -55,7 +58,6 @@ fn faults_in_a_function() {
         ("br label %b b: «phi i8 [1, %0]» br label %b", "no value for `%b`"),
         ("br label %b b: «phi i8 [1, %0], [1, %b]» ret void", "lists `%b`"),
         ("br label %b b: phi i8 [1, %0], [«2, %0»] ret void", "another value"),
-        ("ret void, !dbg «!4»", "`!4` is not defined"),
         ("ret void, !dbg «!»{}", "is not a `!DILocation`"),
     ] {
         check(&format!("define void @f(i32 %a) {{ {body} }}"), expected);
@@ -72,6 +74,7 @@ fn faults_in_a_module() {
         ("«%x» = add i32 1, 2", "inside a function"),
         ("define void @f() { ret «void»", "expected `}`, but the text ends here"),
         ("declare void @f() declare void «@f»()", "defined twice"),
+        ("define void @f(int)(i32 %x) { ret «i32» %x }", "returns `void`"),
         ("declare void @f() odd(«@g» = global)", "cannot be defined here"),
         ("@g = global [2 x i8] «c\"abc\"»", "has 3 bytes"),
         ("@g = global [2 x i8] «[i8 1]»", "has 2 members, not 1"),
