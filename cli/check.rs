@@ -11,7 +11,7 @@ use crate::{clang, formula, report};
 use anyhow::{Result, anyhow};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use unspool_core::{Emit, Error, ExportedTest, Options, Reason, Report, Verdict};
+use unspool_core::{Emit, Error, ExportedTest, Options, Reason, Repair, Report, Verdict};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -58,11 +58,18 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let outcome = watch.run(move |host| match (emit, build) {
         (Some(stage), _) if is_formula => unspool_core::emit_formula(&ir, stage, &options, host).map(Outcome::Text),
         (None, _) if is_formula => {
-            unspool_core::check_formula(&ir, &options, host).map(|report| Outcome::Report(Box::new(report)))
+            unspool_core::check_formula(&ir, &options, host).map(|report| Outcome::Report(Box::new(report), Vec::new()))
         }
         (_, Some(build)) => unspool_core::export_test(&ir, &build, &options, host).map(Outcome::Test),
         (Some(stage), _) => unspool_core::emit(&ir, stage, &options, host).map(Outcome::Text),
-        (None, _) => unspool_core::check(&ir, &options, host).map(|report| Outcome::Report(Box::new(report))),
+        (None, _) => {
+            let report = unspool_core::check(&ir, &options, host)?;
+            let is_wrong_pair = report.compared.is_some() && report.verdict == Verdict::Unsafe;
+            // Under a time limit the search could cost the verdict.
+            let wants_repairs = is_wrong_pair && !json && options.timeout.is_none();
+            let repairs = wants_repairs.then(|| unspool_core::repairs(&ir, &options, host).ok()).flatten();
+            Ok(Outcome::Report(Box::new(report), repairs.unwrap_or_default()))
+        }
     });
     match outcome {
         Some(Ok(Outcome::Text(text))) => output::print(&text).map(|()| ExitCode::SUCCESS),
@@ -71,7 +78,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             test.caveats.iter().for_each(|it| anstream::eprint!("{}", output::render(Level::WARNING, it, &[], &[])));
             Ok(ExitCode::SUCCESS)
         }
-        Some(Ok(Outcome::Report(mut report))) => {
+        Some(Ok(Outcome::Report(mut report, repairs))) => {
             report.stats.ms.compile = compile_ms;
             if report.violations.is_empty() || clang.options.optimise > 0 {
                 anstream::eprint!("{warnings}");
@@ -82,7 +89,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
                 output::print(&formula::render(&report))?;
                 anstream::eprint!("{}", formula::remarks(&report));
             } else {
-                output::print_styled(&report::render(&report, &input))?;
+                output::print_styled(&report::render(&report, &repairs, &input))?;
             }
             Ok(exit_status(report.verdict))
         }
@@ -94,7 +101,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 enum Outcome {
     Text(String),
     Test(ExportedTest),
-    Report(Box<Report>),
+    Report(Box<Report>, Vec<Repair>),
 }
 
 fn exit_status(verdict: Verdict) -> ExitCode {

@@ -4,7 +4,7 @@ use crate::input::{Input, Language};
 use crate::output::{self, Level, Place};
 use std::fs;
 use std::path::Path;
-use unspool_core::{BoundResult, CheckResult, Location, Report, Verdict, Violation};
+use unspool_core::{BoundResult, CheckResult, Location, Repair, Report, Verdict, Violation};
 
 /// `--json` has them all.
 const INPUTS_SHOWN: usize = 40;
@@ -18,7 +18,7 @@ pub fn level(verdict: Verdict) -> Level<'static> {
     }
 }
 
-pub fn render(report: &Report, input: &Input) -> String {
+pub fn render(report: &Report, repairs: &[Repair], input: &Input) -> String {
     let mut sections = Vec::new();
     for violation in &report.violations {
         let heading = match report.violations.len() {
@@ -36,7 +36,8 @@ pub fn render(report: &Report, input: &Input) -> String {
         let flags = shlex::try_join(remedy.flags().iter().map(String::as_str)).unwrap_or_default();
         output::render(Level::HELP, &format!("{}: {flags}", remedy.label()), &[], &[])
     });
-    sections.extend(Some(remedies.collect::<String>()).filter(|text| !text.is_empty()));
+    let repairs = repairs.iter().map(|it| output::render(Level::HELP.with_name("repair"), &it.description, &[], &[]));
+    sections.extend(Some(remedies.chain(repairs).collect::<String>()).filter(|text| !text.is_empty()));
     for warning in &report.warnings {
         let places: Vec<_> = warning.locations.iter().map(|location| (place(location, input), "")).collect();
         sections.push(output::render(Level::WARNING, &warning.message, &places, &[]));

@@ -35,6 +35,7 @@ pub const EXAMPLES: &[Example] = &[
     example!("squares.c", "100,000 squares with a witness index", 10, "arrays"),
     example!("read-over-write.smt2", "A formula with an array", 10, "arrays"),
     example!("absolute.ll", "Hand-written IR", 10, "trace"),
+    example!("rewrite.ll", "A wrong rewrite, and its repair", 10, "pair"),
 ];
 
 impl Example {

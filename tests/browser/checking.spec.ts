@@ -51,6 +51,7 @@ test("every example opens without the compiler and gets the verdict that it is a
     "100,000 squares with a witness index": "safe",
     "A formula with an array": "unsafe",
     "Hand-written IR": "unsafe",
+    "A wrong rewrite, and its repair": "unsafe",
   };
   await context.route("**/clang*/**", (route) => route.abort());
   await unspool.visit();

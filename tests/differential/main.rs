@@ -8,6 +8,7 @@ mod exports;
 mod generate;
 #[path = "../common/native_test.rs"]
 mod native_test;
+mod pairs;
 #[path = "../common/programs.rs"]
 mod programs;
 mod scripts;
@@ -52,6 +53,17 @@ fn so_do_a_few_under_the_other_strategies() {
 #[test]
 fn a_few_programs_of_students_agree_with_native_runs() {
     students::compare_seeds("quick-students", 0..8, &["cc"]);
+}
+
+#[test]
+fn a_few_mutants_get_the_verdict_that_running_them_gives() {
+    compare(0..60, |&seed| vec![pairs::beside_a_mutant(seed)]);
+}
+
+#[test]
+#[ignore = "needs opt"]
+fn soak_pairs() {
+    compare(seeds(0..2000), |&seed| vec![pairs::beside_a_mutant(seed), pairs::beside_instcombine(seed)]);
 }
 
 #[test]

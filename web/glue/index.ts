@@ -5,3 +5,7 @@ export { cancelCompile, compile } from "./compiler";
 export { Editor } from "./editor";
 export { askToKeepStorage, copy, download, fetchAsset } from "./files";
 export { GraphCanvas } from "./graph";
+
+export function revealAll(selector: string): void {
+  for (const element of document.querySelectorAll(selector)) element.scrollIntoView({ block: "nearest" });
+}

@@ -21,6 +21,9 @@ extern "C" {
     #[wasm_bindgen(js_name = fetchAsset)]
     pub fn fetch_asset(path: &str) -> Promise;
 
+    #[wasm_bindgen(js_name = revealAll)]
+    pub fn reveal_all(selector: &str);
+
     pub type Editor;
     #[wasm_bindgen(constructor)]
     pub fn new(parent: &Element, on_event: &JsValue, label: &str) -> Editor;

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 /// Each by a word of its test's name, with the programs that it runs.
-const PARTS: [(&str, &[&str]); 9] = [
+const PARTS: [(&str, &[&str]); 10] = [
     ("generated", &["cc"]),
     ("students", &["gcc"]),
     ("native", &["gcc"]),
@@ -13,6 +13,7 @@ const PARTS: [(&str, &[&str]); 9] = [
     ("tactics", &[]),
     ("csmith", &["cc", "csmith", "timeout"]),
     ("exported", &["cc", "z3", "cadical"]),
+    ("pairs", &["opt"]),
     ("scripts", &["z3"]),
     ("core", &["z3"]),
 ];
@@ -27,7 +28,7 @@ pub fn run(sh: &Shell, part: Option<&str>, seeds: Option<&str>) -> Result<()> {
     for program in parts.iter().flat_map(|(_, programs)| *programs) {
         ensure!(
             tools::on_path(program).is_some(),
-            "`{program}` is missing; on Debian: apt-get install clang libclang-rt-dev gcc-multilib csmith libcsmith-dev z3 cadical"
+            "`{program}` is missing; on Debian: apt-get install clang llvm libclang-rt-dev gcc-multilib csmith libcsmith-dev z3 cadical"
         );
     }
     let filter = format!("soak_{}", part.unwrap_or_default());

@@ -142,18 +142,26 @@ impl Questions<'_> {
         let relevant: FxHashSet<TermId> = self.terms().cone(question.iter().copied()).into_iter().collect();
         let is_wanted = |input: &&TermId| relevant.contains(input) && self.encoding.rewriter.terms.width(**input) >= 16;
         let inputs: Vec<TermId> = self.encoding.inputs.integers.iter().filter(is_wanted).copied().collect();
+        let offsets: Vec<TermId> = self.encoding.pairing.offsets.iter().filter(is_wanted).copied().collect();
+        self.keep_small(&offsets, &[(0, 1)], &mut question, &mut model);
         let singly = (2..=MOST_INPUTS_SHRUNK_SINGLY).contains(&inputs.len());
-        if !self.keep_small(&inputs, &mut question, &mut model) && singly {
+        if !self.keep_small(&inputs, &SMALL_RANGES, &mut question, &mut model) && singly {
             for input in inputs {
-                self.keep_small(&[input], &mut question, &mut model);
+                self.keep_small(&[input], &SMALL_RANGES, &mut question, &mut model);
             }
         }
         model
     }
 
-    fn keep_small(&mut self, inputs: &[TermId], question: &mut Vec<TermId>, model: &mut Model) -> bool {
+    fn keep_small(
+        &mut self,
+        inputs: &[TermId],
+        ranges: &[(i64, u64)],
+        question: &mut Vec<TermId>,
+        model: &mut Model,
+    ) -> bool {
         let length = question.len();
-        for (least, count) in SMALL_RANGES.into_iter().filter(|_| !inputs.is_empty()) {
+        for &(least, count) in ranges.iter().filter(|_| !inputs.is_empty()) {
             let terms = self.terms();
             question.extend(inputs.iter().map(|&input| {
                 let [shift, count] =

@@ -8,6 +8,7 @@ use crate::c::C_HEADERS;
 use crate::encode::{Cut, CutReason, Encoding};
 use crate::ir::{InstructionId, Module};
 use crate::memory::ObjectKind;
+use crate::options::CheckKind;
 use crate::options::{Addresses, Options};
 use crate::replay::fails_at;
 use itertools::Itertools;
@@ -114,6 +115,14 @@ pub(super) fn summary(report: &Report) -> String {
                 count => format!(" {count} more checks fail."),
             };
             format!("{}{more}", first.sentence())
+        }
+        (Verdict::Safe, _)
+            if let Some([first, second]) = &report.compared
+                && !report.checked.contains(&CheckKind::Mismatch) =>
+        {
+            format!(
+                "`{second}` fails no check where `{first}` fails none. Their results are not compared: `mismatch` is off."
+            )
         }
         (Verdict::Safe, _) if let Some([first, second]) = &report.compared => format!(
             "`{second}` may stand for `{first}`: wherever `{first}` fails no check, it fails none either, and gives the \

@@ -29,6 +29,8 @@ pub(crate) struct Pairing {
     pub hints: Vec<TermId>,
     /// The inputs of the second function, each with the term that says whether it is one that the first has read.
     pub copies: Vec<(TermId, TermId)>,
+    /// Of the pointer arguments in their blocks.
+    pub offsets: Vec<TermId>,
     /// The offset at which memory is compared. It stands for all.
     pub witness: Option<TermId>,
     /// Those that the first function made, whose addresses are choices too.

@@ -62,3 +62,23 @@ fn an_author_is_told_what_is_missing() {
     assert!(claiming(Claim::default()).contains("no expression"));
     assert!(claiming(Claim { find: "g(".into(), kind: ClaimKind::Caught, ..Claim::default() }).contains("`g(`"));
 }
+
+#[test]
+fn the_answer_to_a_pair_must_stand_for_the_first_function() {
+    let starter = "define i8 @src(i8 %x) {\n%r = mul i8 %x, 4\nret i8 %r\n}\ndefine i8 @tgt(i8 %x) {\n\
+                   ; begin answer\n\n; end answer\nret i8 %r\n}\n";
+    let exercise = Exercise { starter: starter.into(), forbid: vec!["mul".into()], ..Exercise::default() };
+    let judge = |answer: &str| {
+        let Trials { conduct, goals } = exercise.trials(&with_answers(starter, &[answer.into()]))?;
+        let run = |trial: Trial| Judge { ir: trial.source.clone(), trial, is_formula: false }.run(&());
+        [conduct].into_iter().chain(goals).try_for_each(run).map_err(|miss| miss.reason)
+    };
+    assert_eq!(judge("%r = shl i8 %x, 2"), Ok(()));
+    for (answer, why) in [
+        ("%r = mul i8 %x, 4", "without `mul`"),
+        ("%r = shl nsw i8 %x, 2", "Mismatch"),
+        ("ret i8 0\n}\ndefine i8 @main() {\n%r = add i8 0, 0", "Mismatch"),
+    ] {
+        assert!(judge(answer).unwrap_err().contains(why), "{answer}");
+    }
+}

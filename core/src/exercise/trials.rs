@@ -86,6 +86,10 @@ impl Exercise {
     fn trial(&self, goal: &str, program: &Stretches, demand: Demand) -> Trial {
         let mut options = self.options.read::<Options>().0;
         options.timeout.get_or_insert(TIMEOUT_SECONDS);
+        // An answer that added a `main` would otherwise have that checked instead.
+        if options.entry.is_none() && options.compare.is_empty() && self.is_pair_by_its_names() {
+            options.compare = ["src", "tgt"].map(String::from).into();
+        }
         Trial {
             goal: goal.into(),
             source: program.text(),
@@ -97,6 +101,13 @@ impl Exercise {
             forbid: Vec::new(),
             demand,
         }
+    }
+
+    fn is_pair_by_its_names(&self) -> bool {
+        let starter = Stretches::of(&self.starter);
+        let tokens = tokens(&self.starter, false).unwrap_or_default();
+        let names = |name| tokens.windows(3).any(|it| it == ["@", name, "("]);
+        !starter.is_c() && names("src") && names("tgt") && !names("main")
     }
 
     fn claim(&self, Claim { goal, kind, find, with }: &Claim, answer: &Stretches) -> Trial {

@@ -62,9 +62,17 @@ impl<'a> Code<'a> {
         matches!(*kind, Kind::Local(function, _) if function == self.program.start)
     }
 
+    /// The entry function or, if that has no debug info, the one that it is compared with.
+    pub fn described_entry(&self) -> FunctionId {
+        let (entry, is_described) =
+            (self.program.entry, |&id: &FunctionId| self.module.functions[id].subprogram.is_some());
+        let partner = self.program.pair.as_ref().map(|pair| pair.second);
+        [Some(entry), partner].into_iter().flatten().find(is_described).unwrap_or(entry)
+    }
+
     /// Of the entry function.
     pub fn parameter(&self, register: RegisterId) -> Path {
-        match self.names.parameter(self.program.entry, register) {
+        match self.names.parameter(self.described_entry(), register) {
             Some(variable) => Path { text: variable.name.clone(), ty: variable.ty.map(CType::from) },
             None => Path { text: self.names.register(self.program.entry, register), ty: None },
         }

@@ -38,7 +38,7 @@ impl Speller<'_> {
 
     /// What the entry function returns, by its type in C if that is known.
     pub fn spell_result(&self, value: &[Scalar]) -> String {
-        let (module, entry) = (self.code.module, self.code.program.entry);
+        let (module, entry) = (self.code.module, self.code.described_entry());
         let ty = module.functions[entry].result;
         match (value, self.code.names.result_type(entry).and_then(|ty| ty.notation(&module.debug))) {
             ([scalar], Some(notation)) => self.spell_scalar(scalar, notation, self.code.width(ty), None),

@@ -3,6 +3,7 @@
 use super::{Checked, Request, Session};
 use crate::check::{Error, Extent, Report, Run};
 use crate::host::Host;
+use crate::library::UNOPTIMISED;
 use crate::options::{Options, Target};
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +48,8 @@ impl Check {
         let start = if self.is_formula { Run::of_formula } else { Run::new };
         let run = start(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
         let functions = run.replayed_program().into_iter().flat_map(|program| &program.module.functions);
-        let own = functions.filter(|function| function.has_body() && !function.library);
+        let own = functions
+            .filter(|function| function.has_body() && !function.library && !function.name.ends_with(UNOPTIMISED));
         let mut summary = Summary {
             report: run.report.clone(),
             functions: own.map(|function| function.name.clone()).collect(),

@@ -17,6 +17,7 @@ mod kept;
 mod lines;
 mod listing;
 mod native_test;
+mod pair;
 mod place;
 mod rewrites;
 mod sat;
@@ -38,6 +39,7 @@ pub use graphs::*;
 pub use ir::*;
 pub use listing::{Rows, Style, Token};
 pub use native_test::*;
+pub use pair::*;
 pub use rewrites::*;
 pub use sat::*;
 pub use session::*;
@@ -67,6 +69,8 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<FateOf>();
     visitor.visit::<Export>();
     visitor.visit::<NativeTest>();
+    visitor.visit::<PairOf>();
+    visitor.visit::<RepairPair>();
 
     visitor.visit::<IrRows>();
     visitor.visit::<FindIrRow>();

@@ -151,6 +151,11 @@ impl Checked {
         at.file.among(&self.sources).unwrap_or(&self.ir).get(at.line)
     }
 
+    /// Of the C, or of the IR.
+    pub(super) fn shown_line(&self, line: u32, in_source: bool) -> &str {
+        self.sources.first().filter(|_| in_source).unwrap_or(&self.ir).get(line)
+    }
+
     /// The place in what the user wrote that a line of the IR belongs to.
     pub(super) fn written_at(&self, ir_line: u32) -> Option<Position> {
         match self.has_source() {

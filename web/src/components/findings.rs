@@ -1,6 +1,7 @@
 //! What goes with a verdict: particulars, warnings, each check's fate, the bounds tried, and what was assumed.
 
 use super::editor::{go_to, position_of};
+use super::optimiser;
 use super::premises::{premises, remedies};
 use super::verdict::{diagnostics, sentence_of, with_code};
 use crate::focus::{Focused, use_focus};
@@ -30,6 +31,10 @@ pub fn Findings(Props { run }: &Props) -> Html {
     let find_bound = configure(&store, |job, _| job.options.unwind = Unwind::Auto);
     let check_all = configure(&store, |job, _| job.options.all = true);
     let certify = configure(&store, |job, _| job.options.certify = true);
+    let show_pair = {
+        let store = store.dispatcher();
+        move |_| store.dispatch(Action::ShowTab(Tab::Pair))
+    };
     let can_list = !(options.all || options.keep_going || options.abstract_arrays) && report.model.is_none();
     let proved = matches!(report.verdict, Verdict::Safe | Verdict::Bounded);
     html! {
@@ -60,11 +65,17 @@ pub fn Findings(Props { run }: &Props) -> Html {
                 if report.verdict == Verdict::Bounded && options.unwind != Unwind::Auto {
                     <button title="Raise the bound until it decides, for up to a minute" onclick={find_bound}>{"Find the bound"}</button>
                 }
+                if report.compared.is_some() && store.tab != Tab::Pair {
+                    <button onclick={show_pair}>{"Show side by side"}</button>
+                }
                 if report.verdict != Verdict::Unknown && can_list {
                     <button class="link" onclick={check_all}>{"List every check"}</button>
                 }
                 if proved && !options.certify {
                     <button class="link" title="Have the solver's proof checked" onclick={certify}>{"Certify"}</button>
+                }
+                if run.job.language == Language::C && report.compared.is_none() && store.exercise.is_none() {
+                    {optimiser::start(&store, &run.summary.functions)}
                 }
             </div>
         </>

@@ -2,10 +2,11 @@
 
 use super::editor::{errors, go_to};
 use super::findings::Findings;
+use super::optimiser;
 use crate::compiler::Compiled;
 use crate::focus::use_focus;
 use crate::pipeline::{Activity, Failure, Pipeline, Run, Status, use_pipeline};
-use crate::state::{Job, Store, configure, use_store};
+use crate::state::{Job, Language, Store, configure, use_store};
 use crate::words::counted;
 use std::rc::Rc;
 use unspool_core::{Diagnostic, Error, Progress, Stage, Verdict};
@@ -92,12 +93,18 @@ fn failed(failure: &Failure, store: &Store, pipeline: &Pipeline) -> Message {
             let buttons = candidates.iter().map(button);
             (
                 sentence_of(message),
-                html! { <div class="choices" role="group" aria-label="Start from">{for buttons}</div> },
+                html! { <>
+                    <div class="choices" role="group" aria-label="Start from">{for buttons}</div>
+                    if store.job.language == Language::C { <div class="choices">{optimiser::start(store, candidates)}</div> }
+                </> },
             )
         }
         Failure::Rejected(error) => (sentence_of(&error.to_string()), html! {}),
         Failure::Died(died) => (died.0.clone(), retry),
     };
+    // The function that is compared may have been deleted.
+    let is_comparing = !store.job.options.compare.is_empty() && store.exercise.is_none();
+    let more = html! { <>{more} if is_comparing { <div class="choices">{optimiser::stop(store)}</div> }</> };
     Message { verdict: "error".into(), badge: "! Error", sentence, more }
 }
 

@@ -24,9 +24,9 @@ struct View {
 
 /// Terms, calls and rewrite steps are known by numbers that another release would give to others. A trace is not.
 fn lasting(mut views: Views) -> Views {
-    let trace = views.trace.clone();
+    let (trace, pair) = (views.trace.clone(), views.pair.clone());
     views.forget_run();
-    Views { trace, ..views }
+    Views { trace, pair, ..views }
 }
 
 /// A teacher's unfinished exercise is not for others to see.

@@ -52,7 +52,7 @@ pub fn Share() -> Html {
         let (made, run) = (made.setter(), pipeline.run);
         Callback::from(move |mut state: State| {
             let (made, navigation) = (made.clone(), navigation.clone());
-            let run = run.clone().filter(|run| run.job == state.job && state.tab == Tab::Trace);
+            let run = run.clone().filter(|run| run.job == state.job && matches!(state.tab, Tab::Trace | Tab::Pair));
             made.set(None);
             task.replace(Some(Task::spawn(async move {
                 if let Some(run) = run

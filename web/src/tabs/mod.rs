@@ -1,10 +1,12 @@
 //! The pipeline as a strip of tabs. Each tab is a file here, with a `SPEC` and, if it has choices, a field in `Views`.
 
 mod arrays;
+mod background;
 mod experiment;
 mod formula;
 mod graphs;
 mod ir;
+mod pair;
 mod rewrites;
 mod sat;
 mod trace;
@@ -31,6 +33,7 @@ pub enum Tab {
     Arrays,
     Sat,
     Trace,
+    Pair,
 }
 
 const PANEL_ID: &str = "stage";
@@ -46,6 +49,7 @@ const TABS: &[Spec] = &[
     arrays::SPEC,
     sat::SPEC,
     trace::SPEC,
+    pair::SPEC,
 ];
 
 struct Spec {
@@ -69,6 +73,7 @@ pub struct Views {
     pub sat: sat::View,
     pub trace: trace::View,
     pub rewrites: rewrites::View,
+    pub pair: pair::View,
 }
 
 impl Views {
@@ -79,6 +84,7 @@ impl Views {
         self.arrays.read = None;
         self.sat.term = None;
         self.trace.show(Default::default());
+        self.pair.step = None;
         self.rewrites.forget_run();
     }
 }
@@ -88,6 +94,7 @@ fn applies(tab: Tab, summary: &Summary, chosen: Tab) -> bool {
     match tab {
         Tab::Ir | Tab::Graphs | Tab::Trace => summary.report.model.is_none(),
         Tab::Arrays => summary.reads > 0 || chosen == Tab::Arrays,
+        Tab::Pair => summary.report.compared.is_some(),
         _ => true,
     }
 }
@@ -100,7 +107,10 @@ fn id_of(spec: &Spec) -> String {
 pub fn Stages() -> Html {
     let (store, pipeline, focus) = (use_store(), use_pipeline(), use_focus());
     let experiments = use_experiments();
-    let is_shown = |spec: &&Spec| pipeline.run.as_ref().is_none_or(|run| applies(spec.tab, &run.summary, store.tab));
+    let is_shown = |spec: &&Spec| match &pipeline.run {
+        Some(run) => applies(spec.tab, &run.summary, store.tab),
+        None => spec.tab != Tab::Pair || store.tab == Tab::Pair,
+    };
     let tabs: Vec<&'static Spec> = TABS.iter().filter(is_shown).collect();
     let position = tabs.iter().position(|spec| spec.tab == store.tab).unwrap_or(0);
     let open = tabs[position];

@@ -59,6 +59,7 @@ pub(super) fn pointer(
         let meaning = Meaning::Value(run.here.result_key(part as usize));
         let bits = run.variable(meaning, Sort::bits(part.width(width)), &format!("{name}_{part}"));
         run.note_integer(bits);
+        run.pairing().offsets.extend(matches!(part, PointerPart::Offset).then_some(bits));
         run.build.resize(bits, width, false)
     };
     let size = part(run, PointerPart::Size);

@@ -4,6 +4,7 @@ mod editing;
 mod picture;
 mod recording;
 mod samples;
+mod side_by_side;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -22,7 +23,7 @@ use crate::library::Builtin;
 use crate::options::Options;
 use picture::Picture;
 use recording::Recording;
-use view::{InputKind, InputRow, Motion, Overview, Sample, Snapshot, Spot, Stride};
+use view::{InputKind, InputRow, Motion, Overview, Sample, SideBySide, Snapshot, Spot, Stride};
 
 /// Every method must be given the program that `new` was given.
 pub(crate) struct Debugger {
@@ -152,6 +153,11 @@ impl Debugger {
             Picture::new(machine.speller(), machine.state(), &before, offence, &recording.inputs, opened)
                 .draw(step as u32, stride),
         )
+    }
+
+    /// Of a pair: in terms of its C, or else of its IR.
+    pub fn side_by_side(&mut self, program: &Program, by_source: bool, host: &dyn Host) -> SideBySide {
+        side_by_side::side_by_side(&mut Machine::new(program, &mut self.inputs, &self.options), by_source, host)
     }
 
     /// At most `most` results of the instructions on some lines of the IR, which are sorted.

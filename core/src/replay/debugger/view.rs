@@ -162,6 +162,28 @@ pub struct Sample {
     pub follows_gap: bool,
 }
 
+/// The runs of a pair. A row is one step of each function, or of one while the other waits.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SideBySide {
+    pub rows: Vec<[Option<Deed>; 2]>,
+    pub first_difference: usize,
+    /// Steps before the last are left out.
+    pub is_cut: bool,
+}
+
+/// What one step of a function gives a value, or how the function ends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Deed {
+    /// In the text that is shown.
+    pub line: u32,
+    pub ir_line: u32,
+    pub name: String,
+    pub value: String,
+    pub is_poison: bool,
+    /// If the poison arises here, why.
+    pub cause: Option<String>,
+}
+
 impl Cell {
     pub fn parts(&self) -> &[Cell] {
         match &self.content {

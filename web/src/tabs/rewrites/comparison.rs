@@ -1,8 +1,8 @@
 //! The run with the chosen rules beside the run with all built-in ones.
 
-use super::background::{trial, use_background};
 use crate::pipeline::{Activity, Status, use_pipeline};
 use crate::state::use_store;
+use crate::tabs::background::{trial, use_background};
 use crate::words::{counted, duration, grouped};
 use unspool_core::{Progress, Report, Stage, Verdict};
 use yew::prelude::*;

@@ -1,6 +1,5 @@
 //! Proved rules that would make this program's formula smaller.
 
-use super::background::{ask, trial};
 use super::change;
 use super::in_use::{InUse, use_button};
 use super::writing::take_up;
@@ -8,6 +7,7 @@ use crate::checker::{Checker, Died};
 use crate::components::{empty, sentence_of};
 use crate::pipeline::use_pipeline;
 use crate::state::{Store, use_store};
+use crate::tabs::background::{ask, trial};
 use crate::tabs::experiment::use_kept;
 use crate::words::{counted, grouped};
 use unspool_core::Unwind;

@@ -1,6 +1,5 @@
 //! The Rewrites tab: a laboratory with six benches.
 
-mod background;
 mod catalogue;
 mod chart;
 mod code_field;

@@ -1,10 +1,10 @@
 //! What a search offers in place of a rule of the user's: repairs, or the general rule.
 
-use super::background::use_background;
 use super::change;
 use crate::checker::Died;
 use crate::components::sentence_of;
 use crate::state::{Store, use_store};
+use crate::tabs::background::use_background;
 use unspool_core::rules::{Offer, body_in};
 use unspool_core::view::Improve;
 use yew::prelude::*;

@@ -1,6 +1,5 @@
 //! From a rule to a pair of functions in IR, and back.
 
-use super::background::use_background;
 use super::change;
 use super::writing::take_up;
 use crate::checker::Died;
@@ -8,6 +7,7 @@ use crate::components::sentence_of;
 use crate::pipeline::use_pipeline;
 use crate::share::{is_embedded, use_navigation};
 use crate::state::{Action, Job, Language, use_store};
+use crate::tabs::background::use_background;
 use unspool_core::ParseError;
 use unspool_core::view::{PairAsRule, Request, RuleAsPair};
 use yew::prelude::*;

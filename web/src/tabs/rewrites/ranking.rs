@@ -1,12 +1,12 @@
 //! Leaves out each rule that fired in turn, and ranks the rules by what that costs.
 
-use super::background::{ask, trial};
 use super::change;
 use crate::checker::{Checker, Died};
 use crate::components::controls::select;
 use crate::components::empty;
 use crate::pipeline::{Run, use_answer, use_pipeline};
 use crate::state::{Job, use_store};
+use crate::tabs::background::{ask, trial};
 use crate::tabs::experiment::use_kept;
 use crate::words::{counted, duration, grouped};
 use serde::{Deserialize, Serialize};

@@ -1,11 +1,11 @@
 //! A term of the user's on its way to its normal form.
 
-use super::background::use_background;
 use super::code_field::CodeField;
 use super::{change, term};
 use crate::checker::Died;
 use crate::components::{sentence_of, with_code};
 use crate::state::use_store;
+use crate::tabs::background::use_background;
 use crate::words::counted;
 use unspool_core::view::{Normalised, Scratch};
 use yew::prelude::*;

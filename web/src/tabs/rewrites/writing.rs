@@ -1,6 +1,5 @@
 //! The user's own rules: written, proved or refuted, and put to use.
 
-use super::background::use_background;
 use super::code_field::CodeField;
 use super::in_use::{InUse, use_button};
 use super::offers::{Offers, ask_for};
@@ -10,6 +9,7 @@ use crate::checker::Died;
 use crate::components::controls::select;
 use crate::components::with_code;
 use crate::state::{Store, use_store};
+use crate::tabs::background::use_background;
 use crate::words::counted;
 use unspool_core::rules::{Assignment, Counterexample, Entry, Proof, body_in, has_numbers};
 use unspool_core::view::{Improve, ProveRules, RuleAsPair};

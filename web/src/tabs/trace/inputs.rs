@@ -28,6 +28,8 @@ pub fn Inputs(Props { trace, overview, go }: &Props) -> Html {
     let rows = use_answer(Some(TraceInputs { trace: trace.clone(), first, count: PAGE }));
     let problem = use_state(|| None::<(Trace, String)>);
 
+    let is_pair = use_pipeline().run.is_some_and(|run| run.summary.report.compared.is_some());
+
     let restore = adjust(&store, |views, _| views.trace.show(Trace { inputs: None, ..views.trace.run.clone() }));
     let turn = |name: &'static str, to: Option<usize>| {
         let page = page.setter();
@@ -59,7 +61,7 @@ pub fn Inputs(Props { trace, overview, go }: &Props) -> Html {
             if overview.changed {
                 <button title="Go back to the solver's inputs" onclick={restore}>{"Restore"}</button>
             }
-            <ExportTest trace={trace.clone()} />
+            if !is_pair { <ExportTest trace={trace.clone()} /> }
             if let Some((_, problem)) = problem.as_ref().filter(|(of, _)| of == trace) {
                 <p class="refusal" role="alert">{with_code(problem)}</p>
             }

@@ -6,6 +6,9 @@ mod inputs;
 mod memory;
 mod stepper;
 
+pub use inputs::Inputs;
+pub use stepper::keys;
+
 use super::{Spec, Tab};
 use crate::components::controls::select;
 use crate::components::{coloured, empty, with_code};
@@ -120,8 +123,8 @@ fn Debugger(Props { overview }: &Props) -> Html {
     let is_running = overview.inputs != trace.inputs;
     let at_end = step + 1 >= overview.steps;
     html! {
-        <div class="down debugger" tabindex="-1" onkeydown={stepper::keys(go.clone())}>
-            <inputs::Inputs {trace} overview={overview} go={go.clone()} />
+        <div class="down debugger" tabindex="-1" onkeydown={keys(go.clone())}>
+            <Inputs {trace} overview={overview} go={go.clone()} />
             if let Some(stop) = &stop {
                 {stepper::controls(overview, step, stride, &go, set_stride)}
                 {position(stop, stride)}
