@@ -80,6 +80,13 @@ fn the_signed_tests_of_a_product_each_guard_one_end_of_the_range() {
 }
 
 #[test]
+fn arguments_of_two_sorts_are_told_apart_though_both_hold_only_zeros() {
+    let script = "(define-sort F () (Array B Bool)) (declare-fun flags (A) F) (declare-fun count (F) B)
+        (assert (= (count (flags a)) #x01))";
+    assert_eq!(with_arrays(script).verdict, SAT);
+}
+
+#[test]
 fn a_model_gives_every_constant_a_value() {
     let report = solve(
         "\u{feff}; a comment\r\n(declare-fun |x y| () (_ BitVec 6)) (declare-const on Bool)\r\n\

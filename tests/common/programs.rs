@@ -56,6 +56,8 @@ pub fn expectations(source: &str) -> Vec<Expectation> {
     let mut first_of_function = 0;
     for (index, line) in source.lines().enumerate() {
         let awaits_function = all.last().is_some_and(|last| last.function.is_empty());
+        // In IR, an attribute before the name may have parentheses too.
+        let after_sign = line.split_once('@').map_or(line, |(_, rest)| rest);
         if let Some(text) = directive(line, "expect:") {
             first_of_function = if awaits_function { first_of_function } else { all.len() };
             let (outcome, options) = text.split_at(text.find(" --").unwrap_or(text.len()));
@@ -63,7 +65,7 @@ pub fn expectations(source: &str) -> Vec<Expectation> {
             all.push(Expectation { verdict: verdict.into(), kind, options: options.into(), ..Default::default() });
         } else if let Some(text) = directive(line, "says:") {
             all.last_mut().expect("`says` follows `expect`").texts.push(text.into());
-        } else if let Some((head, _)) = line.split_once('(').filter(|_| awaits_function) {
+        } else if let Some((head, _)) = after_sign.split_once('(').filter(|_| awaits_function) {
             let name = head.rsplit([' ', '*', '@']).next().unwrap();
             all[first_of_function..].iter_mut().for_each(|each| each.function = name.into());
         }

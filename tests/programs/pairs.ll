@@ -33,6 +33,7 @@ define i8 @src_gains_a_flag(i8 %x) {
 }
 ; expect: unsafe mismatch
 ; says: returns poison: at
+; says: but the instruction is `nsw`
 define i8 @tgt_gains_a_flag(i8 %x) {
   %r = shl nsw i8 %x, 1
   ret i8 %r

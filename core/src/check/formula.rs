@@ -6,10 +6,10 @@ use super::limits::Deadline;
 use super::nothing_to_print;
 use super::run::Script;
 use super::{Emit, Error, Extent, Location, Problem, Reason, Report, Run, Verdict, own_rules};
-use super::{QueryResult, TermValue, Timings};
+use super::{QueryResult, TermValue, Timings, Violation};
 use crate::host::Host;
 use crate::memory::Strategy;
-use crate::options::{Options, Ranges};
+use crate::options::{CheckKind, Options, Ranges};
 use crate::smt::{self, Query, Question, Solution, Unsupported};
 use crate::solve::Certificate;
 use crate::source::FileId;
@@ -88,6 +88,8 @@ impl Run {
         }
         let (mut run, line) = shown.expect("a script has a query");
         (run.report.queries, run.report.stats.ms, run.report.certified) = (results, ms, certified);
+        let satisfied = run.report.queries.iter().filter(|it| it.verdict == Verdict::Unsafe);
+        run.report.violations = satisfied.map(|query| violation_at(query.line)).collect();
         sum_up(&mut run.report, line);
         Ok(run)
     }
@@ -121,14 +123,6 @@ impl Run {
     }
 
     fn give_up(&mut self, reason: Reason) {
-        let at = |line| Location {
-            function: String::new(),
-            file: None,
-            line,
-            column: 0,
-            ir_line: line,
-            unit: FileId::FIRST,
-        };
         let location = if let Reason::UnsupportedInFormula { line, .. } = reason { Some(at(line)) } else { None };
         (self.report.verdict, self.report.summary) = (Verdict::Unknown, format!("No answer: {reason}."));
         self.report.explain(Some(reason), location);
@@ -192,6 +186,17 @@ impl Run {
             |(term, value): (_, Result<_, _>)| TermValue { term, reason: value.clone().err(), value: value.ok() };
         values.into_iter().map(|terms| terms.into_iter().map(value).collect()).collect()
     }
+}
+
+fn at(line: u32) -> Location {
+    Location { function: String::new(), file: None, line, column: 0, ir_line: line, unit: FileId::FIRST }
+}
+
+/// Evaluating the assertions is to a model what the replay is to a counterexample.
+fn violation_at(line: u32) -> Violation {
+    let (conditions, inputs, described, stdin, counters, when) = Default::default();
+    let (kind, detail) = (CheckKind::Assertion, "evaluated in the model, every assertion is true".into());
+    Violation { kind, location: at(line), detail, replayed: true, conditions, inputs, described, stdin, counters, when }
 }
 
 /// The heaviest answer is the script's.

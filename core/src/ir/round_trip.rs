@@ -6,6 +6,7 @@ use super::{
     Block, ConstantKind, Function, FunctionId, Global, Instruction, InstructionId, Module, Operation, Span, TypeId,
 };
 use super::{parse, parse_to_edit, print, text_of};
+use std::collections::BTreeMap;
 
 /// Says where the modules first differ. Spans are not compared, nor debug info and unwind edges without a wording.
 pub fn check_round_trip(text: &str) -> Result<(), String> {
@@ -49,7 +50,9 @@ fn facts(module: &Module) -> Vec<String> {
     for global in globals {
         facts.push(expand(module, None, &format!("{:?}", Global { span: Span::default(), ..global.clone() })));
     }
-    for (id, function) in (0..).map(FunctionId).zip(functions) {
+    // One that has no declaration gets its number where it is first called.
+    let by_name = BTreeMap::from_iter((0..).map(FunctionId).zip(functions).map(|it| ((&it.1.name, it.0), it)));
+    for (id, function) in by_name.into_values() {
         let mut note = |fact: String| facts.push(expand(module, Some(id), &fact));
         let (registers, blocks, edges, bindings, subprogram, span) = Default::default();
         note(format!("{:?}", Function { registers, blocks, edges, bindings, subprogram, span, ..function.clone() }));
@@ -78,7 +81,7 @@ fn facts(module: &Module) -> Vec<String> {
     facts
 }
 
-/// Types, constants and registers are numbered as they are met, so each id is replaced by what it stands for.
+/// Types, constants, functions and registers are numbered as they are met, so each id is replaced by what it stands for.
 fn expand(module: &Module, function: Option<FunctionId>, debug: &str) -> String {
     let mut text = String::new();
     let mut rest = debug;
@@ -89,6 +92,7 @@ fn expand(module: &Module, function: Option<FunctionId>, debug: &str) -> String 
         let meaning = match function {
             _ if number.is_none() => String::new(),
             _ if before.ends_with("Type") => module.types.spell(TypeId::new(index)),
+            _ if before.ends_with("Function") => module.functions[index].name.clone(),
             _ if before.ends_with("Constant") => match &module.constants[index] {
                 constant if matches!(constant.kind, ConstantKind::Unsupported(_)) => module.types.spell(constant.ty),
                 constant => expand(module, None, &format!("{constant:?}")),

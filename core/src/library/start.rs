@@ -42,8 +42,10 @@ impl Linker<'_> {
             let construct = format!("the parameters of the entry function `{}`; call it from a harness", function.name);
             body += &format!("  call void @{}()\n", self.unsupported("entry", construct));
         } else {
-            let counts_arguments =
-                is_main && types.first().is_some_and(|&ty| module.types[ty] == Type::Int(self.target.int));
+            // In a language of one's own, `main` may take just a number.
+            let counts_arguments = is_main
+                && (types.len() > 1 || module.compiler.is_some())
+                && types.first().is_some_and(|&ty| module.types[ty] == Type::Int(self.target.int));
             let needs_argv = counts_arguments
                 && types.get(1).is_some_and(|&ty| module.types[ty] == Type::Pointer)
                 && self.reads_second_parameter(entry);

@@ -192,7 +192,7 @@ impl Lowerer<'_> {
                 cells: OrdMap::new(),
                 extent: self.theory.objects.extents.get(&term).copied(),
                 holds_pointers: false,
-                holds_poison: false,
+                holds_poison: node.op == Op::Repeat && terms[node[0]].op == Op::Poisoned,
             },
         }
     }

@@ -50,10 +50,9 @@ pub(super) fn misfit(what: impl std::fmt::Display, width: u32, signed: bool) -> 
     format!("{what} does not fit in {width} {}bits", if signed { "" } else { "unsigned " })
 }
 
-/// The check behind `nsw` or `nuw`.
-pub(super) fn wrap_checks(flags: Flags) -> impl Iterator<Item = (bool, CheckKind)> {
-    let signed = flags.nsw.then_some((true, CheckKind::SignedOverflow));
-    signed.into_iter().chain(flags.nuw.then_some((false, CheckKind::Poison)))
+/// `true` for `nsw`, and `false` for `nuw`.
+pub(super) fn wrap_checks(flags: Flags) -> impl Iterator<Item = bool> {
+    flags.nsw.then_some(true).into_iter().chain(flags.nuw.then_some(false))
 }
 
 fn arithmetic(op: BinaryOp) -> Option<Arithmetic> {
@@ -69,10 +68,10 @@ pub(super) fn binary(judge: Judge, op: BinaryOp, flags: Flags, width: u32, a: &S
     let result = |bits: Number| Scalar::derived(bits.wrap(width), [a, b]);
     if let Some(op) = arithmetic(op) {
         let mut result = result(Exact::new(op, a, b, width, true).result());
-        for (signed, kind) in wrap_checks(flags) {
+        for signed in wrap_checks(flags) {
             let exact = Exact::new(op, a, b, width, signed);
             if !exact.result().fits(width, signed) {
-                judge.spoil(&mut result, kind, || exact.misfit(width, signed))?;
+                judge.spoil_by_wrapping(&mut result, signed, &|| exact.misfit(width, signed))?;
             }
         }
         return Ok(result);
@@ -173,10 +172,12 @@ fn shift(judge: Judge, op: BinaryOp, flags: Flags, width: u32, a: &Scalar, b: &S
         let detail = || format!("{} is negative, so C does not let it be shifted left", a.bits.read(width, true));
         judge.spoil(&mut result, CheckKind::SignedOverflow, detail)?;
     }
-    for (signed, kind) in wrap_checks(flags) {
+    for signed in wrap_checks(flags) {
         let value = a.bits.read(width, signed);
         if !(&value << distance).fits(width, signed) {
-            judge.spoil(&mut result, kind, || misfit(format_args!("{value} << {}", b.bits), width, signed))?;
+            judge.spoil_by_wrapping(&mut result, signed, &|| {
+                misfit(format_args!("{value} << {}", b.bits), width, signed)
+            })?;
         }
     }
     if flags.exact && !value.wrap(distance).is_zero() {

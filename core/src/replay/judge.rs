@@ -40,6 +40,16 @@ impl Judge<'_> {
         Ok(())
     }
 
+    /// Like `spoil`, for `nsw` if `signed` and else `nuw`. In a pair, the flag itself is what is in question.
+    pub fn spoil_by_wrapping(self, result: &mut Scalar, signed: bool, detail: &dyn Fn() -> String) -> Flow {
+        let (kind, flag) = if signed { (CheckKind::SignedOverflow, "nsw") } else { (CheckKind::Poison, "nuw") };
+        let program = self.here.code.program;
+        let names_flag = program.pair.is_some() && program.poison == PoisonMode::Deferred;
+        self.spoil(result, kind, || {
+            if names_flag { format!("{}, but the instruction is `{flag}`", detail()) } else { detail() }
+        })
+    }
+
     /// Fails if a value is poison. `role` goes on from "the result", as in "decides a branch".
     pub fn require_defined(self, value: &[Scalar], role: &str) -> Flow {
         let Some(poison) = value.iter().find_map(|leaf| leaf.poison.as_ref()) else { return Ok(()) };

@@ -114,8 +114,8 @@ pub(super) fn stray_step(
     flags: Flags,
 ) -> Option<String> {
     let word = code.module.types.pointer_width();
-    if wrap_checks(flags).any(|(signed, _)| wraps(base, strides, word, signed, flags.inbounds)) {
-        return Some("the offset of a `getelementptr` wraps around".into());
+    if wrap_checks(flags).any(|signed| wraps(base, strides, word, signed, flags.inbounds)) {
+        return Some("the offset of a `getelementptr` wraps around, which its flags rule out".into());
     }
     if !flags.inbounds {
         return None;

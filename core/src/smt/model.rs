@@ -4,7 +4,7 @@
 
 use super::contents::Content;
 use super::reduce::Reduced;
-use super::sorts::ELEMENT_WIDTH;
+use super::sorts::{ELEMENT_WIDTH, Sort};
 use crate::arrange::Arrange;
 use crate::host::{self, Host, Interrupt, Stage};
 use crate::ilr::{Op, TermId, Terms, Word, apply};
@@ -18,8 +18,8 @@ use std::collections::BTreeMap;
 #[derive(Default)]
 pub(super) struct Interpretation {
     variables: FxHashMap<TermId, Content>,
-    /// The arrays that functions are applied to, each with the number that stands for it as an index.
-    pub arguments: Vec<(Content, BigUint)>,
+    /// The arrays that functions are applied to, each with the number that stands for it as an index, and its sort.
+    pub arguments: Vec<(Content, BigUint, Sort)>,
 }
 
 /// The indices of a cell, with `None` for all that no other cell has, and what it holds.
@@ -65,9 +65,9 @@ impl Interpretation {
             let whole = entries.first().is_some_and(|it| it.0.is_empty());
             lifted.variables.insert(owner, assemble(&entries[..if whole { 1 } else { entries.len() }], 0));
         }
-        for (array, number) in &reduced.arguments {
+        for (array, number, sort) in &reduced.arguments {
             let array = lifted.variables.get(array).cloned().unwrap_or_default();
-            lifted.arguments.push((array, values[number].number().clone()));
+            lifted.arguments.push((array, values[number].number().clone(), *sort));
         }
         Ok(lifted)
     }
@@ -113,7 +113,8 @@ impl Interpretation {
             }
             (Op::Repeat, [element]) => element.clone().repeated(),
             (Op::Get, [array, argument]) if width(1) == 0 => {
-                let number = self.arguments.iter().find(|it| it.0 == *argument).map(|it| it.1.clone());
+                let is_it = |it: &&(_, _, _)| it.0 == *argument && it.2 == Sort::Array(node.parameter);
+                let number = self.arguments.iter().find(is_it).map(|it| it.1.clone());
                 array.get(&number.unwrap_or_else(|| Word::ones(ELEMENT_WIDTH).unsigned().clone())).clone()
             }
             (Op::Get, [array, index]) => array.get(index.number()).clone(),

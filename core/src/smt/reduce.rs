@@ -19,8 +19,8 @@ pub(super) struct Reduced {
     pub assertions: Vec<TermId>,
     /// By written term.
     pub copies: FxHashMap<TermId, TermId>,
-    /// Each array that is the argument of a function, and its number.
-    pub arguments: Vec<(TermId, TermId)>,
+    /// Each array that is the argument of a function, its number and its sort.
+    pub arguments: Vec<(TermId, TermId, Sort)>,
     pub cells: Vec<Cell>,
     /// What the assertions say too little about.
     pub left_out: Option<Unsupported>,
@@ -79,7 +79,7 @@ pub(super) fn reduce(
             let value = this.reader.read(owner, &indices, written.sorts.levels(sort).1.width())?;
             this.reader.cells.push(Cell { owner, indices, value });
         }
-        arguments.push((owner, this.reader.numbers[&owner]));
+        arguments.push((owner, this.reader.numbers[&owner], sort));
     }
     let Reader { copies, cells, .. } = this.reader;
     let assertions = assertions.iter().map(|it| copies[it]).chain(this.axioms).collect();

@@ -12,7 +12,7 @@ const LONGEST_RUN_OF_STORES: u32 = 1 << 16;
 pub(super) struct Speller<'a> {
     pub sorts: &'a Sorts,
     /// The arrays that functions are applied to, with their numbers.
-    pub arguments: &'a [(Content, BigUint)],
+    pub arguments: &'a [(Content, BigUint, Sort)],
 }
 
 impl Speller<'_> {

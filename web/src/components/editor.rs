@@ -107,7 +107,11 @@ fn marks(job: &Job, pipeline: &Pipeline, focus: &Focused) -> Vec<Mark> {
         return errors.into_iter().map(|at| mark("failure", at)).collect();
     };
     let report = Some(&run.summary.report).filter(|_| pipeline.status == Status::Done);
-    let failures = report.iter().flat_map(|report| &report.violations).map(|violation| &violation.location);
+    let failures = report
+        .iter()
+        .filter(|report| report.model.is_none())
+        .flat_map(|report| &report.violations)
+        .map(|violation| &violation.location);
     let cause = report.and_then(|report| report.location.as_ref());
     let kinds: [(&str, Vec<Position>); 5] = [
         ("failure", failures.filter_map(|location| position_of(location, job)).collect()),

@@ -62,9 +62,10 @@ fn decisive_value(run: &mut Execution, operands: &mut Operands, operand: Operand
 /// Adds the values of the target's phis to the path's slots, and drops those that are dead there.
 fn pack_for(run: &mut Execution, operands: &Operands, target: BlockId) {
     let from = run.here.instruction().block;
-    for (_, incoming) in phis(run.task.module, run.here.function(), target) {
-        // A constant is read in the target's scope, which its `undef`s are keyed by.
+    for (phi, incoming) in phis(run.task.module, run.here.function(), target) {
+        // Constants and fast-math flags wait for the target's scope, which their choices are keyed by.
         let value = match incoming.iter().find(|(_, source)| *source == from) {
+            _ if run.task.module.instructions[phi].fast_math != Default::default() => None,
             Some(&(Operand::Register(register), _)) => operands.register(run, register),
             _ => None,
         };

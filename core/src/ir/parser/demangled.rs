@@ -16,12 +16,13 @@ fn is_in_word(letter: char) -> bool {
 
 /// Of the brackets that open the text, with all that is between them on this line.
 fn group_length(text: &str) -> Option<usize> {
-    // Inside parentheses `<` may compare.
+    // Inside parentheses, or between two pairs of them, `<` may compare.
     let (mut outer, mut parentheses, mut previous) = (0, 0, ' ');
     for (at, letter) in text.char_indices().take_while(|it| it.1 != '\n') {
         match letter {
             '(' => parentheses += 1,
             ')' => parentheses -= 1,
+            '<' | '>' if previous == ' ' && text[at + 1..].starts_with(" (") => {}
             '<' | '[' | '{' if parentheses == 0 => outer += 1,
             '>' | ']' | '}' if parentheses == 0 && previous != '-' => outer -= 1,
             _ => {}
@@ -143,7 +144,9 @@ impl Parser<'_> {
     pub(super) fn set_aside_namesakes(&mut self, symbols: &mut Vec<(Token, &str)>) {
         let rest_of_line = |name: Token| self.text[name.span.end as usize..].lines().next().unwrap_or_default();
         symbols.retain(|&(name, keyword)| {
-            keyword != "alias" || !rest_of_line(name).trim_end().ends_with(self.slice(name.span))
+            keyword != "alias"
+                || !self.contents(name).contains("::")
+                || !rest_of_line(name).trim_end().ends_with(self.slice(name.span))
         });
         let mut counts = FxHashMap::default();
         for name in symbols.iter().map(|it| self.contents(it.0)).filter(|it| it.contains([':', '('])) {

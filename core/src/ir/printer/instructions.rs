@@ -58,7 +58,7 @@ impl Values<'_> {
                 }
             }
             Nothing if atomic.is_some() => format!("fence{}", ordering(atomic)),
-            Nothing => "call void @llvm.experimental.noalias.scope.decl(metadata !{})".into(),
+            Nothing => r#"call void asm "", ""()"#.into(),
             Return(value) => format!("ret {}", value.map_or("void".into(), |value| self.typed(value))),
             Jump(target) => format!("br {}", self.label(*target)),
             &Branch { condition, then, otherwise } => {

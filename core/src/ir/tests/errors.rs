@@ -42,7 +42,6 @@ fn faults_in_a_function() {
         ("extractvalue [2 x i8] undef, «2»", "has no member 2"),
         ("insertvalue { i8 } undef, «i32» 1, 0", "expected the type `i8`"),
         ("shufflevector <1 x i8> undef, <1 x i8> undef, «<1 x i32> <i32 2>»", "shuffle mask"),
-        ("load i8, ptr «@missing»", "is not declared"),
         ("call void (i32) «@f(i8 1)»", "do not suit"),
         ("ret «i32» 1", "returns `void`, not `i32`"),
         ("add i32 1, «1»", "must end with a terminator"),

@@ -11,9 +11,11 @@ const MSP430: &str = "e-m:e-p:16:16-i32:16-i64:16-f32:16-f64:16-a:8-n8:16-S16";
 fn types_are_laid_out_as_in_llvm() {
     // The store size, the allocation size, the alignment, and the offset of the last member.
     for (layout, ty, expected) in [
-        ("", "{ i8, i64 }", (12, 12, 4, Some(4))),
-        ("", "i128", (16, 16, 4, None)),
-        ("", "{ i8, ptr }", (16, 16, 8, Some(8))),
+        ("e", "{ i8, i64 }", (12, 12, 4, Some(4))),
+        ("e", "i128", (16, 16, 4, None)),
+        ("e", "{ i8, ptr }", (16, 16, 8, Some(8))),
+        // That of the target, as if there were none.
+        ("", "{ i8, i64 }", (16, 16, 8, Some(8))),
         ("a:32", "{ i8 }", (1, 4, 4, Some(0))),
         (X86_64, "{ i8, i64, i8 }", (24, 24, 8, Some(16))),
         (X86_64, "<{ i8, i64 }>", (9, 9, 1, Some(1))),

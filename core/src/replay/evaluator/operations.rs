@@ -220,10 +220,10 @@ impl Evaluator<'_, '_> {
         if matches!(op, PtrToInt | IntToPtr) && from_width == width {
             result.provenance = value.provenance;
         }
-        for (signed, kind) in wrap_checks(flags) {
+        for signed in wrap_checks(flags) {
             let exact = value.bits.read(from_width, signed);
             if !exact.fits(width, signed) {
-                self.judge().spoil(&mut result, kind, || misfit(exact, width, signed))?;
+                self.judge().spoil_by_wrapping(&mut result, signed, &|| misfit(&exact, width, signed))?;
             }
         }
         if flags.nneg && value.bits.bit(from_width - 1) {
