@@ -59,8 +59,7 @@ fn the_drawings_of_failing_programs_agree_with_their_reports() {
             let (name, mut options) = (format!("{} in {}", expected.function, file.display()), Options::default());
             options.entry = Some(expected.function);
             let (source, target, session) = (Some(source.clone()), Target::default(), &mut Session::default());
-            let summary =
-                ask(session, Check { ir: ir.clone(), is_formula: false, source, options, target, solve: true });
+            let summary = ask(session, Check { ir: ir.clone(), source, options, target, solve: true });
             let summary = summary.unwrap_or_else(|error| panic!("{name}: {error}"));
             calls_agree(session, &summary.report, &name);
             terms_agree(session, &summary, &name);

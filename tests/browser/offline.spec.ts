@@ -94,7 +94,7 @@ test("a release is taken up only whole, and a tab that is open keeps its own", a
   const other = await context.newPage();
   const script = other.locator("script[src]");
 
-  site.files = new Map(next).set("assets-next/module.bin", Buffer.from("half uploaded"));
+  site.files = new Map(next).set("assets-next/page.bin", Buffer.from("half uploaded"));
   expect(await update(page)).toBe("redundant");
   site.reachable = false;
   await other.goto(site.url);

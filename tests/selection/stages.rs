@@ -49,13 +49,16 @@ impl Stages {
         let (is_c, mut session) = (extension == "c", Session::default());
         let check = Check {
             ir: if is_c { emit(source, &["--emit=ir", optimise]) } else { source.into() },
-            is_formula: extension == "smt2",
             source: is_c.then(|| source.into()),
             options,
             target: Target::default(),
             solve,
         };
-        let summary = check.answer(&mut session, &()).unwrap().unwrap();
+        let summary = match extension {
+            "smt2" => CheckScript(check).answer(&mut session, &()),
+            _ => check.answer(&mut session, &()),
+        };
+        let summary = summary.unwrap().unwrap();
         Self { source: source.into(), is_c, summary, session }
     }
 

@@ -1,12 +1,6 @@
-// The checker's worker. Its first message is the compiled module; each later one is a request.
+// A worker that runs the checker in the page's own module.
 
-import { initSync, receive } from "bindings";
+import { initSync, receive } from "page-bindings";
+import { serve } from "./serve";
 
-self.addEventListener("message", ({ data }: MessageEvent<WebAssembly.Module | string>) => {
-  if (typeof data === "string") {
-    receive(data);
-  } else {
-    initSync({ module: data });
-    self.postMessage("ready");
-  }
-});
+serve({ initSync, receive });

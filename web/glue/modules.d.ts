@@ -1,6 +1,6 @@
 // Modules that the build generates; `xtask/src/site.rs` says where they are.
 
-declare module "bindings" {
+declare module "*-bindings" {
   export default function start(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   export function initSync(options: { module: WebAssembly.Module }): unknown;
   export function receive(message: string): void;

@@ -1,7 +1,8 @@
 //! A worker that runs the checker. Each check gets one of its own, so the last result can still be browsed while the
 //! next is worked out, and dropping a `Checker` stops it whatever it is doing.
 
-use crate::{glue, protocol};
+use crate::glue;
+use crate::worker::protocol;
 use futures::channel::oneshot;
 use gloo::events::EventListener;
 use js_sys::Promise;
@@ -46,11 +47,27 @@ pub fn read_answer<R: Request>(json: &str) -> Result<Option<R::Answer>, Died> {
     serde_json::from_str(json).map_err(|error| Died(format!("The checker's answer could not be read: {error}.")))
 }
 
+fn not_loaded(cause: String) -> Died {
+    Died(format!("The checker could not be loaded: {cause}."))
+}
+
 impl Checker {
     pub fn warm_up() {
-        SPARE.with_borrow_mut(|spare| drop(spare.get_or_insert_with(glue::start_checker).clone()));
+        SPARE.with_borrow_mut(|spare| drop(spare.get_or_insert_with(|| glue::start_checker(false)).clone()));
     }
 
+    /// One that has every request, for a script or for work beside the check.
+    pub async fn in_workshop(on_progress: Callback<Progress>) -> Result<Self, Died> {
+        let (sender, receiver) = oneshot::channel();
+        // If nobody waits any longer, the worker is dropped, and so ended.
+        wasm_bindgen_futures::spawn_local(async {
+            let started = glue::settle(glue::start_checker(true)).await.map_err(not_loaded);
+            sender.send(started.map(|worker| Self::listen_to(worker.unchecked_into(), on_progress))).ok();
+        });
+        receiver.await.expect("the task always answers")
+    }
+
+    /// For the check of a program.
     pub async fn start(on_progress: Callback<Progress>) -> Result<Self, Died> {
         // The spare stays in its place until it is ready, so that giving up on the wait loses no worker.
         let worker = loop {
@@ -59,7 +76,7 @@ impl Checker {
             let started = glue::settle(spare.clone()).await;
             if SPARE.with_borrow_mut(|current| current.take_if(|current| js_sys::Object::is(current, &spare))).is_some()
             {
-                break started.map_err(|cause| Died(format!("The checker could not be loaded: {cause}.")))?;
+                break started.map_err(not_loaded)?;
             }
         };
         Self::warm_up();

@@ -8,7 +8,7 @@ use web_sys::Element;
 #[wasm_bindgen(js_namespace = glue)]
 extern "C" {
     #[wasm_bindgen(js_name = startChecker)]
-    pub fn start_checker() -> Promise;
+    pub fn start_checker(in_workshop: bool) -> Promise;
 
     pub fn compile(job: &str, on_progress: &JsValue) -> Promise;
     #[wasm_bindgen(js_name = cancelCompile)]

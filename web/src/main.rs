@@ -4,22 +4,28 @@
 
 mod app;
 mod checker;
-mod checker_worker;
 mod compiler;
 mod components;
 mod file_form;
 mod focus;
 mod glue;
 mod pipeline;
-mod protocol;
 mod share;
 mod state;
 mod tabs;
 mod theme;
 mod words;
+mod worker;
+
+use wasm_bindgen::prelude::*;
 
 fn main() {
-    if web_sys::window().is_some() { show_page() } else { checker_worker::start() }
+    if web_sys::window().is_some() { show_page() } else { worker::start() }
+}
+
+#[wasm_bindgen]
+pub fn receive(message: &str) {
+    worker::receive(message, |_| {});
 }
 
 fn show_page() {

@@ -4,6 +4,7 @@ mod bench;
 mod fuzz;
 mod manual;
 mod notices;
+mod packing;
 mod release;
 mod serve;
 mod site;

@@ -1,15 +1,14 @@
 //! Builds the static site into `dist/`.
 
 use crate::tools::{self, WASM_TARGET, files_under, is_stale};
-use crate::{manual, notices, release};
+use crate::{manual, notices, packing, release};
 use anyhow::Result;
-use lzma_rust2::{CheckType, LzmaOptions, XzOptions, XzWriter};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
-const PACKED_MODULE: &str = "module.bin";
+const MODULES: [&str; 2] = ["page", "workshop"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -36,9 +35,11 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     // The examples and lessons are part of the page.
     sh.remove_path(dist.join("examples"))?;
     sh.remove_path(dist.join("lessons"))?;
-    sh.copy_file(bindings.join(PACKED_MODULE), dist.join("assets"))?;
-    std::fs::create_dir(dist.join("docs"))?;
-    std::fs::rename(dist.join("assets/manual.css"), dist.join("docs/manual.css"))?;
+    for name in MODULES {
+        sh.copy_file(bindings.join(format!("{name}.bin")), dist.join("assets"))?;
+    }
+    fs::create_dir(dist.join("docs"))?;
+    fs::rename(dist.join("assets/manual.css"), dist.join("docs/manual.css"))?;
     sh.write_file(dist.join("notices.txt"), notices::collect(sh)?)?;
     manual::write(sh, &dist.join("docs"))?;
     release::seal(sh, &dist, &staging)
@@ -48,39 +49,35 @@ fn staging(sh: &Shell) -> PathBuf {
     tools::target_directory(sh).join("web")
 }
 
-/// Returns the folder with the packed module and its JavaScript bindings.
+/// Returns the folder with the packed modules and their JavaScript bindings.
 pub fn wasm(sh: &Shell, profile: Profile) -> Result<PathBuf> {
     tools::wasm_target(sh)?;
     let (name, folder) = if profile == Profile::Site { ("site", "site") } else { ("dev", "debug") };
     cmd!(sh, "cargo build --package unspool-web --target {WASM_TARGET} --profile {name}").run()?;
     let bindings = staging(sh).join(folder);
-    let module = tools::target_directory(sh).join(WASM_TARGET).join(folder).join("unspool-web.wasm");
-    if is_stale(&bindings.join(PACKED_MODULE), std::slice::from_ref(&module)) {
+    let built = tools::target_directory(sh).join(WASM_TARGET).join(folder);
+    std::thread::scope(|scope| {
+        let binding = MODULES.map(|name| scope.spawn(|| bind(name, &built, &bindings, profile)));
+        binding.into_iter().try_for_each(|thread| thread.join().expect("it reports its errors"))
+    })?;
+    Ok(bindings)
+}
+
+fn bind(name: &str, built: &Path, output: &Path, profile: Profile) -> Result<()> {
+    let (module, packed) = (built.join(format!("unspool-{name}.wasm")), output.join(format!("{name}.bin")));
+    if is_stale(&packed, std::slice::from_ref(&module)) {
         Bindgen::new()
             .input_path(module)
-            .out_name("bindings")
+            .out_name(name)
             .web(true)?
             .omit_default_module_path(true)
             .remove_name_section(profile == Profile::Site)
             .remove_producers_section(true)
-            .generate(&bindings)?;
-        let module = sh.read_binary_file(bindings.join("bindings_bg.wasm"))?;
-        sh.write_file(bindings.join(PACKED_MODULE), xz(&module, profile)?)?;
+            .generate(output)?;
+        let module = fs::read(output.join(format!("{name}_bg.wasm")))?;
+        fs::write(packed, packing::pack(&module, if profile == Profile::Site { 6 } else { 0 })?)?;
     }
-    Ok(bindings)
-}
-
-/// A quarter smaller than gzip, and it asks nothing of the server.
-fn xz(bytes: &[u8], profile: Profile) -> Result<Vec<u8>> {
-    let mut options = XzOptions::with_preset(if profile == Profile::Site { 6 } else { 0 });
-    options.set_check_sum_type(CheckType::Crc32);
-    // Wasm has no alignment, so a byte's position says nothing about it.
-    options.lzma_options.pb = 0;
-    options.lzma_options.lc = 4;
-    options.lzma_options.nice_len = LzmaOptions::NICE_LEN_MAX;
-    let mut writer = XzWriter::new(Vec::new(), options)?;
-    writer.write_all(bytes)?;
-    Ok(writer.finish()?)
+    Ok(())
 }
 
 /// Every example in C ships with its IR, so that it opens without the compiler.
@@ -117,11 +114,10 @@ fn pack_clang(sh: &Shell, output: &Path) -> Result<()> {
 }
 
 fn bundle(sh: &Shell, bindings: &Path, clang_manifest: &Path) -> Result<()> {
-    let entries = ["page", "checker-worker", "clang-worker", "layout-worker"].map(|name| format!("web/glue/{name}.ts"));
-    let aliases = [
-        format!("--alias:bindings={}", bindings.join("bindings.js").display()),
-        format!("--alias:clang-manifest={}", clang_manifest.display()),
-    ];
+    let entries = ["page", "checker-worker", "workshop-worker", "clang-worker", "layout-worker"]
+        .map(|name| format!("web/glue/{name}.ts"));
+    let aliases = MODULES.map(|name| format!("--alias:{name}-bindings={}.js", bindings.join(name).display()));
+    let aliases = aliases.into_iter().chain([format!("--alias:clang-manifest={}", clang_manifest.display())]);
     let flags = ["--bundle", "--minify", "--format=esm", "--external:node:*", "--log-level=warning"];
     cmd!(
         sh,

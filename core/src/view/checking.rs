@@ -11,8 +11,6 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
     pub ir: String,
-    /// `ir` is an SMT-LIB script instead.
-    pub is_formula: bool,
     pub source: Option<String>,
     pub options: Options,
     /// Of IR that has no data layout.
@@ -20,6 +18,10 @@ pub struct Check {
     /// If not, it stops where the SAT solver would start.
     pub solve: bool,
 }
+
+/// The same for an SMT-LIB script, which stands in the place of the IR.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckScript(pub Check);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
@@ -35,17 +37,23 @@ impl Request for Check {
     type Answer = Result<Summary, Error>;
 
     fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
-        Some(self.run(host).map(|(checked, summary)| {
-            session.checked = Some(checked);
-            summary
-        }))
+        Some(self.run(Run::new, session, host))
     }
 }
 
+impl Request for CheckScript {
+    type Answer = Result<Summary, Error>;
+
+    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
+        Some(self.0.run(Run::of_formula, session, host))
+    }
+}
+
+type Start = fn(&str, &Options, Extent, &dyn Host) -> Result<Run, Error>;
+
 impl Check {
-    fn run(mut self, host: &dyn Host) -> Result<(Checked, Summary), Error> {
+    fn run(mut self, start: Start, session: &mut Session, host: &dyn Host) -> Result<Summary, Error> {
         (self.options.target, self.options.cites_ir) = (self.target, self.source.is_none());
-        let start = if self.is_formula { Run::of_formula } else { Run::new };
         let run = start(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
         let functions = run.replayed_program().into_iter().flat_map(|program| &program.module.functions);
         let own = functions
@@ -63,6 +71,7 @@ impl Check {
             let (costs, stats) = (checked.costs(host), &mut summary.report.stats);
             (stats.variables, stats.clauses) = (costs.variables, costs.clauses);
         }
-        Ok((checked, summary))
+        session.checked = Some(checked);
+        Ok(summary)
     }
 }

@@ -61,16 +61,23 @@ pub trait Visitor {
     fn visit<R: Request>(&mut self);
 }
 
-/// Every request that a worker answers.
+/// The requests that need no check before them, and the check of a script. Few visits need any of them.
+pub fn each_further_request(visitor: &mut impl Visitor) {
+    visitor.visit::<CheckScript>();
+    visitor.visit::<Export>();
+    visitor.visit::<TryStrategy>();
+    visitor.visit::<RepairPair>();
+    rewrites::each_further_request(visitor);
+}
+
+/// The check of a program, and all that can be asked about a check.
 pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<Check>();
     visitor.visit::<Settle>();
     visitor.visit::<Selection>();
     visitor.visit::<FateOf>();
-    visitor.visit::<Export>();
     visitor.visit::<NativeTest>();
     visitor.visit::<PairOf>();
-    visitor.visit::<RepairPair>();
 
     visitor.visit::<IrRows>();
     visitor.visit::<FindIrRow>();

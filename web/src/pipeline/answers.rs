@@ -2,7 +2,8 @@
 
 use super::{Task, use_pipeline};
 use crate::checker::{Died, read_answer};
-use crate::{glue, protocol};
+use crate::glue;
+use crate::worker::protocol;
 use std::any::Any;
 use std::rc::Rc;
 use unspool_core::view::Request;

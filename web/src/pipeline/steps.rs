@@ -4,7 +4,7 @@ use crate::checker::{Checker, Died};
 use crate::compiler::{self, Compiled};
 use crate::state::{Job, Language};
 use std::rc::Rc;
-use unspool_core::view::{Check, Settle, Summary};
+use unspool_core::view::{Check, CheckScript, Settle, Summary};
 use unspool_core::{Error, Progress, Unwind, WarningKind};
 use yew::Callback;
 
@@ -59,10 +59,11 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
         Language::C => Some(compiler::compile(job, on_activity.clone()).await?),
         Language::Ir | Language::Smt => None,
     };
-    let checker = Checker::start(on_activity.reform(Activity::Checking)).await.map_err(Failure::Died)?;
+    let (is_script, on_progress) = (job.language == Language::Smt, on_activity.reform(Activity::Checking));
+    let checker = if is_script { Checker::in_workshop(on_progress).await } else { Checker::start(on_progress).await };
+    let checker = checker.map_err(Failure::Died)?;
     let mut request = Check {
         ir: compiled.as_ref().map_or(&*job.source, |compiled| &compiled.ir).to_owned(),
-        is_formula: job.language == Language::Smt,
         source: compiled.is_some().then(|| job.source.to_string()),
         options: job.options.clone(),
         target: job.compile.target,
@@ -70,7 +71,11 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
     };
     let mut carried_over = job.carried_over;
     let mut summary = loop {
-        let answer = checker.ask(&request).await.map_err(Failure::Died)?;
+        let answer = match is_script {
+            true => checker.ask(&CheckScript(request.clone())).await,
+            false => checker.ask(&request).await,
+        };
+        let answer = answer.map_err(Failure::Died)?;
         let summary = answer.expect("a check always has an answer").map_err(Failure::Rejected)?;
         if !(job.carried_over && request.solve) {
             break summary;

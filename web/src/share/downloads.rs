@@ -17,7 +17,7 @@ fn save(name: &str, extension: &str, text: &str) {
 /// In a worker of its own, so that the tabs go on answering.
 async fn export(run: &Run, what: Emit) -> Result<String, String> {
     let ir = run.compiled.as_ref().map_or(&*run.job.source, |compiled| &compiled.ir).to_owned();
-    let checker = Checker::start(Callback::noop()).await.map_err(|died| died.0)?;
+    let checker = Checker::in_workshop(Callback::noop()).await.map_err(|died| died.0)?;
     let answer = checker
         .ask(&Export {
             ir,

@@ -62,7 +62,7 @@ async fn go_through(
             return Ok(());
         }
     };
-    let checker = Checker::start(Callback::noop()).await.map_err(|died| died.0)?;
+    let checker = Checker::in_workshop(Callback::noop()).await.map_err(|died| died.0)?;
     judgement.refusal = try_one(&trials.conduct, job, &checker).await?.err().map(|miss| miss.reason);
     if judgement.refusal.is_some() {
         return Ok(());

@@ -33,7 +33,7 @@ where
             let pause = request.clone().map(|request| {
                 let task = task.clone();
                 let work = async move {
-                    let answer = async { ask(&Checker::start(Callback::noop()).await?, &*request).await }.await;
+                    let answer = async { ask(&Checker::in_workshop(Callback::noop()).await?, &*request).await }.await;
                     answered.set(Some((request, Rc::new(answer))));
                 };
                 Timeout::new(PAUSE_MS, move || drop(task.replace(Some(Task::spawn(work)))))

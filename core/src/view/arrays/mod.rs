@@ -13,7 +13,6 @@ pub(super) fn each_request(visitor: &mut impl super::Visitor) {
     visitor.visit::<ReadRows>();
     visitor.visit::<FindRead>();
     visitor.visit::<ReadSteps>();
-    visitor.visit::<TryStrategy>();
     visitor.visit::<WitnessRows>();
     visitor.visit::<FindWitnessRow>();
     visitor.visit::<WitnessLoops>();

@@ -23,12 +23,15 @@ use serde::{Deserialize, Serialize};
 
 pub(super) fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<RuleCounts>();
-    visitor.visit::<Trial>();
     visitor.visit::<Sizes>();
     visitor.visit::<LogRows>();
     visitor.visit::<ShowStep>();
     visitor.visit::<DrawStep>();
     visitor.visit::<Derive>();
+}
+
+pub(super) fn each_further_request(visitor: &mut impl Visitor) {
+    visitor.visit::<Trial>();
     visitor.visit::<ProveRules>();
     visitor.visit::<Improve>();
     visitor.visit::<RuleAsPair>();

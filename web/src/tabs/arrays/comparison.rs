@@ -63,7 +63,7 @@ async fn try_out(run: &Run, contender: &Contender) -> Result<StrategyResult, Str
     (options.no_store_maps, options.no_base_normalisation, options.no_intervals) = (false, false, false);
     (options.all, options.keep_going, options.certify) = (false, false, false);
     let text = run.compiled.as_ref().map_or(&*run.job.source, |compiled| &compiled.ir).to_owned();
-    let checker = Checker::start(Callback::noop()).await.map_err(|died| died.0)?;
+    let checker = Checker::in_workshop(Callback::noop()).await.map_err(|died| died.0)?;
     let (is_formula, target) = (run.job.language == Language::Smt, run.job.compile.target);
     let answer = checker.ask(&TryStrategy { text, is_formula, options, target }).await;
     answer.map_err(|died| died.0)?.expect("a trial always has an answer").map_err(|error| error.to_string())

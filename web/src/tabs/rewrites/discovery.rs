@@ -58,7 +58,7 @@ pub fn Discovery() -> Html {
             }
         }));
         experiment.start(run.job.clone(), None, |_| async move {
-            let answer = async { ask(&Checker::start(Callback::noop()).await?, &request).await }.await;
+            let answer = async { ask(&Checker::in_workshop(Callback::noop()).await?, &request).await }.await;
             Some(answer.map_err(|Died(why)| why).and_then(|found| found.map_err(|error| error.to_string())))
         });
     };

@@ -64,7 +64,7 @@ pub fn still_applies(measured: &Job, now: &Job) -> bool {
 }
 
 async fn rank(run: &Run, rules: &[String], findings: &mut Findings, publish: impl Fn(&Findings)) -> Result<(), Died> {
-    let checker = Checker::start(Callback::noop()).await?;
+    let checker = Checker::in_workshop(Callback::noop()).await?;
     let timeout = Some(LEAST_SECONDS.max(PATIENCE * Measure::Time.of(&run.summary.report) / 1000.0));
     // The first check in a worker is slowed by its start.
     for _ in 0..2 {

@@ -1,8 +1,8 @@
 //! The worker that runs the checker and answers the page's requests.
 
-use crate::protocol;
+pub mod protocol;
+
 use std::cell::{Cell, RefCell};
-use unspool_core::exercise::Judge;
 use unspool_core::view::{self, Request, Session, Visitor};
 use unspool_core::{Host, Progress, Stage};
 use wasm_bindgen::prelude::*;
@@ -42,7 +42,7 @@ impl Host for WorkerHost {
     }
 }
 
-struct Incoming<'a> {
+pub struct Incoming<'a> {
     name: &'a str,
     json: &'a str,
     answer: Option<String>,
@@ -60,13 +60,13 @@ impl Visitor for Incoming<'_> {
     }
 }
 
-#[wasm_bindgen]
-pub fn receive(message: &str) {
+/// `visit_more` offers the message to the requests that only this module has.
+pub fn receive(message: &str, visit_more: fn(&mut Incoming)) {
     let (name, json) = message.split_once('\n').expect("a request begins with its name");
     let mut incoming = Incoming { name, json, answer: None };
     view::each_request(&mut incoming);
-    incoming.visit::<Judge>();
-    send(protocol::ANSWER, &incoming.answer.unwrap_or_else(|| panic!("`each_request` does not list {name}")));
+    visit_more(&mut incoming);
+    send(protocol::ANSWER, &incoming.answer.unwrap_or_else(|| panic!("this module has no request {name}")));
 }
 
 pub fn start() {
