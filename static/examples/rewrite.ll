@@ -1,5 +1,6 @@
-; A rewrite as LLVM's authors write one: may @tgt stand for @src?
-; 3x + 3y becomes 3(x + y), and keeps its promise not to overflow.
+; May @tgt stand for @src? It turns 3x + 3y
+; into 3(x + y), and still promises with nsw
+; that nothing overflows.
 
 define i8 @src(i8 %x, i8 %y) {
   %a = mul i8 %x, 3

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "./unspool";
 
 const LESSON = readFileSync(new URL("../../static/examples/binary-search.c", import.meta.url), "utf8");
+const PAIR = readFileSync(new URL("../../static/examples/rewrite.ll", import.meta.url), "utf8");
 const LONG = `unsigned nondet_unsigned(void);
 int main(void) {
   unsigned x = nondet_unsigned(), sum = 0;
@@ -30,27 +31,29 @@ async function longestPause(page: Page, action: () => Promise<void>): Promise<nu
   return meter.evaluate((state) => ((state.running = false), Math.round(state.longest)));
 }
 
-test("from an edit to its verdict", async ({ unspool, page }) => {
-  await unspool.visit();
-  const times: number[] = [];
-  for (let edit = 0; edit <= 9; edit++) {
-    const timer = await unspool.status.evaluateHandle((status) => ({
-      ms: new Promise<number>((resolve) => {
-        let started = 0;
-        new MutationObserver(() => {
-          if (status.dataset.verdict === "running") started ||= performance.now();
-          else if (started) resolve(Math.round(performance.now() - started));
-        }).observe(status, { attributes: true });
-      }),
-    }));
-    await unspool.type(`${LESSON}// ${edit}\n`);
-    times.push(await timer.evaluate(({ ms }) => ms));
-    await unspool.expectVerdict("unsafe");
-    await page.waitForTimeout(500);
-  }
-  const [first, ...later] = times;
-  console.log(`first compile ${first} ms; later edits, the pause included: ${later.toSorted((a, b) => a - b).join(", ")} ms`);
-});
+for (const [what, program, comment] of [["C", LESSON, "//"], ["a pair", PAIR, ";"]]) {
+  test(`from an edit of ${what} to its verdict`, async ({ unspool, page }) => {
+    await unspool.visit();
+    const times: number[] = [];
+    for (let edit = 0; edit <= 9; edit++) {
+      const timer = await unspool.status.evaluateHandle((status) => ({
+        ms: new Promise<number>((resolve) => {
+          let started = 0;
+          new MutationObserver(() => {
+            if (status.dataset.verdict === "running") started ||= performance.now();
+            else if (started) resolve(Math.round(performance.now() - started));
+          }).observe(status, { attributes: true });
+        }),
+      }));
+      await unspool.type(`${program}${comment} ${edit}\n`);
+      times.push(await timer.evaluate(({ ms }) => ms));
+      await unspool.expectVerdict("unsafe");
+      await page.waitForTimeout(500);
+    }
+    const [first, ...later] = times;
+    console.log(`first check ${first} ms; later edits, the pause included: ${later.toSorted((a, b) => a - b).join(", ")} ms`);
+  });
+}
 
 test("scrolling a long formula and stepping a long trace", async ({ unspool, page }) => {
   await unspool.visit();

@@ -644,6 +644,156 @@ define half @tgt_sign_of_a_square(half %x) {
   ret half %s
 }
 
+; What the language reference tells apart, though no run on Linux would.
+
+define ptr @src_equal_pointers(ptr %p, ptr %q) {
+  %c = icmp eq ptr %p, %q
+  %r = select i1 %c, ptr %p, ptr %q
+  ret ptr %r
+}
+; expect: unsafe mismatch
+define ptr @tgt_equal_pointers(ptr %p, ptr %q) {
+  ret ptr %q
+}
+
+define i64 @src_high_address(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %r = lshr i64 %i, 63
+  ret i64 %r
+}
+; expect: unsafe mismatch
+define i64 @tgt_high_address(ptr %p) {
+  ret i64 0
+}
+
+define i8 @src_loads_poison(ptr %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+; expect: unsafe poison
+define i8 @tgt_loads_poison(ptr %p) {
+  %v = load i8, ptr %p, !noundef !{}
+  ret i8 %v
+}
+
+define i8 @src_local_alignment() {
+  %a = alloca i32, align 1
+  store i32 0, ptr %a, align 1
+  ret i8 0
+}
+; expect: unsafe invalid-access
+define i8 @tgt_local_alignment() {
+  %a = alloca i32, align 1
+  store i32 0, ptr %a, align 4
+  ret i8 0
+}
+
+define i1 @src_allocation_succeeds() {
+  %p = call ptr @malloc(i64 1)
+  %c = icmp eq ptr %p, null
+  call void @free(ptr %p)
+  ret i1 %c
+}
+; expect: safe
+define i1 @tgt_allocation_succeeds() {
+  ret i1 false
+}
+
+define void @src_untested_allocation(ptr %p) {
+  %m = call ptr @malloc(i64 1)
+  store i8 1, ptr %m
+  store ptr %m, ptr %p
+  ret void
+}
+; expect: unknown
+define void @tgt_untested_allocation(ptr %p) {
+  %m = call ptr @malloc(i64 1)
+  store i8 2, ptr %m
+  store ptr %m, ptr %p
+  ret void
+}
+
+define void @src_stores_an_equal_pointer(ptr %p, ptr %a, ptr %b) {
+  %c = icmp eq ptr %a, %b
+  call void @llvm.assume(i1 %c)
+  store ptr %a, ptr %p
+  ret void
+}
+; expect: unknown
+define void @tgt_stores_an_equal_pointer(ptr %p, ptr %a, ptr %b) {
+  store ptr %b, ptr %p
+  ret void
+}
+
+define ptr @src_through_a_number(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  ret ptr %q
+}
+; expect: unknown
+; says: `inttoptr`
+define ptr @tgt_through_a_number(ptr %p) {
+  ret ptr %p
+}
+
+define void @src_copied_as_a_number(ptr %p, ptr %q) {
+  %v = load ptr, ptr %p
+  store ptr %v, ptr %q
+  ret void
+}
+; expect: unknown
+; says: under two types
+define void @tgt_copied_as_a_number(ptr %p, ptr %q) {
+  %v = load i64, ptr %p, align 8
+  store i64 %v, ptr %q, align 8
+  ret void
+}
+
+define i8 @src_half_a_byte(ptr %p) {
+  store i8 1, ptr %p
+  ret i8 1
+}
+; expect: unknown
+; says: under two types
+define i8 @tgt_half_a_byte(ptr %p) {
+  store i4 1, ptr %p
+  ret i8 1
+}
+
+define void @src_padding(ptr %p) {
+  store i8 1, ptr %p, align 4
+  %q = getelementptr i8, ptr %p, i64 4
+  store i32 2, ptr %q
+  ret void
+}
+; expect: unknown
+; says: a store of padding
+define void @tgt_padding(ptr %p) {
+  store {i8, i32} {i8 1, i32 2}, ptr %p
+  ret void
+}
+
+define i8 @src_atomic(ptr %p) {
+  %v = load atomic i8, ptr %p seq_cst, align 1
+  ret i8 %v
+}
+; expect: unknown
+; says: an atomic operation
+define i8 @tgt_atomic(ptr %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
+define void @src_output() {
+  %r = call i32 @putchar(i32 10)
+  ret void
+}
+; expect: unknown
+; says: input or output
+define void @tgt_output() {
+  ret void
+}
+
 ; Calls.
 
 declare i8 @missing(i8)

@@ -30,9 +30,16 @@ pub(super) fn promotable(module: &Module, function: FunctionId, lifetimes: &Life
             Operation::Store { volatile: false, value, .. } => Some((1, module.type_of(function, value))),
             _ => None,
         };
+        let is_aligned = |register: RegisterId| {
+            let made =
+                module.functions[function].registers[register].definition.map(|id| &module.instructions[id].operation);
+            matches!(made, Some(&Operation::Alloca { alignment, .. }) if instruction.alignment <= Some(alignment))
+        };
         for (position, operand) in instruction.operation.operands().into_iter().enumerate() {
             if let Operand::Register(register) = operand
-                && candidates.get(&register).is_some_and(|&ty| whole_access != Some((position, ty)))
+                && candidates
+                    .get(&register)
+                    .is_some_and(|&ty| whole_access != Some((position, ty)) || !is_aligned(register))
             {
                 candidates.remove(&register);
             }

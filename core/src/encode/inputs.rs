@@ -1,7 +1,7 @@
 //! The variables of the formula, and the inputs that they stand for.
 
 use crate::ilr::{Sort, TermId, Terms};
-use crate::inputs::{InputKey, Site};
+use crate::inputs::{FIRST_BYTE_MARK, InputKey, Site};
 use crate::ir::InstructionId;
 use crate::solve::Model;
 use num_bigint::BigUint;
@@ -64,7 +64,9 @@ impl InputVariables {
         for &(variable, offset, byte) in &model.bytes {
             let key = match self.meanings.get(&variable) {
                 Some(&Meaning::Bytes(site)) => InputKey::Byte { site, offset },
-                Some(&Meaning::PoisonMarks(site)) => InputKey::Poison { site, index: offset },
+                Some(&Meaning::PoisonMarks(site)) => {
+                    InputKey::Poison { site, index: FIRST_BYTE_MARK.wrapping_add(offset) }
+                }
                 _ => continue,
             };
             values.insert(key, byte.into());

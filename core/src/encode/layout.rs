@@ -100,13 +100,14 @@ fn constrain_address(build: &mut Builder, id: ObjectId, variable: TermId, world:
     }
     // The last page stands for error codes. The fixed layout must stay one of the placements.
     let top = USER_SPACE.min(1 << width) - u128::from(FIRST_ADDRESS);
+    let (first, top) = if build.objects().uses_all_addresses { (1, 0) } else { (FIRST_ADDRESS, top) };
     let last = if latest_end < top { top as u64 - 1 } else { u64::MAX >> (64 - width) };
     let excess = build.against(Op::And, variable, alignment - 1);
     let last = build.offset(last);
     let last_start = build.op(Op::Sub, &[last, size]);
     let demands = [
         build.against(Op::Eq, excess, 0),
-        build.against(Op::Uge, variable, FIRST_ADDRESS),
+        build.against(Op::Uge, variable, first),
         build.op(Op::Ule, &[variable, last_start]),
     ];
     let is_proper = demands.into_iter().fold(TermId::TRUE, |all, demand| build.and(all, demand));

@@ -29,6 +29,8 @@ pub(crate) struct Pairing {
     pub hints: Vec<TermId>,
     /// The inputs of the second function, each with the term that says whether it is one that the first has read.
     pub copies: Vec<(TermId, TermId)>,
+    /// The input that lets allocation fail at all.
+    pub memory_is_tight: Option<TermId>,
     /// Of the pointer arguments in their blocks.
     pub offsets: Vec<TermId>,
     /// The offset at which memory is compared. It stands for all.

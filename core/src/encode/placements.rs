@@ -76,7 +76,8 @@ pub(super) fn choose_address(
 /// An allocator keeps its own bytes between blocks.
 pub(super) fn may_touch(a: &Object, b: &Object) -> bool {
     use ObjectKind::*;
-    matches!((a.kind, b.kind), (Local, Local) | (Global { .. }, Global { .. }))
+    let is_outside = |it: &Object| it.is_given || matches!(it.kind, Global { .. });
+    (a.kind, b.kind) == (Local, Local) || is_outside(a) && is_outside(b)
 }
 
 /// Whether the later object can be given the room of the earlier.

@@ -97,6 +97,9 @@ pub(crate) enum InputKey {
     Poison { site: Site, index: u64 },
 }
 
+/// A pointer and its block have one site, so the `Poison` of the bytes is counted from past that of any leaf.
+pub(crate) const FIRST_BYTE_MARK: u64 = 1 << 32;
+
 /// The `Result`s that make a pointer argument of a pair, in the order of their leaves. Unless its `Mishap` happens, it
 /// starts a block of its own.
 #[derive(Clone, Copy, strum::Display)]
@@ -118,13 +121,18 @@ impl PointerPart {
 impl InputKey {
     /// The offset at which a pair leaves different bytes, given the first instruction of its first function.
     pub fn witness(first: InstructionId) -> Self {
-        Self::Result { site: Site::At(ScopeId::ROOT, first), leaf: 0 }
+        Self::of_pair(first, 0)
+    }
+
+    /// One that belongs to a pair as a whole.
+    pub fn of_pair(first: InstructionId, leaf: u32) -> Self {
+        Self::Result { site: Site::At(ScopeId::ROOT, first), leaf }
     }
 
     /// For each part of a value that begins here, the input that makes it poison.
     pub fn poison_marks(self, bytes: u64) -> impl Iterator<Item = Self> {
         let (site, indices) = match self {
-            Self::Byte { site, offset } => (site, offset..offset + bytes),
+            Self::Byte { site, offset } => (site, FIRST_BYTE_MARK + offset..FIRST_BYTE_MARK + offset + bytes),
             Self::Result { site, leaf } => (site, leaf.into()..u64::from(leaf) + 1),
             mut other => (*other.site_mut(), 0..0),
         };

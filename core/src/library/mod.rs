@@ -24,6 +24,7 @@ mod marks;
 mod meaning;
 mod members;
 mod missing;
+mod niceties;
 mod pair;
 mod pledges;
 mod pointees;
@@ -99,6 +100,7 @@ impl Linked {
         if !is_from_c {
             linker.hold_to_pledges(pair.as_ref());
         }
+        pair.iter().filter(|_| !is_from_c).for_each(|pair| linker.refuse_niceties(pair));
         match &pair {
             Some(pair) => linker.write_pair_start(pair),
             None => linker.write_start(entry, options.uses_result),
@@ -146,6 +148,11 @@ impl Linked {
     /// Of the entry function. It answers for what start-up code does.
     pub fn first_instruction(&self) -> InstructionId {
         InstructionId(self.module.functions[self.entry].blocks[0].range.start)
+    }
+
+    /// Then all that the language reference allows counts, and not just what happens on Linux.
+    pub fn is_pair_in_ir(&self) -> bool {
+        self.pair.as_ref().is_some_and(|pair| !pair.is_from_c)
     }
 
     pub fn allocates(&self) -> bool {

@@ -88,6 +88,8 @@ pub(crate) struct Object {
     pub first_heir: Option<ObjectId>,
     /// For a block from `realloc`, the pointer to the old one.
     pub replaces: Option<TermId>,
+    /// The block of an argument of a pair in IR, which may be anything that the caller has.
+    pub is_given: bool,
     /// The condition under which it has become a constant.
     pub sealed: TermId,
     /// A global's contents at the start.
@@ -101,6 +103,8 @@ pub(crate) struct Objects {
     table: Vec<Object>,
     /// Whether every address is left to the solver.
     pub symbolic_addresses: bool,
+    /// Whether any but null can be an object's then, and not just those that Linux gives out.
+    pub uses_all_addresses: bool,
     /// Whether some term has depended on a constant address.
     pub constant_address_used: bool,
     /// Whether an integer has had to find its object.

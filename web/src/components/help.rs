@@ -31,10 +31,11 @@ const KEYS: [(&str, &str); 6] = [
     ("`↓ ↑ Enter`", "In IR, Formula and SAT: move among the rows, and pick one."),
 ];
 
-const DOCS: [(&str, &str); 5] = [
+const DOCS: [(&str, &str); 6] = [
     ("page", "The page"),
     ("c", "Harnesses, headers and the C that is accepted"),
     ("semantics", "What a verdict means"),
+    ("pairs", "Comparing two functions"),
     ("course", "The course, and setting exercises"),
     ("contents", "All the docs"),
 ];

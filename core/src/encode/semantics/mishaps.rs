@@ -22,11 +22,29 @@ pub(super) fn mishap(run: &mut Execution, mishap: Mishap) -> TermId {
         return TermId::FALSE;
     }
     let happens = run.variable(Meaning::Value(InputKey::Mishap(run.here.site())), Sort::BOOL, name);
-    let happens = if mishap == Mishap::NegativeNan { happens } else { run.draw(name, happens) };
+    let happens = match mishap {
+        Mishap::NegativeNan => happens,
+        Mishap::Allocation if run.task.program.is_pair_in_ir() => chosen_failure(run, happens),
+        _ => run.draw(name, happens),
+    };
     run.sensitivity().mishap_variables.push(happens);
     if mishap == Mishap::Output {
         run_out_if(run, happens);
     }
+    happens
+}
+
+/// An optimiser may take an allocation to succeed, so a failure is a choice. But a run with no such choice counts too,
+/// or a function that does not test for null could choose to be undefined.
+fn chosen_failure(run: &mut Execution, choice: TermId) -> TermId {
+    let is_tight = run.pairing().memory_is_tight.unwrap_or_else(|| {
+        let meaning = Meaning::Value(InputKey::of_pair(run.task.program.first_instruction(), 1));
+        run.variable(meaning, Sort::BOOL, "memory_is_tight")
+    });
+    run.disown(is_tight);
+    let happens = run.build.and(is_tight, choice);
+    run.pairing().memory_is_tight = Some(is_tight);
+    run.pairing().copies.push((choice, happens));
     happens
 }
 

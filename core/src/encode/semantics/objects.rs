@@ -41,6 +41,7 @@ pub(super) fn add_object(
         name,
         site,
         made_by,
+        is_given: false,
         size,
         largest,
         alignment,

@@ -15,7 +15,7 @@ use crate::options::PoisonMode;
 
 fn admits_poison(run: &mut Execution) -> bool {
     let program = run.task.program;
-    let is_possible = program.poison == PoisonMode::Deferred && program.pair.as_ref().is_some_and(|it| !it.is_from_c);
+    let is_possible = program.poison == PoisonMode::Deferred && program.is_pair_in_ir();
     run.sensitivity().mishaps |= is_possible;
     is_possible && run.task.world.mishaps
 }
@@ -64,6 +64,7 @@ pub(super) fn pointer(
     };
     let size = part(run, PointerPart::Size);
     let own = add_object(run, ObjectKind::Block, name.clone(), site, size, Some(GAP));
+    run.build.objects()[own].is_given = !pair.is_from_c;
     let contents = given_contents(run, cells, site, name);
     bring_to_life(run, own, contents);
 

@@ -95,6 +95,7 @@ impl PairRuns {
     fn call(&mut self, run: &mut Execution, pair: &Pair, call: PairCall, arguments: &[Value]) -> Flow {
         let Some(start) = self.start.filter(|_| call == PairCall::Rewind) else {
             (self.start, run.pairing().side) = (Some(State::of(run)), Side::First);
+            run.build.objects().uses_all_addresses = !pair.is_from_c;
             return Ok(());
         };
         let left = start.enter(run);
@@ -253,7 +254,17 @@ impl Comparer<'_> {
         };
         let ((counts, expected), (is_there, given)) =
             (self.first.look(run, |run| probe(run, ours)), probe(run, theirs));
-        let differs = run.build.op(Op::Ne, &[expected.term, given.term]);
+        let mut differs = run.build.op(Op::Ne, &[expected.term, given.term]);
+        // Only where objects may touch can pointers to two of them have the same bytes.
+        if let (Some(ours), Some(theirs), true) =
+            (expected.origin, given.origin, run.task.world.any_placement && !self.pair.is_from_c)
+        {
+            let [is_ours, is_theirs] = [ours, theirs]
+                .map(|it| run.build.points_to_any(it, |_, id| id.is_real() && id < self.start.next_object));
+            let (both, is_same) = (run.build.and(is_ours, is_theirs), run.build.op(Op::SameObject, &[ours, theirs]));
+            let is_other = run.build.select(is_same, TermId::FALSE, both);
+            differs = run.build.or(differs, is_other);
+        }
         let differs = with_poison(run, differs, expected, given);
         if is_there == counts && expected == given {
             return TermId::FALSE;

@@ -263,7 +263,9 @@ impl<'a> Parser<'a> {
             Some(&Symbol::Function(id)) if self.outline.unread_functions.remove(&id) => id,
             _ if !has_body => return Ok(()),
             Some(Symbol::Ambiguous) => {
-                function.name += &format!(" (line {})", name.span.line);
+                function.name += " #";
+                let earlier = self.module.functions.iter().filter(|it| it.name.starts_with(&function.name)).count();
+                function.name += &(earlier + 1).to_string();
                 self.module.functions.push(function.clone());
                 FunctionId::new(self.module.functions.len() - 1)
             }
