@@ -55,7 +55,7 @@ fn telling_instance(draft: &Draft, width: u32, host: &dyn Host) -> Option<Widths
     let mut instances = instances_at(&draft.rule, width)?;
     instances.retain(|widths| of_terms(widths).iter().all(|&width| width <= MOST_BITS));
     instances.arrange_by_key(|widths| {
-        let (widths, is_usual) = (of_terms(widths), |width: &u32| width % 8 == 0);
+        let (widths, is_usual) = (of_terms(widths), |width: &u32| width.is_multiple_of(8));
         widths.iter().map(|width| if is_usual(width) { -2 } else { -1 }).sum::<i32>()
     });
     instances.into_iter().take(MOST_INSTANCES).find(|&widths| {

@@ -76,12 +76,12 @@ fn fits_words(draft: &Draft, widths: &Widths) -> bool {
 
 /// The proof of a guess that was made of `origin`, if it is proved at some width and refuted at none. Otherwise the case
 /// of `origin` that refutes it, if there is one.
-pub(super) fn prove_guess(origin: &Draft, guess: &Draft, host: &dyn Host) -> Result<Proof, Option<Case>> {
+pub(super) fn prove_guess(origin: &Draft, guess: &Draft, host: &dyn Host) -> Result<Proof, Option<Box<Case>>> {
     let proof = prove_until_refuted(&guess.rule, host);
     match proof.counterexample {
         Some(refuting) => Err(refuting.case.filter(|case| fits_words(guess, &case.0)).and_then(|(widths, given)| {
             let values = std::array::from_fn(|index| given.get(index).copied().unwrap_or(0));
-            Case { widths, values }.carried(guess, origin)
+            Case { widths, values }.carried(guess, origin).map(Box::new)
         })),
         // A proof that was cut short says less than the one that the user would get.
         None if proof.proved.is_empty() || host.should_stop() => Err(None),

@@ -59,7 +59,7 @@ fn shorten(left: &str, host: &dyn Host) -> Option<Offer> {
             None if !saves_clauses(&guess, &cases[0].carried(&draft, &guess)?, host) => return None,
             None => match prove_guess(&draft, &guess, host) {
                 Ok(proof) => return Some(Offer::new(&guess, proof)),
-                Err(case) => case?,
+                Err(case) => *case?,
             },
         });
     }

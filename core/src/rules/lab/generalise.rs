@@ -199,7 +199,7 @@ impl Attempt {
         if sample.wrong.is_empty() {
             match prove_guess(draft, draft, host) {
                 Ok(proof) => return Some(Offer::new(draft, proof)),
-                Err(case) => sample.wrong.push(case?),
+                Err(case) => sample.wrong.push(*case?),
             }
         }
         // A condition that only gives the numbers back makes no new rule.

@@ -73,7 +73,7 @@ impl Sample {
         let mut cases: Vec<Case> = kept.into_iter().chain(&self.right).cloned().collect();
         let (right, only_constants, keeps_first) = (cases.len(), self.only_constants, kept.is_some());
         if self.wrong.is_empty() {
-            self.wrong.push(prove_guess(draft, draft, host).err()??);
+            self.wrong.push(*prove_guess(draft, draft, host).err()??);
         }
         cases.extend(self.wrong.iter().take(WORKING_CASES).cloned());
         for round in (0..ROUNDS).filter(|_| right > 0) {
@@ -99,8 +99,8 @@ impl Sample {
                             return Some((guess, offer));
                         }
                         Err(case) => {
-                            cases.extend(case.clone());
-                            self.wrong.extend(case);
+                            cases.extend(case.as_deref().cloned());
+                            self.wrong.extend(case.map(|it| *it));
                         }
                     }
                 }

@@ -102,7 +102,7 @@ impl Claim {
                 None => return Finding::Unfinished,
             },
         };
-        values.map_or(Finding::Holds, |values| Finding::Fails(self.counterexample(&values)))
+        values.map_or(Finding::Holds, |values| Finding::Fails(self.counterexample(&values).into()))
     }
 
     fn has_few_values(&self) -> bool {

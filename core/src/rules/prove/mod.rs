@@ -39,7 +39,7 @@ pub struct Proof {
 #[derive(Debug)]
 enum Finding {
     Holds,
-    Fails(Counterexample),
+    Fails(Box<Counterexample>),
     Unfinished,
 }
 
@@ -57,7 +57,7 @@ impl Proof {
                 self.refuted.push(width);
                 // A byte is the easiest to work through by hand.
                 if self.counterexample.is_none() || width <= SMALL {
-                    self.counterexample = Some(counterexample);
+                    self.counterexample = Some(*counterexample);
                 }
             }
         }

@@ -12,9 +12,11 @@ use unspool_core::ParseError;
 use unspool_core::view::{PairAsRule, Request, RuleAsPair};
 use yew::prelude::*;
 
+type Then<A> = Box<dyn FnOnce(&A) -> Option<String>>;
+
 /// A button that has a worker answer the request. `then` may give a remark, which becomes the page's notice.
 #[hook]
-fn use_asking_button<R>(label: &'static str, request: R, then: Box<dyn FnOnce(&R::Answer) -> Option<String>>) -> Html
+fn use_asking_button<R>(label: &'static str, request: R, then: Then<R::Answer>) -> Html
 where
     R: Request + PartialEq + 'static,
 {
