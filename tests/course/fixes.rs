@@ -6,7 +6,7 @@ use unspool_core::link::Link;
 use unspool_core::{Host, Verdict};
 use unspool_course::{EXAMPLES, EXERCISE, lessons};
 
-/// Work is counted in polls of the host, which are the same on every machine. `docs/course.md` says what this many take.
+/// Work is counted in polls of the host, which are the same on every machine.
 const MOST_POLLS: u32 = 1_000;
 
 #[derive(Default)]

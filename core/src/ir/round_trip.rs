@@ -6,7 +6,6 @@ use super::{
     Block, ConstantKind, Function, FunctionId, Global, Instruction, InstructionId, Module, Operation, Span, TypeId,
 };
 use super::{parse, parse_to_edit, print, text_of};
-use std::collections::BTreeMap;
 
 /// Says where the modules first differ. Spans are not compared, nor debug info and unwind edges without a wording.
 pub fn check_round_trip(text: &str) -> Result<(), String> {
@@ -40,19 +39,24 @@ fn further_facts(module: &Module) -> Vec<String> {
         let locations = Vec::from_iter(function.instructions().map(|id| module.instructions[id].location));
         format!("{:?}", (function.subprogram, &function.bindings, edges, locations))
     };
-    module.functions.iter().map(of_function).chain([format!("{:?}", module.debug)]).collect()
+    by_name(module).map(|(_, function)| of_function(function)).chain([format!("{:?}", module.debug)]).collect()
+}
+
+/// One that has no declaration gets its number where it is first called.
+fn by_name(module: &Module) -> impl Iterator<Item = (FunctionId, &Function)> {
+    let mut functions = Vec::from_iter((0..).map(FunctionId).zip(&module.functions));
+    functions.sort_by_key(|(_, function)| &function.name);
+    functions.into_iter()
 }
 
 /// The last is the only one of its kind, so lists of different lengths differ before either ends.
 fn facts(module: &Module) -> Vec<String> {
-    let Module { types, triple, compiler, optimiser_marks, has_fma, globals, functions, .. } = module;
+    let Module { types, triple, compiler, optimiser_marks, has_fma, globals, .. } = module;
     let mut facts = vec![format!("{:?}", (&types.layout, triple, compiler, optimiser_marks, has_fma))];
     for global in globals {
         facts.push(expand(module, None, &format!("{:?}", Global { span: Span::default(), ..global.clone() })));
     }
-    // One that has no declaration gets its number where it is first called.
-    let by_name = BTreeMap::from_iter((0..).map(FunctionId).zip(functions).map(|it| ((&it.1.name, it.0), it)));
-    for (id, function) in by_name.into_values() {
+    for (id, function) in by_name(module) {
         let mut note = |fact: String| facts.push(expand(module, Some(id), &fact));
         let (registers, blocks, edges, bindings, subprogram, span) = Default::default();
         note(format!("{:?}", Function { registers, blocks, edges, bindings, subprogram, span, ..function.clone() }));
