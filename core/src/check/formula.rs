@@ -154,7 +154,7 @@ impl Run {
             return Err(Reason::NotSolved);
         }
 
-        let mut inquiry = Inquiry::new(options.tactics, host);
+        let mut inquiry = Inquiry::new(options, host);
         let answer = inquiry.satisfy(rewriter, &self.formula);
         inquiry.count_into(&mut report.stats);
         let model = answer.map_err(stopped)?;

@@ -6,7 +6,7 @@ use super::{Decider, Method, Stats};
 use crate::host::Interrupt;
 use crate::ilr::TermId;
 use crate::memory::MemoryTheory;
-use crate::options::Tactics;
+use crate::options::Options;
 use crate::rewrite::{Rewriter, RuleId, RuleSet, WEAKENINGS, Weaker};
 use crate::solve::{self, Model, Solver};
 
@@ -23,13 +23,16 @@ pub(crate) struct Weakened {
 pub(super) struct Inquiry<'a> {
     pub solver: Solver<'a>,
     host: &'a Deadline<'a>,
+    /// Weaker questions get all the work that they need.
+    is_patient: bool,
     /// Of the last question: whether the solver saw it, and in what other form.
     last: (bool, Option<Weakened>),
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(tactics: Tactics, host: &'a Deadline<'a>) -> Self {
-        Self { solver: Solver::new(tactics), host, last: (false, None) }
+    pub fn new(options: &Options, host: &'a Deadline<'a>) -> Self {
+        // With a witness index, one loop reads back what another computed, so a product is seldom decided by its bits.
+        Self { solver: Solver::new(options.tactics), is_patient: options.abstract_arrays, host, last: (false, None) }
     }
 
     pub fn satisfy(&mut self, rewriter: &mut Rewriter<MemoryTheory>, conditions: &[TermId]) -> Answer<Option<Model>> {
@@ -59,6 +62,7 @@ impl<'a> Inquiry<'a> {
             let commute = rewriter.rules.orders_operands();
             let form = rewriter.rules.is_on(rule).then(|| (weakening.apply)(&mut rewriter.terms, conditions, commute));
             let Some(form) = form.flatten() else { continue };
+            let most_work = weakening.most_work.filter(|_| !self.is_patient);
             let refute = || {
                 let question = form.question(conditions);
                 if let Some(further) = self.refute_weaker(rewriter, &question, place + 1)? {
@@ -69,7 +73,7 @@ impl<'a> Inquiry<'a> {
                 Ok(is_refuted.then(|| Weakened { rules: vec![rule], form, question }))
             };
             // If it is the whole check that has to stop, the next question finds that out.
-            let refuted: Answer<_> = match weakening.most_work {
+            let refuted: Answer<_> = match most_work {
                 Some(work) => host.within(work, refute).or(Ok(None)),
                 None => refute(),
             };

@@ -62,7 +62,7 @@ impl<'a> Questions<'a> {
             encoding,
             report,
             host,
-            inquiry: Inquiry::new(options.tactics, host),
+            inquiry: Inquiry::new(options, host),
             weakened: None,
             counterexamples: Vec::new(),
             findings: Findings::default(),

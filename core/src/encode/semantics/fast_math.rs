@@ -17,10 +17,12 @@ const INFINITIES: u64 = 516;
 const ZEROS: u64 = 96;
 
 /// `position` is as for `Choice::ZeroSign`.
+#[inline]
 pub(super) fn loosen(run: &mut Execution, flags: FastMath, ty: TypeId, value: Value, position: usize) -> Flow<Value> {
-    if flags == FastMath::default() {
-        return Ok(value);
-    }
+    if flags == FastMath::default() { Ok(value) } else { apply(run, flags, ty, value, position) }
+}
+
+fn apply(run: &mut Execution, flags: FastMath, ty: TypeId, value: Value, position: usize) -> Flow<Value> {
     let leaves = leaf_types(&run.task.module.types, ty);
     lanes(run, value.len(), |run, lane| {
         let (mut leaf, bits) = (value[lane], value[lane].term);
