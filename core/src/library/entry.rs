@@ -1,7 +1,7 @@
 //! Which function a check starts from, and which run before and after it.
 
 use super::uses::direct_call;
-use super::{ERROR_FUNCTIONS, NoEntry};
+use super::{ERROR_FUNCTIONS, NoEntry, harness};
 use crate::arrange::Arrange;
 use crate::ir::{
     ConstantId, ConstantKind, FunctionId, Module, Operand, Operation, Place, RegisterId, Shape, SourceTypeId,
@@ -65,10 +65,12 @@ pub(super) fn by_symbol(module: &Module, wanted: &str) -> Option<FunctionId> {
         .filter(|&id| module.functions[id].has_body() && !ERROR_FUNCTIONS.contains(&wanted))
 }
 
-/// Rust and C++ mangle the names that their debug info keeps.
+/// Rust and C++ mangle their names, so a function also goes by what the source calls it.
 pub(super) fn named(module: &Module, wanted: &str) -> Option<FunctionId> {
     let has_name = |&id: &FunctionId| {
-        module.functions[id].subprogram.is_some_and(|id| module.debug.subprograms[id].name == wanted)
+        let function = &module.functions[id];
+        function.subprogram.is_some_and(|id| module.debug.subprograms[id].name == wanted)
+            || harness::unmangled(&function.name) == wanted
     };
     by_symbol(module, wanted).or_else(|| only(&defined(module).into_iter().filter(has_name).collect::<Vec<_>>()))
 }
