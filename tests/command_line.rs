@@ -222,7 +222,8 @@ fn a_fault_that_leaves_no_trace_in_the_ir_is_warned_of() {
 
 #[test]
 fn a_weaker_question_gets_all_the_time_when_the_witness_index_leaves_no_other_way() {
-    let squares = b"#include <assert.h>\n#define N 100000\nstruct { unsigned root, square; } cells[N];\nint main(void) {
+    let squares =
+        b"#include <assert.h>\n#define N 100000\nstruct { unsigned root, square; } cells[N];\nint main(void) {
   for (int i = 0; i < N; i++) { unsigned k = i; cells[i].root = k; cells[i].square = k * k; }
   for (int i = 0; i < N; i++) assert(cells[i].square == cells[i].root * cells[i].root);\n}\n";
     let outcome = Desk::with(&[("a.c", squares)]).check(&["a.c", "--abstract-arrays", "--timeout", "60", "--json"]);

@@ -55,6 +55,14 @@ define void @destroy()() {
   ret void
 }
 
+; expect: unknown
+; says: a name that demangling has given to several symbols
+define void @destroy_virtually()() {
+  %destructor = load ptr, ptr @vtable for Box ; here
+  call void %destructor(ptr null)
+  ret void
+}
+
 ; expect: unsafe assertion
 define void @asserts(int)(i32 %x) {
   call void @__assert_fail(ptr @.str, ptr @.str.1, i32 3, ptr @__PRETTY_FUNCTION__.asserts(int)) #4 ; here

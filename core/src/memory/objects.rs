@@ -96,6 +96,8 @@ pub(crate) struct Object {
     pub initial: Option<TermId>,
     /// Why an access to it cannot be checked.
     pub unsupported: Option<String>,
+    /// The bytes of an initialiser that are not modelled, and why. An access to the others can be checked.
+    pub unsupported_parts: Vec<(std::ops::Range<u64>, String)>,
 }
 
 #[derive(Debug, Default)]

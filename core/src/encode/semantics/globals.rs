@@ -12,6 +12,12 @@ use crate::ilr::{Node, Op, Sort, TermId};
 use crate::inputs::Site;
 use crate::ir::{ConstantId, ConstantKind, FunctionId, GlobalId, Operand};
 use crate::memory::ObjectKind;
+use std::ops::Range;
+
+struct Initial {
+    contents: TermId,
+    unsupported_parts: Vec<(Range<u64>, String)>,
+}
 
 pub(super) fn make_globals(run: &mut Execution, operands: &mut Operands, cells: &mut Cells) {
     let (module, one) = (run.task.module, run.build.offset(1));
@@ -26,12 +32,12 @@ pub(super) fn make_globals(run: &mut Execution, operands: &mut Operands, cells: 
         add_object(run, kind, global.name.clone(), Site::Global(id), size, Some(global.alignment));
     }
     for (id, global) in globals() {
-        let mut contents = zeroes(run.build);
+        let mut initial = Initial { contents: zeroes(run.build), unsupported_parts: Vec::new() };
         // What is wrong with an initialiser matters only to a path that touches the variable.
         let (outcome, faults) = run.aside(|run| match global.initialiser {
-            Some(constant) => initialise(run, operands, cells, &mut contents, constant, 0),
+            Some(constant) => initialise(run, operands, cells, &mut initial, constant, 0),
             None => {
-                contents = given_contents(run, cells, Site::Global(id), &global.name);
+                initial.contents = given_contents(run, cells, Site::Global(id), &global.name);
                 Ok(())
             }
         });
@@ -44,7 +50,8 @@ pub(super) fn make_globals(run: &mut Execution, operands: &mut Operands, cells: 
             if global.initialiser.is_none() { run.task.program.external_obstacle(id) } else { unsupported };
         let object = global_object(run.task, id);
         let object = &mut run.build.objects()[object];
-        (object.initial, object.unsupported) = (Some(contents), unsupported);
+        (object.initial, object.unsupported) = (Some(initial.contents), unsupported);
+        object.unsupported_parts = initial.unsupported_parts;
     }
 }
 
@@ -53,7 +60,7 @@ fn initialise(
     run: &mut Execution,
     operands: &mut Operands,
     cells: &mut Cells,
-    contents: &mut TermId,
+    initial: &mut Initial,
     id: ConstantId,
     offset: u64,
 ) -> Flow {
@@ -61,15 +68,18 @@ fn initialise(
     let ty = constants[id].ty;
     match &constants[id].kind {
         ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => {}
+        ConstantKind::Unsupported(construct) if types.unsupported_part(ty).is_none() => {
+            initial.unsupported_parts.push((offset..offset + types.allocation_size(ty), construct.clone()));
+        }
         ConstantKind::Bytes(bytes) => {
             for (&byte, at) in bytes.iter().zip(offset..) {
                 let byte = run.build.number(8, byte.into());
-                write_initial(run, contents, at, 1, byte);
+                write_initial(run, &mut initial.contents, at, 1, byte);
             }
         }
         ConstantKind::Aggregate(members) if types.lane(ty) == ty => {
             for (&member, index) in members.iter().zip(0..) {
-                initialise(run, operands, cells, contents, member, offset + types.member(ty, index).1)?;
+                initialise(run, operands, cells, initial, member, offset + types.member(ty, index).1)?;
             }
         }
         kind => {
@@ -80,7 +90,7 @@ fn initialise(
                 _ => operands.operand(run, Operand::Constant(id), 0)?,
             };
             for (at, size, cell) in cells.split(run, ty, &value) {
-                write_initial(run, contents, offset + at, size, cell);
+                write_initial(run, &mut initial.contents, offset + at, size, cell);
             }
         }
     }

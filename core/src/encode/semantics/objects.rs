@@ -53,6 +53,7 @@ pub(super) fn add_object(
         sealed: TermId::FALSE,
         initial: None,
         unsupported: None,
+        unsupported_parts: Vec::new(),
     };
     run.build.objects().add(object)
 }

@@ -44,12 +44,35 @@ impl Validator {
                 let reached = run.build.and(points_there, touches);
                 run.unsupported_if(reached, &construct)?;
             }
+            avoid_unsupported_parts(run, id, pointer, length, is_empty)?;
         }
         let valid = run.build.with_parameter(Op::ValidAccess, write.into(), &[run.path.heap, pointer, length]);
         let valid = run.build.select(is_constant, TermId::FALSE, valid);
         let harmless = run.build.or(is_empty, valid);
         check_access(run, harmless)
     }
+}
+
+fn avoid_unsupported_parts(
+    run: &mut Execution,
+    id: ObjectId,
+    pointer: TermId,
+    length: TermId,
+    is_empty: TermId,
+) -> Flow {
+    let parts = run.build.objects().get(id).map(|object| object.unsupported_parts.clone());
+    for (bytes, construct) in parts.into_iter().flatten() {
+        let (start, part) = (run.build.offset_of(pointer), run.build.offset(bytes.start));
+        let (into_part, into_access) = (run.build.op(Op::Sub, &[start, part]), run.build.op(Op::Sub, &[part, start]));
+        let starts_in_part = run.build.against(Op::Ult, into_part, bytes.end - bytes.start);
+        let covers_start = run.build.op(Op::Ult, &[into_access, length]);
+        let overlaps = run.build.or(starts_in_part, covers_start);
+        let (points_there, touches) = (run.build.points_to(pointer, id), run.build.not(is_empty));
+        let touches = run.build.and(touches, overlaps);
+        let reached = run.build.and(points_there, touches);
+        run.unsupported_if(reached, &construct)?;
+    }
+    Ok(())
 }
 
 pub(super) fn check_subscripts(run: &mut Execution, operands: &mut Operands) -> Flow<TermId> {
