@@ -3,22 +3,25 @@
 mod native;
 
 use crate::clang::Compiled;
-use crate::input::{Input, Language};
+use crate::input::Language;
 use crate::options::CheckOptions;
-use crate::output::{self, Level, Place, Rendered};
+use crate::output::{self, Level};
+use crate::project::Project;
 use crate::watch::Watch;
-use crate::{clang, formula, report};
-use anyhow::{Result, anyhow};
+use crate::{clang, formula, listings, report};
+use anyhow::Result;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use unspool_core::{Emit, Error, ExportedTest, Options, Reason, Repair, Report, Verdict};
+use unspool_core::{Emit, ExportedTest, Options, Outline, Reason, Repair, Report, Verdict};
 
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = "Exit status: 0 safe or unsat, 10 unsafe or sat, 11 bounded, 12 unknown, 2 bad input or usage.")]
 pub struct Arguments {
-    /// A .c, .i, .ll or .smt2 file, or - for IR on standard input. C is compiled with $CLANG, or else a clang on PATH
-    file: PathBuf,
+    /// The .c, .cpp, .i and .ll files to link, or one .smt2 file, or - for IR on standard input. C is compiled with
+    /// $CLANG, or else a clang on PATH
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
 
     #[command(flatten)]
     options: CheckOptions,
@@ -31,35 +34,41 @@ pub struct Arguments {
     #[arg(long, value_name = "STAGE", conflicts_with = "json", help_heading = "Output")]
     emit: Option<Emit>,
 
+    /// Print the names that --property takes, instead of the verdict
+    #[arg(long, conflicts_with = "emit", help_heading = "Output")]
+    list_properties: bool,
+
+    /// Print the names that --unwindset takes, instead of the verdict
+    #[arg(long, conflicts_with = "emit", help_heading = "Output")]
+    list_loops: bool,
+
     #[command(flatten, next_help_heading = "Compiling C")]
     clang: clang::Arguments,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { file, options, json, emit, clang } = arguments;
-    let input = Input::read(&file)?;
+    let Arguments { files, options, json, emit, list_properties, list_loops, clang } = arguments;
+    let project = Project::read(&files)?;
+    let input = project.first();
     let options = options.read(clang.options.target)?;
     let watch = Watch::start(options.timeout)?;
     let given = options.clone();
     let out_of_time = || out_of_time(&watch, &given, json);
-    let (Compiled { ir, warnings }, compile_ms) = match input.language {
-        Language::Ir | Language::Smt => (Compiled { ir: input.text(), warnings: String::new() }, 0.0),
-        Language::C => match clang::compile(&input.name, &clang, &options, &watch)? {
-            Some(compiled) if emit == Some(Emit::Ir) && !options.abstract_arrays => {
-                return output::print(&compiled.ir).map(|()| ExitCode::SUCCESS);
-            }
-            Some(compiled) => (compiled, watch.elapsed_ms()),
-            None => return out_of_time(),
-        },
-    };
+    let Some(Compiled { ir, warnings }) = project.compile(&clang, &options, &watch)? else { return out_of_time() };
+    let has_c = project.0.iter().any(|it| it.language == Language::C);
+    if has_c && emit == Some(Emit::Ir) && !options.abstract_arrays {
+        return output::print(&ir).map(|()| ExitCode::SUCCESS);
+    }
+    let compile_ms = if has_c { watch.elapsed_ms() } else { 0.0 };
 
     let is_formula = input.language == Language::Smt;
-    let build = (emit == Some(Emit::Test)).then(|| native::build(&input, &clang.options.defines, &clang.include));
+    let build = (emit == Some(Emit::Test)).then(|| native::build(&project, &clang));
     let outcome = watch.run(move |host| match (emit, build) {
         (Some(stage), _) if is_formula => unspool_core::emit_formula(&ir, stage, &options, host).map(Outcome::Text),
         (None, _) if is_formula => {
             unspool_core::check_formula(&ir, &options, host).map(|report| Outcome::Report(Box::new(report), Vec::new()))
         }
+        _ if list_properties || list_loops => unspool_core::outline(&ir, &options, host).map(Outcome::Outline),
         (_, Some(build)) => unspool_core::export_test(&ir, &build, &options, host).map(Outcome::Test),
         (Some(stage), _) => unspool_core::emit(&ir, stage, &options, host).map(Outcome::Text),
         (None, _) => {
@@ -73,6 +82,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     });
     match outcome {
         Some(Ok(Outcome::Text(text))) => output::print(&text).map(|()| ExitCode::SUCCESS),
+        Some(Ok(Outcome::Outline(outline))) => {
+            let text = if json {
+                serde_json::to_string(&outline)? + "\n"
+            } else {
+                listings::outline(&outline, list_properties, list_loops)
+            };
+            output::print(&text).map(|()| ExitCode::SUCCESS)
+        }
         Some(Ok(Outcome::Test(test))) => {
             output::print(&test.text)?;
             test.caveats.iter().for_each(|it| anstream::eprint!("{}", output::render(Level::WARNING, it, &[], &[])));
@@ -89,17 +106,18 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
                 output::print(&formula::render(&report))?;
                 anstream::eprint!("{}", formula::remarks(&report));
             } else {
-                output::print_styled(&report::render(&report, &repairs, &input))?;
+                output::print_styled(&report::render(&report, &repairs, input))?;
             }
             Ok(exit_status(report.verdict))
         }
-        Some(Err(error)) if !watch.expired() => Err(refusal(error, &input)),
+        Some(Err(error)) if !watch.expired() => Err(project.refusal(error)),
         Some(Err(_)) | None => out_of_time(),
     }
 }
 
 enum Outcome {
     Text(String),
+    Outline(Outline),
     Test(ExportedTest),
     Report(Box<Report>, Vec<Repair>),
 }
@@ -122,18 +140,4 @@ fn out_of_time(watch: &Watch, options: &Options, json: bool) -> Result<ExitCode>
         anstream::eprint!("{}", output::render(report::level(Verdict::Unknown), &reason.to_string(), &[], &[]));
     }
     Ok(exit_status(Verdict::Unknown))
-}
-
-pub fn refusal(error: Error, input: &Input) -> anyhow::Error {
-    match error {
-        Error::Parse(error) if input.language == Language::C => {
-            anyhow!("cannot read the IR that clang made of {}, which `--emit ir` prints: {error}", input.name)
-        }
-        Error::Parse(error) => {
-            let place = Place::of_error(&input.name, &input.text(), &error);
-            Rendered(output::render(Level::ERROR, &error.message, &[(place, "")], &[])).into()
-        }
-        Error::NoEntry { message, candidates } if !candidates.is_empty() => anyhow!("{message} (with --entry)"),
-        error => error.into(),
-    }
 }

@@ -17,7 +17,7 @@ const VERSIONS: std::ops::RangeInclusive<u32> = 14..=30;
 const TELLING_WARNINGS: [&str; 4] = ["[-Winteger-overflow]", "[-Wshift-", "[-Wdivision-by-zero]", "uninitialized]"];
 const MESSAGES_SHOWN: usize = 20;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(skip)]
 pub struct Arguments {
     #[command(flatten)]
@@ -44,7 +44,9 @@ pub struct Compiled {
 pub fn compile(file: &str, arguments: &Arguments, options: &Options, watch: &Watch) -> Result<Option<Compiled>> {
     let clang = find()?;
     let headers = write_headers().context("cannot write the C headers to a temporary folder")?;
-    let mut compilation = Compilation::new(&arguments.options, options, file, &headers.path().to_string_lossy());
+    let folders = arguments.include.iter().map(|folder| folder.display().to_string()).collect();
+    let mut compilation =
+        Compilation::new(&arguments.options, options, file, &headers.path().to_string_lossy()).searching(folders);
     let is_telling = |it: &Diagnostic| !it.checked && TELLING_WARNINGS.iter().any(|flag| it.message.contains(flag));
     let mut next = compilation.first_run();
     loop {

@@ -4,13 +4,14 @@ use anyhow::{Context, Result, bail};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use unspool_core::with_plain_line_ends;
+use unspool_core::{is_header, with_plain_line_ends};
 
 pub use unspool_core::Language;
 
 /// Keeps a device or a runaway pipe from filling the memory.
 const LIMIT_MB: u64 = 256;
 
+#[derive(Clone)]
 pub struct Input {
     /// The path as it was given, or `<stdin>`.
     pub name: String,
@@ -42,8 +43,8 @@ impl Input {
         }
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let language = match &*extension {
-            "cc" | "cpp" | "cxx" => bail!("{name} is C++; check the IR from `clang++ -S -emit-llvm -g` instead"),
             "rs" => bail!("{name} is Rust; check the IR from `rustc --emit=llvm-ir -g` instead"),
+            _ if is_header(&name) => Language::C,
             other => Language::of_extension(other).unwrap_or(Language::Ir),
         };
         Ok(Self { name, language, bytes })

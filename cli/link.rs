@@ -3,17 +3,19 @@
 use crate::input::{Input, Language};
 use crate::options::CheckOptions;
 use crate::output;
-use anyhow::Result;
+use crate::project::Project;
+use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use unspool_core::CompileOptions;
-use unspool_core::link::{Link, Settings};
+use unspool_core::link::{File, Link, Settings};
+use unspool_core::{CompileOptions, is_cxx};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// The program, or - for IR on standard input. Headers of your own do not travel with it
-    file: PathBuf,
+    /// The program's files, or - for IR on standard input. A header of your own travels only if it is named
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
 
     #[command(flatten)]
     options: CheckOptions,
@@ -36,15 +38,24 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { file, options, site, tab, exercise, compile } = arguments;
-    let input = Input::read(&file)?;
+    let Arguments { files, options, site, tab, exercise, compile } = arguments;
+    let (project, file) = (Project::read(&files)?, &files[0]);
+    let input = project.first();
     let options = options.read(compile.target)?;
     let name = file.file_stem().filter(|&name| name != "-").map_or("program".into(), |name| name.to_string_lossy());
     let extension = match input.language {
         Language::C if file.extension().is_some_and(|it| it == "i") => "i",
+        Language::C if is_cxx(&input.name) => "cpp",
         language => language.extension(),
     };
     let mut link = Link::new(format!("{name}.{extension}"), input.edited_text());
+    if files.len() > 1 {
+        ensure!(exercise.is_none(), "an exercise has one file");
+        let sources = project.0.iter().map(Input::edited_text);
+        link.files =
+            within_one_folder(&files)?.into_iter().zip(sources).map(|(name, source)| File { name, source }).collect();
+        link.file = link.files.remove(0).name;
+    }
     (link.compile, link.options) = (Settings::of(&compile), Settings::of(&options));
     link.view = tab.map(|tab| Settings::default().with("tab", tab)).unwrap_or_default();
     if let Some(path) = exercise {
@@ -53,4 +64,12 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let page = site.split('#').next().unwrap_or_default();
     output::print(&format!("{page}#{}\n", link.pack()?))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// From the innermost folder that holds them all, so that a link tells nothing of what is above it.
+fn within_one_folder(files: &[PathBuf]) -> Result<Vec<String>> {
+    let paths: Vec<PathBuf> = files.iter().map(|file| file.canonicalize()).collect::<Result<_, _>>()?;
+    let folder = paths[0].ancestors().skip(1).find(|folder| paths.iter().all(|path| path.starts_with(folder)));
+    let folder = folder.context("the files have no folder in common")?;
+    paths.iter().map(|path| Ok(path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/"))).collect()
 }

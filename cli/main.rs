@@ -1,18 +1,23 @@
 //! The `unspool` command. Each subcommand is a file with its `Arguments` and a `run`.
 
+mod cbmc;
 mod check;
 mod clang;
 mod exercise;
 mod formula;
 mod input;
 mod link;
+mod listings;
 mod options;
 mod output;
+mod project;
 mod report;
 mod rules;
 mod watch;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Parser, Subcommand};
+use std::path::Path;
 use std::process::ExitCode;
 
 /// For bad input or usage, as clap has it.
@@ -30,6 +35,12 @@ struct Arguments {
 enum Command {
     /// Look for bugs in a program, up to a bound
     Check(check::Arguments),
+    /// Check a program with CBMC's arguments, results and exit statuses
+    #[command(disable_help_flag = true)]
+    Cbmc {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// List the rewrite rules, or prove them
     Rules(rules::Arguments),
     /// Print a link that opens a program in the page
@@ -37,7 +48,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+    let words = Vec::from_iter(std::env::args_os().map(|it| it.to_string_lossy().into_owned()));
+    if words.first().is_some_and(|program| Path::new(program).file_stem().is_some_and(|name| name == "cbmc")) {
+        return cbmc::run(&words[1..]);
+    }
+    let outcome = match Arguments::try_parse().unwrap_or_else(|error| with_hint(error).exit()).command {
+        Command::Cbmc { arguments } => return cbmc::run(&arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Link(arguments) => link::run(arguments),
@@ -46,4 +62,14 @@ fn main() -> ExitCode {
         output::complain(&error);
         ExitCode::from(REFUSED)
     })
+}
+
+fn with_hint(mut error: clap::Error) -> clap::Error {
+    let given = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    if error.kind() == ErrorKind::UnknownArgument && unspool_core::cbmc::is_option(&given) {
+        let hint = format!("{given} is an option of CBMC; `unspool cbmc` takes its command lines as they are");
+        error.remove(ContextKind::SuggestedArg);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![hint.into()]));
+    }
+    error
 }

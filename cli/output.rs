@@ -80,7 +80,7 @@ pub fn render(level: Level, heading: &str, places: &[(Place, &str)], notes: &[(&
 }
 
 /// Names and strings come from the program, and must not steer the terminal.
-fn without_controls(text: &str) -> String {
+pub fn without_controls(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
 }
 

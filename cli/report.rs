@@ -1,6 +1,7 @@
 //! A report, laid out for reading.
 
 use crate::input::{Input, Language};
+use crate::listings;
 use crate::output::{self, Level, Place};
 use std::fs;
 use std::path::Path;
@@ -27,6 +28,7 @@ pub fn render(report: &Report, repairs: &[Repair], input: &Input) -> String {
         };
         let places = [(place(&violation.location, input), violation.detail.as_str())];
         sections.push(output::render(level(report.verdict), &heading, &places, &inputs(violation)));
+        sections.extend((!violation.trace.is_empty()).then(|| listings::trace(&violation.trace)));
     }
     if report.violations.is_empty() {
         let places: Vec<_> = report.location.iter().map(|location| (place(location, input), "")).collect();
@@ -51,6 +53,7 @@ pub fn render(report: &Report, repairs: &[Repair], input: &Input) -> String {
         format!("{unwind:>6}  {verdict:<8} {terms:>9} {clauses:>9}")
     });
     sections.extend(table(format!("{:>6}  {:<8} {:>9} {:>9}", "bound", "verdict", "terms", "clauses"), bounds));
+    sections.extend(report.coverage.as_ref().map(listings::coverage));
     sections.push(terms(report));
     sections.join("\n")
 }

@@ -58,8 +58,8 @@ fn the_drawings_of_failing_programs_agree_with_their_reports() {
         for expected in failing.filter(|it| it.options.trim().is_empty() && it.compared_with().is_none()) {
             let (name, mut options) = (format!("{} in {}", expected.function, file.display()), Options::default());
             options.entry = Some(expected.function);
-            let (source, target, session) = (Some(source.clone()), Target::default(), &mut Session::default());
-            let summary = ask(session, Check { ir: ir.clone(), source, options, target, solve: true });
+            let (sources, target, session) = (vec![source.clone()], Target::default(), &mut Session::default());
+            let summary = ask(session, Check { ir: ir.clone(), sources, options, target, solve: true });
             let summary = summary.unwrap_or_else(|error| panic!("{name}: {error}"));
             calls_agree(session, &summary.report, &name);
             terms_agree(session, &summary, &name);

@@ -91,7 +91,13 @@ fn open(link: Link) -> Opened {
     let ir = if link.file.ends_with(".c") { compile(&link) } else { link.source.clone() };
     let (source, mut session) = (link.file.ends_with(".c").then(|| link.source.clone()), Session::default());
     loop {
-        let check = Check { ir: ir.clone(), source: source.clone(), options: options.clone(), target, solve: true };
+        let check = Check {
+            ir: ir.clone(),
+            sources: Vec::from_iter(source.clone()),
+            options: options.clone(),
+            target,
+            solve: true,
+        };
         let report = check.answer(&mut session, &()).unwrap().unwrap().report;
         if link.carried_over {
             let settled = Settle(options).answer(&mut session, &()).unwrap();

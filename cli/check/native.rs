@@ -1,20 +1,26 @@
 //! The files that the commands of an exported test name.
 
+use crate::clang;
 use crate::input::{Input, Language};
+use crate::project::Project;
 use std::fs;
 use std::path::{Path, PathBuf};
-use unspool_core::NativeBuild;
+use unspool_core::{NativeBuild, is_header};
 
-pub fn build(input: &Input, defines: &[String], include_folders: &[PathBuf]) -> NativeBuild {
-    let program = Path::new(if input.name == "<stdin>" { "program.ll" } else { &input.name });
+pub fn build(project: &Project, clang: &clang::Arguments) -> NativeBuild {
+    let input = project.first();
     // Saving the test must not overwrite the program.
-    let is_taken = program.file_name().is_some_and(|name| name.eq_ignore_ascii_case("test.c"));
+    let is_taken = |it: &Input| Path::new(&it.name).file_name().is_some_and(|name| name.eq_ignore_ascii_case("test.c"));
+    let in_c = project.0.iter().filter(|it| it.language == Language::C);
+    let texts = in_c.map(|it| with_own_headers(Path::new(&it.name), it.text(), &clang.include));
     NativeBuild {
-        program_file: program.display().to_string(),
-        test_file: if is_taken { "test-test.c" } else { "test.c" }.into(),
-        source: (input.language == Language::C).then(|| with_own_headers(program, input.text(), include_folders)),
-        defines: defines.to_vec(),
-        include_folders: include_folders.iter().map(|folder| folder.display().to_string()).collect(),
+        program_file: if input.name == "<stdin>" { "program.ll" } else { &input.name }.into(),
+        other_files: project.0[1..].iter().map(|it| it.name.clone()).filter(|name| !is_header(name)).collect(),
+        test_file: if project.0.iter().any(is_taken) { "test-test.c" } else { "test.c" }.into(),
+        standard: clang.options.std,
+        source: (input.language == Language::C).then(|| texts.collect()),
+        defines: clang.options.defines.clone(),
+        include_folders: clang.include.iter().map(|folder| folder.display().to_string()).collect(),
     }
 }
 

@@ -1,9 +1,9 @@
 //! The commands of `unspool rules` that make rules. What they print of rules is a rule file.
 
 use super::read_some;
-use crate::check::refusal;
 use crate::input::{Input, Language};
 use crate::options::CheckOptions;
+use crate::project::Project;
 use crate::watch::Watch;
 use crate::{clang, output};
 use anyhow::{Context, Result, anyhow, bail};
@@ -115,7 +115,8 @@ fn discover(Program { file, options, clang }: Program) -> Result<bool> {
     };
     let request = Discover(Trial { ir, is_formula: input.language == Language::Smt, options, target });
     let found = watch.run(move |host| request.search(host)).context("time ran out")?;
-    let Discoveries { clauses, rules, is_complete } = found.map_err(|error| refusal(error, &input))?;
+    let Discoveries { clauses, rules, is_complete } =
+        found.map_err(|error| Project(vec![input.clone()]).refusal(error))?;
     let mut text = String::new();
     for Discovery { rule, proof, firings, saved } in &rules {
         let times = if *firings == 1 { "once".into() } else { format!("{firings} times") };
@@ -143,7 +144,8 @@ fn to_pair(file: &Path, name: Option<String>, width: Option<u32>) -> Result<()> 
 
 fn from_pair(file: &Path) -> Result<()> {
     let input = Input::read(file)?;
-    let body = rules::of_pair(&input.text(), &()).map_err(|error| refusal(Error::Parse(error), &input))?;
+    let body = rules::of_pair(&input.text(), &())
+        .map_err(|error| Project(vec![input.clone()]).refusal(Error::Parse(error)))?;
     let body = body.with_context(|| format!("{} does not define both @src and @tgt", input.name))?;
     output::print(&format!("rule from-pair: {body}\n"))
 }

@@ -44,6 +44,9 @@ mod replay;
 
 mod check;
 
+#[doc(hidden)]
+pub mod cbmc;
+
 pub mod link;
 
 #[doc(hidden)]
@@ -52,7 +55,9 @@ pub mod view;
 #[doc(hidden)]
 pub mod exercise;
 
-pub use c::{C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Severity};
+pub use c::{
+    C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Severity, Standard,
+};
 pub use check::*;
 pub use host::{Host, Progress, Stage};
 pub use ir::ParseError;
@@ -60,4 +65,4 @@ pub use ir::ParseError;
 pub use ir::check_round_trip;
 pub use limit::Limit;
 pub use options::*;
-pub use source::{FileId, Language, Position, with_plain_line_ends};
+pub use source::{FileId, Language, Position, is_cxx, is_header, is_same_path, join_files, with_plain_line_ends};

@@ -56,7 +56,7 @@ fn the_library_is_not_printed_so_a_call_to_it_is_unknown() {
 #[test]
 fn rows_are_marked_if_new_and_lead_to_lines_of_the_original() {
     let (mut session, target) = (Session::default(), Target::default());
-    let check = Check { ir: FILL.into(), source: None, options: options(), target, solve: true };
+    let check = Check { ir: FILL.into(), sources: Vec::new(), options: options(), target, solve: true };
     check.answer(&mut session, &()).unwrap().unwrap();
     let rows = WitnessRows { rows: 0..usize::MAX }.answer(&mut session, &()).unwrap().rows;
     let text = |row: &WitnessRow| row.tokens.iter().map(|token| token.text.as_str()).collect::<String>();

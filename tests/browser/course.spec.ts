@@ -90,7 +90,7 @@ test("an author sets an exercise, and the student's options do not sway the judg
 
   const student = new Unspool(await browser.newPage());
   await student.page.goto(await page.getByLabel("Link", { exact: true }).inputValue());
-  await student.options((options) => options.getByLabel("Division by zero").uncheck());
+  await student.options((options) => options.getByLabel("Division by zero", { exact: true }).uncheck());
   await student.expectVerdict("safe");
   await expect(await expectJudged(student, "failed")).toContainText("Division by zero");
   await answer(student, "%d = add i8 0, 1");

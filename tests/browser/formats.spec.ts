@@ -6,6 +6,25 @@ import { type Unspool, expect, pack, test, unpack } from "./unspool";
 /** The files in links/ were made by the page when their format was new. They must never be changed or made again. */
 const stored = (name: string): string => readFileSync(`tests/browser/links/${name}`, "utf8").trim();
 
+test.describe("what was stored in format 3 opens whole:", () => {
+  async function expectProject(unspool: Unspool): Promise<void> {
+    await unspool.expectVerdict("unsafe");
+    await expect(unspool.page.locator(".files .file")).toHaveText(["main.c", "low.h", /low\.c/]);
+    await unspool.options((options) => expect(options.getByLabel(/conversion/i).first()).toBeChecked());
+  }
+
+  test("a link to a project", async ({ unspool, page }) => {
+    await page.goto(`./#${stored("v3-project.link")}`);
+    await expectProject(unspool);
+  });
+
+  test("a draft", async ({ unspool, page }) => {
+    await page.addInitScript((drafts) => Object.assign(localStorage, JSON.parse(drafts)), stored("v3-drafts.json"));
+    await page.goto("./");
+    await expectProject(unspool);
+  });
+});
+
 test.describe("what was stored in format 2 opens whole:", () => {
   async function expectRun(unspool: Unspool): Promise<void> {
     await unspool.expectVerdict("unsafe");

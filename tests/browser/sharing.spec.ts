@@ -66,7 +66,7 @@ test("a link that cannot be opened says why and leaves the work alone", async ({
   const mine = page.url();
   const causes = [
     [pack({ file: "a.ll", source: program("theirs") }).slice(0, -8), "cut short"],
-    ["#v3/AAAA", "format 3"],
+    ["#v4/AAAA", "format 4"],
     [pack({ file: "a.ll", source: " ".repeat(50_000_000) }), "1 MiB"],
     ["#lesson/nothing", "no lesson"],
     ["#draft/123", "not in this browser"],

@@ -6,6 +6,7 @@ mod csmith;
 mod exhaustive;
 mod exports;
 mod generate;
+mod libc;
 #[path = "../common/native_test.rs"]
 mod native_test;
 mod pairs;
@@ -53,6 +54,17 @@ fn so_do_a_few_under_the_other_strategies() {
 #[test]
 fn a_few_programs_of_students_agree_with_native_runs() {
     students::compare_seeds("quick-students", 0..8, &["cc"]);
+}
+
+#[test]
+fn a_few_calls_of_the_library_give_what_glibc_gives() {
+    libc::compare("quick-libc", 0, 60);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn soak_library_models_give_what_glibc_gives() {
+    seeds(1..41).for_each(|seed| libc::compare("libc", seed, 100));
 }
 
 #[test]

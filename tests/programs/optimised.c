@@ -51,3 +51,12 @@ int after_free(void) {
   free(cell);
   return *(volatile int *)cell; // here
 }
+
+#include <setjmp.h>
+
+// expect: unknown
+// says: setjmp
+void jump(void) {
+  jmp_buf place;
+  setjmp(place); // here
+}

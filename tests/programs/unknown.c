@@ -1,7 +1,6 @@
 #include <assert.h>
 #include <math.h>
 #include <pthread.h>
-#include <setjmp.h>
 #include <stdlib.h>
 
 static void *work(void *argument) { return argument; }
@@ -18,15 +17,8 @@ void threads(void) {
 void assembly(void) { __asm__("nop"); } // here
 
 // expect: unknown
-// says: setjmp
-void jump(void) {
-  jmp_buf place;
-  setjmp(place); // here
-}
-
-// expect: unknown
-// says: `sin`
-void standard_function_is_no_input(double x) { assert(sin(x) < 2); } // here
+// says: `erf`
+void standard_function_is_no_input(double x) { assert(erf(x) < 2); } // here
 
 // expect: unknown
 long double extended(long double x) { return x * 3; } // here

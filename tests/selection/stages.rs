@@ -49,7 +49,7 @@ impl Stages {
         let (is_c, mut session) = (extension == "c", Session::default());
         let check = Check {
             ir: if is_c { emit(source, &["--emit=ir", optimise]) } else { source.into() },
-            source: is_c.then(|| source.into()),
+            sources: Vec::from_iter(is_c.then(|| source.into())),
             options,
             target: Target::default(),
             solve,

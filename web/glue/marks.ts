@@ -12,6 +12,7 @@ export interface Mark extends Position {
 /** A bar beside a line, `share` of the full width. */
 export interface Heat {
   line: number;
+  kind: string;
   share: number;
   label: string;
   title: string;
@@ -49,7 +50,7 @@ class HeatBar extends GutterMarker {
 
   override toDOM(): HTMLElement {
     const bar = document.createElement("div");
-    bar.className = "heat";
+    bar.className = `heat ${this.heat.kind}`;
     bar.style.setProperty("--share", `${Math.ceil(100 * this.heat.share)}%`);
     bar.textContent = this.heat.label;
     bar.title = this.heat.title;

@@ -1,6 +1,6 @@
 //! The frame of the page, and the contexts that its parts share.
 
-use crate::components::{Masthead, SourceEditor, Toolbar, VerdictPanel, Welcome};
+use crate::components::{FileTabs, Masthead, SourceEditor, Toolbar, VerdictPanel, Welcome};
 use crate::focus::FocusProvider;
 use crate::pipeline::PipelineProvider;
 use crate::share::{EmbedBar, Guide, NavigationProvider, Notice, Start, is_embedded};
@@ -24,6 +24,7 @@ pub fn App() -> Html {
                             <Guide />
                             <section class="program" aria-label="Program and verdict">
                                 <Toolbar />
+                                <FileTabs />
                                 <SourceEditor />
                                 <VerdictPanel />
                             </section>

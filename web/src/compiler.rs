@@ -2,6 +2,7 @@
 
 use crate::glue;
 use crate::pipeline::{Activity, Failure};
+use crate::project::File;
 use crate::state::Job;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -9,20 +10,22 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use unspool_core::{
     C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Options, Severity,
+    is_header, join_files,
 };
 use unspool_course::Example;
 use wasm_bindgen::prelude::*;
 use yew::Callback;
 
 const HEADER_FOLDER: &str = "unspool-include";
-const REMEMBERED: usize = 8;
+const REMEMBERED: usize = 32;
 
 thread_local! {
     /// Newest first, so that a change of bound, or an undo, needs no compiler.
     static RECENT: RefCell<VecDeque<(Key, Rc<Compiled>)>> = RefCell::default();
 }
 
-type Key = (Vec<String>, Rc<str>);
+/// The arguments, and the files that may be read.
+type Key = (Vec<String>, Vec<File>);
 
 #[derive(PartialEq)]
 pub struct Compiled {
@@ -55,13 +58,54 @@ enum Outcome {
 }
 
 pub async fn compile(job: &Job, on_activity: Callback<Activity>) -> Result<Rc<Compiled>, Failure> {
-    let key = (job.compile.arguments(&job.options, &job.file_name(), HEADER_FOLDER), job.source.clone());
+    let files = job.all_files();
+    if let [only] = &files[..] {
+        return compile_one(job, only, on_activity).await;
+    }
+    let (mut parts, mut diagnostics, started) = (Vec::new(), Vec::new(), js_sys::Date::now());
+    for file in &files {
+        parts.push(match file.is_ir() {
+            true => file.source.to_string(),
+            false if is_header(&file.name) => String::new(),
+            false => {
+                let compiled = compile_one(job, file, on_activity.clone()).await?;
+                diagnostics.extend(compiled.diagnostics.iter().cloned());
+                compiled.ir.clone()
+            }
+        });
+    }
+    let ir = join_files(files.iter().zip(&parts).map(|(file, ir)| (&*file.name, &**ir)));
+    Ok(Rc::new(Compiled { ir, diagnostics, ms: js_sys::Date::now() - started }))
+}
+
+/// Each that holds a header, as for `-I`.
+pub fn include_folders(job: &Job) -> Vec<String> {
+    let headers = job.files.iter().filter(|file| is_header(&file.name));
+    let folders = headers.map(|file| file.name.rsplit_once('/').map_or(".", |it| it.0).to_owned());
+    folders.fold(Vec::new(), |mut all, folder| {
+        all.extend((!all.contains(&folder)).then_some(folder));
+        all
+    })
+}
+
+fn options_of(job: &Job) -> CompileOptions {
+    let mut options = job.compile.clone();
+    options.has_several_files = !job.files.is_empty();
+    options
+}
+
+async fn compile_one(job: &Job, unit: &File, on_activity: Callback<Activity>) -> Result<Rc<Compiled>, Failure> {
+    let files = job.all_files();
+    let is_named =
+        |file: &File| files.iter().any(|it| it.source.contains(file.name.rsplit('/').next().unwrap_or_default()));
+    let read = files.iter().filter(|file| *file == unit || is_header(&file.name) || is_named(file)).cloned().collect();
+    let key = (options_of(job).arguments(&job.options, &unit.name, HEADER_FOLDER), read);
     if let Some(known) = RECENT.with_borrow(|recent| recent.iter().find(|it| it.0 == key).map(|it| it.1.clone())) {
         return Ok(known);
     }
     let compiled = match shipped(job, &key.0).await {
         Some(ir) => Rc::new(Compiled { ir, diagnostics: Vec::new(), ms: 0.0 }),
-        None => compile_afresh(job, on_activity).await?,
+        None => compile_afresh(job, &unit.name, on_activity).await?,
     };
     RECENT.with_borrow_mut(|recent| {
         recent.push_front((key, compiled.clone()));
@@ -78,17 +122,16 @@ async fn shipped(job: &Job, arguments: &[String]) -> Option<String> {
     glue::settle_text(glue::fetch_asset(&address)).await.ok()
 }
 
-async fn compile_afresh(job: &Job, on_activity: Callback<Activity>) -> Result<Rc<Compiled>, Failure> {
-    let (started, name) = (js_sys::Date::now(), job.file_name());
+async fn compile_afresh(job: &Job, name: &str, on_activity: Callback<Activity>) -> Result<Rc<Compiled>, Failure> {
+    let started = js_sys::Date::now();
     let compiled = |ir, diagnostics| Rc::new(Compiled { ir, diagnostics, ms: js_sys::Date::now() - started });
-    let mut compilation = Compilation::new(&job.compile, &job.options, &name, HEADER_FOLDER);
+    let mut compilation =
+        Compilation::new(&options_of(job), &job.options, name, HEADER_FOLDER).searching(include_folders(job));
     let mut next = compilation.first_run();
     loop {
         let (status, stdout, stderr) = run_clang(job, &next, on_activity.clone()).await?;
         let output = ClangOutput { succeeded: status == 0, stdout, stderr: &stderr };
-        next = match compilation
-            .advance(output, &|file| (file.trim_start_matches("./") == name).then(|| job.source.as_bytes().into()))
-        {
+        next = match compilation.advance(output, &|file| Some(job.file(job.place_of(file)?).source.as_bytes().into())) {
             CompileStep::Run(next) => next,
             CompileStep::Done { ir, diagnostics } => return Ok(compiled(ir, diagnostics)),
             CompileStep::Failed(diagnostics) => {
@@ -110,8 +153,10 @@ async fn run_clang(
 ) -> Result<(i32, String, String), Failure> {
     let headers = C_HEADERS.iter().map(|&(path, text)| (format!("{HEADER_FOLDER}/{path}"), text));
     let made = run.files.iter().map(|(path, text)| (path.clone(), text.as_str()));
-    let files = headers.chain(made).chain([(job.file_name(), &*job.source)]).collect();
-    let order = Order { args: &run.arguments, files };
+    let own = job.all_files();
+    let files = headers.chain(made).chain(own.iter().map(|file| (file.name.clone(), &*file.source))).collect();
+    let folders = include_folders(job).into_iter().map(|folder| format!("-I{folder}"));
+    let order = Order { args: &Vec::from_iter(folders.chain(run.arguments.iter().cloned())), files };
     let on_progress = Closure::<dyn Fn(u32, u32)>::new(move |done, total| {
         on_activity.emit(if total == 0 { Activity::Compiling } else { Activity::Downloading { done, total } });
     });

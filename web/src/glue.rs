@@ -15,6 +15,8 @@ extern "C" {
     pub fn cancel_compile();
 
     pub fn download(name: &str, media_type: &str, text: &str);
+    #[wasm_bindgen(js_name = filesOf)]
+    pub fn files_of(source: &JsValue) -> Promise;
     #[wasm_bindgen(js_name = askToKeepStorage)]
     pub fn ask_to_keep_storage();
     pub fn copy(text: &str) -> Promise;

@@ -10,6 +10,7 @@ mod file_form;
 mod focus;
 mod glue;
 mod pipeline;
+mod project;
 mod share;
 mod state;
 mod tabs;

@@ -1,6 +1,7 @@
 //! Everything the user has chosen, as one value that can be stored, and the actions that change it.
 
 use crate::file_form::FileForm;
+use crate::project::{File, safe_path};
 use crate::share::ExerciseForm;
 use crate::tabs::{Tab, Views};
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,8 @@ pub use unspool_core::Language;
 #[serde(default, rename_all = "kebab-case")]
 pub struct State {
     pub job: Job,
+    /// The place of the file that the editor shows.
+    pub shown_file: usize,
     pub tab: Tab,
     pub selection: Option<Selection>,
     pub views: Views,
@@ -34,11 +37,13 @@ pub struct Job {
     /// Of the file, without its extension.
     pub name: String,
     pub language: Language,
-    /// `i` or `h`, if the C came from such a file.
+    /// Such as `i` or `cpp`, if it is not `c`.
     pub c_extension: Option<String>,
     pub file_form: FileForm,
     /// Lines end in `\n` alone.
     pub source: Rc<str>,
+    /// The others of a project.
+    pub files: Vec<File>,
     pub compile: CompileOptions,
     pub options: Options,
     /// The options come from an earlier format, and the first check is to settle which of them stay.
@@ -48,6 +53,9 @@ pub struct Job {
 impl Job {
     /// Of a form that the compiler cannot take for an option or a path.
     pub fn file_name(&self) -> String {
+        if !self.files.is_empty() {
+            return safe_path(&format!("{}.{}", self.name, self.extension()));
+        }
         let name = self.name.replace(|it: char| !it.is_ascii_alphanumeric() && !"-_".contains(it), "_");
         let name = Some(name.trim_start_matches('-')).filter(|name| !name.is_empty()).unwrap_or("program");
         format!("{name}.{}", self.extension())
@@ -61,7 +69,8 @@ impl Job {
         let (name, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
         let language = Language::of_extension(extension).or_else(|| Language::guess(text)).unwrap_or_default();
         let source = with_plain_line_ends(text).into();
-        let c_extension = matches!(extension, "i" | "h").then(|| extension.into());
+        let c_extension =
+            matches!(extension, "i" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp").then(|| extension.into());
         Self { name: name.into(), language, c_extension, source, ..Self::default() }
     }
 }
@@ -77,6 +86,7 @@ pub enum Action {
     /// Replaces the first job, if it is still the present one, by what its check has settled it to. The run is the same.
     Settle(Box<(Job, Job)>),
     FillIn(ExerciseForm),
+    ShowFile(usize),
     ShowTab(Tab),
     Select(Option<Selection>),
     /// Changes what a tab shows.
@@ -96,7 +106,13 @@ impl State {
             Action::Load(state) => *self = *state,
             Action::Open(job) => {
                 (self.job, self.selection, self.lesson, self.exercise) = (*job, None, None, None);
-                self.exercise_form = None;
+                (self.exercise_form, self.shown_file) = (None, 0);
+                self.views.forget_run();
+            }
+            Action::Edit(text) if !self.job.files.is_empty() => {
+                let other = self.shown_file.checked_sub(1).and_then(|other| self.job.files.get_mut(other));
+                *other.map_or(&mut self.job.source, |file| &mut file.source) = text.into();
+                self.selection = None;
                 self.views.forget_run();
             }
             Action::Edit(text) => {
@@ -118,10 +134,12 @@ impl State {
             Action::Settle(jobs) if self.job == jobs.0 => self.job = jobs.1,
             Action::Settle(_) => {}
             Action::FillIn(form) => self.exercise_form = Some(form),
+            Action::ShowFile(place) => self.shown_file = place,
             Action::ShowTab(tab) => self.tab = tab,
             Action::Select(selection) => self.selection = selection,
             Action::View(change) => change(&mut self.views),
         }
+        self.shown_file = self.shown_file.min(self.job.files.len());
     }
 }
 

@@ -1,6 +1,9 @@
 //! Facts about a linked program and its functions. Nothing here changes a module.
 
+mod decisions;
+mod goals;
 mod lifetimes;
+mod loop_numbers;
 mod loops;
 mod optimiser;
 mod program;
@@ -8,8 +11,11 @@ mod promote;
 mod subscripts;
 mod undef;
 mod undef_in_pairs;
+pub(crate) mod uses_of_values;
 
+pub(crate) use goals::{Fact, Goal, Test, goals};
 pub(crate) use lifetimes::is_start;
+pub(crate) use loop_numbers::is_idle;
 pub(crate) use loops::{LoopId, Loops};
 pub(crate) use optimiser::poison_mode;
 pub(crate) use program::Program;
@@ -22,6 +28,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[derive(Debug)]
 pub(crate) struct Analysis {
     pub loops: Loops,
+    /// By loop, the number that a bound or a message names it by. A quantifier's has none, and needs no bound.
+    pub loop_numbers: Vec<Option<u32>>,
     /// The results of the allocas that can live in a variable instead of memory.
     pub promotable: FxHashSet<RegisterId>,
     /// The results of the allocas that `lifetime.start` brings to life.
@@ -50,8 +58,10 @@ impl Analysis {
         let graph = loops::Graph::of(module, function);
         let lifetimes = lifetimes::Lifetimes::of(module, function, &graph);
         let promotable = promote::promotable(module, id, &lifetimes);
+        let loops = Loops::of(&graph);
         Self {
-            loops: Loops::of(&graph),
+            loop_numbers: loop_numbers::of(module, function, &loops, false),
+            loops,
             subscripts: subscripts::of(module, function),
             lasting_undefs: undef::lasting(module, function, &promotable),
             promotable,

@@ -1,10 +1,11 @@
 //! A linked module together with what is known about it.
 
 use super::optimiser::poison_mode;
-use super::{Analysis, undef_in_pairs};
-use crate::ir::{FunctionId, Module};
+use super::{Analysis, loop_numbers, undef_in_pairs};
+use crate::ir::{FunctionId, InstructionId, Module, Operand};
 use crate::library::{Linked, NoEntry};
 use crate::options::{Options, PoisonMode};
+use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
 /// Ready to be encoded or run.
@@ -16,6 +17,9 @@ pub(crate) struct Program {
     pub poison_is_unclear: bool,
     /// What is taken for granted of the module, a sentence each, for the report.
     pub assumed: Vec<String>,
+    /// The instructions at which encoder and replay note that a run has come, each perhaps with a value to note.
+    pub probes: FxHashMap<InstructionId, Option<Operand>>,
+    numbers_loops_as_cbmc: bool,
     /// By function.
     analyses: Vec<OnceCell<Analysis>>,
 }
@@ -48,18 +52,25 @@ impl Program {
             poison: poison.unwrap_or(PoisonMode::Eager),
             poison_is_unclear: poison.is_none(),
             assumed,
+            probes: FxHashMap::default(),
+            numbers_loops_as_cbmc: options.cbmc_bounds,
         })
     }
 
     /// The same program with a module that was built from its own. Additions do not change the poison mode.
     pub fn with_module(&self, module: Module) -> Self {
         let analyses = unanalysed(&module);
-        Self { linked: self.linked.with_module(module), assumed: self.assumed.clone(), analyses, ..*self }
+        let (assumed, probes) = (self.assumed.clone(), FxHashMap::default());
+        Self { linked: self.linked.with_module(module), assumed, probes, analyses, ..*self }
     }
 
     pub fn analysis(&self, function: FunctionId) -> &Analysis {
         self.analyses[function.index()].get_or_init(|| {
             let mut analysis = Analysis::of(&self.module, function);
+            if self.numbers_loops_as_cbmc {
+                let body = &self.module.functions[function];
+                analysis.loop_numbers = loop_numbers::of(&self.module, body, &analysis.loops, true);
+            }
             if self.pair.is_some() && self.poison == PoisonMode::Deferred {
                 // To LLVM a subscript outside its array is no fault, and `undef` is less than poison.
                 analysis.subscripts.clear();

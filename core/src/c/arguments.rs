@@ -1,8 +1,9 @@
 //! Clang's command line. It suits clang 14 and later.
 
-use super::CompileOptions;
-use crate::library::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
+use super::{CompileOptions, Standard};
+use crate::library::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS, WITH_CONVERSION_CHECKS};
 use crate::options::{CheckKind, Checks, Options, Target};
+use crate::source::is_cxx;
 
 const OUTPUT: &str = "-S -emit-llvm -o - -g -fdebug-compilation-dir=. -fno-discard-value-names";
 
@@ -18,10 +19,12 @@ const LENIENCE: &str = "-Wno-error=implicit-function-declaration -Wno-error=impl
     -Wno-error=incompatible-pointer-types -Wno-error=incompatible-function-pointer-types -Wno-error=return-type \
     -Wno-error=return-mismatch -fbracket-depth=1024 -Ulinux -Uunix -Ui386";
 
-/// Clang leaves out the body of an `inline` function, which would then pass as an input. The flag after `-Xclang`
-/// marks the lifetimes of locals at -O0 too.
-const MEANING: &str = "-x c -std=gnu17 -Dinline= -fgnu89-inline -ffp-contract=off -fmath-errno -fno-stack-protector \
-    -Xclang -fsanitize-address-use-after-scope";
+/// The flag after `-Xclang` marks the lifetimes of locals at -O0 too.
+const MEANING: &str = "-ffp-contract=off -fmath-errno -fno-stack-protector -Xclang -fsanitize-address-use-after-scope";
+
+/// Clang leaves out the body of an `inline` function, which would then pass as an input.
+const C: &str = "-x c -Dinline= -fgnu89-inline";
+const CXX: &str = "-x c++ -std=gnu++17 -D_Bool=bool";
 
 pub(super) const MACROS: &str = "-D__UNSPOOL__ -D__CPROVER__ -D__CPROVER_bool=_Bool -D__CPROVER_size_t=__SIZE_TYPE__";
 
@@ -37,6 +40,9 @@ const CAUTION: &str = "-fno-delete-null-pointer-checks -D__UNSPOOL_INSTRUMENTED_
 /// The optimiser must not count on what is not modelled.
 const MODESTY: &str = "-fno-builtin -fno-strict-aliasing -fno-finite-loops";
 
+const CONVERSIONS: &str =
+    "implicit-unsigned-integer-truncation,implicit-signed-integer-truncation,implicit-integer-sign-change";
+
 impl CompileOptions {
     /// What all runs of a [`Compilation`](super::Compilation) share. The last argument is the file.
     ///
@@ -50,6 +56,9 @@ impl CompileOptions {
         let mut arguments =
             vec![format!("--target={}", self.triple(options.checks)), format!("-O{}", self.optimise.min(3))];
         arguments.extend([OUTPUT, MESSAGES, FOLDING, LENIENCE, MEANING, MACROS].into_iter().flat_map(words));
+        arguments.extend(words(if is_cxx(file) { CXX } else { C }));
+        arguments.extend((!is_cxx(file)).then(|| self.std.unwrap_or(Standard::C17).flag().into()));
+        arguments.extend(self.has_several_files.then(|| "-fcommon".into()));
         arguments.extend(["-nostdlibinc", "-isystem", header_folder].map(String::from));
         arguments.push(format!("-fdebug-prefix-map={header_folder}=include"));
 
@@ -64,7 +73,7 @@ impl CompileOptions {
             arguments.extend(words("-Xclang -femit-all-decls"));
         }
         let include = |name| ["-include".into(), format!("{header_folder}/unspool/{name}.h")];
-        arguments.extend(include("builtins"));
+        arguments.extend(["builtins", "cprover"].into_iter().flat_map(include));
         if file.ends_with(".i") {
             arguments.extend(include("preprocessed"));
         }
@@ -83,6 +92,15 @@ impl CompileOptions {
             arguments.push("-D__UNSPOOL_EMPTY_ARRAYS__".into());
         }
         arguments.extend(self.sanitizers(options.checks));
+        if options.checks.contains(CheckKind::Conversion) {
+            // The driver may refuse these beside the minimal runtime, which its compiler does not.
+            let flags = [
+                format!("-fsanitize={CONVERSIONS}"),
+                format!("-fsanitize-recover={CONVERSIONS}"),
+                "-fsanitize-minimal-runtime".into(),
+            ];
+            arguments.extend(flags.into_iter().flat_map(|flag| ["-Xclang".into(), flag]));
+        }
 
         let defines = self.defines.iter().map(|define| define.trim()).filter(|define| !define.is_empty());
         arguments.extend(defines.map(|define| format!("-D{define}")));
@@ -94,7 +112,8 @@ impl CompileOptions {
     fn triple(&self, checks: Checks) -> String {
         let vendor = if checks.contains(CheckKind::UnsignedOverflow) { VENDOR_WITH_UNSIGNED_CHECKS } else { VENDOR };
         let system = if self.target == Target::Wasm32 { "unknown" } else { "linux-gnu" };
-        format!("{}-{vendor}-{system}", self.target)
+        let conversions = if checks.contains(CheckKind::Conversion) { WITH_CONVERSION_CHECKS } else { "" };
+        format!("{}-{vendor}{conversions}-{system}", self.target)
     }
 
     /// Three handlers each serve signed overflow and one other check. The other check gets the variant that does not

@@ -5,6 +5,7 @@
 mod arguments;
 mod compilation;
 mod diagnostics;
+mod dialect;
 mod headers;
 mod marks;
 mod native;
@@ -21,6 +22,31 @@ pub use native::{ExportedTest, NativeBuild};
 use crate::options::{Options, Target};
 use serde::{Deserialize, Serialize};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Standard {
+    C89,
+    C99,
+    C11,
+    C17,
+    C23,
+}
+
+impl Standard {
+    fn flag(self) -> &'static str {
+        match self {
+            Self::C89 => "-std=gnu89",
+            Self::C99 => "-std=gnu99",
+            Self::C11 => "-std=gnu11",
+            Self::C17 => "-std=gnu17",
+            Self::C23 => "-std=gnu2x",
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[serde(default, rename_all = "kebab-case")]
@@ -29,6 +55,15 @@ pub struct CompileOptions {
     /// The machine to compile for, and that of IR with no data layout
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME", default_value_t))]
     pub target: Target,
+
+    /// The version of C, with GNU's extensions [default: c17]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "VERSION"))]
+    pub std: Option<Standard>,
+
+    /// Then a variable with no initialiser may be defined in several.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub has_several_files: bool,
 
     /// Define a macro
     #[cfg_attr(feature = "clap", arg(short = 'D', value_name = "NAME[=VALUE]"))]

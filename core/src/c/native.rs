@@ -2,7 +2,7 @@
 
 use super::arguments::MACROS;
 use super::headers::{C_HEADERS, HARNESS_HEADERS};
-use super::undeclared;
+use super::{Standard, dialect, undeclared};
 use crate::library::is_harness_function;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -30,8 +30,11 @@ pub struct ExportedTest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NativeBuild {
     pub program_file: String,
+    /// Those that are linked with it.
+    pub other_files: Vec<String>,
     pub test_file: String,
-    /// The text of the program and of its own headers. `None` if the program is IR.
+    pub standard: Option<Standard>,
+    /// The text of the program's file, then of its own headers and the other files. `None` if the program is IR.
     pub source: Option<String>,
     /// As for `-D`.
     pub defines: Vec<String>,
@@ -43,7 +46,9 @@ impl Default for NativeBuild {
     fn default() -> Self {
         Self {
             program_file: "program.c".into(),
+            other_files: Vec::new(),
             test_file: "test.c".into(),
+            standard: None,
             source: Some(String::new()),
             defines: Vec::new(),
             include_folders: Vec::new(),
@@ -54,6 +59,17 @@ impl Default for NativeBuild {
 impl NativeBuild {
     pub(crate) fn is_ir(&self) -> bool {
         self.source.is_none()
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &str> {
+        [&self.program_file].into_iter().chain(&self.other_files).map(String::as_str)
+    }
+
+    pub(crate) fn is_in_dialect(&self) -> bool {
+        let lacks_declarations = self.files().any(crate::source::is_cxx) && self.text().contains("__CPROVER_");
+        lacks_declarations
+            || self.text().contains("__CPROVER_overflow")
+            || dialect::reword(self.text(), false).is_some()
     }
 
     fn text(&self) -> &str {

@@ -1,6 +1,6 @@
 //! `--unwind auto`.
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Setting};
 use super::limits::Deadline;
 use super::reason::Caveat;
 use super::worlds::Checker;
@@ -12,12 +12,12 @@ use crate::host::Host;
 const WORK_FOR_A_PLAINER_BUG: u64 = 2_000;
 
 pub(super) fn search(checker: &Checker, host: &Deadline) -> Result<Attempt, Error> {
-    let mut best = smallest_deciding(|unwind| checker.at_bound(unwind), host)?;
+    let mut best = smallest_deciding(|unwind| checker.at_bound(unwind), checker.setting)?;
     if best.report.violations.first().is_some_and(|it| !it.conditions.is_empty())
         && !checker.setting.options.decides_every_check()
     {
-        let plainer =
-            host.within(WORK_FOR_A_PLAINER_BUG, || smallest_deciding(|it| checker.without_mishaps(it), host))?;
+        let plainer = host
+            .within(WORK_FOR_A_PLAINER_BUG, || smallest_deciding(|it| checker.without_mishaps(it), checker.setting))?;
         best = if plainer.is_unsafe() { plainer } else { best };
     }
     best.report.stats.ms = checker.time_taken();
@@ -26,7 +26,11 @@ pub(super) fn search(checker: &Checker, host: &Deadline) -> Result<Attempt, Erro
 
 /// Doubles the bound until it decides, then halves the gap to find the smallest that does. If time or a limit ends
 /// the search, the best answer so far stands.
-fn smallest_deciding(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dyn Host) -> Result<Attempt, Error> {
+fn smallest_deciding(at_bound: impl Fn(u32) -> Result<Attempt, Error>, setting: Setting) -> Result<Attempt, Error> {
+    let Setting { options, host, .. } = setting;
+    let is_cut_by_unwind = |it: &Attempt| {
+        it.encoding.obligations.cuts.iter().any(|cut| cut.reason.is_by_unwind(it.report.unwind, options))
+    };
     let mut tried = Vec::new();
     let mut attempt = |unwind| {
         let attempt = at_bound(unwind)?;
@@ -35,7 +39,7 @@ fn smallest_deciding(at_bound: impl Fn(u32) -> Result<Attempt, Error>, host: &dy
         Ok::<_, Error>(attempt)
     };
     let (mut best, mut too_small) = (attempt(0)?, 0);
-    while best.report.verdict == Verdict::Bounded && best.encoding.obligations.is_cut_by_unwind(best.report.unwind) {
+    while best.report.verdict == Verdict::Bounded && is_cut_by_unwind(&best) {
         too_small = best.report.unwind;
         let Some(unwind) = too_small.checked_mul(2) else { break };
         let next = attempt(unwind.max(1))?;

@@ -86,6 +86,8 @@ impl Questions<'_> {
             described: run.described.iter().map(|(name, value)| wording::input(name, value.as_deref())).collect(),
             stdin: run.stdin,
             counters: run.counters,
+            trace: Vec::new(),
+            instruction: Some(failure.instruction),
             when: wording::when(&run.described),
         });
         self.counterexamples.push(inputs);

@@ -1,5 +1,6 @@
 //! `--all`: a result for each check of the program, over all its copies in the unrolling.
 
+use super::properties::selection;
 use super::questions::{Answer, Questions};
 use super::{CheckResult, CheckStatus, locate};
 use crate::arrange::Arrange;
@@ -29,6 +30,7 @@ impl Questions<'_> {
             kind,
             location: locate(module, instruction),
             status: copies.status,
+            instruction: Some(instruction),
         };
         self.report.checks = checks.iter().map(result).collect();
         let mut found: Vec<_> = self.report.violations.drain(..).zip(self.counterexamples.drain(..)).collect();
@@ -55,7 +57,7 @@ impl Questions<'_> {
         for check in self.encoding.obligations.checks.clone() {
             let [runs, fails] = [check.guard, check.failure].map(|it| self.terms().make(Op::And, &[unharmed, it]));
             add((check.instruction, check.kind), runs, fails);
-            if !self.options.keep_going && self.normal(check.failure)? != TermId::FALSE {
+            if !self.options.goes_on() && self.normal(check.failure)? != TermId::FALSE {
                 let passes = self.terms().make(Op::Not, &[check.failure]);
                 unharmed = self.terms().make(Op::And, &[unharmed, passes]);
             }
@@ -66,6 +68,8 @@ impl Questions<'_> {
             let decided = self.encoding.obligations.branching_assertions().map(|it| (it.instruction, it.guard));
             never.chain(decided).for_each(|(call, runs)| add((call, CheckKind::Assertion), runs, TermId::FALSE));
         }
+        let is_wanted = selection(self.program, self.options);
+        checks.retain(|&(instruction, kind), _| is_wanted(instruction, kind));
         Ok(checks)
     }
 
@@ -84,7 +88,7 @@ impl Questions<'_> {
             let position = self.truth_in(&model, &failures)?.iter().position(|&fails| fails).unwrap_or(0);
             let (key, fails) = open.remove(position);
             let question = self.in_address_space(fails)?;
-            let found = self.confirm(model, &question, self.options.keep_going.then_some(key))?;
+            let found = self.confirm(model, &question, self.options.goes_on().then_some(key))?;
             if found.is_some_and(|(instruction, _)| instruction == key.0) {
                 checks.entry(key).and_modify(|copies| copies.status = CheckStatus::Fails);
             }

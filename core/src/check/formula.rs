@@ -189,14 +189,35 @@ impl Run {
 }
 
 fn at(line: u32) -> Location {
-    Location { function: String::new(), file: None, line, column: 0, ir_line: line, unit: FileId::FIRST }
+    Location {
+        function: String::new(),
+        file: None,
+        line,
+        column: 0,
+        ir_line: line,
+        unit: FileId::FIRST,
+        is_in_project: false,
+    }
 }
 
 /// Evaluating the assertions is to a model what the replay is to a counterexample.
 fn violation_at(line: u32) -> Violation {
     let (conditions, inputs, described, stdin, counters, when) = Default::default();
     let (kind, detail) = (CheckKind::Assertion, "evaluated in the model, every assertion is true".into());
-    Violation { kind, location: at(line), detail, replayed: true, conditions, inputs, described, stdin, counters, when }
+    Violation {
+        kind,
+        location: at(line),
+        detail,
+        replayed: true,
+        conditions,
+        inputs,
+        described,
+        stdin,
+        counters,
+        when,
+        trace: Vec::new(),
+        instruction: None,
+    }
 }
 
 /// The heaviest answer is the script's.

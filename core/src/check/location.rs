@@ -17,6 +17,19 @@ pub struct Location {
     /// The file of the project from which the code comes. `file` names that, or a header that it includes.
     #[serde(default, skip_serializing_if = "FileId::is_first")]
     pub unit: FileId,
+    /// Then a line is told with its file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not", rename = "in_project")]
+    pub(super) is_in_project: bool,
+}
+
+impl Location {
+    /// As in "line 7", or "line 7 of stack.c".
+    pub fn in_words(&self) -> String {
+        match self.file.as_ref().filter(|_| self.is_in_project) {
+            Some(file) => format!("line {} of {}", self.line, file.trim_start_matches("./")),
+            None => format!("line {}", self.line),
+        }
+    }
 }
 
 pub(super) fn function_name(module: &Module, id: FunctionId) -> &str {
@@ -31,7 +44,8 @@ pub(crate) fn locate(module: &Module, id: InstructionId) -> Location {
     let nearby = (id.0..block.range.end).chain((block.range.start..id.0).rev());
     let places = nearby.filter_map(|id| module.instructions[InstructionId(id)].location).map(|id| &debug.locations[id]);
     let Span { line: ir_line, file: unit, .. } = instruction.span;
-    match places.into_iter().find(|place| place.line > 0 && !debug.cites_ir) {
+    let (is_in_project, in_ir_file) = (!debug.project.is_empty(), debug.in_ir_file(instruction.span));
+    match places.into_iter().find(|place| place.line > 0 && !debug.cites_ir && in_ir_file.is_none()) {
         Some(place) => {
             let scope = &debug.scopes[place.scope];
             let function = debug.subprograms[scope.subprogram].name.clone();
@@ -42,15 +56,17 @@ pub(crate) fn locate(module: &Module, id: InstructionId) -> Location {
                 column: place.column,
                 ir_line,
                 unit,
+                is_in_project,
             }
         }
         None => Location {
             function: function_name(module, instruction.function).into(),
-            file: None,
-            line: ir_line,
+            file: in_ir_file.map(|(name, _)| name.into()),
+            line: in_ir_file.map_or(ir_line, |(_, at)| at.line),
             column: 0,
             ir_line,
             unit,
+            is_in_project,
         },
     }
 }

@@ -5,6 +5,8 @@ mod attempt;
 mod bounds;
 mod choices;
 mod counterexamples;
+mod coverage;
+mod coverage_report;
 mod emit;
 mod every_check;
 mod exported_test;
@@ -12,7 +14,9 @@ mod formula;
 mod inquiry;
 mod limits;
 mod location;
+mod outline;
 mod own_rules;
+pub(crate) mod properties;
 mod queries;
 mod questions;
 mod reason;
@@ -23,6 +27,7 @@ mod run;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod vacuity;
 mod verdict;
 mod wording;
@@ -30,17 +35,22 @@ mod worlds;
 
 pub use crate::c::{ExportedTest, NativeBuild};
 pub(crate) use attempt::Extent;
+pub use coverage_report::{Coverage, GoalResult, GoalStatus, TestCase};
 pub use emit::{Emit, emit};
 pub use exported_test::export_test;
 pub use formula::{check_formula, emit_formula};
 pub use location::Location;
 pub(crate) use location::locate;
+pub use outline::{NamedLoop, Outline, outline};
+pub use properties::Property;
 pub use queries::{QueryResult, TermValue};
 pub use reason::{Reason, Verdict, Warning, WarningKind};
 pub use remedy::Remedy;
 pub use repairs::{Repair, repairs};
 pub use report::*;
 pub(crate) use run::{Problem, Run};
+pub(crate) use subject::Subject;
+pub use trace::TraceStep;
 
 use crate::host::Host;
 use crate::ir::ParseError;
@@ -55,6 +65,9 @@ pub enum Error {
     Parse(#[from] ParseError),
     #[error("{message}")]
     NoEntry { message: String, candidates: Vec<String> },
+    /// The files do not fit together.
+    #[error("{0}")]
+    Link(String),
     #[error("{0}")]
     Options(String),
 }
@@ -65,7 +78,7 @@ fn nothing_to_print(why: &str) -> Error {
 
 /// Checks a module of LLVM text.
 pub fn check(ir: &str, options: &Options, host: &dyn Host) -> Result<Report, Error> {
-    Ok(Run::new(ir, options, Extent { record: false, solve: true }, host)?.report)
+    Ok(Run::with_extras(ir, options, Extent { record: false, solve: true }, host)?.report)
 }
 
 /// The poison mode that a module's text calls for. `None` if that is unclear, or the text is no module.

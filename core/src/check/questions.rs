@@ -2,6 +2,7 @@
 
 use super::inquiry::{Inquiry, Weakened};
 use super::limits::Deadline;
+use super::properties::selection;
 use super::subject::Original;
 use super::{Location, Reason, Report, Verdict};
 use crate::analysis::Program;
@@ -55,6 +56,8 @@ impl<'a> Questions<'a> {
         report: &'a mut Report,
         host: &'a Deadline<'a>,
     ) -> Self {
+        let is_wanted = selection(program, options);
+        encoding.obligations.checks.retain(|check| is_wanted(check.instruction, check.kind));
         Self {
             program,
             original: None,

@@ -1,6 +1,7 @@
 //! The outcome of a check, as `--json` prints it.
 
-use super::{Location, QueryResult, Reason, Remedy, Verdict, Warning, WarningKind};
+use super::{Coverage, Location, QueryResult, Reason, Remedy, TraceStep, Verdict, Warning, WarningKind};
+use crate::ir::InstructionId;
 use crate::options::{CheckKind, Options, PoisonMode, Tactic, Unwind};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -37,6 +38,8 @@ pub struct Report {
     pub certificate: Option<String>,
     /// Under `--all`, every check that the bound lets a path come near.
     pub checks: Vec<CheckResult>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
     /// Under `--unwind auto`, the bounds that were tried, rising.
     pub bounds: Vec<BoundResult>,
     pub entry: String,
@@ -50,6 +53,12 @@ pub struct Report {
     pub assumed: Vec<String>,
     /// Whether the program names a function that allocates, so that `--malloc-succeeds` matters to it.
     pub allocates: bool,
+    /// How many levels deep the entry function's pointers lead to objects, if they do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pointer_inputs: Option<u32>,
+    /// If they were to be listed, the cuts that a run can reach, each once.
+    #[serde(skip)]
+    pub(crate) cuts: Vec<ReachedCut>,
     /// The program's functions that `--stub` applies to.
     pub stubbed: Vec<String>,
     /// What answered the question whether a check can fail, unless each check was decided by itself.
@@ -76,6 +85,7 @@ impl Report {
             certified: false,
             certificate: None,
             checks: Vec::new(),
+            coverage: None,
             bounds: Vec::new(),
             entry: String::new(),
             compared: None,
@@ -84,6 +94,8 @@ impl Report {
             checked: options.checks.iter().collect(),
             assumed: Vec::new(),
             allocates: false,
+            pointer_inputs: None,
+            cuts: Vec::new(),
             stubbed: Vec::new(),
             decided_by: None,
             stats: Stats::default(),
@@ -97,6 +109,14 @@ impl Report {
     pub fn warning(&self, kind: WarningKind) -> Option<&Warning> {
         self.warnings.iter().find(|warning| warning.kind == kind)
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ReachedCut {
+    pub reason: Reason,
+    pub location: Location,
+    /// Whether a greater `--unwind` would change it.
+    pub is_by_unwind: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -155,6 +175,10 @@ pub struct Violation {
     /// How far the loops around the failure have got, as in `i = 7`.
     #[serde(default)]
     pub counters: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<TraceStep>,
+    #[serde(skip)]
+    pub(crate) instruction: Option<InstructionId>,
     /// The first few inputs, to end a sentence.
     #[serde(skip)]
     pub(super) when: String,
@@ -167,6 +191,8 @@ pub struct CheckResult {
     #[serde(flatten)]
     pub location: Location,
     pub status: CheckStatus,
+    #[serde(skip)]
+    pub(crate) instruction: Option<InstructionId>,
 }
 
 /// Within the bound.

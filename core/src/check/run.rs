@@ -6,7 +6,7 @@ use super::inquiry::Weakened;
 use super::limits::{AUTO_SECONDS, Deadline};
 use super::subject::Subject;
 use super::worlds::Checker;
-use super::{Error, Report, bounds};
+use super::{Error, Report, bounds, coverage, trace};
 use crate::analysis::Program;
 use crate::encode::Encoding;
 use crate::host::{Host, Interrupt, Stage};
@@ -42,6 +42,8 @@ pub(crate) struct Run {
     pub weakened: Option<Weakened>,
     /// One for each of the report's violations.
     pub counterexamples: Vec<Inputs>,
+    /// One for each test of its coverage.
+    pub tests: Vec<Inputs>,
     pub report: Report,
 }
 
@@ -70,7 +72,24 @@ impl Run {
         report.stats.ms.parse = parse_ms;
         report.warnings.extend(abstraction.iter().flat_map(|it| abstraction::warnings(it, &subject.given().module)));
         let problem = Problem::Program(Box::new(subject), abstraction);
-        Ok(Self { problem, encoding, formula, weakened, counterexamples, report })
+        Ok(Self { problem, encoding, formula, weakened, counterexamples, tests: Vec::new(), report })
+    }
+
+    /// The same, with the coverage and the traces that the options ask for. The page's first module leaves these out.
+    pub fn with_extras(ir: &str, options: &Options, extent: Extent, host: &dyn Host) -> Result<Self, Error> {
+        let host = &Deadline::new(host, options.timeout);
+        let mut run = Self::new(ir, options, extent, host)?;
+        let Problem::Program(subject, _) = &run.problem else { return Ok(run) };
+        if let Some(criterion) = options.cover.filter(|_| extent.solve) {
+            let setting = Setting { options, extent, host };
+            let (coverage, tests) = coverage::cover(setting, &subject.program, criterion, run.report.unwind)?;
+            (run.report.coverage, run.tests) = (Some(coverage), tests);
+        }
+        for (violation, inputs) in run.report.violations.iter_mut().zip(&run.counterexamples).filter(|_| options.trace)
+        {
+            violation.trace = trace::trace(subject.given(), inputs, options, host);
+        }
+        Ok(run)
     }
 
     /// With no terms yet.
@@ -92,7 +111,15 @@ impl Run {
             interrupt: None,
         };
         let (formula, counterexamples, report) = (Vec::new(), Vec::new(), Report::blank(options));
-        Ok(Self { problem: Problem::Unread, encoding, formula, weakened: None, counterexamples, report })
+        Ok(Self {
+            problem: Problem::Unread,
+            encoding,
+            formula,
+            weakened: None,
+            counterexamples,
+            tests: Vec::new(),
+            report,
+        })
     }
 
     pub fn subject(&self) -> Option<&Subject> {

@@ -1,13 +1,13 @@
 //! From text to the program that is encoded: parsing, linking and transforming.
 
-use super::{Error, Report, Stats};
-use crate::analysis::Program;
+use super::{Error, Report, Stats, properties};
+use crate::analysis::{Fact, Program, goals};
 use crate::host::Host;
 use crate::ir::{self, Derivation, FunctionId, Line};
 use crate::library::NoEntry;
-use crate::options::Options;
-use crate::transform::Transformed;
+use crate::options::{CheckKind, Criterion, Options, PoisonMode};
 use crate::transform::witness::{self, Abstraction};
+use crate::transform::{Transformed, jumps};
 
 /// The program as it was given, when another is encoded in its place.
 pub(crate) struct Original {
@@ -36,11 +36,18 @@ impl Subject {
 
     /// There is no abstraction unless the options ask for one and the host lets it finish. A stop is noticed again by
     /// the next stage.
-    pub(super) fn new(ir: &str, options: &Options, host: &dyn Host) -> Result<(Self, Option<Abstraction>), Error> {
-        let given = link(ir, options, host)?;
+    pub fn new(ir: &str, options: &Options, host: &dyn Host) -> Result<(Self, Option<Abstraction>), Error> {
+        let mut given = link(ir, options, host)?;
         validate_names(&given, options).map_err(Error::Options)?;
+        validate_checks(&given, options).and(properties::validate(&given, options)).map_err(Error::Options)?;
         if given.pair.is_some() && options.abstract_arrays {
             return Err(Error::Options("the witness index cannot be used to compare two functions".into()));
+        }
+        if let Some(criterion) = options.cover {
+            if given.pair.is_some() || options.abstract_arrays {
+                return Err(Error::Options("goals cannot be covered in a pair, or under the witness index".into()));
+            }
+            place_probes(&mut given, criterion);
         }
         let applied = options.abstract_arrays.then(|| witness::apply(&given, options, host).ok()).flatten();
         let (abstraction, transformed) = applied.unzip();
@@ -54,9 +61,19 @@ impl Subject {
     }
 }
 
+fn place_probes(program: &mut Program, criterion: Criterion) {
+    let facts = goals(program, criterion).into_iter().flat_map(|goal| goal.ways).flatten();
+    for Fact { instruction, value, .. } in facts {
+        let probe = program.probes.entry(instruction).or_default();
+        *probe = probe.or(value);
+    }
+}
+
 fn link(ir: &str, options: &Options, host: &dyn Host) -> Result<Program, Error> {
     let mut module = ir::parse_for(options.target, ir, host)?;
     module.debug.cites_ir = options.cites_ir;
+    ir::resolve_symbols(&mut module).map_err(Error::Link)?;
+    let module = jumps::lower(&module).unwrap_or(module);
     Program::link(module, options).map_err(|NoEntry { message, candidates }| Error::NoEntry { message, candidates })
 }
 
@@ -68,6 +85,7 @@ pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) ->
         compared: program.pair.as_ref().map(|it| [it.first, it.second].map(|id| module.functions[id].name.clone())),
         unwind,
         poison: program.poison,
+        pointer_inputs: options.pointer_inputs.filter(|_| program.has_pointer_inputs),
         allocates: program.allocates(),
         stubbed: program.stubbed.iter().map(|&id| module.functions[id].name.clone()).collect(),
         stats: Stats { instructions, ..Stats::default() },
@@ -77,8 +95,9 @@ pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) ->
 
 fn validate_names(program: &Program, options: &Options) -> Result<(), String> {
     let own = |name: &str| program.module.function_named(name).filter(|&id| program.module.functions[id].has_body());
-    let loop_count = |function: FunctionId| program.analysis(function).loops.loops.len();
-    for name in options.unwindset.names().filter(|name| own(name).is_none()) {
+    let loop_count = |function: FunctionId| program.analysis(function).loop_numbers.iter().flatten().count();
+    // A command for CBMC also names the loops of its own library.
+    for name in options.unwindset.names().filter(|name| own(name).is_none() && !options.cbmc_bounds) {
         let (function, number) = name.rsplit_once('.').unwrap_or((name, ""));
         match own(function).map(loop_count) {
             Some(count) if (0..count).any(|known| known.to_string() == number) => {}
@@ -95,4 +114,20 @@ fn validate_names(program: &Program, options: &Options) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// A check that could not see its faults is refused, since it would pass.
+fn validate_checks(program: &Program, options: &Options) -> Result<(), String> {
+    use CheckKind::{Conversion, PointerArithmetic, Uninitialised};
+    let obstacle = |kind| match kind {
+        Conversion if !program.conversions_instrumented => Some("IR does not say which integers are signed"),
+        Uninitialised | PointerArithmetic if program.poison == PoisonMode::Deferred && !program.poison_is_unclear => {
+            Some("an optimiser removes such faults and makes harmless ones")
+        }
+        Uninitialised if options.abstract_arrays => Some("the witness index skips the rounds that write"),
+        Uninitialised if program.pair.is_some() => Some("in a pair, an unwritten value is a choice"),
+        _ => None,
+    };
+    let refusal = |kind| Some(format!("`{kind}` cannot be checked here: {}; leave that check out", obstacle(kind)?));
+    options.checks.iter().find_map(refusal).map_or(Ok(()), Err)
 }

@@ -2,7 +2,7 @@
 //! can a path exceed the bound?
 
 use super::questions::{Answer, Questions};
-use super::{Reason, Remedy, Verdict, locate, wording};
+use super::{ReachedCut, Reason, Remedy, Verdict, locate, wording};
 use crate::encode::{Cut, CutReason};
 use crate::ilr::TermId;
 use crate::solve::{Certificate, Model};
@@ -37,6 +37,9 @@ impl Questions<'_> {
                 None => false,
             },
         };
+        if self.options.lists_cuts {
+            self.list_cuts()?;
+        }
         if can_fail || depth == Depth::Bugs {
             return Ok(());
         }
@@ -49,8 +52,7 @@ impl Questions<'_> {
             return Ok(());
         }
         let cuts = self.encoding.obligations.cuts.iter().cloned();
-        let (unsupported, bounds): (Vec<Cut>, _) =
-            cuts.partition(|cut| matches!(cut.reason, CutReason::Unsupported(_) | CutReason::Missing(_)));
+        let (bounds, unsupported): (Vec<Cut>, _) = cuts.partition(|cut| cut.reason.is_bound());
         let (verdict, cut) = match self.reachable(&unsupported)? {
             Some(cut) => (Verdict::Unknown, Some(cut)),
             None => self.reachable(&bounds)?.map_or((Verdict::Safe, None), |cut| (Verdict::Bounded, Some(cut))),
@@ -88,7 +90,22 @@ impl Questions<'_> {
         Ok(model)
     }
 
-    fn reachable(&mut self, cuts: &[Cut]) -> Answer<Option<Cut>> {
+    /// Execution conditions are exact here only if the run goes on after a failed check.
+    fn list_cuts(&mut self) -> Answer<()> {
+        let (program, mut open) = (self.program, self.encoding.obligations.cuts.clone());
+        while let Some(cut) = self.reachable(&open)? {
+            let place = wording::cut_instruction(program, &cut);
+            open.retain(|other| wording::cut_instruction(program, other) != place || other.reason != cut.reason);
+            self.report.cuts.push(ReachedCut {
+                reason: wording::cut(program, &cut),
+                location: locate(&program.module, place),
+                is_by_unwind: cut.reason.is_by_unwind(self.report.unwind, self.options),
+            });
+        }
+        Ok(())
+    }
+
+    pub fn reachable(&mut self, cuts: &[Cut]) -> Answer<Option<Cut>> {
         let guards: Vec<TermId> = cuts.iter().map(|cut| cut.guard).collect();
         let reached = self.find_true(&guards)?;
         Ok(reached.map(|reached| cuts[reached.iter().position(|&is_reached| is_reached).unwrap_or(0)].clone()))

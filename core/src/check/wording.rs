@@ -35,7 +35,8 @@ pub(super) fn cut(program: &Program, cut: &Cut) -> Reason {
             Reason::LibraryLoop { function: named(function), caller, line, bound }
         }
         CutReason::Loop { function, id, bound } => {
-            Reason::Loop { name: format!("{}.{}", module.functions[function].name, id.0), line, bound }
+            let number = program.analysis(function).loop_numbers[id.index()].unwrap_or(id.0);
+            Reason::Loop { name: format!("{}.{number}", module.functions[function].name), line, bound }
         }
         CutReason::Recursion { function, bound } => Reason::Recursion { function: named(function), line, bound },
         CutReason::Depth { function, bound } => Reason::CallDepth { function: named(function), line, bound },
@@ -71,12 +72,12 @@ impl Report {
 impl Violation {
     /// What fails where, after what must go wrong first.
     pub fn heading(&self) -> String {
-        let (title, Location { function, line, .. }) = (self.kind.title(), &self.location);
+        let (title, function) = (self.kind.title(), &self.location.function);
         let opening = match &self.conditions[..] {
             [] => title.into(),
             conditions => format!("If {}: {}", conditions.join(" and "), title.to_lowercase()),
         };
-        format!("{opening} in `{function}` at line {line}")
+        format!("{opening} in `{function}` at {}", self.location.in_words())
     }
 
     /// The heading, with the first inputs and how far the loops have got.
@@ -105,6 +106,10 @@ pub(super) fn when(inputs: &[(String, Option<String>)]) -> String {
     }
 }
 
+fn levels_in_words(levels: u32) -> String {
+    format!("{levels} level{}", if levels == 1 { "" } else { "s" })
+}
+
 pub(super) fn summary(report: &Report) -> String {
     let reason = report.reason.as_deref().unwrap_or_default();
     match (report.verdict, &report.violations[..]) {
@@ -129,6 +134,13 @@ pub(super) fn summary(report: &Report) -> String {
              same result and memory."
         ),
         (Verdict::Bounded, _) if report.compared.is_some() => format!("No difference within the bound, but {reason}."),
+        (Verdict::Safe, _) if report.checked.is_empty() => "Every check is switched off, so none can fail.".into(),
+        (Verdict::Safe, _) if let Some(levels) = report.pointer_inputs => {
+            format!(
+                "No check can fail, for pointer inputs that lead to objects at most {} deep.",
+                levels_in_words(levels)
+            )
+        }
         (Verdict::Safe, _) => "No check can fail, whatever the inputs.".into(),
         (Verdict::Bounded, _) => format!("No bug within the bound, but {reason}."),
         _ => format!("No verdict: {reason}."),
@@ -138,16 +150,27 @@ pub(super) fn summary(report: &Report) -> String {
 pub(super) fn assumptions(program: &Program, options: &Options, encoding: &Encoding) -> Vec<String> {
     let (module, objects) = (&program.module, &encoding.rewriter.theory.objects);
     let mut assumed = program.assumed.clone();
-    let lines =
-        encoding.obligations.assumptions.iter().map(|it| locate(module, it.instruction).line).arranged().dedup();
-    assumed.extend(match &lines.collect::<Vec<_>>()[..] {
+    let places = encoding.obligations.assumptions.iter().map(|it| it.instruction).unique().map(|id| locate(module, id));
+    let lines = places.map(|it| (it.unit, it.line, it.in_words().replacen("line ", "", 1))).arranged().dedup();
+    assumed.extend(match &lines.map(|(.., words)| words).collect::<Vec<_>>()[..] {
         [] => None,
         [line] => Some(format!("The assumption at line {line} holds.")),
         lines => Some(format!("The assumptions at lines {} hold.", lines.iter().join(", "))),
     });
-    assumed.extend(encoding.assumed_functions.iter().map(|&function| {
-        format!("`{}` has no body: it returns anything and changes no memory.", module.functions[function].name)
+    assumed.extend(encoding.assumed_functions.iter().map(|&id| {
+        let (function, is_replaced) = (&module.functions[id], module.functions[id].subprogram.is_some());
+        let what = if is_replaced { "is replaced by a stub" } else { "has no body" };
+        format!("`{}` {what}: it returns anything and changes no memory.", function.name)
     }));
+    assumed.extend(options.pointer_inputs.filter(|_| program.has_pointer_inputs).map(|levels| {
+        format!(
+            "Each pointer input is null or points to one object of its type, its own or a shared one, {} deep.",
+            levels_in_words(levels)
+        )
+    }));
+    if !options.property.is_empty() {
+        assumed.push(format!("Only these properties count: {}.", options.property.join(", ")));
+    }
     if options.malloc_succeeds && objects.iter().any(|(_, object)| object.kind == ObjectKind::Block) {
         assumed.push("Allocation succeeds, unless the size is above PTRDIFF_MAX.".into());
     }

@@ -27,7 +27,7 @@ mod world;
 
 pub(crate) use inputs::InputVariables;
 pub(crate) use layout::Layout;
-pub(crate) use obligations::{Cut, CutReason, Obligations};
+pub(crate) use obligations::{Cut, CutReason, Obligations, Observation};
 pub(crate) use pairing::{LOOSE_UNDEF, Pairing};
 pub(crate) use plan::reachable_assertions;
 pub(crate) use record::{BlockCopy, Context, Origin, Record};

@@ -2,8 +2,9 @@
 
 use crate::analysis::LoopId;
 use crate::ilr::TermId;
+use crate::inputs::ScopeId;
 use crate::ir::{FunctionId, InstructionId};
-use crate::options::CheckKind;
+use crate::options::{CheckKind, Options};
 
 /// Each list is in the order of encoding. The conditions are not yet rewritten.
 #[derive(Default)]
@@ -15,6 +16,18 @@ pub(crate) struct Obligations {
     pub assumptions: Vec<Assumption>,
     /// The execution conditions under which the program ends.
     pub ends: Vec<TermId>,
+    pub observations: Vec<Observation>,
+}
+
+/// A path has come to one of the program's probes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Observation {
+    pub instruction: InstructionId,
+    pub scope: ScopeId,
+    pub guard: TermId,
+    pub value: Option<TermId>,
+    /// So many of the checks come before it.
+    pub checks_before: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -81,10 +94,20 @@ impl Obligations {
     pub fn branching_assertions(&self) -> impl Iterator<Item = &Assertion> {
         self.assertions.iter().filter(|assertion| assertion.branches)
     }
+}
 
+impl CutReason {
     /// Whether a greater `--unwind` would change anything.
-    pub fn is_cut_by_unwind(&self, unwind: u32) -> bool {
-        let is_its = |cut: &Cut| matches!(cut.reason, CutReason::Loop { bound, .. } | CutReason::Recursion { bound, .. } | CutReason::Range { bound } if bound >= unwind);
-        self.cuts.iter().any(is_its)
+    pub fn is_by_unwind(&self, unwind: u32, options: &Options) -> bool {
+        match *self {
+            Self::Loop { bound, .. } => bound.saturating_add(options.cbmc_bounds.into()) >= unwind,
+            Self::Recursion { bound, .. } | Self::Range { bound } => bound >= unwind,
+            _ => false,
+        }
+    }
+
+    /// If not, it is something that is not modelled.
+    pub fn is_bound(&self) -> bool {
+        !matches!(self, Self::Unsupported(_) | Self::Missing(_))
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Task<'a> {
 
     /// Whether what follows a failure of this check may be left meaningless.
     pub fn is_fatal(&self, kind: CheckKind) -> bool {
-        self.is_on(kind) && !self.options.keep_going
+        self.is_on(kind) && !self.options.goes_on()
     }
 
     /// Of a scalar, or of a vector's lanes.

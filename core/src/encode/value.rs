@@ -14,11 +14,13 @@ pub(super) struct Scalar {
     pub poison: TermId,
     /// For a number, the pointer that it may have come from. Few are ever needed, so this term is deferred.
     pub origin: Option<TermId>,
+    /// Under `uninitialised`, a mask of the bits that were never written, unless there are none.
+    pub unwritten: Option<TermId>,
 }
 
 impl From<TermId> for Scalar {
     fn from(term: TermId) -> Self {
-        Self { term, poison: TermId::FALSE, origin: None }
+        Self { term, poison: TermId::FALSE, origin: None, unwritten: None }
     }
 }
 
@@ -88,7 +90,7 @@ impl Builder<'_> {
     /// A result that is poison if one of its operands is.
     pub(super) fn derived<'s>(&mut self, term: TermId, operands: impl IntoIterator<Item = &'s Scalar>) -> Scalar {
         let poison = operands.into_iter().fold(TermId::FALSE, |poison, operand| self.or(poison, operand.poison));
-        Scalar { term, poison, origin: None }
+        Scalar { poison, ..term.into() }
     }
 
     pub(super) fn choose(&mut self, condition: TermId, then: Scalar, otherwise: Scalar) -> Scalar {
@@ -96,7 +98,12 @@ impl Builder<'_> {
             let plain = self.start_of(ObjectId::INTEGER);
             self.deferred(Op::Select, &[condition, then.origin.unwrap_or(plain), otherwise.origin.unwrap_or(plain)])
         });
+        let unwritten = then.unwritten.or(otherwise.unwritten).map(|mask| {
+            let none = self.number(self.width(mask), 0);
+            self.select(condition, then.unwritten.unwrap_or(none), otherwise.unwritten.unwrap_or(none))
+        });
         Scalar {
+            unwritten,
             term: self.select(condition, then.term, otherwise.term),
             poison: self.select(condition, then.poison, otherwise.poison),
             origin,
@@ -118,7 +125,7 @@ impl Builder<'_> {
                 poison = self.or(poison, scalar.poison);
             }
             let joined = self.join(&pieces);
-            Scalar { term: self.resize(joined, width, false), poison, origin: None }
+            Scalar { poison, ..self.resize(joined, width, false).into() }
         };
         (0..count).map(lane).collect()
     }

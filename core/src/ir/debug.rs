@@ -1,8 +1,8 @@
 //! Debug info: where instructions come from, and what the source calls things.
 
-use super::{FloatKind, GlobalId, InstructionId, LocationId, Operand};
+use super::{FloatKind, GlobalId, InstructionId, LocationId, Operand, Span};
 use crate::id::{id_type, subscript};
-use crate::source::{FileId, Position};
+use crate::source::{FileId, Part, Position};
 
 subscript!(LocationId for DebugLocation);
 id_type!(SubprogramId for Subprogram);
@@ -14,6 +14,8 @@ id_type!(LexicalScopeId for LexicalScope);
 pub(crate) struct DebugInfo {
     /// The reader has the IR before them and not the source, so messages name lines of the IR.
     pub cites_ir: bool,
+    /// By file of the project; empty if the module is one text.
+    pub project: Vec<Part>,
     pub files: Vec<DebugFile>,
     pub locations: Vec<DebugLocation>,
     pub scopes: Vec<LexicalScope>,
@@ -32,6 +34,12 @@ impl DebugInfo {
         &self.files[self.scopes[location.scope].file]
     }
 
+    /// For a line in a file of the project that is IR, the file's name and the place in it.
+    pub fn in_ir_file(&self, span: Span) -> Option<(&str, Position)> {
+        let part = span.file.among(&self.project).filter(|part| part.is_ir())?;
+        Some((&part.name, Position { file: span.file, line: span.line - part.lines_before, column: 0 }))
+    }
+
     /// `None` unless it names a line in a file of the project.
     pub fn position(&self, location: &DebugLocation) -> Option<Position> {
         let file = self.file_of(location).own.filter(|_| location.line > 0)?;
@@ -43,7 +51,7 @@ impl DebugInfo {
 pub(crate) struct DebugFile {
     /// As the compiler wrote it.
     pub name: String,
-    /// The file of the project, if the IR was compiled from this one and did not just include it.
+    /// Which file of the project it is. Of a single text, only the file that it was compiled from is one.
     pub own: Option<FileId>,
 }
 
@@ -96,6 +104,8 @@ pub(crate) struct Variable {
     pub scope: Option<LexicalScopeId>,
     /// Counted from 1.
     pub argument: Option<u32>,
+    /// Of a global: its place in `DebugInfo::files`, and its line.
+    pub defined_at: Option<(usize, u32)>,
 }
 
 /// A debug intrinsic or record.

@@ -9,7 +9,9 @@ mod layout;
 mod module;
 mod parser;
 mod printer;
+mod project;
 mod references;
+mod removal;
 mod round_trip;
 #[cfg(test)]
 mod tests;
@@ -23,6 +25,7 @@ pub(crate) use derivation::Derivation;
 pub(crate) use instruction::*;
 pub(crate) use module::*;
 pub(crate) use printer::{Line, Subject, print, text_of};
+pub(crate) use project::{resolve_symbols, without_file_suffix};
 pub(crate) use references::*;
 pub use round_trip::check_round_trip;
 pub(crate) use types::*;
@@ -30,7 +33,7 @@ use wording::{Phrase, Wording};
 
 use crate::host::Host;
 use crate::options::Target;
-use crate::source::FileId;
+use crate::source::{FileId, Part, with_plain_line_ends};
 use serde::{Deserialize, Serialize};
 
 /// What is wrong with a text, and where.
@@ -68,10 +71,14 @@ pub(crate) fn parse(text: &str, host: &dyn Host) -> Result<Module, ParseError> {
     parse_for(Target::default(), text, host)
 }
 
-/// The same, where a text with no data layout and no triple is for this target.
+/// The same, where a text with no data layout and no triple is for this target. The files of a project share no symbol
+/// until `resolve_symbols` has run.
 pub(crate) fn parse_for(target: Target, text: &str, host: &dyn Host) -> Result<Module, ParseError> {
-    let mut module = Module::default();
-    parser::read_into(&mut module, FileId::FIRST, text, &[], target, host)?;
+    let (mut module, text) = (Module::default(), &*with_plain_line_ends(text));
+    match Part::all_of(text) {
+        parts if parts.is_empty() => parser::read_into(&mut module, FileId::FIRST, text, &[], target, host)?,
+        parts => project::read_parts(&mut module, text, parts, target, host)?,
+    }
     Ok(module)
 }
 

@@ -46,7 +46,8 @@ impl Builtin {
             Self::InvariantStart => matches!(kinds[..], [Int(64), Pointer]),
             Self::InvariantEnd => matches!(kinds[..], [Pointer, Int(64), Pointer]),
             Self::StackSave | Self::VariadicArguments => kinds.is_empty() && gives_pointer,
-            Self::Pair(_) => true,
+            // Only our own text calls these.
+            Self::Pair(_) | Self::Object(_) | Self::Estimate(_) => true,
             Self::StackRestore => matches!(kinds[..], [Pointer]),
             Self::Integer(intrinsic) => intrinsic.accepts(types, &ids, result, literal_at(1).is_some()),
             Self::Float(intrinsic) => intrinsic.accepts(types, &ids, result, literal_at(1).is_some()),

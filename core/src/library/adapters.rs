@@ -3,8 +3,8 @@
 use super::catalogue::Signature;
 use super::linker::Linker;
 use super::members::{self, Rooms};
+use super::target;
 use super::uses::{self, Use};
-use super::{VENDOR, target};
 use crate::ir::{Call, InstructionId};
 
 /// What is known of the calls that an adapter serves.
@@ -39,7 +39,7 @@ impl Linker<'_> {
             })
             .collect();
         let is_literal = |(value, _): &(_, _)| uses::constant_bytes(module, *value).is_some();
-        let folds = target::vendor(module).starts_with(VENDOR) && call.arguments.iter().take(2).all(is_literal);
+        let folds = target::is_from_c(module) && call.arguments.iter().take(2).all(is_literal);
         let strings: Vec<usize> = (0..members::strings_of(model)).collect();
         let rooms = self.rooms(id, call, &strings, wanted.parameters.len());
         let caller = Caller { types, widenings, usage, rooms, folds };

@@ -3,6 +3,7 @@
 //! `Builtin::accepts` says whether a call has the operands described here; reaching one that does not is `unknown`.
 //! A result that is not described is zero.
 
+use super::transcendental::Transcendental;
 use crate::options::CheckKind;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +35,7 @@ pub(crate) enum Builtin {
     Typed,
     /// Checks for leaks and ends the path.
     Finish,
-    /// Reaching it is `unknown`; names the construct, as in "the library function `qsort`, which has no model".
+    /// Reaching it is `unknown`; names the construct, as in "the library function `fork`, which has no model".
     Unsupported(String),
     Nothing,
     /// Returns its first argument.
@@ -47,6 +48,9 @@ pub(crate) enum Builtin {
     Free,
     /// `(pointer)`: the size of the live heap block that starts there; otherwise fails `invalid-free` and gives 0.
     BlockSize,
+    Object(ObjectQuery),
+    /// `(x, y)`, of the result's type: the value if both are constant, and otherwise any. The model adds its bounds.
+    Estimate(Transcendental),
     /// `(pointer, mask)`: those bits of its address.
     AddressBits,
     /// `(integer)`: a pointer with that address, an access through which is `unknown`.
@@ -87,6 +91,18 @@ impl Builtin {
     pub(super) fn fault(name: &str) -> Option<Self> {
         name.strip_prefix("fault.")?.parse().ok().map(Self::Sanitizer)
     }
+}
+
+/// Each takes a pointer. The first two also take a length, and `Same` another pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum ObjectQuery {
+    Readable,
+    Writable,
+    Same,
+    IsBlock,
+    Offset,
+    Size,
 }
 
 /// What can go wrong around a program. A bug that needs none is looked for first.

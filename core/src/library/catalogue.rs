@@ -1,15 +1,21 @@
 //! The library's LLVM text, split into definitions so that only those that a program needs are parsed.
 //!
 //! A model file holds functions and globals, each starting at the left margin. A name with a `.` or `-` in it is not
-//! offered to programs. `Target::instantiate` fills in the widths, and lines that open with `$errno` are kept only for
-//! a program that looks at `errno`. `@name = "text"` is short for a constant that holds the text.
+//! offered to programs. `Target::instantiate` fills in the widths, and a line that opens with one of `CONDITIONS` is kept only
+//! for a program that needs its function. `@name = "text"` is short for a constant that holds the text.
 
-use super::ctype;
 use super::target::Target;
+use super::{ctype, transcendental};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 
-const FILES: [&str; 11] = [
+const FILES: [&str; 17] = [
+    include_str!("models/cprover.ll"),
+    include_str!("models/cxx.ll"),
+    include_str!("models/files.ll"),
+    include_str!("models/numbers.ll"),
+    include_str!("models/sorting.ll"),
+    include_str!("models/text.ll"),
     include_str!("models/builtins.ll"),
     include_str!("models/heap.ll"),
     include_str!("models/intrinsics.ll"),
@@ -23,6 +29,14 @@ const FILES: [&str; 11] = [
     include_str!("models/string.ll"),
 ];
 const FOR_EACH_FLOAT_TYPE: &str = include_str!("models/math.ll");
+
+const CONDITIONS: [(&str, &str); 5] = [
+    ("$directed", "rounding.direct"),
+    ("$errno", "__errno_location"),
+    ("$files", "fopen"),
+    ("$objects", "__cxa_atexit"),
+    ("$catches", "__cxa_end_catch"),
+];
 
 pub(super) struct Catalogue {
     target: Target,
@@ -73,7 +87,9 @@ impl Catalogue {
 
     pub fn template(&self, name: &str) -> Option<Cow<'_, str>> {
         let written = self.definitions.get(name).map(|text| Cow::Borrowed(&**text));
-        written.or_else(|| ctype::definition(name, &self.target).map(Cow::Owned))
+        written.or_else(|| {
+            ctype::definition(name, &self.target).or_else(|| transcendental::definition(name)).map(Cow::Owned)
+        })
     }
 
     pub fn signature(&self, name: &str) -> Signature {
@@ -86,15 +102,20 @@ impl Catalogue {
     }
 
     /// The definitions of the roots and of all that they name.
-    pub fn text<'a>(&self, roots: impl Iterator<Item = &'a str>, with_errno: bool) -> String {
+    pub fn text<'a>(&self, roots: impl Iterator<Item = &'a str>, is_named: &dyn Fn(&str) -> bool) -> String {
+        let conditions = CONDITIONS.map(|(prefix, function)| (prefix, is_named(function)));
         let mut pending: Vec<String> = roots.map(Into::into).collect();
         let mut seen = FxHashSet::default();
         let mut text = String::new();
         while let Some(name) = pending.pop() {
             if let Some(template) = self.template(&name).filter(|_| seen.insert(name)) {
                 let start = text.len();
-                for line in template.lines().filter(|line| with_errno || !line.starts_with("$errno")) {
-                    text.extend([line.trim_start_matches("$errno"), "\n"]);
+                for line in template.lines() {
+                    match conditions.iter().find(|(prefix, _)| line.starts_with(prefix)) {
+                        None => text.extend([line, "\n"]),
+                        Some((prefix, true)) => text.extend([&line[prefix.len()..], "\n"]),
+                        Some(_) => {}
+                    }
                 }
                 pending.extend(symbols(&text[start..]).map(Into::into));
             }

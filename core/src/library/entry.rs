@@ -1,5 +1,6 @@
 //! Which function a check starts from, and which run before and after it.
 
+use super::pointees::plain_id;
 use super::uses::direct_call;
 use super::{ERROR_FUNCTIONS, NoEntry, harness};
 use crate::arrange::Arrange;
@@ -54,7 +55,9 @@ pub(super) fn choose(
 /// The functions that a check can start from.
 pub(super) fn defined(module: &Module) -> Vec<FunctionId> {
     let all = (0..).map(FunctionId).zip(&module.functions);
-    all.filter(|(_, it)| it.has_body() && !ERROR_FUNCTIONS.contains(&&*it.name)).map(|(id, _)| id).collect()
+    all.filter(|(_, it)| it.has_body() && !ERROR_FUNCTIONS.contains(&harness::unmangled(&it.name)))
+        .map(|(id, _)| id)
+        .collect()
 }
 
 pub(super) fn by_symbol(module: &Module, wanted: &str) -> Option<FunctionId> {
@@ -92,8 +95,8 @@ pub(super) fn by_priority(module: &Module, table: &str) -> Vec<FunctionId> {
         ConstantKind::Aggregate(members) => &members[..],
         _ => &[],
     };
-    let table = module.globals.iter().find(|global| global.name == table).and_then(|global| global.initialiser);
-    let mut rows: Vec<(u64, FunctionId)> = (table.into_iter().flat_map(members))
+    let tables = module.globals.iter().filter(|global| global.name == table).filter_map(|global| global.initialiser);
+    let mut rows: Vec<(u64, FunctionId)> = (tables.flat_map(members))
         .filter_map(|&row| match *members(row) {
             [priority, function, ..] => module
                 .integer_literal(Operand::Constant(priority))
@@ -107,6 +110,13 @@ pub(super) fn by_priority(module: &Module, table: &str) -> Vec<FunctionId> {
 
 /// From the debug info of a pointer parameter: the name of its type, as in `&mut u8`, and the size of what it points to.
 pub(super) fn pointee(module: &Module, function: FunctionId, parameter: usize) -> Option<(&str, u64)> {
+    let pointer = &module.debug.types[parameter_type(module, function, parameter)?];
+    let Shape::Pointer(target) = pointer.shape else { return None };
+    Some((&pointer.name, module.debug.types[plain_id(&module.debug, target?)].bits / 8))
+}
+
+/// Without its typedefs and qualifiers.
+pub(super) fn parameter_type(module: &Module, function: FunctionId, parameter: usize) -> Option<SourceTypeId> {
     let (function, given) = (&module.functions[function], Operand::Register(RegisterId::new(parameter)));
     let spill = function.blocks[0].instructions().find_map(|id| match module.instructions[id].operation {
         Operation::Store { value, pointer, .. } if value == given => Some(pointer),
@@ -117,11 +127,5 @@ pub(super) fn pointee(module: &Module, function: FunctionId, parameter: usize) -
         Place::Value(value) => value == given,
         Place::Unknown => false,
     })?;
-    // Debug info is not checked for cycles.
-    let types = &module.debug.types;
-    let aliased = |&id: &SourceTypeId| if let Shape::Alias(target) = types[id].shape { target } else { None };
-    let plain = |id| std::iter::successors(id, aliased).take(32).last().map(|id| &types[id]);
-    let pointer = plain(module.debug.variables[binding.variable].ty)?;
-    let Shape::Pointer(target) = pointer.shape else { return None };
-    Some((&pointer.name, plain(target)?.bits / 8))
+    Some(plain_id(&module.debug, module.debug.variables[binding.variable].ty?))
 }

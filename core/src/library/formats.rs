@@ -2,7 +2,7 @@
 
 use super::format_text::format_bytes;
 use super::linker::Linker;
-use super::meaning::Family;
+use super::meaning::{Family, Medium};
 use super::uses::Use;
 use crate::ir::{Call, InstructionId};
 
@@ -54,7 +54,7 @@ pub(super) struct Draft<'a> {
     pub id: InstructionId,
     pub call: &'a Call,
     pub usage: Use,
-    pub has_stream: bool,
+    pub medium: Medium,
     pub body: String,
     /// Parameters after the arguments.
     pub further: String,
@@ -86,18 +86,16 @@ impl Linker<'_> {
         id: InstructionId,
         call: &Call,
         family: Family,
-        has_stream: bool,
+        medium: Medium,
         has_flag: bool,
     ) -> String {
         let (module, usage) = (self.module, self.use_of_result(id));
-        let name = if family == Family::Print { "fprintf" } else { "fscanf" };
-        let name = &name[usize::from(!has_stream)..];
+        let name = &format!("{}{}", medium.prefix(), if family == Family::Print { "printf" } else { "scanf" });
         let instruction = &module.instructions[id];
         let spell = |&(value, _): &(_, _)| module.types.spell(module.type_of(instruction.function, value));
         let (types, taken) =
-            (call.arguments.iter().map(spell).collect(), usize::from(has_stream) + usize::from(has_flag) + 1);
-        let mut draft =
-            Draft { id, call, usage, has_stream, body: String::new(), further: String::new(), types, taken };
+            (call.arguments.iter().map(spell).collect(), medium.prefix().len() + usize::from(has_flag) + 1);
+        let mut draft = Draft { id, call, usage, medium, body: String::new(), further: String::new(), types, taken };
         let result = module.types.spell(instruction.ty);
         match self.write_model(&mut draft, family, &result) {
             Ok(()) => {}
@@ -132,11 +130,17 @@ impl Linker<'_> {
             .as_ref()
             .and_then(|bytes| Some(&bytes[..bytes.iter().position(|&byte| byte == 0)?]))
             .ok_or("a format that is not a string literal")?;
-        if draft.has_stream && draft.types[0] != "ptr" {
-            return Err("a stream that is not a pointer".into());
+        let wanted = ["ptr".into(), self.target.instantiate("$size")];
+        if draft.types.iter().zip(&wanted).take(draft.medium.prefix().len()).any(|(given, wanted)| given != wanted) {
+            return Err("other types than its header declares".into());
         }
         let directives = parse(format, family)?;
-        if family == Family::Print { self.print(&directives, draft) } else { self.scan(&directives, draft) }
+        match (family, draft.medium) {
+            (Family::Print, Medium::Text | Medium::SizedText) => self.print_to_text(&directives, draft),
+            (Family::Print, _) => self.print(&directives, draft),
+            (Family::Scan, Medium::Text) => self.scan_text(&directives, draft),
+            (Family::Scan, _) => self.scan(&directives, draft),
+        }
     }
 
     /// The instruction that fails `argument-type`.

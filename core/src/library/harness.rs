@@ -35,6 +35,7 @@ pub(super) fn is_from_sv_comp(name: &str) -> bool {
 
 /// The identifier of a C++ function outside any namespace, mangled in either way or as a demangler prints it.
 pub(super) fn unmangled(name: &str) -> &str {
+    let name = crate::ir::without_file_suffix(name);
     let itanium = || {
         let rest = name.strip_prefix("_ZL").or(name.strip_prefix("_Z"))?;
         let (length, rest) = rest.split_at(rest.find(|letter: char| !letter.is_ascii_digit())?);

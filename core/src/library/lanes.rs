@@ -152,7 +152,7 @@ impl<'l, 'a> Writer<'l, 'a> {
         let text = format!("define {ty} @?({}) {{\n{}  ret {result}\n}}", self.parameters.join(", "), self.body);
         let symbol = self.linker.generate(name, text);
         let catalogue = &self.linker.catalogue;
-        let parses = || ir::parse(&catalogue.text([&*symbol].into_iter(), false), &()).is_ok();
+        let parses = || ir::parse(&catalogue.text([&*symbol].into_iter(), &|_| false), &()).is_ok();
         self.linker.well_typed.entry(symbol.clone()).or_insert_with(parses).then_some(symbol)
     }
 }

@@ -1,27 +1,30 @@
 //! What each name of the C library means.
 
 use super::catalogue::Catalogue;
-use super::meaning::{Family, Meaning};
+use super::meaning::{Family, Meaning, Medium};
 use super::target::Target;
 use super::{Builtin, intrinsics};
 
 pub(super) fn meaning(name: &str, target: &Target, catalogue: &Catalogue) -> Option<Meaning> {
     let name = usual_name(name);
+    let family = if name.contains("scanf") { Family::Scan } else { Family::Print };
+    let formatted = |medium| Meaning::Formatted { family, medium, has_flag: name.ends_with("_chk") };
     Some(match name {
         "__assert_fail" | "_assert" => Meaning::Failure { message: Some(0) },
         "__assert_rtn" | "__assert_func" | "__assert2" | "__assert13" => Meaning::Failure { message: Some(3) },
         "_wassert" | "__assert" | "__assert_perror_fail" | "__assert_c99" => Meaning::Failure { message: None },
         "abort" => Meaning::Builtin(Builtin::Abort),
         "_Exit" | "_exit" => Meaning::Builtin(Builtin::Finish),
-        "srand" | "srandom" => Meaning::Builtin(Builtin::Nothing),
+        "srand" | "srandom" | "sleep" | "usleep" => Meaning::Builtin(Builtin::Nothing),
         "rand" if target.windows || target.int == 16 => Meaning::InputIn(0..1 << 15),
         "rand" | "random" => Meaning::InputIn(0..1 << 31),
         "alloca" => Meaning::Alloca,
-        "printf" | "fprintf" | "__printf_chk" | "__fprintf_chk" | "scanf" | "fscanf" => Meaning::Formatted {
-            family: if name.contains("scanf") { Family::Scan } else { Family::Print },
-            has_stream: name.trim_start_matches('_').starts_with('f'),
-            has_flag: name.ends_with("_chk"),
-        },
+        "printf" | "__printf_chk" | "scanf" => formatted(Medium::Standard),
+        "fprintf" | "__fprintf_chk" | "fscanf" => formatted(Medium::Stream),
+        "sprintf" | "sscanf" => formatted(Medium::Text),
+        "snprintf" => formatted(Medium::SizedText),
+        "_Znwm" | "_Znwj" | "_Znam" | "_Znaj" => Meaning::Model("operator.new".into()),
+        "_ZdlPv" | "_ZdlPvm" | "_ZdlPvj" | "_ZdaPv" | "_ZdaPvm" | "_ZdaPvj" => Meaning::Model("free".into()),
         _ if catalogue.offers(name) => Meaning::Model(name.into()),
         _ => match name.strip_prefix("__ubsan_handle_") {
             Some(handler) => Meaning::SanitizerHandler(handler.into()),
@@ -50,6 +53,9 @@ fn usual_name(name: &str) -> &str {
         "bcmp" => "memcmp",
         "putc" => "fputc",
         "memalign" => "aligned_alloc",
+        "strtoimax" => "strtoll",
+        "strtoumax" => "strtoull",
+        "fopen64" => "fopen",
         "imaxabs" => "llabs",
         "isnan" => "__isnan",
         "isnanf" => "__isnanf",

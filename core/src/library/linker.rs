@@ -29,6 +29,8 @@ pub(super) struct Linker<'a> {
     pub is_pair_in_ir: bool,
     pub catalogue: Catalogue,
     pub unsigned_overflow_instrumented: bool,
+    /// Those that the entry function's pointers lead to, each with its register.
+    pub input_objects: Vec<(ir::SourceTypeId, String)>,
     pub plan: Plan,
     /// The models that the program names.
     pub models: FxHashSet<String>,
@@ -78,7 +80,8 @@ impl<'a> Linker<'a> {
             shows_source_types: !is_optimised,
             is_pair_in_ir: false,
             catalogue: Catalogue::new(target),
-            unsigned_overflow_instrumented: target::vendor(module) == VENDOR_WITH_UNSIGNED_CHECKS,
+            unsigned_overflow_instrumented: target::vendor(module).starts_with(VENDOR_WITH_UNSIGNED_CHECKS),
+            input_objects: Vec::new(),
             plan: Plan::default(),
             models: FxHashSet::default(),
             well_typed: FxHashMap::default(),
@@ -104,7 +107,13 @@ impl<'a> Linker<'a> {
             Some(Meaning::Model(name)) => Some(name.clone()),
             _ => None,
         }));
+        if self.models.contains("fdopen") {
+            self.models.insert("fopen".into());
+        }
         self.write_exit();
+        if self.follow_rounding_mode(&meanings) {
+            self.models.insert("rounding.direct".into());
+        }
 
         for (index, meaning) in meanings.iter().enumerate() {
             let function = FunctionId::new(index);
@@ -166,8 +175,8 @@ impl<'a> Linker<'a> {
             ),
             Meaning::Model(model) => Edit::Callee(self.adapt_call(id, call, model)),
             Meaning::Expanded(name) => Edit::Callee(self.expand(id, call, name)),
-            &Meaning::Formatted { family, has_stream, has_flag } => {
-                Edit::Callee(self.formatted(id, call, family, has_stream, has_flag))
+            &Meaning::Formatted { family, medium, has_flag } => {
+                Edit::Callee(self.formatted(id, call, family, medium, has_flag))
             }
             Meaning::SanitizerHandler(handler) => return self.resolve_handler(id, handler),
             Meaning::SanitizerTrap => return self.resolve_trap(id, call),
@@ -239,7 +248,10 @@ impl<'a> Linker<'a> {
         let roots = (callees.chain(plan.pointers.iter().map(|(_, symbol)| symbol.as_str())))
             .chain(plan.streams.iter().map(|&(_, stream)| stream))
             .chain([START]);
-        plan.text = self.catalogue.text(roots, self.models.contains("__errno_location"));
+        let is_named = |name: &str| {
+            self.models.contains(name) || self.module.function_named(name).is_some_and(|_| name.starts_with("__cxa"))
+        };
+        plan.text = self.catalogue.text(roots, &is_named);
         plan
     }
 }

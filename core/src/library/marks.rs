@@ -1,7 +1,9 @@
 //! Mends the user's code where it does not mean what it says.
 
 use super::{harness, uses};
-use crate::ir::{BinaryOp, Constant, ConstantId, ConstantKind, Instruction, InstructionId, Module, Operand, Operation};
+use crate::ir::{
+    BinaryOp, Constant, ConstantId, ConstantKind, Instruction, InstructionId, Module, Operand, Operation, Type,
+};
 
 /// A label such as `__CPROVER_ASYNC_1` changes the meaning of its statement.
 pub(super) fn refuse_checker_labels(module: &mut Module) {
@@ -17,6 +19,39 @@ pub(super) fn refuse_checker_labels(module: &mut Module) {
         };
         if let Some(first) = module.instructions[id.index()..].iter_mut().find(|it| !is_phi(it)) {
             first.operation = Operation::Unsupported { construct, operands: first.operation.operands().to_vec() };
+        }
+    }
+}
+
+/// Where clang sees that a pointer comes from an array of bytes, an access through it states no more alignment than that
+/// has. C asks for that of the type all the same.
+pub(super) fn restore_alignments(module: &mut Module) {
+    for index in 0..module.instructions.len() {
+        let (instruction, types) = (&module.instructions[index], &module.types);
+        let (pointer, ty) = match instruction.operation {
+            Operation::Load { pointer, .. } => (pointer, instruction.ty),
+            Operation::Store { pointer, value, .. } => (pointer, module.type_of(instruction.function, value)),
+            _ => continue,
+        };
+        let holds_bytes = |ty| match types[ty] {
+            Type::Array { element, .. } => types[element] == Type::Int(8),
+            ref other => *other == Type::Int(8),
+        };
+        // Clang spells any constant address in bytes, that of a packed member too.
+        let is_array_of_bytes = |base| match base {
+            Operand::Constant(id) => {
+                matches!(module.constants[id].kind, ConstantKind::Global(it) if holds_bytes(module.globals[it].ty))
+            }
+            Operand::Register(_) => false,
+        };
+        let is_in_bytes = match (pointer, uses::definition(module, instruction.function, pointer)) {
+            (Operand::Register(_), Some(Operation::GetElementPtr { element, .. })) => holds_bytes(*element),
+            (_, Some(Operation::GetElementPtr { base, .. })) => is_array_of_bytes(*base),
+            _ => is_array_of_bytes(pointer),
+        };
+        let is_unoptimised = module.functions[instruction.function].optnone;
+        if is_in_bytes && is_unoptimised && types.scalar_width(ty).is_some() {
+            module.instructions[index].alignment = Some(types.alignment(ty));
         }
     }
 }

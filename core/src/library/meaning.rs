@@ -20,7 +20,7 @@ pub(super) enum Meaning {
     Expanded(String),
     Formatted {
         family: Family,
-        has_stream: bool,
+        medium: Medium,
         /// `_FORTIFY_SOURCE` passes a flag before the format.
         has_flag: bool,
     },
@@ -40,4 +40,27 @@ impl Meaning {
 pub(super) enum Family {
     Print,
     Scan,
+}
+
+/// What the arguments before a format name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Medium {
+    /// Nothing: it is standard input or output.
+    Standard,
+    Stream,
+    Text,
+    /// An array and its size.
+    SizedText,
+}
+
+impl Medium {
+    /// What stands before `printf` or `scanf`. It has a letter for each argument.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Standard => "",
+            Self::Stream => "f",
+            Self::Text => "s",
+            Self::SizedText => "sn",
+        }
+    }
 }

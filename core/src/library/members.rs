@@ -62,6 +62,8 @@ impl Rooms {
 pub(super) fn strings_of(model: &str) -> usize {
     match model {
         "puts" | "fputs" | "perror" | "fgets" | "gets" => 1,
+        // A number may end before its string does.
+        "strtol" | "strtoul" | "strtoll" | "strtoull" => 0,
         _ if model.starts_with("str") || model == "stpcpy" => 2,
         _ => 0,
     }

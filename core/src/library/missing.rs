@@ -1,9 +1,34 @@
 //! Functions and variables that the program names but does not define.
 
-use super::{Builtin, Linked, effects, harness};
+use super::{Builtin, Linked, effects, harness, target};
 use crate::ir::{
-    Attributes, CastOp, Function, FunctionId, GlobalId, Instruction, InstructionId, Operand, Operation, Type,
+    Attributes, CastOp, Function, FunctionId, GlobalId, Instruction, InstructionId, Module, Operand, Operation, Type,
 };
+use crate::options::Options;
+
+/// The bodies of stubs, and the initial values of variables that are to be inputs.
+pub(super) fn drop_what_is_replaced(module: &mut Module, options: &Options) {
+    let mut replaced = Vec::new();
+    for (id, function) in (0..).map(FunctionId).zip(&mut module.functions).filter(|(_, it)| it.has_body()) {
+        let names = [
+            Some(harness::unmangled(&function.name)),
+            function.subprogram.map(|it| &*module.debug.subprograms[it].name),
+        ];
+        let is_its = |stub: &&String| *stub != "all" && (**stub == function.name || names.contains(&Some(stub)));
+        if let Some(stub) = options.stub.iter().find(is_its) {
+            function.name = stub.clone();
+            replaced.push(id);
+        }
+    }
+    if !replaced.is_empty() {
+        module.drop_bodies(&|id| replaced.contains(&id));
+    }
+    let (is_from_c, named) = (target::is_from_c(module), &module.debug.globals);
+    for (id, global) in (0..).map(GlobalId).zip(&mut module.globals).filter(|_| options.globals_are_inputs) {
+        let is_variable = if is_from_c { named.iter().any(|it| it.0 == id) } else { !global.name.starts_with("llvm.") };
+        global.initialiser = global.initialiser.filter(|_| global.constant || !is_variable);
+    }
+}
 
 /// `all` leaves out a function that never returns: that is how a panic is declared.
 pub(super) fn is_stub(function: &Function, builtin: Option<&Builtin>, stubs: &[String]) -> bool {

@@ -28,17 +28,22 @@ mod niceties;
 mod pair;
 mod pledges;
 mod pointees;
+mod pointer_inputs;
 mod primitives;
 mod printing;
+mod printing_text;
 mod roles;
+mod rounding;
 mod rust;
 mod sanitizers;
 mod scanning;
+mod scanning_text;
 mod sharing;
 mod start;
 mod target;
 #[cfg(test)]
 mod tests;
+mod transcendental;
 mod uses;
 pub(crate) mod variadic;
 
@@ -46,10 +51,12 @@ pub(crate) use builtin::*;
 pub(crate) use harness::{ERROR_FUNCTIONS, is_harness_function, type_in_name};
 pub(crate) use pair::{Pair, UNOPTIMISED};
 pub(crate) use roles::{Role, roles};
-pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS};
+pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS, WITH_CONVERSION_CHECKS, is_from_c};
+pub(crate) use transcendental::Transcendental;
+pub(crate) use uses::{address_taken, constant_bytes, definition};
 
 use crate::ir::{FunctionId, InstructionId, Module};
-use crate::options::Options;
+use crate::options::{CheckKind, Options};
 use linker::Linker;
 use meaning::Meaning;
 
@@ -66,6 +73,9 @@ pub(crate) struct Linked {
     pub abort_is_assumption: bool,
     /// Whether `unsigned-overflow` is left to the sanitizer calls in the module, as it is for C.
     pub unsigned_overflow_instrumented: bool,
+    pub conversions_instrumented: bool,
+    /// Whether `--pointer-inputs` has made any object.
+    pub has_pointer_inputs: bool,
     /// The functions that `--stub` applies to.
     pub stubbed: Vec<FunctionId>,
     builtins: Vec<Option<Builtin>>,
@@ -81,6 +91,7 @@ pub(crate) struct NoEntry {
 
 impl Linked {
     pub fn new(mut module: Module, options: &Options, is_optimised: bool) -> Result<Self, NoEntry> {
+        missing::drop_what_is_replaced(&mut module, options);
         let address_taken = uses::address_taken(&module);
         let pair = Pair::set_up(&mut module, options)?;
         let entry = match &pair {
@@ -94,7 +105,7 @@ impl Linked {
 
         let mut linker = Linker::new(&module, options.checks, is_optimised);
         // What clang promises of C follows from the code, or from rules that are not checked.
-        let is_from_c = target::vendor(&module).starts_with(VENDOR);
+        let is_from_c = target::is_from_c(&module);
         linker.is_pair_in_ir = pair.is_some() && !is_from_c;
         linker.resolve(&address_taken, &options.stub);
         if !is_from_c {
@@ -103,15 +114,21 @@ impl Linked {
         pair.iter().filter(|_| !is_from_c).for_each(|pair| linker.refuse_niceties(pair));
         match &pair {
             Some(pair) => linker.write_pair_start(pair),
-            None => linker.write_start(entry, options.uses_result),
+            None => linker.write_start(entry, options),
         }
         let unsigned_overflow_instrumented = linker.unsigned_overflow_instrumented;
+        let conversions_instrumented = target::vendor(&module).ends_with(WITH_CONVERSION_CHECKS)
+            || module.functions.iter().any(|it| it.name.starts_with("__ubsan_handle_implicit_conversion"));
+        let has_pointer_inputs = !linker.input_objects.is_empty();
         let (start, builtins) = linker.finish().apply(&mut module).map_err(|error| NoEntry {
             message: format!("the start-up code and the C library do not fit this module: {}", error.message),
             candidates: Vec::new(),
         })?;
 
         marks::refuse_checker_labels(&mut module);
+        if is_from_c && options.checks.contains(CheckKind::Alignment) {
+            marks::restore_alignments(&mut module);
+        }
         marks::allow_dropped_counts(&mut module);
         sanitizers::mark_signed_shifts(&mut module);
         sanitizers::skip_function_signatures(&mut module);
@@ -119,7 +136,18 @@ impl Linked {
         let is_stub =
             |&id: &FunctionId| missing::is_stub(&module.functions[id], builtins[id.index()].as_ref(), &options.stub);
         let stubbed = (0..builtins.len()).map(FunctionId::new).filter(is_stub).collect();
-        Ok(Self { module, start, entry, pair, abort_is_assumption, unsigned_overflow_instrumented, stubbed, builtins })
+        Ok(Self {
+            module,
+            start,
+            entry,
+            pair,
+            abort_is_assumption,
+            unsigned_overflow_instrumented,
+            conversions_instrumented,
+            has_pointer_inputs,
+            stubbed,
+            builtins,
+        })
     }
 
     /// The same with a module that was built from its own. A function that is new there and has no body

@@ -7,7 +7,7 @@ use super::uses::definition;
 use crate::ir::{CastOp, FunctionId, Instruction, InstructionId, Module, Operand, Operation, Type, TypeId, Types};
 
 /// Of the calls that have a model, those whose effect no result shows.
-const STREAM_FUNCTIONS: &str = "printf fprintf scanf fscanf __isoc99_scanf putchar putc fputc puts fputs perror fwrite fflush getchar fgetc getc fgets gets";
+const STREAM_FUNCTIONS: &str = "printf fprintf scanf fscanf __isoc99_scanf putchar putc fputc puts fputs perror fwrite fflush getchar fgetc getc fgets gets fopen fclose fread open close read write sleep usleep";
 
 /// A load or store. Equal places are the same bytes, in one function or in both.
 struct Access {

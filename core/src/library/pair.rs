@@ -4,7 +4,7 @@ use super::entry::{MAIN, by_symbol, defined, list, named};
 use super::linker::{Linker, START};
 use super::sharing::{self, Sharing};
 use super::uses::direct_call;
-use super::{Builtin, NoEntry, PairCall, VENDOR, target};
+use super::{Builtin, NoEntry, PairCall, target};
 use crate::ir::{Attributes, FunctionId, GlobalId, Import, InstructionId, Module, Operation, Type};
 use crate::options::Options;
 
@@ -34,7 +34,7 @@ impl Pair {
     pub(super) fn set_up(module: &mut Module, options: &Options) -> Result<Option<Self>, NoEntry> {
         let Some([first, second]) = choose(module, options)? else { return Ok(None) };
         require_one_type(module, first, second)?;
-        let is_from_c = target::vendor(module).starts_with(VENDOR);
+        let is_from_c = target::is_from_c(module);
         let Sharing { targets, unchanged, arbitrary } = sharing::of_globals(module, [first, second], is_from_c);
         arbitrary.into_iter().for_each(|id| module.globals[id].initialiser = None);
 

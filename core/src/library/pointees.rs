@@ -167,7 +167,11 @@ fn place_in_global(module: &Module, mut pointer: Operand) -> Option<(SourceTypeI
 }
 
 /// Looks through typedefs and qualifiers.
-fn plain(debug: &DebugInfo, ty: SourceTypeId) -> &SourceType {
+pub(super) fn plain_id(debug: &DebugInfo, ty: SourceTypeId) -> SourceTypeId {
     let target = |id: &SourceTypeId| if let Shape::Alias(target) = debug.types[*id].shape { target } else { None };
-    &debug.types[successors(Some(ty), target).take(LONGEST_PATH).last().unwrap_or(ty)]
+    successors(Some(ty), target).take(LONGEST_PATH).last().unwrap_or(ty)
+}
+
+fn plain(debug: &DebugInfo, ty: SourceTypeId) -> &SourceType {
+    &debug.types[plain_id(debug, ty)]
 }

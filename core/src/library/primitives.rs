@@ -1,6 +1,6 @@
 //! The builtin that each declaration in the model files stands for.
 
-use super::{Builtin, Mishap, intrinsics};
+use super::{Builtin, Mishap, Transcendental, intrinsics};
 
 pub(super) fn builtin(symbol: &str) -> Builtin {
     let unsupported = |construct: &str| Builtin::Unsupported(construct.into());
@@ -19,7 +19,19 @@ pub(super) fn builtin(symbol: &str) -> Builtin {
         "variadic.arguments" => Builtin::VariadicArguments,
         "unsupported.alignment" => unsupported("an alignment that is not a power of two up to 4096"),
         "unsupported.handlers" => unsupported("more than 32 calls to `atexit`, or one while the program exits"),
-        "unsupported.rounding" => unsupported("a rounding mode other than to nearest"),
+        "unsupported.rounding" => {
+            unsupported("a rounding mode other than to nearest, for more than sums and conversions")
+        }
+        "unsupported.base" => unsupported("a base that is not 0 or from 2 to 36"),
+        "unsupported.prefix" => unsupported("`0x` with no digit after it, on which the libraries disagree"),
+        "unsupported.mode" => unsupported("a file that is opened for both reading and writing"),
+        "unsupported.underflow" => unsupported("`errno` after an underflow, on which the libraries disagree"),
+        "unsupported.throw" => unsupported("exceptions (`new` throws, and the program may catch that)"),
+        "unsupported.range" => {
+            unsupported("a quantifier over more than 1,024 values; begin it with a range, as in `0 <= i && i < 10 ==>`")
+        }
+        _ if let Some(Ok(query)) = symbol.strip_prefix("object.").map(str::parse) => Builtin::Object(query),
+        _ if let Some(function) = Transcendental::of_estimate(symbol) => Builtin::Estimate(function),
         _ if let Some(fault) = Builtin::fault(symbol) => fault,
         _ if symbol.ends_with("-input") => Builtin::Input { assumed: false },
         _ => symbol.strip_prefix("llvm.").and_then(intrinsics::builtin).unwrap_or_else(|| unsupported(symbol)),

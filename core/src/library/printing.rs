@@ -2,16 +2,51 @@
 
 use super::formats::{Amount, Conversion, Directive, Draft, Refusal};
 use super::linker::Linker;
+use super::meaning::Medium;
+use super::members::Rooms;
 use super::uses::Use;
 use std::iter::successors;
 
 /// A conversion with its arguments.
-struct Field<'a> {
-    conversion: &'a Conversion<'a>,
+pub(super) struct Field<'a> {
+    pub conversion: &'a Conversion<'a>,
     /// Operands of type `$int`.
-    width: String,
-    precision: String,
-    position: usize,
+    pub width: String,
+    pub precision: String,
+    pub position: usize,
+}
+
+impl Field<'_> {
+    /// For `%s`, defines `%bytesN`: how many it prints.
+    pub fn read_string(&self, rooms: &Rooms, draft: &mut Draft) {
+        let Self { conversion, precision, position: at, .. } = self;
+        if conversion.letter != b's' {
+            return;
+        }
+        let limit = (conversion.precision != Amount::None).then(|| {
+            draft.line(&format!("%limit{at} = call $size @print.limit($int {precision})"));
+            format!("%limit{at}")
+        });
+        if let Some(room) = rooms.of(*at) {
+            let limit = limit.as_deref().unwrap_or("-1");
+            draft.line(&format!("call void @member.read(ptr %argument{at}, $size {room}, $size {limit})"));
+        }
+        draft.line(&match limit {
+            Some(limit) => format!("%bytes{at} = call $size @strnlen(ptr %argument{at}, $size {limit})"),
+            None => format!("%bytes{at} = call $size @strlen(ptr %argument{at})"),
+        });
+    }
+}
+
+impl Conversion<'_> {
+    /// Whether the model does not know what it prints.
+    pub fn is_inexact(&self) -> bool {
+        self.is_float() || self.letter == b'p' || self.flags.contains(&b'#')
+    }
+
+    pub fn printed_base(&self) -> Option<u32> {
+        self.base().or(b"bB".contains(&self.letter).then_some(2))
+    }
 }
 
 impl Linker<'_> {
@@ -27,8 +62,7 @@ impl Linker<'_> {
             }
             fields => fields?,
         };
-        let is_inexact = |it: &Conversion| it.is_float() || it.letter == b'p' || it.flags.contains(&b'#');
-        if draft.usage == Use::Value && conversions().any(is_inexact) {
+        if draft.usage == Use::Value && conversions().any(Conversion::is_inexact) {
             return Err("its count of characters used, when it prints a float or a pointer or has the flag `#`".into());
         }
 
@@ -37,25 +71,12 @@ impl Linker<'_> {
         let rooms = self.rooms(draft.id, draft.call, &strings, draft.taken);
         draft.body += &rooms.text;
         draft.further.clone_from(&rooms.parameters);
-        if draft.has_stream {
+        if draft.medium == Medium::Stream {
             draft.line("%file = call i8 @stream.file(ptr %argument0)");
         }
         let mut count = (directives.len() - conversions().count()).to_string();
-        for field @ Field { conversion, width, precision, position: at } in &fields {
-            if conversion.letter == b's' {
-                let limit = (conversion.precision != Amount::None).then(|| {
-                    draft.line(&format!("%limit{at} = call $size @print.limit($int {precision})"));
-                    format!("%limit{at}")
-                });
-                if let Some(room) = rooms.of(*at) {
-                    let limit = limit.as_deref().unwrap_or("-1");
-                    draft.line(&format!("call void @member.read(ptr %argument{at}, $size {room}, $size {limit})"));
-                }
-                draft.line(&match limit {
-                    Some(limit) => format!("%bytes{at} = call $size @strnlen(ptr %argument{at}, $size {limit})"),
-                    None => format!("%bytes{at} = call $size @strlen(ptr %argument{at})"),
-                });
-            }
+        for field @ Field { width, position: at, .. } in &fields {
+            field.read_string(&rooms, draft);
             if draft.usage != Use::None {
                 let length = self.length(field, draft)?;
                 draft.line(&format!("%field{at} = call i64 @print.field(i64 {length}, $int {width})"));
@@ -64,7 +85,7 @@ impl Linker<'_> {
             }
         }
         let watched = self.is_watched(draft.usage) && !directives.is_empty();
-        let file = if draft.has_stream { "%file" } else { "2" };
+        let file = if draft.medium == Medium::Stream { "%file" } else { "2" };
         if draft.usage != Use::None {
             draft.line(&format!("%count = call $int @print.count(i64 {count})"));
             draft.line(&format!("%result = call $int @output.result(i8 {file}, i1 {watched}, $int %count)"));
@@ -74,14 +95,14 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn field<'a>(&self, conversion: &'a Conversion, draft: &mut Draft) -> Result<Field<'a>, Refusal> {
+    pub(super) fn field<'a>(&self, conversion: &'a Conversion, draft: &mut Draft) -> Result<Field<'a>, Refusal> {
         let int = self.target.instantiate("$int");
         let wanted = match (conversion.letter, conversion.length) {
             (b's' | b'p', b"") => "ptr".into(),
             (b'c', b"") => int.clone(),
             (_, b"" | b"l") if conversion.is_float() => "double".into(),
             (_, b"L") if conversion.is_float() => self.long_double().into(),
-            (letter, _) if conversion.base().is_some() || b"bB".contains(&letter) => {
+            _ if conversion.printed_base().is_some() => {
                 format!("i{}", self.integer_width(conversion)?.max(self.target.int))
             }
             _ => return Err(conversion.refusal()),
@@ -110,7 +131,8 @@ impl Linker<'_> {
     }
 
     /// An operand of type `i64`: the length of a field before it is padded, or 1 where only its sign is known.
-    fn length(&self, field: &Field, draft: &mut Draft) -> Result<String, Refusal> {
+    /// For a number it defines `%negativeN`, its magnitude `%sizeN`, and `%digitsN`.
+    pub(super) fn length(&self, field: &Field, draft: &mut Draft) -> Result<String, Refusal> {
         let Field { conversion, precision, position: at, .. } = field;
         let to_64_bits = |name: &str, cast: &str, ty: &str, value: &str| {
             format!(
@@ -121,7 +143,7 @@ impl Linker<'_> {
             draft.line(&to_64_bits("length", "zext", "$size", &format!("%bytes{at}")));
             return Ok(format!("%length{at}"));
         }
-        let Some(base) = conversion.base().or(b"bB".contains(&conversion.letter).then_some(2)) else {
+        let Some(base) = conversion.printed_base() else {
             return Ok("1".into());
         };
         let (bits, given) = (self.integer_width(conversion)?, draft.types[*at].clone());
@@ -138,6 +160,7 @@ impl Linker<'_> {
             draft.line(&format!("%digits{at}.{count} = select i1 %reaches{at}.{count}, i64 {count}, i64 {digits}"));
             digits = format!("%digits{at}.{count}");
         }
+        draft.line(&format!("%digits{at} = bitcast i64 {digits} to i64"));
         let always_signed = conversion.is_signed() && conversion.flags.iter().any(|flag| b"+ ".contains(flag));
         draft.line(&format!("%sign{at} = or i1 %negative{at}, {always_signed}"));
         draft.line(&format!("%length{at} = call i64 @print.number(i64 {digits}, $int {precision}, i1 %sign{at})"));

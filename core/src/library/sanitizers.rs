@@ -4,7 +4,7 @@
 //! In other IR, the condition of the branch that leads to the call tells.
 
 use super::linker::{Edit, Linker};
-use super::{Builtin, VENDOR, target, uses};
+use super::{Builtin, target, uses};
 use crate::ir::{BinaryOp, Call, Flags, FunctionId, Instruction, InstructionId, Module, Operand, Operation, Predicate};
 use crate::options::CheckKind::{self, *};
 
@@ -38,6 +38,7 @@ impl<'a> Linker<'a> {
             }
             "divrem_overflow" => self.shared_with_signed_overflow(id, DivisionByZero, returns),
             "shift_out_of_bounds" => self.shared_with_signed_overflow(id, Shift, returns),
+            "implicit_conversion" => Blame::Always(Conversion),
             "float_cast_overflow" => Blame::Always(FloatConversion),
             "out_of_bounds" | "local_out_of_bounds" | "type_mismatch" | "vla_bound_not_positive" => {
                 Blame::Always(InvalidAccess)
@@ -71,7 +72,7 @@ first:\n  call void @{first}()\n  ret void\noverflow:\n  call void @{overflow}()
     }
 
     fn shared_with_signed_overflow(&self, id: InstructionId, other: CheckKind, returns: bool) -> Blame {
-        if target::vendor(self.module).starts_with(VENDOR) {
+        if target::is_from_c(self.module) {
             return Blame::Always(if returns { SignedOverflow } else { other });
         }
         let function = self.module.instructions[id].function;
@@ -136,7 +137,7 @@ first:\n  call void @{first}()\n  ret void\noverflow:\n  call void @{overflow}()
 
 /// In unoptimised IR that `crate::c` had made, `shl nuw nsw` stands for the sanitizer's check of a signed left shift.
 pub(super) fn mark_signed_shifts(module: &mut Module) {
-    if !target::vendor(module).starts_with(VENDOR) {
+    if !target::is_from_c(module) {
         return;
     }
     for instruction in &mut module.instructions {

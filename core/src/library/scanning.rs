@@ -3,11 +3,12 @@
 
 use super::formats::{Amount, Conversion, Directive, Draft, Refusal};
 use super::linker::Linker;
+use super::meaning::Medium;
 use super::members::Rooms;
 use super::{Builtin, pointees};
 use num_bigint::BigInt;
 
-const SPACES: &[u8] = b"\t\n\x0b\x0c\r ";
+pub(super) const SPACES: &[u8] = b"\t\n\x0b\x0c\r ";
 const SIGNS: &[u8] = b"+-";
 const DIGITS: &[u8] = b"0123456789abcdefABCDEF";
 /// The set for when nothing has looked ahead.
@@ -17,7 +18,7 @@ fn set_of(bytes: impl IntoIterator<Item = u8>) -> BigInt {
     bytes.into_iter().fold(BigInt::ZERO, |set, byte| set | BigInt::from(4) << byte)
 }
 
-fn listed(bytes: &[u8]) -> BigInt {
+pub(super) fn listed(bytes: &[u8]) -> BigInt {
     set_of(bytes.iter().copied())
 }
 
@@ -36,6 +37,9 @@ impl Linker<'_> {
         let mut targets = Vec::new();
         for directive in directives {
             if let Directive::Conversion(conversion) = directive {
+                if conversion.letter == b'n' {
+                    return Err(conversion.refusal());
+                }
                 targets.extend(self.target_of(conversion, draft)?);
             }
         }
@@ -45,10 +49,17 @@ impl Linker<'_> {
 
         let is_space = |directive: &Directive| matches!(directive, Directive::Byte(byte) if SPACES.contains(byte));
         let at_end = if directives.iter().all(is_space) { 0 } else { -1 };
-        let readable = if draft.has_stream { "call i1 @stream.readable(ptr %argument0)" } else { "or i1 true, true" };
+        let readable = if draft.medium == Medium::Stream {
+            "call i1 @stream.readable(ptr %argument0)"
+        } else {
+            "or i1 true, true"
+        };
         let input = self.declare("scanf", "$int", Builtin::Input { assumed: false });
+        let reads_file = draft.medium == Medium::Stream && self.models.contains("fopen");
+        let swap = if reads_file { "call void @file.swap(ptr %argument0)" } else { "" };
         draft.line(&format!(
-            "%readable = {readable}
+            "{swap}
+  %readable = {readable}
   br i1 %readable, label %open, label %refused
 refused:
   br label %end
@@ -117,13 +128,14 @@ stop{index}:",
 done:
   br label %end
 end:
-  %result = phi $int [ -1, %refused ], [ {at_end}, %open ], [ %count, %done ]"
+  %result = phi $int [ -1, %refused ], [ {at_end}, %open ], [ %count, %done ]
+  {swap}"
         ));
         Ok(())
     }
 
     /// The position of the argument that a conversion stores through, unless it stores nothing.
-    fn target_of(&self, conversion: &Conversion, draft: &mut Draft) -> Result<Option<usize>, Refusal> {
+    pub(super) fn target_of(&self, conversion: &Conversion, draft: &mut Draft) -> Result<Option<usize>, Refusal> {
         let wanted = self.stored_type(conversion)?;
         if !conversion.flags.is_empty() {
             return Ok(None);
@@ -138,7 +150,7 @@ end:
         }
     }
 
-    fn stored_type(&self, conversion: &Conversion) -> Result<String, Refusal> {
+    pub(super) fn stored_type(&self, conversion: &Conversion) -> Result<String, Refusal> {
         Ok(match (conversion.letter, conversion.length) {
             _ if conversion.precision != Amount::None
                 || matches!(conversion.width, Amount::Star | Amount::Literal(0)) =>
@@ -148,7 +160,9 @@ end:
             (b'c' | b's' | b'[', b"") => "i8".into(),
             (_, b"") if conversion.is_float() => "float".into(),
             (_, b"l") if conversion.is_float() => "double".into(),
-            _ if conversion.base().is_some() => format!("i{}", self.integer_width(conversion)?),
+            _ if conversion.base().is_some() || conversion.letter == b'n' => {
+                format!("i{}", self.integer_width(conversion)?)
+            }
             _ => return Err(conversion.refusal()),
         })
     }
@@ -271,7 +285,7 @@ fn text(
 }
 
 /// The bytes that a conversion is sure to accept first; those that it may take and then fail; and what follows those.
-fn beginnings(conversion: &Conversion) -> Result<[BigInt; 3], Refusal> {
+pub(super) fn beginnings(conversion: &Conversion) -> Result<[BigInt; 3], Refusal> {
     let accepted = match (conversion.letter, conversion.base()) {
         (b'c', _) => all_but(&BigInt::ZERO),
         (b's', _) => all_but(&listed(SPACES)),
@@ -301,7 +315,7 @@ fn bracketed(text: &[u8]) -> Option<BigInt> {
 }
 
 impl Conversion<'_> {
-    fn most_bytes(&self) -> Option<u16> {
+    pub fn most_bytes(&self) -> Option<u16> {
         if let Amount::Literal(width) = self.width { Some(width) } else { None }
     }
 }

@@ -5,6 +5,7 @@ use super::aliasing::Sharer;
 use super::entry::{self, MAIN};
 use super::linker::{Edit, Linker, START};
 use crate::ir::{Attributes, Call, FunctionId, Import, InstructionId, Operand, Operation, Type, TypeId};
+use crate::options::Options;
 use num_bigint::BigUint;
 
 /// More arguments than Linux has room for.
@@ -17,7 +18,7 @@ const POINTER_FILL_LIMIT: u64 = 4096;
 impl Linker<'_> {
     pub(super) fn write_exit(&mut self) {
         let mut body = String::new();
-        if self.models.contains("atexit") {
+        if self.models.contains("atexit") || self.models.contains("__cxa_atexit") {
             body += "  call void @exit.handlers()\n";
         }
         for destructor in entry::by_priority(self.module, "llvm.global_dtors").into_iter().rev() {
@@ -26,8 +27,7 @@ impl Linker<'_> {
         self.catalogue.add(format!("define void @exit() {{\n{body}  call void @program.finish()\n  unreachable\n}}"));
     }
 
-    /// If it `uses_result`, that must not be poison.
-    pub(super) fn write_start(&mut self, entry: FunctionId, uses_result: bool) {
+    pub(super) fn write_start(&mut self, entry: FunctionId, options: &Options) {
         let module = self.module;
         let function = &module.functions[entry];
         let is_main = MAIN.contains(&function.name.as_str());
@@ -64,6 +64,13 @@ impl Linker<'_> {
                 }
                 let name = self.parameter_name(entry, index);
                 let byval = attributes.byval.map(|ty| format!(" byval({})", module.types.spell(ty)));
+                let levels =
+                    options.pointer_inputs.filter(|_| !is_main && attributes.byval.or(attributes.sret).is_none());
+                if let Some((text, pointer)) = levels.and_then(|levels| self.pointer_input(entry, index, levels)) {
+                    body += &text;
+                    arguments.push(format!("ptr {pointer}"));
+                    continue;
+                }
                 let sharer = Sharer::of(&name, ty, &attributes, pointee.map(|it| it.1));
                 let register = sharer.as_ref().map_or(name.clone(), Sharer::register);
                 sharers.extend(sharer);
@@ -78,7 +85,7 @@ impl Linker<'_> {
             }
             body += &self.share(&sharers);
             let result = module.types.spell(function.result);
-            let promise = if uses_result { "noundef " } else { "" };
+            let promise = if options.uses_result { "noundef " } else { "" };
             body += &format!(
                 "  call {promise}{result} @{}({})\n",
                 self.import(Import::Function(entry)),
@@ -223,7 +230,7 @@ impl Linker<'_> {
 }
 
 /// Whether library text can use the name as it is.
-fn is_plain(name: &str) -> bool {
+pub(super) fn is_plain(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())
         && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }

@@ -6,6 +6,8 @@ use crate::ir::Module;
 pub(crate) const VENDOR: &str = "unspool";
 /// The same, when unsigned arithmetic is instrumented too.
 pub(crate) const VENDOR_WITH_UNSIGNED_CHECKS: &str = "unspool_unsigned";
+/// Follows either, when conversions are.
+pub(crate) const WITH_CONVERSION_CHECKS: &str = "_conversion";
 
 /// Widths are in bits.
 #[derive(Clone, Copy, Debug)]
@@ -63,4 +65,9 @@ impl Target {
 
 pub(super) fn vendor(module: &Module) -> &str {
     module.triple.split('-').nth(1).unwrap_or_default()
+}
+
+/// Whether `crate::c` had it made.
+pub(crate) fn is_from_c(module: &Module) -> bool {
+    vendor(module).starts_with(VENDOR)
 }

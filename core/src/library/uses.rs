@@ -90,7 +90,7 @@ fn holds_whole(module: &Module, local: Operand, access: &Instruction) -> bool {
 }
 
 /// The instruction or constant expression that gives an operand.
-pub(super) fn definition(module: &Module, function: FunctionId, operand: Operand) -> Option<&Operation> {
+pub(crate) fn definition(module: &Module, function: FunctionId, operand: Operand) -> Option<&Operation> {
     match operand {
         Operand::Register(register) => {
             Some(&module.instructions[module.functions[function].registers[register].definition?].operation)
@@ -114,7 +114,7 @@ pub(super) fn direct_call<'a>(module: &Module, instruction: &'a Instruction) -> 
 }
 
 /// The functions that are named other than to be called.
-pub(super) fn address_taken(module: &Module) -> FxHashSet<FunctionId> {
+pub(crate) fn address_taken(module: &Module) -> FxHashSet<FunctionId> {
     let in_code = module.instructions.iter().flat_map(|instruction| {
         let is_call = matches!(instruction.operation, Operation::Call(_));
         instruction.operation.operands().into_iter().skip(usize::from(is_call))
@@ -129,7 +129,7 @@ pub(super) fn address_taken(module: &Module) -> FxHashSet<FunctionId> {
 }
 
 /// The contents of the constant character array whose start the operand names.
-pub(super) fn constant_bytes(module: &Module, operand: Operand) -> Option<&[u8]> {
+pub(crate) fn constant_bytes(module: &Module, operand: Operand) -> Option<&[u8]> {
     let kind_of = |operand| match operand {
         Operand::Constant(constant) => Some(&module.constants[constant].kind),
         Operand::Register(_) => None,

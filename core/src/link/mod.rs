@@ -13,8 +13,10 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::TINFLStatus;
 use serde::{Deserialize, Serialize};
 
-/// The one that is written. Earlier ones are read too.
-pub const FORMAT: u32 = 2;
+/// The latest. Earlier ones are read too.
+pub const FORMAT: u32 = 3;
+/// It lacks only `files`, so it is written wherever it will do, and earlier releases can read that.
+const FORMAT_OF_ONE_FILE: u32 = 2;
 /// Of the unpacked JSON. Packed, that still fits in the 2 MiB that Chromium allows a URL.
 const MAX_BYTES: usize = 1 << 20;
 
@@ -24,6 +26,9 @@ pub struct Link {
     /// Its extension gives the language.
     pub file: String,
     pub source: String,
+    /// The other files of the project.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<File>,
     #[serde(default, skip_serializing_if = "Settings::is_empty")]
     pub compile: Settings,
     #[serde(default, skip_serializing_if = "Settings::is_empty")]
@@ -36,6 +41,13 @@ pub struct Link {
     /// The options hold the defaults of an earlier format, and no check has yet shown which of them the program needs.
     #[serde(default, rename = "carried-over", skip_serializing_if = "std::ops::Not::not")]
     pub carried_over: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    /// A path from the project's folder.
+    pub name: String,
+    pub source: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,13 +70,18 @@ impl Link {
         Self { file: file.into(), source: source.into(), ..Self::default() }
     }
 
+    /// The earliest that holds it.
+    pub fn format(&self) -> u32 {
+        if self.files.is_empty() { FORMAT_OF_ONE_FILE } else { FORMAT }
+    }
+
     /// The fragment, without its `#`.
     pub fn pack(&self) -> Result<String, LinkError> {
         let json = serde_json::to_vec(self).expect("a link is plain data");
         if json.len() > MAX_BYTES {
             return Err(LinkError::TooLarge);
         }
-        Ok(wrap(&json))
+        Ok(wrap(self.format(), &json))
     }
 
     pub fn unpack(fragment: &str) -> Result<Self, LinkError> {
@@ -89,13 +106,13 @@ fn migration_from(format: u32) -> Result<fn(Link) -> Link, LinkError> {
     match format {
         0 => Err(LinkError::Foreign),
         1 => Ok(migration::from_format_1),
-        FORMAT => Ok(std::convert::identity),
+        FORMAT_OF_ONE_FILE | FORMAT => Ok(std::convert::identity),
         newer => Err(LinkError::Newer(newer)),
     }
 }
 
-fn wrap(json: &[u8]) -> String {
-    format!("v{FORMAT}/{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json, 9)))
+fn wrap(format: u32, json: &[u8]) -> String {
+    format!("v{format}/{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json, 9)))
 }
 
 #[cfg(test)]

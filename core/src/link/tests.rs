@@ -18,6 +18,15 @@ fn a_link_unpacks_to_what_was_packed() {
 }
 
 #[test]
+fn only_a_link_with_several_files_needs_format_3() {
+    let project =
+        Link { files: vec![File { name: "parts/stack.h".into(), source: "int pop(void);".into() }], ..sample() };
+    let fragment = project.pack().unwrap();
+    assert!(fragment.starts_with("v3/") && sample().pack().unwrap().starts_with("v2/"));
+    assert_eq!(Link::unpack(&fragment), Ok(project));
+}
+
+#[test]
 fn a_link_cut_anywhere_is_refused() {
     let fragment = sample().pack().unwrap();
     for length in "v2/".len()..fragment.len() {
@@ -36,11 +45,11 @@ fn a_changed_character_never_gives_another_program() {
 
 #[test]
 fn other_formats_are_told_apart() {
-    assert_eq!(Link::unpack("v3/anything"), Err(LinkError::Newer(3)));
+    assert_eq!(Link::unpack("v4/anything"), Err(LinkError::Newer(4)));
     assert_eq!(Link::unpack("very/odd"), Err(LinkError::Foreign));
-    assert_eq!(Link::unpack(&wrap(b"[1]")), Err(LinkError::Damaged));
+    assert_eq!(Link::unpack(&wrap(2, b"[1]")), Err(LinkError::Damaged));
     let nested = format!(r#"{{"file":"a.c","source":"","view":{{"tab":{}"#, "[".repeat(100_000));
-    assert_eq!(Link::unpack(&wrap(nested.as_bytes())), Err(LinkError::Damaged));
+    assert_eq!(Link::unpack(&wrap(2, nested.as_bytes())), Err(LinkError::Damaged));
 }
 
 #[test]
@@ -50,7 +59,7 @@ fn the_size_limit_is_the_same_both_ways() {
     assert_eq!(Link::unpack(&largest.pack().unwrap()).as_ref(), Ok(&largest));
     let larger = Link::new("ab.c", largest.source);
     assert_eq!(larger.pack(), Err(LinkError::TooLarge));
-    assert_eq!(Link::unpack(&wrap(&serde_json::to_vec(&larger).unwrap())), Err(LinkError::TooLarge));
+    assert_eq!(Link::unpack(&wrap(2, &serde_json::to_vec(&larger).unwrap())), Err(LinkError::TooLarge));
 }
 
 #[test]
@@ -66,7 +75,7 @@ fn settings_of_a_later_release_are_named_and_the_rest_apply() {
 }
 
 fn from_format_1(json: &str) -> Link {
-    Link::unpack(&wrap(json.as_bytes()).replacen("v2/", "v1/", 1)).unwrap()
+    Link::unpack(&wrap(1, json.as_bytes())).unwrap()
 }
 
 fn options_from_format_1(options: &str) -> Settings {

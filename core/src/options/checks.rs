@@ -29,6 +29,14 @@ pub enum CheckKind {
     ArgumentType,
     Undefined,
     Mismatch,
+    Uninitialised,
+    PointerArithmetic,
+    Alignment,
+    Conversion,
+    Nan,
+    FloatOverflow,
+    FloatDivisionByZero,
+    NoBody,
 }
 
 impl CheckKind {
@@ -56,6 +64,14 @@ impl CheckKind {
             Self::ArgumentType => "Argument of the wrong type",
             Self::Undefined => "Undefined behaviour",
             Self::Mismatch => "Mismatch",
+            Self::Uninitialised => "Uninitialised value",
+            Self::PointerArithmetic => "Invalid pointer arithmetic",
+            Self::Alignment => "Misaligned access",
+            Self::Conversion => "Conversion changes the value",
+            Self::Nan => "Not a number",
+            Self::FloatOverflow => "Float overflow",
+            Self::FloatDivisionByZero => "Float division by zero",
+            Self::NoBody => "Call of a function with no body",
         }
     }
 }
@@ -118,6 +134,7 @@ impl FromStr for Checks {
             let named = match name {
                 "default" => Self::default(),
                 "all" => Self::extended(),
+                "strict" => CheckKind::all().fold(Self(0), |checks, kind| checks.with(kind, true)),
                 "none" => Self(0),
                 _ => name.parse().map(|kind| Self(0).with(kind, true)).map_err(|_| {
                     let known: Vec<String> = CheckKind::all().map(|kind| kind.to_string()).collect();

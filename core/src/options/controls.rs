@@ -1,6 +1,6 @@
 //! An option as the page shows it: a label, and its value as text.
 
-use super::{Addresses, Memory, PoisonMode, Ranges, StackSize, UnwindSet};
+use super::{Addresses, Criterion, Memory, PoisonMode, Ranges, StackSize, UnwindSet};
 
 pub struct Control<Options> {
     pub section: Section,
@@ -63,6 +63,7 @@ typed! {
     UnwindSet: str::parse,
     PoisonMode: |text| text.parse().map_err(|_| format!("there is no mode `{text}`")),
     Addresses: |text| text.parse().map_err(|_| format!("there is no layout `{text}`")),
+    Criterion: |text| text.parse().map_err(|_| format!("there is no kind of goal `{text}`")),
     Memory: |text| text.parse().map_err(|_| format!("there is no strategy `{text}`")),
     Ranges: |text| text.parse().map_err(|_| format!("there is no encoding `{text}`")),
 }

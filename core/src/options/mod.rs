@@ -152,3 +152,16 @@ pub enum Ranges {
     Instantiate,
     Loops,
 }
+
+/// What a set of tests is to reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Criterion {
+    Line,
+    Branch,
+    Mcdc,
+    Assertion,
+    Cover,
+}

@@ -3,7 +3,7 @@
 
 use super::controls::Widget::{Choice, InvertedSwitch, Switch, Text};
 use super::controls::{Control, Section, Typed};
-use super::{Addresses, Checks, Memory, PoisonMode, Ranges, StackSize, Tactics, Target, Unwind, UnwindSet};
+use super::{Addresses, Checks, Criterion, Memory, PoisonMode, Ranges, StackSize, Tactics, Target, Unwind, UnwindSet};
 use serde::{Deserialize, Serialize};
 
 macro_rules! options {
@@ -65,6 +65,11 @@ options! {
         flag(long, value_name = "LOOP:N,...", default_value_t, hide_default_value = true),
         page(Limits, "Per loop", Text("main.0:5, fib:3"));
 
+    /// Count a bound in visits of the loop's head, which is one more, and number loops by their ends, as CBMC does
+    pub cbmc_bounds: bool,
+        flag(long),
+        page(Limits, "Count and number loops as CBMC does", Switch);
+
     /// How deeply calls may nest below the entry function
     pub depth: Option<u32>,
         flag(long, value_name = "N"),
@@ -75,9 +80,22 @@ options! {
         flag(long, value_name = "SECONDS"),
         page(Limits, "Seconds", Text("no limit"));
 
-    /// What to check: `default`, `all`, `none` and names of checks, with `-` before one to leave it out
+    /// What to check: `default`, `all`, `strict`, `none` and names of checks, with `-` before one to leave it out
     pub checks: Checks,
         flag(long, value_name = "LIST", default_value_t, allow_hyphen_values = true);
+
+    /// Check only these properties, as --list-properties names them, and go on after the others; `-` leaves out a class
+    pub property: Vec<String>,
+        flag(long, value_name = "ID,...", value_delimiter = ',', allow_hyphen_values = true),
+        page(Checker, "Properties", Text("main.assertion.1"));
+
+    /// Find a small set of inputs that reaches every goal of this kind
+    pub cover: Option<Criterion>,
+        flag(long, value_name = "GOALS"),
+        page(Checker, "Cover", Choice(&[
+            ("", "Nothing"), ("line", "Every line"), ("branch", "Every branch"), ("mcdc", "Every condition (MC/DC)"),
+            ("assertion", "Every assertion"), ("cover", "Every __CPROVER_cover"),
+        ]));
 
     /// Report poison where it is made, or where it is used [default: deferred if the IR shows an optimiser, eager if it
     /// shows none, and both if that is unclear]
@@ -102,6 +120,11 @@ options! {
         flag(long),
         page(Checker, "Go on after a failed check", Switch);
 
+    /// List what each line of a counterexample changes
+    #[serde(skip)]
+    pub trace: bool,
+        flag(long);
+
     /// Have the solver's proof of a `safe` or `bounded` verdict checked
     pub certify: bool,
         flag(long),
@@ -124,7 +147,18 @@ options! {
         flag(long),
         page(Surroundings, "Allocation succeeds", Switch);
 
-    /// Take these functions to return anything and change nothing; `all` is each of the program's that has no body
+    /// Let each pointer parameter of the entry function be null or point to an object of its type, N levels deep
+    pub pointer_inputs: Option<u32>,
+        flag(long, value_name = "N"),
+        page(Surroundings, "Pointer inputs", Text("levels"));
+
+    /// Let every global and static variable that is not constant begin with any value
+    pub globals_are_inputs: bool,
+        flag(long),
+        page(Surroundings, "Globals are inputs", Switch);
+
+    /// Take these functions to return anything and change nothing, whatever their bodies; `all` is each of the program's
+    /// that has none
     pub stub: Vec<String>,
         flag(long, value_name = "NAME,...", value_delimiter = ','),
         page(Surroundings, "Stubs", Text("read_sensor, log"));
@@ -198,11 +232,21 @@ options! {
     #[serde(skip)]
     pub(crate) uses_result: bool,
         flag(skip);
+
+    /// Set to have each cut decided too, even beside a check that fails.
+    #[serde(skip)]
+    pub(crate) lists_cuts: bool,
+        flag(skip);
 }
 
 impl Options {
     pub(crate) fn decides_every_check(&self) -> bool {
-        self.all || self.keep_going
+        self.all || self.goes_on()
+    }
+
+    /// After a check that fails.
+    pub(crate) fn goes_on(&self) -> bool {
+        self.keep_going || !self.property.is_empty()
     }
 
     /// Makes a change, and gives each option that no longer fits its default back.

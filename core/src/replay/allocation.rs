@@ -10,6 +10,7 @@ use super::value::{ObjectId, Scalar};
 use crate::inputs::{InputKey, Site};
 use crate::ir::{FunctionId, GlobalId};
 use crate::limit::Limit;
+use crate::options::CheckKind;
 
 const MOST_OBJECTS: usize = 4_000_000;
 
@@ -40,7 +41,9 @@ impl<'m, 'i> Allocator<'m, 'i> {
         let site = self.here.site(self.reads.scopes());
         let placement = alignment.map_or(Placement::Unplaced, |alignment| self.placement(site, alignment));
         let object = self.memory.add(kind, size, placement);
-        self.memory.forget(object, site, Cause::Uninitialised);
+        let is_input = self.here.frame().function == self.here.code.program.start
+            && self.here.code.options.checks.contains(CheckKind::Uninitialised);
+        self.memory.forget(object, site, if is_input { Cause::MadeSymbolic(None) } else { Cause::Uninitialised });
         Ok(object)
     }
 

@@ -52,6 +52,7 @@ impl Judge<'_> {
 
     /// Fails if a value is poison. `role` goes on from "the result", as in "decides a branch".
     pub fn require_defined(self, value: &[Scalar], role: &str) -> Flow {
+        self.require_written(value, role)?;
         let Some(poison) = value.iter().find_map(|leaf| leaf.poison.as_ref()) else { return Ok(()) };
         if !self.is_in_focus(CheckKind::Poison) {
             return Ok(());

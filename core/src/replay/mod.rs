@@ -8,13 +8,13 @@
 //! | `number`, `value`, `outcome`, `contents`, `memory`, `call_stack` | The data of a run |
 //! | `text`, `float`, `rare_floats`, `source_types`, `parts`, `names`, `expressions` | Formats, and what C calls things |
 //! | `code`, `here` | What is run, and where the run stands |
-//! | `judge`, `validity`, `promises`, `stack_size`, `variadic` | Faults |
+//! | `judge`, `unwritten`, `validity`, `promises`, `stack_size`, `variadic` | Faults |
 //! | `reads`, `stdin`, `mishaps` | What comes from outside the program |
 //! | `integer`, `evaluator`, `holders`, `access`, `allocation` | What an instruction does |
 //! | `spelling`, `listing`, `description`, `counters` | A run in words |
 //! | `pair` | Whether two runs match |
 //! | `machine` | The step |
-//! | `debugger`, `visits`, `native` | Those that watch a run |
+//! | `debugger`, `visits`, `observations`, `native` | Those that watch a run |
 
 mod access;
 mod allocation;
@@ -38,6 +38,7 @@ mod mishaps;
 mod names;
 mod native;
 mod number;
+mod observations;
 mod outcome;
 mod pair;
 mod parts;
@@ -50,6 +51,7 @@ mod spelling;
 mod stack_size;
 mod stdin;
 mod text;
+mod unwritten;
 mod validity;
 mod value;
 mod variadic;
@@ -59,6 +61,7 @@ pub(crate) use counters::fails_at;
 pub(crate) use debugger::Debugger;
 pub(crate) use debugger::view;
 pub(crate) use listing::ReadInput;
+pub(crate) use observations::{Observed, observe};
 pub(crate) use outcome::Outcome;
 pub(crate) use visits::{Visits, visits};
 

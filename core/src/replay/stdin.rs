@@ -14,6 +14,8 @@ pub(super) struct Stdin {
     /// The set of what may come next, if anything has looked.
     next: Option<Number>,
     ended: bool,
+    /// While the models of standard input read a file.
+    is_set_aside: bool,
     /// Whether the input went on after its end, as only a terminal's does.
     pub resumed: bool,
 }
@@ -39,11 +41,14 @@ impl Stdin {
     /// | `s` | A set and a count | So many of its bytes are taken |
     /// | `b` | An input | Only its low byte is to be shown |
     /// | `l` | An input and a text | It is listed under that name, unless it is 0 |
+    /// | `m` | Anything | Until the next `m`, what is taken comes from a file |
     /// | That of a conversion | A number, a width or 0, and whether it stands for one out of range | It is taken |
     pub fn follow(&mut self, here: Here, call: &Call, arguments: &[Value]) -> Flow {
         let (letter, value) = (arguments[0][0].bits.low() as u8, &arguments[1][0]);
         let count = arguments.get(2).map_or(0, |count| count[0].bits.low() as usize);
         match letter {
+            b'm' => self.is_set_aside ^= true,
+            _ if self.is_set_aside => {}
             b'n' => self.next = Some(value.bits.clone()),
             b'c' => match u8::try_from(value.bits.low()) {
                 Ok(byte) => self.take([byte]),

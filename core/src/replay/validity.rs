@@ -9,6 +9,7 @@ use super::number::Number;
 use super::outcome::{Flow, Offence, Position, Stop, end, fail_at, unsupported};
 use super::value::{ObjectId, Provenance, Scalar};
 use crate::ir::{Operation, TypeId};
+use crate::library::ObjectQuery;
 use crate::options::CheckKind;
 
 #[derive(Clone, Copy, PartialEq, strum::Display)]
@@ -55,14 +56,27 @@ impl<'a> Validity<'a> {
         Ok(())
     }
 
-    /// Only a pair is held to the alignment that a load or store states.
+    /// A pair is held to the alignment that a load or store states even without the check of that name.
     pub fn check_alignment(self, pointer: &Scalar, ty: TypeId, access: Access) -> Flow {
         let (types, address) = (self.here.types(), pointer.bits.low());
         let alignment = self.here.instruction().alignment.unwrap_or(types.alignment(ty));
-        if self.here.code.program.pair.is_none() || self.here.in_library() || address.is_multiple_of(alignment) {
+        if self.here.in_library() || address.is_multiple_of(alignment) {
             return Ok(());
         }
         let size = types.store_size(ty);
+        if let Some(id) = pointer.object().filter(|_| self.here.code.options.checks.contains(CheckKind::Alignment)) {
+            return self.judge().check(CheckKind::Alignment, || {
+                let (offset, object) =
+                    (self.memory.signed_offset(id, pointer), self.here.code.names.object(&self.memory[id]));
+                let place = format!("{} at offset {offset} of {object}", bytes(size));
+                format!(
+                    "{access} {place}, but the address {address:#x} is not a multiple of {alignment}, as the type needs"
+                )
+            });
+        }
+        if self.here.code.program.pair.is_none() {
+            return Ok(());
+        }
         let detail =
             format!("{access} {} at the address {address:#x}, which is not aligned to {alignment}", bytes(size));
         self.refuse(pointer, size, detail).map(drop)
@@ -144,6 +158,22 @@ impl<'a> Validity<'a> {
             _ => return None,
         };
         Some(format!("{access} {} {problem}", bytes(size)))
+    }
+
+    /// `second` is the second argument, if the query has one.
+    pub fn answer(self, query: ObjectQuery, pointer: &Scalar, second: &Scalar) -> Flow<u64> {
+        if [pointer, second].iter().any(|it| it.provenance == Provenance::Outside) {
+            return unsupported("a question about the object of a pointer that is an input");
+        }
+        let (memory, object) = (self.memory, pointer.object());
+        Ok(match query {
+            ObjectQuery::Readable => self.fault(pointer, second.bits.low(), Access::Reads).is_none().into(),
+            ObjectQuery::Writable => self.fault(pointer, second.bits.low(), Access::Writes).is_none().into(),
+            ObjectQuery::Same => (object == second.object()).into(),
+            ObjectQuery::IsBlock => object.is_some_and(|id| matches!(memory[id].kind, Kind::Heap { .. })).into(),
+            ObjectQuery::Offset => object.map_or(pointer.bits.low(), |id| memory.offset(id, pointer)),
+            ObjectQuery::Size => object.map_or(0, |id| memory[id].size),
+        })
     }
 
     /// A call or jump through a pointer that is not `wanted`.

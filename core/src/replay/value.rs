@@ -27,7 +27,7 @@ pub(super) struct Scalar {
     pub poison: Option<Rc<Poison>>,
     /// Which of the run's reads this value is, so that the input can be named after where it is stored.
     pub read: Option<u32>,
-    /// Which of its lowest 64 bits have never been set, as far as masking shows. It only serves to show bit-fields.
+    /// Which of its lowest 64 bits have never been set, as far as masking shows.
     pub unset: u64,
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Language {
+    /// Or C++, which the name of the file tells.
     #[default]
     C,
     Ir,
@@ -22,7 +23,7 @@ impl Language {
 
     pub fn of_extension(extension: &str) -> Option<Self> {
         Some(match &*extension.to_ascii_lowercase() {
-            "c" | "i" | "h" => Self::C,
+            "c" | "i" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" => Self::C,
             "ll" => Self::Ir,
             "smt2" => Self::Smt,
             _ => return None,
@@ -52,4 +53,17 @@ impl Language {
             }
         })
     }
+}
+
+fn has_extension(file: &str, extensions: &[&str]) -> bool {
+    file.rsplit_once('.').is_some_and(|(_, own)| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+pub fn is_cxx(file: &str) -> bool {
+    has_extension(file, &["cc", "cpp", "cxx", "hh", "hpp"])
+}
+
+/// Among several files, such a one is only ever included.
+pub fn is_header(file: &str) -> bool {
+    has_extension(file, &["h", "hh", "hpp", "inc", "def"])
 }

@@ -4,7 +4,8 @@ mod language;
 mod line_ends;
 mod project;
 
-pub use language::Language;
+pub use language::{Language, is_cxx, is_header};
 pub(crate) use line_ends::bytes_with_plain_line_ends;
 pub use line_ends::with_plain_line_ends;
-pub use project::{FileId, Position};
+pub(crate) use project::Part;
+pub use project::{FileId, Position, is_same_path, join_files};

@@ -2,6 +2,63 @@
 
 use serde::{Deserialize, Serialize};
 
+/// In the IR of a project, this and a name make the line that opens each file's part.
+const FILE_MARK: &str = "; Unspool file: ";
+
+/// The IR of several files, each given with its name, as the one text that is checked. A header's IR is empty.
+pub fn join_files<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let part = |(name, ir): (&str, &str)| {
+        let ir = ir.trim_start_matches('\u{feff}');
+        format!("{FILE_MARK}{}\n{ir}\n", name.replace(char::is_control, " "))
+    };
+    files.into_iter().map(part).collect()
+}
+
+/// One file's share of a text from `join_files`.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub name: String,
+    pub bytes: std::ops::Range<usize>,
+    pub lines_before: u32,
+}
+
+impl Part {
+    /// None, if the text is a single module. Its line ends must be plain.
+    pub fn all_of(text: &str) -> Vec<Self> {
+        let (mut parts, mut end) = (Vec::<Self>::new(), 0);
+        for (line, number) in text.split_inclusive('\n').zip(1..).take_while(|_| text.starts_with(FILE_MARK)) {
+            end += line.len();
+            match (line.strip_prefix(FILE_MARK), parts.last_mut()) {
+                (None, Some(part)) => part.bytes.end = end,
+                (name, _) => {
+                    let name = name.unwrap_or_default().trim_end().into();
+                    parts.push(Self { name, bytes: end..end, lines_before: number });
+                }
+            }
+        }
+        parts
+    }
+
+    /// Whether the file is IR as the user wrote it.
+    pub fn is_ir(&self) -> bool {
+        self.name.to_ascii_lowercase().ends_with(".ll")
+    }
+}
+
+/// Whether two paths from one folder name the same file, as far as their spelling shows.
+pub fn is_same_path(one: &str, other: &str) -> bool {
+    fn steps(path: &str) -> Vec<&str> {
+        let mut steps = Vec::new();
+        for step in path.split('/').filter(|step| !matches!(*step, "" | ".")) {
+            if step != ".." || steps.pop_if(|last| *last != "..").is_none() {
+                steps.push(step);
+            }
+        }
+        steps
+    }
+    steps(one) == steps(other)
+}
+
 /// A file of a project. It also stands for the IR that the file compiles to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FileId(u32);
@@ -11,6 +68,14 @@ impl FileId {
     pub const FIRST: Self = Self(0);
     /// Of our own models, which are in no project.
     pub(crate) const LIBRARY: Self = Self(u32::MAX);
+
+    pub fn nth(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 
     /// Each item with the id of its place.
     pub(crate) fn number<T>(items: &[T]) -> impl Iterator<Item = (Self, &T)> {

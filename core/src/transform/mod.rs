@@ -1,5 +1,7 @@
-//! Transformations: each makes a new program from a linked one, through `ir::Builder`, with a way back.
+//! Transformations, through `ir::Builder`. `jumps` comes before linking; the others make a new program from a linked one,
+//! with a way back.
 
+pub(crate) mod jumps;
 pub(crate) mod witness;
 
 use crate::analysis::Program;

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
     pub ir: String,
-    pub source: Option<String>,
+    /// By file, what the user wrote. Empty if that is the IR itself.
+    pub sources: Vec<String>,
     pub options: Options,
     /// Of IR that has no data layout.
     pub target: Target,
@@ -22,6 +23,10 @@ pub struct Check {
 /// The same for an SMT-LIB script, which stands in the place of the IR.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckScript(pub Check);
+
+/// The same for a program whose goals are to be covered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckAndCover(pub Check);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
@@ -49,11 +54,19 @@ impl Request for CheckScript {
     }
 }
 
+impl Request for CheckAndCover {
+    type Answer = Result<Summary, Error>;
+
+    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
+        Some(self.0.run(Run::with_extras, session, host))
+    }
+}
+
 type Start = fn(&str, &Options, Extent, &dyn Host) -> Result<Run, Error>;
 
 impl Check {
     fn run(mut self, start: Start, session: &mut Session, host: &dyn Host) -> Result<Summary, Error> {
-        (self.options.target, self.options.cites_ir) = (self.target, self.source.is_none());
+        (self.options.target, self.options.cites_ir) = (self.target, self.sources.is_empty());
         let run = start(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
         let functions = run.replayed_program().into_iter().flat_map(|program| &program.module.functions);
         let own = functions
@@ -64,7 +77,7 @@ impl Check {
             reads: 0,
             encoded_terms: run.encoding.rewriter.terms.cone(run.failures()).len(),
         };
-        let checked = Checked::new(run, self.options, self.ir, self.source);
+        let checked = Checked::new(run, self.options, self.ir, self.sources);
         summary.reads = checked.raw_reads().len();
         if !self.solve {
             // No solver has counted them.

@@ -61,9 +61,12 @@ pub trait Visitor {
     fn visit<R: Request>(&mut self);
 }
 
-/// The requests that need no check before them, and the check of a script. Few visits need any of them.
+/// The requests that need no check before them, the check of a script, and coverage. Few visits need any of them.
 pub fn each_further_request(visitor: &mut impl Visitor) {
     visitor.visit::<CheckScript>();
+    visitor.visit::<CheckAndCover>();
+    visitor.visit::<NativeSuite>();
+    visitor.visit::<NativeTest>();
     visitor.visit::<Export>();
     visitor.visit::<TryStrategy>();
     visitor.visit::<RepairPair>();
@@ -76,7 +79,7 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<Settle>();
     visitor.visit::<Selection>();
     visitor.visit::<FateOf>();
-    visitor.visit::<NativeTest>();
+    visitor.visit::<SpecimenOf>();
     visitor.visit::<PairOf>();
 
     visitor.visit::<IrRows>();

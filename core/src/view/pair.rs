@@ -54,7 +54,7 @@ fn lines(checked: &Checked, id: FunctionId, by_source: bool) -> Vec<FunctionLine
     let places: Vec<(u32, u32)> = function.instructions().filter_map(place).collect();
     let scope = module.debug.scopes.iter().find(|it| by_source && Some(it.subprogram) == function.subprogram);
     let first = scope.and_then(|it| it.start).map_or(function.span.line, |(line, _)| line);
-    let text = |line| checked.shown_line(line, by_source);
+    let text = |line| checked.shown_line(id, line, by_source);
     let last = places.iter().map(|it| it.0).max().unwrap_or(0);
     let last = last + u32::from(!text(last).trim_end().ends_with('}') && text(last + 1).trim_start().starts_with('}'));
     let line = |number| {

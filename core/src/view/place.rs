@@ -6,7 +6,8 @@ use crate::source::{FileId, Position};
 
 /// For code that was inlined from a header, the place of the call.
 pub(super) fn position(module: &Module, instruction: InstructionId) -> Option<Position> {
-    located(module, module.instructions[instruction].location)
+    let instruction = &module.instructions[instruction];
+    module.debug.in_ir_file(instruction.span).map(|(_, at)| at).or_else(|| located(module, instruction.location))
 }
 
 pub(super) fn located(module: &Module, location: Option<LocationId>) -> Option<Position> {

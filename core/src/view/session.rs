@@ -10,10 +10,10 @@ use crate::encode::{Encoding, Origin, Record};
 use crate::host::Host;
 use crate::ilr::{TermId, Terms};
 use crate::inputs::Inputs;
-use crate::ir::{InstructionId, Module};
+use crate::ir::{FunctionId, InstructionId, Module};
 use crate::options::Options;
 use crate::replay::{Visits, visits};
-use crate::source::{FileId, Position};
+use crate::source::{FileId, Part, Position};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
@@ -61,12 +61,12 @@ pub(super) struct Made {
 }
 
 impl Checked {
-    pub(super) fn new(run: Run, options: Options, ir: String, source: Option<String>) -> Self {
+    pub(super) fn new(run: Run, options: Options, ir: String, sources: Vec<String>) -> Self {
         Self {
             run,
             options,
             ir: Lines::new(ir),
-            sources: source.into_iter().map(Lines::new).collect(),
+            sources: sources.into_iter().map(Lines::new).collect(),
             no_module: Module::default(),
             tidy_lines: OnceCell::new(),
             instructions_by_line: OnceCell::new(),
@@ -119,7 +119,9 @@ impl Checked {
 
     pub(super) fn source_map(&self) -> &SourceMap {
         self.source_map.get_or_init(|| {
-            let texts = Vec::from_iter(self.sources.iter().map(Lines::text));
+            let is_ir = |file: FileId| file.among(&self.module().debug.project).is_some_and(Part::is_ir);
+            let texts = FileId::number(&self.sources).map(|(file, lines)| if is_ir(file) { "" } else { lines.text() });
+            let texts = Vec::from_iter(texts);
             self.program().map(|program| SourceMap::new(program, &texts)).unwrap_or_default()
         })
     }
@@ -151,9 +153,10 @@ impl Checked {
         at.file.among(&self.sources).unwrap_or(&self.ir).get(at.line)
     }
 
-    /// Of the C, or of the IR.
-    pub(super) fn shown_line(&self, line: u32, in_source: bool) -> &str {
-        self.sources.first().filter(|_| in_source).unwrap_or(&self.ir).get(line)
+    /// Of the C that holds this function, or of the IR.
+    pub(super) fn shown_line(&self, function: FunctionId, line: u32, in_source: bool) -> &str {
+        let file = self.module().functions[function].span.file;
+        file.among(&self.sources).filter(|_| in_source).unwrap_or(&self.ir).get(line)
     }
 
     /// The place in what the user wrote that a line of the IR belongs to.
@@ -169,6 +172,9 @@ impl Checked {
         let function =
             || Some(&self.module().functions[self.module().instructions[self.instruction_on(ir_line)?].function]);
         match (self.written_at(ir_line), function()) {
+            (Some(at), _) if let Some(file) = at.file.among(&self.module().debug.project) => {
+                format!("line {} of {}", at.line, file.name)
+            }
             (Some(at), _) => format!("line {}", at.line),
             (None, Some(function)) => format!("function {}", function.name),
             (None, None) => format!("IR line {ir_line}"),

@@ -1,22 +1,20 @@
 //! The source editor, and what the stages mark in it.
 
+use super::gutter;
 use crate::compiler::Compiled;
 use crate::focus::{Focused, use_focus};
 use crate::glue::{self, Editor};
 use crate::pipeline::{Failure, Pipeline, Status, use_answer, use_pipeline};
+use crate::project::language_of;
 use crate::share::use_navigation;
 use crate::state::{Action, Job, Language, Store, use_store};
 use crate::tabs::Tab;
-use crate::words::{compact, counted};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use unspool_core::view::{ClausesByLine, Focus, Selection};
 use unspool_core::{Diagnostic, Error, FileId, Location, ParseError, Position, Severity};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
-
-/// The one that the editor shows.
-const EDITED: FileId = FileId::FIRST;
 
 /// As `web/glue/editor.ts` sends it.
 #[derive(Deserialize)]
@@ -35,10 +33,11 @@ struct Stretch {
 }
 
 impl Stretch {
-    fn selection(self, language: Language) -> Selection {
-        match language {
-            Language::C => Selection::Source { from: self.from, to: self.to },
-            _ => Selection::Ir((self.from.line..=self.to.line).collect()),
+    fn selection(self, store: &Store) -> Selection {
+        let file = FileId::nth(store.shown_file);
+        match store.job.is_compiled() {
+            true => Selection::Source { from: Position { file, ..self.from }, to: Position { file, ..self.to } },
+            false => Selection::Ir((self.from.line..=self.to.line).collect()),
         }
     }
 }
@@ -70,61 +69,62 @@ impl Problem {
     }
 }
 
-/// Where in the editor's text the report's location lies, if it does.
+/// Where in the job's files the report's location lies, if it does.
 pub fn position_of(location: &Location, job: &Job) -> Option<Position> {
-    match (job.language, &location.file) {
-        (Language::C, Some(file)) if *file == job.file_name() => {
-            Some(Position { file: location.unit, line: location.line, column: location.column })
-        }
-        (Language::C, _) => None,
-        _ => Some(Position { file: location.unit, line: location.ir_line, column: 0 }),
+    if !job.is_compiled() {
+        return Some(Position { file: FileId::FIRST, line: location.ir_line, column: 0 });
+    }
+    let file = FileId::nth(job.place_of(location.file.as_ref()?)?);
+    Some(Position { file, line: location.line, column: location.column })
+}
+
+pub fn go_to(position: Position, job: &Job, focus: &Focused) -> Html {
+    let (focus, line) = (focus.clone(), position.line);
+    let file =
+        if job.files.is_empty() { String::new() } else { format!(" of {}", job.file(position.file.index()).name) };
+    html! { <button onclick={move |_| focus.edit_at(position)}>{format!("Go to line {line}{file}")}</button> }
+}
+
+/// Where the job's files do not compile or parse.
+fn errors(job: &Job, pipeline: &Pipeline) -> Vec<Position> {
+    let errors = problems(job, pipeline).into_iter().filter(|(_, it)| it.severity == "error" && it.line > 0);
+    errors.map(|(file, Problem { line, column, .. })| Position { file, line, column }).collect()
+}
+
+/// The errors, or else where checks fail.
+pub fn faults(job: &Job, pipeline: &Pipeline) -> Vec<Position> {
+    let run = pipeline.run.as_ref().filter(|_| pipeline.status == Status::Done);
+    let violations =
+        run.iter().map(|run| &run.summary.report).filter(|it| it.model.is_none()).flat_map(|it| &it.violations);
+    errors(job, pipeline).into_iter().chain(violations.filter_map(|it| position_of(&it.location, job))).collect()
+}
+
+fn positions(focus: &Focus, job: &Job) -> Vec<Position> {
+    match job.is_compiled() {
+        true => focus.source.clone(),
+        false => focus.ir_lines.iter().map(|&line| Position { file: FileId::FIRST, line, column: 0 }).collect(),
     }
 }
 
-pub fn go_to(position: Position, focus: &Focused) -> Html {
-    let focus = focus.clone();
-    html! { <button onclick={move |_| focus.edit_at(position)}>{format!("Go to line {}", position.line)}</button> }
-}
-
-/// Where the editor's text does not compile or parse.
-pub fn errors(job: &Job, pipeline: &Pipeline) -> Vec<Position> {
-    let errors = problems(job, pipeline).into_iter().filter(|problem| problem.severity == "error" && problem.line > 0);
-    errors.map(|Problem { line, column, .. }| Position { file: EDITED, line, column }).collect()
-}
-
-fn positions(focus: &Focus, language: Language) -> Vec<Position> {
-    match language {
-        Language::C => focus.source.clone(),
-        _ => focus.ir_lines.iter().map(|&line| Position { file: EDITED, line, column: 0 }).collect(),
+fn marks(job: &Job, shown: FileId, pipeline: &Pipeline, focus: &Focused) -> Vec<Mark> {
+    let mut kinds = vec![("failure", faults(job, pipeline))];
+    let run = pipeline.run.as_ref().filter(|run| run.job.source == job.source && run.job.files == job.files);
+    if let Some(run) = run.filter(|_| errors(job, pipeline).is_empty()) {
+        let cause = run.summary.report.location.as_ref().filter(|_| pipeline.status == Status::Done);
+        kinds.extend([
+            ("cause", Vec::from_iter(cause.and_then(|location| position_of(location, job)))),
+            ("hovered", positions(&focus.hovered, job)),
+            ("selected", positions(&focus.selected, job)),
+            ("current", positions(&focus.current, job)),
+        ]);
     }
-}
-
-fn marks(job: &Job, pipeline: &Pipeline, focus: &Focused) -> Vec<Mark> {
-    let mark = |kind, Position { line, column, .. }| Mark { kind, line, column };
-    let run = pipeline.run.as_ref().filter(|run| run.job.source == job.source);
-    let errors = errors(job, pipeline);
-    let Some(run) = run.filter(|_| errors.is_empty()) else {
-        return errors.into_iter().map(|at| mark("failure", at)).collect();
-    };
-    let report = Some(&run.summary.report).filter(|_| pipeline.status == Status::Done);
-    let failures = report
-        .iter()
-        .filter(|report| report.model.is_none())
-        .flat_map(|report| &report.violations)
-        .map(|violation| &violation.location);
-    let cause = report.and_then(|report| report.location.as_ref());
-    let kinds: [(&str, Vec<Position>); 5] = [
-        ("failure", failures.filter_map(|location| position_of(location, job)).collect()),
-        ("cause", cause.and_then(|location| position_of(location, job)).into_iter().collect()),
-        ("hovered", positions(&focus.hovered, job.language)),
-        ("selected", positions(&focus.selected, job.language)),
-        ("current", positions(&focus.current, job.language)),
-    ];
     let all = kinds.into_iter().flat_map(|(kind, positions)| positions.into_iter().map(move |at| (kind, at)));
-    all.filter(|(_, at)| at.file == EDITED).map(|(kind, at)| mark(kind, at)).collect()
+    all.filter(|(_, at)| at.file == shown)
+        .map(|(kind, Position { line, column, .. })| Mark { kind, line, column })
+        .collect()
 }
 
-fn diagnosed(job: &Job, compiled: &Compiled) -> Vec<Problem> {
+fn diagnosed(job: &Job, compiled: &Compiled) -> Vec<(FileId, Problem)> {
     let problem = |diagnostic: &Diagnostic| Problem {
         line: diagnostic.line,
         column: diagnostic.columns.start,
@@ -136,46 +136,29 @@ fn diagnosed(job: &Job, compiled: &Compiled) -> Vec<Problem> {
         },
         message: diagnostic.message.clone(),
     };
-    compiled.diagnostics.iter().filter(|diagnostic| diagnostic.file == job.file_name()).map(problem).collect()
+    compiled.diagnostics.iter().filter_map(|it| Some((FileId::nth(job.place_of(&it.file)?), problem(it)))).collect()
 }
 
-fn problems(job: &Job, pipeline: &Pipeline) -> Vec<Problem> {
+fn problems(job: &Job, pipeline: &Pipeline) -> Vec<(FileId, Problem)> {
     match (&pipeline.status, &pipeline.run) {
         (Status::Failed(Failure::Compile(compiled)), _) => diagnosed(job, compiled),
-        (Status::Failed(Failure::Rejected(Error::Parse(error))), _) if job.language != Language::C => {
-            vec![Problem::in_text(&job.source, error)]
+        (Status::Failed(Failure::Rejected(Error::Parse(error))), _) if language(job, error.file) != Language::C => {
+            vec![(error.file, Problem::in_text(&job.file(error.file.index()).source, error))]
         }
         (Status::Done, Some(run)) => run.compiled.iter().flat_map(|compiled| diagnosed(job, compiled)).collect(),
         _ => Vec::new(),
     }
 }
 
-/// `Heat` in `web/glue/marks.ts`.
-#[derive(PartialEq, Serialize)]
-struct Heat {
-    line: u32,
-    share: f64,
-    label: String,
-    title: String,
-}
-
-fn heat(clauses_by_line: &[(u32, usize)]) -> Vec<Heat> {
-    let most = clauses_by_line.iter().map(|&(_, clauses)| clauses).max().unwrap_or(1) as f64;
-    let bar = |&(line, clauses): &(u32, usize)| Heat {
-        line,
-        share: clauses as f64 / most,
-        label: compact(clauses),
-        title: counted(clauses, "clause"),
-    };
-    clauses_by_line.iter().map(bar).collect()
+fn language(job: &Job, file: FileId) -> Language {
+    if file == FileId::FIRST { job.language } else { language_of(&job.file(file.index()).name).unwrap_or_default() }
 }
 
 fn handle(event: EditorEvent, store: &Store, pipeline: &Pipeline, focus: &Focused) {
-    let language = store.job.language;
     match event {
         EditorEvent::Edit(text) => store.dispatch(Action::Edit(text)),
-        EditorEvent::Pick(stretch) => focus.select(Some(stretch.selection(language))),
-        EditorEvent::Hover(stretch) => focus.hover(stretch.map(|stretch| stretch.selection(language))),
+        EditorEvent::Pick(stretch) => focus.select(Some(stretch.selection(store))),
+        EditorEvent::Hover(stretch) => focus.hover(stretch.map(|stretch| stretch.selection(store))),
         EditorEvent::Check => pipeline.check.emit(()),
     }
 }
@@ -191,6 +174,22 @@ where
     use_effect_with((editor.is_some(), value), move |(_, value)| {
         if let Some(editor) = editor {
             tell(&editor, value);
+        }
+    });
+}
+
+/// Whenever the positions change and none is in sight, turns to the file of the first, unless the user is typing.
+#[hook]
+fn use_following(store: &Store, positions: Vec<Position>) {
+    let store = store.clone();
+    use_effect_with(positions, move |positions| {
+        if gloo::utils::document().query_selector(".editor :focus").is_ok_and(|focused| focused.is_some()) {
+            return;
+        }
+        if let Some(first) =
+            positions.first().filter(|_| positions.iter().all(|at| at.file.index() != store.shown_file))
+        {
+            store.dispatch(Action::ShowFile(first.file.index()));
         }
     });
 }
@@ -218,32 +217,41 @@ pub fn SourceEditor() -> Html {
         }
     });
 
-    let job = &store.job;
-    let navigation = use_navigation();
-    use_told(
-        &editor,
-        (navigation.opening(), navigation.address(), job.source.clone()),
-        |editor, (opening, address, text)| {
-            editor.set_document(*opening, &address.to_string(), text);
-        },
-    );
-    use_told(&editor, job.language, |editor, language| editor.set_language(language.extension()));
+    let (job, shown) = (&store.job, FileId::nth(store.shown_file));
+    let (navigation, file) = (use_navigation(), job.file(store.shown_file));
+    // Each file is a document of its own.
+    let (opening, address) =
+        (navigation.opening() << 8 | shown.index() as u32, format!("{} {}", navigation.address(), shown.index()));
+    use_told(&editor, (opening, address, file.source), |editor, (opening, address, text)| {
+        editor.set_document(*opening, address, text)
+    });
+    use_told(&editor, language(job, shown), |editor, language| editor.set_language(language.extension()));
     use_told(&editor, store.exercise.is_some(), |editor, &locked| editor.set_locked(locked));
-    use_told(&editor, problems(job, &pipeline), |editor, problems| editor.set_problems(&glue::json(problems)));
-    let clauses = use_answer((store.tab == Tab::Sat).then_some(ClausesByLine(EDITED)));
-    let bars = clauses.map(|clauses| heat(&clauses)).unwrap_or_default();
-    use_told(&editor, bars, |editor, bars| editor.set_heat(&glue::json(bars)));
-    let marks = marks(job, &pipeline, &focus);
+    let problems = Vec::from_iter(problems(job, &pipeline).into_iter().filter(|it| it.0 == shown).map(|it| it.1));
+    use_told(&editor, (shown, problems), |editor, (_, problems)| editor.set_problems(&glue::json(problems)));
+    let clauses = use_answer((store.tab == Tab::Sat).then_some(ClausesByLine(shown)));
+    let coverage = pipeline.run.iter().filter(|_| !pipeline.stale).flat_map(|run| &run.summary.report.coverage);
+    let goals = coverage
+        .flat_map(|it| &it.goals)
+        .filter_map(|it| Some((position_of(&it.location, job).filter(|at| at.file == shown)?.line, it)));
+    let bars = clauses.map_or_else(|| gutter::goals(goals), |clauses| gutter::heat(&clauses));
+    use_told(&editor, (shown, bars), |editor, (_, bars)| editor.set_heat(&glue::json(bars)));
+    use_following(&store, focus.selected.source.clone());
+    use_following(&store, focus.current.source.clone());
+    use_following(&store, Vec::from_iter(*focus.caret));
+    let marks = marks(job, shown, &pipeline, &focus);
     let first = |kind| marks.iter().find(|mark| mark.kind == kind).map(|mark| mark.line);
     let reveal = |editor: &Editor, line: &Option<u32>| line.iter().for_each(|&line| editor.reveal(line));
     use_told(&editor, first("failure").or(first("cause")), reveal);
     use_told(&editor, first("selected"), reveal);
     use_told(&editor, first("current"), reveal);
     let caret = focus.caret.setter();
-    use_told(&editor, *focus.caret, move |editor, position| {
-        position.iter().for_each(|position| editor.put_caret(position.line, position.column));
-        caret.set(None);
+    use_told(&editor, focus.caret.filter(|at| at.file == shown), move |editor, position| {
+        if let Some(position) = position {
+            editor.put_caret(position.line, position.column);
+            caret.set(None);
+        }
     });
-    use_told(&editor, marks, |editor, marks| editor.set_marks(&glue::json(marks)));
+    use_told(&editor, (shown, marks), |editor, (_, marks)| editor.set_marks(&glue::json(marks)));
     html! { <div class="editor" ref={element} /> }
 }

@@ -1,5 +1,6 @@
 //! What goes with a verdict: particulars, warnings, each check's fate, the bounds tried, and what was assumed.
 
+use super::coverage::CoverageReport;
 use super::editor::{go_to, position_of};
 use super::optimiser;
 use super::premises::{premises, remedies};
@@ -25,9 +26,9 @@ pub struct Props {
 pub fn Findings(Props { run }: &Props) -> Html {
     let (store, focus) = (use_store(), use_focus());
     let (report, options) = (&run.summary.report, &run.job.options);
-    let places = Places { focus, language: run.job.language };
+    let places = Places { focus, is_compiled: run.job.is_compiled() };
     let cause = report.location.as_ref().filter(|_| report.verdict == Verdict::Unknown);
-    let cause = cause.and_then(|location| position_of(location, &run.job)).map(|at| go_to(at, &places.focus));
+    let cause = cause.and_then(|location| position_of(location, &run.job)).map(|at| go_to(at, &run.job, &places.focus));
     let find_bound = configure(&store, |job, _| job.options.unwind = Unwind::Auto);
     let check_all = configure(&store, |job, _| job.options.all = true);
     let certify = configure(&store, |job, _| job.options.certify = true);
@@ -51,6 +52,7 @@ pub fn Findings(Props { run }: &Props) -> Html {
                 </p>
             }
             if let Some(certificate) = &report.certificate { <p class="certificate">{with_code(&sentence_of(certificate))}</p> }
+            <CoverageReport run={run} />
             if !report.bounds.is_empty() { {bounds(&report.bounds, report.unwind)} }
             if !report.checks.is_empty() { {checks(report, &places, &store)} }
             if report.model.is_some() {
@@ -74,7 +76,7 @@ pub fn Findings(Props { run }: &Props) -> Html {
                 if proved && !options.certify {
                     <button class="link" title="Have the solver's proof checked" onclick={certify}>{"Certify"}</button>
                 }
-                if run.job.language == Language::C && report.compared.is_none() && store.exercise.is_none() {
+                if run.job.language == Language::C && run.job.files.is_empty() && report.compared.is_none() && store.exercise.is_none() {
                     {optimiser::start(&store, &run.summary.functions)}
                 }
             </div>
@@ -97,14 +99,14 @@ fn answers(report: &Report) -> Html {
 
 struct Places {
     focus: Focused,
-    language: Language,
+    is_compiled: bool,
 }
 
 impl Places {
     fn link(&self, location: &Location) -> Html {
-        let line = if self.language == Language::C { location.line } else { location.ir_line };
+        let line = if self.is_compiled { location.in_words() } else { format!("line {}", location.ir_line) };
         let (focus, ir_line) = (self.focus.clone(), location.ir_line);
-        html! { <button class="link" onclick={move |_| focus.select_lines(&[ir_line])}>{format!("line {line}")}</button> }
+        html! { <button class="link" onclick={move |_| focus.select_lines(&[ir_line])}>{line}</button> }
     }
 }
 

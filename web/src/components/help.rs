@@ -31,8 +31,9 @@ const KEYS: [(&str, &str); 6] = [
     ("`↓ ↑ Enter`", "In IR, Formula and SAT: move among the rows, and pick one."),
 ];
 
-const DOCS: [(&str, &str); 6] = [
+const DOCS: [(&str, &str); 7] = [
     ("page", "The page"),
+    ("cbmc", "Coming from CBMC"),
     ("c", "Harnesses, headers and the C that is accepted"),
     ("semantics", "What a verdict means"),
     ("pairs", "Comparing two functions"),

@@ -1,9 +1,13 @@
 //! The parts of the page outside the tabs, and those that several tabs use.
 
+mod cbmc;
 pub mod controls;
+mod coverage;
 mod editor;
+mod file_tabs;
 mod findings;
 mod graph;
+mod gutter;
 mod help;
 mod masthead;
 mod optimiser;
@@ -14,6 +18,7 @@ mod verdict;
 mod virtual_list;
 
 pub use editor::{Problem, SourceEditor};
+pub use file_tabs::FileTabs;
 pub use graph::GraphView;
 pub use help::Welcome;
 pub use masthead::Masthead;

@@ -1,9 +1,10 @@
 //! The options that are not needed at every turn.
 
+use super::cbmc::CbmcCommand;
 use super::controls::{ParsedField, checkbox, select};
 use crate::pipeline::{Failure, Status, use_pipeline};
 use crate::state::{Language, Store, configure, use_store};
-use unspool_core::{CheckKind, Checks, Control, Error, Options, Section, Tactic, Target, Widget};
+use unspool_core::{CheckKind, Checks, Control, Error, Options, Section, Standard, Tactic, Target, Widget};
 use yew::prelude::*;
 
 #[component]
@@ -15,6 +16,8 @@ pub fn OptionsPanel() -> Html {
         _ => &[],
     };
     html! {
+        <>
+        if store.job.is_compiled() { <CbmcCommand /> }
         <div class="options">
             if store.job.language != Language::Smt {
                 <div class="stacked">{checks(&store)}{tactics(&store)}</div>
@@ -23,11 +26,12 @@ pub fn OptionsPanel() -> Html {
                 {tactics(&store)}
             }
             <div class="stacked">
-                if store.job.language == Language::C { {compiler(&store)} }
+                if store.job.is_compiled() { {compiler(&store)} }
                 <fieldset><legend>{"Limits"}</legend>{controls(&store, Section::Limits)}</fieldset>
                 <fieldset><legend>{"Arrays"}</legend>{controls(&store, Section::Arrays)}</fieldset>
             </div>
         </div>
+        </>
     }
 }
 
@@ -110,6 +114,19 @@ fn tactics(store: &Store) -> Html {
 fn compiler(store: &Store) -> Html {
     let compile = &store.job.compile;
     let optimise = configure(store, |job, level| (job.compile.optimise, job.compile.instrument) = (level, None));
+    let standards = [(Standard::C89, "C89"), (Standard::C99, "C99"), (Standard::C11, "C11"), (Standard::C23, "C23")];
+    let dialects = [(None, "C17")].into_iter().chain(standards.map(|(it, title)| (Some(it), title)));
+    let dialects = dialects
+        .map(|(it, title)| ((it, false), title))
+        .chain(store.job.files.is_empty().then_some(((None, true), "C++17")));
+    let is_cxx = store.job.files.is_empty() && unspool_core::is_cxx(&store.job.file_name());
+    let dialect = (compile.std.filter(|&it| it != Standard::C17 && !is_cxx), is_cxx);
+    let choose_dialect = configure(store, move |job, (standard, as_cxx): (Option<Standard>, bool)| {
+        job.compile.std = standard;
+        if as_cxx != is_cxx {
+            job.c_extension = as_cxx.then(|| "cpp".into());
+        }
+    });
     let instrument = configure(store, |job, on| job.compile.instrument = Some(on));
     html! {
         <fieldset>
@@ -119,6 +136,7 @@ fn compiler(store: &Store) -> Html {
                 read={|text: String| defines(&text).map(|defines| defines.join(" "))}
                 on_change={configure(store, |job, text: String| job.compile.defines = text.split_whitespace().map(String::from).collect())}
             />
+            {select("Dialect", dialects, &dialect, choose_dialect)}
             {select("Optimise", [(0, "-O0"), (1, "-O1"), (2, "-O2")], &compile.optimise, optimise)}
             {checkbox("Instrument before optimising", compile.is_instrumented(), instrument)}
             <p>{"An optimiser may erase undefined behaviour. Instrumentation puts a check before it, which stays."}</p>

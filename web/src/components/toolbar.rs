@@ -1,8 +1,10 @@
 //! Above the editor: the language, the bound, the other options, Check and Cancel.
 
 use super::controls::{ParsedField, segmented};
+use super::file_tabs::add_file;
 use super::options::OptionsPanel;
 use crate::pipeline::{Status, use_pipeline};
+use crate::share::is_embedded;
 use crate::state::{Language, configure, use_store};
 use unspool_core::Unwind;
 use yew::prelude::*;
@@ -14,7 +16,9 @@ pub fn Toolbar() -> Html {
     let working = matches!(pipeline.status, Status::Working(_));
     html! {
         <div class="toolbar">
-            {segmented("Language", &languages, store.job.language, configure(&store, |job, it| job.language = it))}
+            if store.job.files.is_empty() {
+                {segmented("Language", &languages, store.job.language, configure(&store, |job, it| job.language = it))}
+            }
             <ParsedField
                 label="Bound" class="narrow" value={store.job.options.unwind.to_string()}
                 read={|text: String| text.parse().map(|bound: Unwind| bound.to_string())}
@@ -22,6 +26,7 @@ pub fn Toolbar() -> Html {
             />
             <button popovertarget="options">{"Options"}</button>
             <div id="options" popover="auto"><OptionsPanel /></div>
+            if store.job.files.is_empty() && !is_embedded() { {add_file(&store, "+")} }
             <span class="spacer" />
             <button disabled={!working} onclick={pipeline.cancel.reform(drop)}>{"Cancel"}</button>
             <button class="primary" title="Ctrl+Enter" onclick={pipeline.check.reform(drop)}>{"Check"}</button>

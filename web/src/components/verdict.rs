@@ -1,6 +1,6 @@
 //! Under the editor: the verdict as a sentence, what it covers, and progress while there is none.
 
-use super::editor::{errors, go_to};
+use super::editor::{faults, go_to};
 use super::findings::Findings;
 use super::optimiser;
 use crate::compiler::Compiled;
@@ -9,7 +9,7 @@ use crate::pipeline::{Activity, Failure, Pipeline, Run, Status, use_pipeline};
 use crate::state::{Job, Language, Store, configure, use_store};
 use crate::words::counted;
 use std::rc::Rc;
-use unspool_core::{Diagnostic, Error, Progress, Stage, Verdict};
+use unspool_core::{Diagnostic, Error, Position, Progress, Stage, Verdict};
 use yew::prelude::*;
 
 struct Message {
@@ -23,7 +23,8 @@ struct Message {
 #[component]
 pub fn VerdictPanel() -> Html {
     let (store, pipeline) = (use_store(), use_pipeline());
-    let error = errors(&store.job, &pipeline).into_iter().next();
+    let is_out_of_sight = |at: &Position| pipeline.status != Status::Done || at.file.index() != store.shown_file;
+    let error = faults(&store.job, &pipeline).into_iter().next().filter(is_out_of_sight);
     let focus = use_focus();
     let Message { verdict, badge, sentence, more } = match (&pipeline.status, &pipeline.run) {
         (Status::Working(activity), _) => working(*activity),
@@ -41,7 +42,7 @@ pub fn VerdictPanel() -> Html {
             <p role="status" aria-busy={(verdict == "running").to_string()} data-verdict={verdict}>
                 <span class="badge">{badge}</span>{" "}{with_code(&sentence)}
             </p>
-            if let Some(position) = error { <div class="choices">{go_to(position, &focus)}</div> }
+            if let Some(position) = error { <div class="choices">{go_to(position, &store.job, &focus)}</div> }
             {more}
         </div>
     }
@@ -99,6 +100,9 @@ fn failed(failure: &Failure, store: &Store, pipeline: &Pipeline) -> Message {
                 </> },
             )
         }
+        Failure::Rejected(Error::Parse(error)) if !store.job.files.is_empty() => {
+            (format!("In {}, {error}", store.job.file(error.file.index()).name), html! {})
+        }
         Failure::Rejected(error) => (sentence_of(&error.to_string()), html! {}),
         Failure::Died(died) => (died.0.clone(), retry),
     };
@@ -111,8 +115,8 @@ fn failed(failure: &Failure, store: &Store, pipeline: &Pipeline) -> Message {
 fn placed(Diagnostic { file, line, message, .. }: &Diagnostic, job: &Job) -> String {
     match line {
         0 => message.clone(),
-        _ if *file == job.file_name() => format!("line {line}: {message}"),
-        _ => format!("in {file}, line {line}: {message}"),
+        _ if *file == job.file_name() && job.files.is_empty() => format!("line {line}: {message}"),
+        _ => format!("in {}, line {line}: {message}", file.trim_start_matches("./")),
     }
 }
 

@@ -157,7 +157,9 @@ pub fn PipelineProvider(props: &Props) -> Html {
             if done && previous.as_ref() == Some(job) {
                 return;
             }
-            if previous.is_some_and(|previous| previous.name == job.name && previous.source != job.source) {
+            if previous.is_some_and(|previous| {
+                previous.name == job.name && (&previous.source, &previous.files) != (&job.source, &job.files)
+            }) {
                 driver.set(Status::Working(Activity::Starting));
                 driver.pause.clone().replace(Some(Timeout::new(PAUSE_MS, move || driver.start())));
             } else {

@@ -4,7 +4,7 @@ use crate::checker::{Checker, Died};
 use crate::compiler::{self, Compiled};
 use crate::state::{Job, Language};
 use std::rc::Rc;
-use unspool_core::view::{Check, CheckScript, Settle, Summary};
+use unspool_core::view::{Check, CheckAndCover, CheckScript, Settle, Summary};
 use unspool_core::{Error, Progress, Unwind, WarningKind};
 use yew::Callback;
 
@@ -55,16 +55,15 @@ impl PartialEq for Run {
 
 pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> Result<Run, Failure> {
     Checker::warm_up();
-    let compiled = match job.language {
-        Language::C => Some(compiler::compile(job, on_activity.clone()).await?),
-        Language::Ir | Language::Smt => None,
-    };
+    let compiled = if job.is_compiled() { Some(compiler::compile(job, on_activity.clone()).await?) } else { None };
     let (is_script, on_progress) = (job.language == Language::Smt, on_activity.reform(Activity::Checking));
-    let checker = if is_script { Checker::in_workshop(on_progress).await } else { Checker::start(on_progress).await };
+    let covers = job.options.cover.is_some();
+    let checker =
+        if is_script || covers { Checker::in_workshop(on_progress).await } else { Checker::start(on_progress).await };
     let checker = checker.map_err(Failure::Died)?;
     let mut request = Check {
         ir: compiled.as_ref().map_or(&*job.source, |compiled| &compiled.ir).to_owned(),
-        source: compiled.is_some().then(|| job.source.to_string()),
+        sources: job.all_files().iter().filter(|_| job.is_compiled()).map(|it| it.source.to_string()).collect(),
         options: job.options.clone(),
         target: job.compile.target,
         solve: extent == Extent::Whole,
@@ -73,6 +72,7 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
     let mut summary = loop {
         let answer = match is_script {
             true => checker.ask(&CheckScript(request.clone())).await,
+            false if covers => checker.ask(&CheckAndCover(request.clone())).await,
             false => checker.ask(&request).await,
         };
         let answer = answer.map_err(Failure::Died)?;

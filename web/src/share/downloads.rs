@@ -63,8 +63,13 @@ pub fn Downloads() -> Html {
         };
         button(title, extension, run.clone().map(start))
     };
-    let job = store.job.clone();
-    let source = Callback::from(move |()| save(&job.name, job.extension(), &job.file_form.restore(&job.source)));
+    let (job, file) = (&store.job, store.job.file(store.shown_file));
+    let name = if job.files.is_empty() { format!("{}.{}", job.name, job.extension()) } else { file.name.clone() };
+    let (stem, extension) = name.rsplit('/').next().and_then(|it| it.rsplit_once('.')).unwrap_or((&name, "txt"));
+    let source = Callback::from({
+        let (stem, extension) = (stem.to_owned(), extension.to_owned());
+        move |()| save(&stem, &extension, &file.form.restore(&file.source))
+    });
     let ir = run.as_ref().and_then(|run| Some((run.job.name.clone(), run.compiled.clone()?)));
     let ir = ir.map(|(name, compiled)| Callback::from(move |()| save(&name, "ll", &compiled.ir)));
     let report = run.clone().filter(|_| pipeline.status == Status::Done);
@@ -74,8 +79,8 @@ pub fn Downloads() -> Html {
         <>
             <button popovertarget="downloads">{"Download"}</button>
             <div id="downloads" class="menu" popover="auto">
-                {button("Source", store.job.extension(), Some(source))}
-                if store.job.language == crate::state::Language::C { {button("LLVM IR", "ll", ir)} }
+                {button("Source", extension, Some(source))}
+                if job.is_compiled() { {button("LLVM IR", "ll", ir)} }
                 {exported("SMT-LIB", Emit::Smt2, "smt2")}
                 {exported("DIMACS", Emit::Dimacs, "cnf")}
                 {button("Report", "json", report)}

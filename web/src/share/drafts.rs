@@ -70,13 +70,14 @@ impl Draft {
 
     /// If another tab has written to the draft meanwhile, this one carries on in a copy.
     pub fn save(&mut self, state: &State) -> Result<Address, String> {
-        if state.job.source.len() > LARGEST_SOURCE {
+        if state.job.size() > LARGEST_SOURCE {
             return Err(failure("a draft holds at most 2 MB"));
         }
         if self.changed_elsewhere() {
             *self = Self::new();
         }
-        self.write(glue::json(&Stored { saved: Date::now(), format: Some(FORMAT), work: links::draft_of(state) }))
+        let work = links::draft_of(state);
+        self.write(glue::json(&Stored { saved: Date::now(), format: Some(work.format()), work }))
     }
 
     /// If another tab has written other work over the draft, moves to a copy of what it held.
@@ -133,7 +134,8 @@ fn moment(saved: f64) -> String {
 fn download_all() {
     let entry = |(_, Stored { saved, work, .. }): (String, Stored)| {
         let link = work.pack().map_or_else(|error| error.to_string(), |fragment| Address::Link(fragment).url(false));
-        format!("==== {}, {} ====\n{link}\n\n{}\n\n", work.file, moment(saved), work.source)
+        let others = String::from_iter(work.files.iter().map(|it| format!("---- {} ----\n{}\n\n", it.name, it.source)));
+        format!("==== {}, {} ====\n{link}\n\n{}\n\n{others}", work.file, moment(saved), work.source)
     };
     glue::download("unspool-drafts.txt", "text/plain", &all().into_iter().map(entry).collect::<String>());
 }
@@ -164,6 +166,7 @@ pub fn Drafts() -> Html {
                 <th scope="row"><a href={address.to_string()} onclick={open}>{&link.file}</a></th>
                 <td class="faint">
                     {counted(link.source.lines().count(), "line")}
+                    if !link.files.is_empty() { {format!(" and {}", counted(link.files.len(), "other file"))} }
                     if link.exercise.is_some() { {", exercise"} }
                     if address == navigation.address() { {", open now"} }
                 </td>

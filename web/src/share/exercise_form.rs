@@ -66,6 +66,9 @@ impl ExerciseForm {
         if self.task.trim().is_empty() {
             return Err(String::from("Write the task first.").into());
         }
+        if !job.files.is_empty() {
+            return Err(String::from("An exercise has one file.").into());
+        }
         let answer =
             if answers_in(&job.source).is_empty() { marked(job, &self.lines)? } else { job.source.to_string() };
         let is_filled_in = |texts: [&String; 3]| texts.iter().any(|text| !text.is_empty());

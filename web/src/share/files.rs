@@ -1,14 +1,18 @@
-//! Beginning a new file, or opening one that is chosen or dropped anywhere on the page.
+//! Beginning a new file, or opening those that are chosen or dropped anywhere on the page.
 
 use super::navigation::{Navigation, use_navigation};
+use crate::project::{self, language_of, safe_path};
 use crate::state::{Action, Job};
+use crate::words::counted;
 use crate::{file_form, glue};
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
-use wasm_bindgen::JsCast;
+use js_sys::{Array, Promise};
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
 const LARGEST_FILE_MB: u32 = 64;
+const MOST_FILES: usize = 100;
 const OPTIONS_RESET: &str = "The file opens with the default options. The ones that you chose stay with their draft.";
 const NEW_PROGRAM: &str = "\
 #include <assert.h>
@@ -22,8 +26,7 @@ int main(void) {
 ";
 
 /// With a word on what had to be changed.
-async fn read(file: File) -> Result<(Job, Option<String>), String> {
-    let name = file.name();
+async fn read(name: &str, file: File) -> Result<(Job, Option<String>), String> {
     if file.size() > f64::from(LARGEST_FILE_MB << 20) {
         return Err(format!("{name} is larger than {LARGEST_FILE_MB} MB, the most that the page opens."));
     }
@@ -33,20 +36,47 @@ async fn read(file: File) -> Result<(Job, Option<String>), String> {
     if bytes.contains(&0) {
         return Err(format!("{name} is not UTF-8 text. If it is LLVM bitcode, turn it into text with llvm-dis."));
     }
-    let (job, escaped) = file_form::read(&name, &bytes);
+    let (job, escaped) = file_form::read(name, &bytes);
     let note = |line| {
         format!("{name} is not all UTF-8. From line {line} on, such bytes are written as escapes, which mean the same.")
     };
     Ok((job, escaped.map(note)))
 }
 
-fn open(file: File, navigation: Navigation) {
+/// Of several, only those that a project can have.
+async fn read_all(found: Promise) -> Result<(Job, Vec<String>), String> {
+    let entry = |pair: JsValue| {
+        let pair = pair.unchecked_into::<Array>();
+        (pair.get(0).as_string().unwrap_or_default(), pair.get(1).unchecked_into::<File>())
+    };
+    let mut found = Vec::from_iter(glue::settle(found).await?.unchecked_into::<Array>().iter().map(entry));
+    if let [(name, file)] = &found[..] {
+        return read(name, file.clone()).await.map(|(job, note)| (job, Vec::from_iter(note)));
+    }
+    let count = found.len();
+    found.retain(|(name, _)| language_of(name).is_some());
+    if found.len() > MOST_FILES {
+        return Err(format!("That is {} source files, and the page opens at most {MOST_FILES}.", found.len()));
+    }
+    let left_out = (found.len() < count)
+        .then(|| format!("Left out: {} with no C, C++ or IR.", counted(count - found.len(), "file")));
+    let (mut files, mut notes) = (Vec::new(), Vec::from_iter(left_out));
+    for (name, file) in found {
+        let (job, note) = read(&name, file).await?;
+        files.push(project::File { name: safe_path(&name), source: job.source, form: job.file_form });
+        notes.extend(note);
+    }
+    Ok((Job::of_files(files).ok_or("None of those files is C, C++ or LLVM IR.")?, notes))
+}
+
+/// The promise is from `glue::files_of`.
+fn open(found: Promise, navigation: Navigation) {
     wasm_bindgen_futures::spawn_local(async move {
-        match read(file).await {
-            Ok((job, note)) => {
-                let reset = navigation.has_own_options().then(|| OPTIONS_RESET.into());
+        match read_all(found).await {
+            Ok((job, mut notes)) => {
+                notes.extend(navigation.has_own_options().then(|| OPTIONS_RESET.into()));
                 navigation.begin(Action::Open(Box::new(job)));
-                note.into_iter().chain(reset).reduce(|a, b| a + " " + &b).into_iter().for_each(|it| navigation.say(it));
+                Some(notes.join(" ")).into_iter().filter(|it| !it.is_empty()).for_each(|it| navigation.say(it));
             }
             Err(problem) => navigation.say(problem),
         }
@@ -61,10 +91,8 @@ fn on_dragged_files(name: &'static str, navigation: Navigation) -> EventListener
         let Some(dragged) = dragged.filter(|dragged| dragged.types().includes(&"Files".into(), 0)) else { return };
         event.prevent_default();
         event.stop_propagation();
-        match dragged.files().filter(|_| name == "drop") {
-            Some(files) if files.length() > 1 => navigation.say("Drop one file at a time.".into()),
-            Some(files) => files.get(0).into_iter().for_each(|file| open(file, navigation.clone())),
-            None => {}
+        if name == "drop" {
+            open(glue::files_of(&dragged), navigation.clone());
         }
     })
 }
@@ -88,10 +116,11 @@ pub fn OpenFile() -> Html {
     });
     let onchange = move |event: Event| {
         let input = event.target_unchecked_into::<HtmlInputElement>();
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
+        if input.files().is_some_and(|files| files.length() > 0) {
+            open(glue::files_of(&input), navigation.clone());
+        }
         // So that the same file can be opened again.
         input.set_value("");
-        open(file, navigation.clone());
     };
-    html! { <label class="button">{"Open a file…"}<input type="file" class="unseen" {onchange} /></label> }
+    html! { <label class="button">{"Open a file…"}<input type="file" multiple=true class="unseen" {onchange} /></label> }
 }

@@ -2,12 +2,14 @@
 
 use super::ExerciseForm;
 use crate::file_form::FileForm;
+use crate::project::{File, safe_path};
 use crate::state::{Job, State};
 use crate::tabs::{Tab, Views};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use unspool_core::link::{Link, Settings};
+use unspool_core::link::{self, Link, Settings};
 use unspool_core::view::Selection;
+use unspool_core::with_plain_line_ends;
 
 /// The names in here are part of the link format.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +19,9 @@ struct View {
     selection: Option<Selection>,
     lesson: Option<String>,
     file_form: FileForm,
+    /// Of the other files.
+    file_forms: Vec<FileForm>,
+    shown_file: usize,
     exercise_form: Option<ExerciseForm>,
     #[serde(flatten)]
     views: Views,
@@ -35,13 +40,24 @@ pub fn link_of(state: &State) -> Link {
 }
 
 pub fn draft_of(state: &State) -> Link {
-    let State { job, tab, selection, views, lesson, exercise, exercise_form } = state.clone();
+    let State { job, shown_file, tab, selection, views, lesson, exercise, exercise_form } = state.clone();
     let mut link = Link::new(format!("{}.{}", job.name, job.extension()), &*job.source);
+    link.files =
+        job.files.iter().map(|it| link::File { name: it.name.clone(), source: it.source.to_string() }).collect();
+    let file_forms = job.files.into_iter().map(|it| it.form).collect();
     link.compile = Settings::of(&job.compile);
     link.options = Settings::of(&job.options);
     link.carried_over = job.carried_over;
-    link.view =
-        Settings::of(&View { tab, selection, lesson, file_form: job.file_form, exercise_form, views: lasting(views) });
+    link.view = Settings::of(&View {
+        tab,
+        selection,
+        lesson,
+        file_form: job.file_form,
+        file_forms,
+        shown_file,
+        exercise_form,
+        views: lasting(views),
+    });
     link.exercise = exercise.as_deref().cloned();
     link
 }
@@ -49,12 +65,34 @@ pub fn draft_of(state: &State) -> Link {
 /// Also the options that had to be left out. Choices of view are left out silently.
 pub fn state_of(link: &Link) -> (State, Vec<String>) {
     let ((compile, unknown), (options, more_unknown)) = (link.compile.read(), link.options.read());
-    let View { tab, selection, lesson, file_form, exercise_form, views } = link.view.read().0;
-    let job =
-        Job { compile, options, file_form, carried_over: link.carried_over, ..Job::of_file(&link.file, &link.source) };
+    let View { tab, selection, lesson, file_form, file_forms, shown_file, exercise_form, views } = link.view.read().0;
+    let forms = file_forms.into_iter().chain(std::iter::repeat_with(FileForm::default));
+    let file = |(it, form): (&link::File, _)| File {
+        name: safe_path(&it.name),
+        source: with_plain_line_ends(&it.source).into(),
+        form,
+    };
+    let files = link.files.iter().zip(forms).map(file).collect();
+    let job = Job {
+        files,
+        compile,
+        options,
+        file_form,
+        carried_over: link.carried_over,
+        ..Job::of_file(&link.file, &link.source)
+    };
     let exercise = link.exercise.clone().map(Rc::new);
     (
-        State { job, tab, selection, views: lasting(views), lesson, exercise, exercise_form },
+        State {
+            job,
+            shown_file: shown_file.min(link.files.len()),
+            tab,
+            selection,
+            views: lasting(views),
+            lesson,
+            exercise,
+            exercise_form,
+        },
         [unknown, more_unknown].concat(),
     )
 }

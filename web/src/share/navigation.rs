@@ -55,7 +55,7 @@ impl Place {
 
     fn keep(&mut self, state: &State) -> Result<(), String> {
         let edited = self.kept.as_ref().is_none_or(|kept| !kept.has_work_of(state));
-        let viewed = self.kept.as_ref() != Some(state) && state.job.source.len() <= SMALL_SOURCE;
+        let viewed = self.kept.as_ref() != Some(state) && state.job.size() <= SMALL_SOURCE;
         if edited {
             self.address = self.draft.get_or_insert_with(Draft::new).save(state)?;
             self.show(true);

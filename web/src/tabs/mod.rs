@@ -11,6 +11,8 @@ mod rewrites;
 mod sat;
 mod trace;
 
+pub use trace::export::native_build;
+
 use crate::components::empty;
 use crate::focus::use_focus;
 use crate::pipeline::{Status, use_pipeline};

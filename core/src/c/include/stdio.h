@@ -1,7 +1,7 @@
 #pragma once
 #include <stddef.h>
 
-typedef struct __file FILE;
+typedef struct __file { char __private; } FILE;
 extern FILE *stdin, *stdout, *stderr;
 
 #define EOF (-1)
@@ -23,7 +23,7 @@ int sscanf(const char *, const char *, ...);
 int vprintf(const char *, __builtin_va_list), vfprintf(FILE *, const char *, __builtin_va_list);
 int vsprintf(char *, const char *, __builtin_va_list), vsnprintf(char *, size_t, const char *, __builtin_va_list);
 
-FILE *fopen(const char *, const char *);
+FILE *fopen(const char *, const char *), *fdopen(int, const char *);
 void clearerr(FILE *);
 int fclose(FILE *), fflush(FILE *), feof(FILE *), ferror(FILE *), fseek(FILE *, long, int);
 long ftell(FILE *);

@@ -24,7 +24,7 @@ div_t div(int, int);
 ldiv_t ldiv(long, long);
 lldiv_t lldiv(long long, long long);
 
-int rand(void);
+int rand(void), rand_r(unsigned *);
 long random(void);
 void srand(unsigned), srandom(unsigned);
 

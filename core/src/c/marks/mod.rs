@@ -18,6 +18,7 @@ use crate::ir::{Builder, FunctionId, Module};
 use body::Body;
 use insertions::{DISGUISE, Insertions};
 use source::Sources;
+pub(super) use source::token_length;
 
 pub(super) struct Program<'a> {
     pub file: &'a str,
@@ -32,14 +33,18 @@ pub(super) fn add(module: &Module, program: &Program, diagnostics: &mut [Diagnos
     let bodies = Body::all(module);
     let sources = Sources::new(program);
     let mut insertions = Insertions::new(module, program.will_be_optimised);
-    for body in &bodies {
+    // C++ has other rules, and temporaries that these would take for locals.
+    let is_c = !crate::source::is_cxx(program.file);
+    for body in bodies.iter().filter(|_| is_c) {
         // First, so that what else is put in the same place finds the locals alive.
         blocks::mark(body, &sources, &mut insertions);
         constants::mark(body, &sources, &mut insertions);
         choices::mark(body, &sources, &mut insertions);
         variable_arrays::mark(body, program.checks_undefined, &mut insertions);
     }
-    results::mark(module, &bodies, &mut insertions);
+    if is_c {
+        results::mark(module, &bodies, &mut insertions);
+    }
     signs::mark(module, &sources.get(program.file), &mut insertions);
     warnings::mark(module, program, &sources, diagnostics, &mut insertions);
     insertions.finish()

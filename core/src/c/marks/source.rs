@@ -211,7 +211,7 @@ fn tokens(text: &[u8], name: &str, wanted: &str) -> Vec<Token> {
     tokens
 }
 
-fn token_length(text: &[u8]) -> usize {
+pub(in crate::c) fn token_length(text: &[u8]) -> usize {
     let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..);
     match text {
         [b'/', b'*', rest @ ..] => rest.windows(2).position(|pair| pair == b"*/").map_or(text.len(), |at| at + 4),

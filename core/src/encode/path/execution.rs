@@ -4,7 +4,7 @@ use super::guards::Guards;
 use super::state::Path;
 use crate::encode::builder::Builder;
 use crate::encode::inputs::{InputVariables, Meaning};
-use crate::encode::obligations::{Assertion, Assumption, Check, Cut, CutReason, Obligations};
+use crate::encode::obligations::{Assertion, Assumption, Check, Cut, CutReason, Obligations, Observation};
 use crate::encode::pairing::{Pairing, Side};
 use crate::encode::position::Position;
 use crate::encode::task::Task;
@@ -108,7 +108,7 @@ impl Execution<'_, '_> {
             let failure = self.build.deferred(Op::And, &[guard, fails]);
             self.ledger.obligations.checks.push(Check { kind, instruction, guard, failure });
         }
-        if decided == Some(true) && !self.task.options.keep_going { Err(Ended) } else { Ok(()) }
+        if decided == Some(true) && !self.task.options.goes_on() { Err(Ended) } else { Ok(()) }
     }
 
     /// Fails the check if it is on, and ends the path either way.
@@ -122,6 +122,12 @@ impl Execution<'_, '_> {
         if self.ledger.obligations.assertions.last() != Some(&assertion) {
             self.ledger.obligations.assertions.push(assertion);
         }
+    }
+
+    pub fn observe(&mut self, value: Option<TermId>) {
+        let (instruction, scope, guard) = (self.here.at, self.here.scope, self.guard());
+        let Obligations { checks, observations, .. } = &mut self.ledger.obligations;
+        observations.push(Observation { instruction, scope, guard, value, checks_before: checks.len() });
     }
 
     pub fn end_program<T>(&mut self) -> Flow<T> {

@@ -70,6 +70,7 @@ impl Merger<'_, '_> {
     fn choose_path(&mut self, condition: TermId, mut then: Path, otherwise: Path) -> Path {
         then.memory = self.build.select(condition, then.memory, otherwise.memory);
         then.heap = self.build.select(condition, then.heap, otherwise.heap);
+        then.unwritten = self.build.select(condition, then.unwritten, otherwise.unwritten);
         self.build.name(then.memory, || "mem".into());
         self.build.name(then.heap, || "live".into());
         for (ours, theirs) in then.focus.iter_mut().zip(otherwise.focus) {

@@ -13,6 +13,8 @@ pub(crate) struct Path {
     pub(super) guard: GuardId,
     pub memory: TermId,
     pub heap: TermId,
+    /// Under `uninitialised`, a second memory in which each bit says that the same bit of the first was never written.
+    pub unwritten: TermId,
     /// Where the next object may start.
     pub free_address: Placement,
     /// Whether a resource has run out.
@@ -33,6 +35,7 @@ impl Path {
         Self {
             guard: GuardId::ALWAYS,
             memory: build.op(Op::InitialMemory, &[]),
+            unwritten: build.op(Op::InitialMemory, &[]),
             heap: build.op(Op::EmptyHeap, &[]),
             free_address: Placement::at(FIRST_ADDRESS.into()),
             starved: TermId::FALSE,

@@ -1,7 +1,7 @@
 //! The walk through one call of a function: from instruction to instruction, and from block to block.
 
 use super::worklist::{Arrival, Worklist};
-use crate::analysis::LoopId;
+use crate::analysis::{LoopId, is_idle};
 use crate::encode::obligations::CutReason;
 use crate::encode::path::{Ended, Execution, Flow, Formula, Path};
 use crate::encode::plan::phis;
@@ -12,6 +12,7 @@ use crate::encode::task::Task;
 use crate::encode::value::Value;
 use crate::inputs::Scopes;
 use crate::ir::{BlockId, Function, InstructionId};
+use std::convert::Infallible;
 
 /// A library loop may run over an object of constant size up to this without a bound.
 const LARGEST_SELF_BOUNDING_OBJECT: u64 = 1 << 16;
@@ -78,7 +79,12 @@ impl<'a> Activation<'a> {
     }
 
     fn jump(&mut self, run: &mut Execution, target: BlockId, largest_touched: u64) {
-        if let Some((id, count)) = self.worklist.repeated_by(target)
+        let repeated = self.worklist.repeated_by(target);
+        if repeated.is_some_and(|(id, _)| self.only_waits(id)) {
+            let Err::<Infallible, _>(Ended) = run.end_program();
+            return;
+        }
+        if let Some((id, count)) = repeated
             && count >= self.loop_bound(id, largest_touched)
         {
             if let (Some(record), Some(copy)) = (&mut run.build.record, self.block_copy) {
@@ -94,8 +100,21 @@ impl<'a> Activation<'a> {
         let Task { options, unwind, .. } = *self.here.task;
         match self.here.function() {
             Function { library: true, .. } => unwind.max(largest_touched.min(LARGEST_SELF_BOUNDING_OBJECT) as u32 + 1),
-            Function { name, .. } => options.unwindset.of_loop(name, id.0).unwrap_or(unwind),
+            Function { name, .. } => match self.here.analysis().loop_numbers[id.index()] {
+                Some(number) => {
+                    let bound = options.unwindset.of_loop(name, number).unwrap_or(unwind);
+                    bound.saturating_sub(options.cbmc_bounds.into())
+                }
+                None => u32::MAX,
+            },
         }
+    }
+
+    /// To CBMC, `while (1);` is a way to end a run.
+    fn only_waits(&self, id: LoopId) -> bool {
+        let (task, loops) = (self.here.task, &self.here.analysis().loops);
+        task.options.cbmc_bounds
+            && is_idle(task.module, self.here.function(), &loops.order[loops.loops[id].extent.clone()])
     }
 
     /// The path at the start of the next block that one gets into; `None` once the function is encoded.

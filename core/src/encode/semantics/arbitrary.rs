@@ -1,5 +1,6 @@
 //! Values that are left to the solver.
 
+use super::unwritten;
 use crate::encode::inputs::Meaning;
 use crate::encode::path::Execution;
 use crate::encode::value::{Scalar, Value, leaf_types};
@@ -35,5 +36,5 @@ pub(super) fn uninitialised(run: &mut Execution, ty: TypeId, name: &str) -> Scal
     let sort = Sort::bits(run.task.module.types.store_size(ty) as u32 * 8);
     let bytes = run.variable(Meaning::Bytes(run.here.site()), sort, name);
     let bits = run.build.resize(bytes, run.task.width(ty), false);
-    with_type(run, bits, ty, ObjectId::NOWHERE)
+    Scalar { unwritten: unwritten::of_fresh_local(run, ty), ..with_type(run, bits, ty, ObjectId::NOWHERE) }
 }

@@ -2,6 +2,7 @@
 
 use super::addresses::address_bits;
 use super::calls::{cross, cross_arguments, current_call};
+use super::estimates::estimate;
 use super::fast_math::loosen;
 use super::floats::float_intrinsic;
 use super::heap::{Heap, block_size, exit, free};
@@ -9,6 +10,7 @@ use super::input_calls::InputCalls;
 use super::integers::{integer_intrinsic, reduce, with_overflow};
 use super::lanes::{lanes, zero};
 use super::mishaps::{abort, mishap};
+use super::object_queries;
 use super::objects::seal;
 use super::pair_runs::PairRuns;
 use super::poison::require_defined;
@@ -129,6 +131,10 @@ impl Builtins {
             }
             Free => free(run, term(0))?,
             BlockSize => return Ok(Some(block_size(run, term(0))?.into())),
+            Object(query) => {
+                return Ok(Some(object_queries::answer(run, query, term(0), term(arguments.len() - 1))?.into()));
+            }
+            Estimate(function) => return Ok(Some(estimate(run, function, term(0), term(1))?.into())),
             AddressBits => return Ok(Some(address_bits(run.build, term(0), term(1)).into())),
             InputPointer => return Ok(Some(run.build.pointer(ObjectId::INPUT, term(0)).into())),
             InputPointers => {

@@ -7,7 +7,9 @@ use super::operands::Operands;
 use super::poison::require_defined;
 use super::promises::{hold_to, insist_on};
 use super::storage::{Storage, SuspendedFrame};
+use super::unwritten::require_written;
 use super::variadic::write_header;
+use crate::analysis::uses_of_values::{returns_scalar, uses_every_argument};
 use crate::encode::path::{Ended, Execution, Flow, Path};
 use crate::encode::position::Position;
 use crate::encode::value::Value;
@@ -92,6 +94,9 @@ pub(super) fn cross_arguments(
     arguments: &[Value],
 ) -> Flow<Arguments> {
     let parameters = &run.task.module.functions[callee].parameters;
+    if run.task.is_on(CheckKind::Uninitialised) && uses_every_argument(run.task.program, callee) {
+        arguments.iter().try_for_each(|argument| require_written(run, argument))?;
+    }
     let pairs = arguments.iter().zip(&call.arguments).enumerate();
     let crossed = pairs.map(|(index, (value, (operand, given)))| {
         let value = cross(run, value.clone(), [Some(given), parameters.get(index)])?;
@@ -201,6 +206,9 @@ fn copy_argument(run: &mut Execution, storage: &mut Storage, to: TermId, from: &
 pub(super) fn leave(run: &mut Execution, operands: &mut Operands, result: Option<Operand>) -> Flow<Option<Value>> {
     let result = result.map(|result| operands.operand(run, result, 0)).transpose()?;
     result.iter().for_each(|result| run.here.note_value(run.build, result));
+    if run.task.is_on(CheckKind::Uninitialised) && returns_scalar(run.task.module, run.here.function) {
+        result.iter().try_for_each(|result| require_written(run, result))?;
+    }
     let Some(call) = run.here.call.map(|call| &run.task.module.instructions[call]) else {
         return run.end_program();
     };

@@ -91,10 +91,10 @@ impl Cells {
         let poison = if self.poison_stored { run.build.node(load(Lane::Poison)) } else { TermId::FALSE };
         if is_pointer {
             let loaded = run.build.node(load(Lane::Pointer));
-            return Scalar { term: settle(run.build, loaded, ObjectId::INTEGER), poison, origin: None };
+            return Scalar { poison, ..settle(run.build, loaded, ObjectId::INTEGER).into() };
         }
         let origin = self.pointer_stored.then(|| run.build.terms().intern(load(Lane::Provenance)));
-        Scalar { term: run.build.node(load(Lane::Bits)), poison, origin }
+        Scalar { term: run.build.node(load(Lane::Bits)), poison, origin, unwritten: None }
     }
 }
 

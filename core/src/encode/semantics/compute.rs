@@ -3,11 +3,15 @@
 use super::addresses::pointer_from;
 use super::arbitrary::input;
 use super::coincidences::same_place;
+use super::float_faults::check_result;
 use super::floats::{convert_to_float, float_binary, float_compare, float_to_integer, negate};
+use super::formats::Format;
 use super::integers::{check_unsigned, integer_binary};
 use super::lanes::lanes;
+use super::pointer_arithmetic::{check_move, check_related};
 use super::poison::{spoil, undefined, unless};
 use super::promises::strays;
+use crate::analysis::uses_of_values::subtracts_pointers;
 use crate::encode::builder::Builder;
 use crate::encode::path::{Execution, Flow};
 use crate::encode::task::Task;
@@ -34,6 +38,12 @@ pub(super) fn compute(
             }
             if std::ptr::eq(operation, &run.here.instruction().operation) {
                 check_unsigned(run, op, flags, [(left, a[lane].term), (right, b[lane].term)])?;
+                if let (Some(left), Some(right)) = (a[lane].origin, b[lane].origin)
+                    && run.task.is_on(CheckKind::PointerArithmetic)
+                    && subtracts_pointers(run.task.module, run.here.instruction())
+                {
+                    check_related(run, [left, right])?;
+                }
             }
             integer_binary(run, op, flags, a[lane], b[lane])
         }),
@@ -143,6 +153,9 @@ fn within_vector(
 fn compare(run: &mut Execution, predicate: Predicate, flags: Flags, a: Scalar, b: Scalar) -> Flow<Scalar> {
     use Predicate::*;
     let are_pointers = run.build.width(a.term) == 0;
+    if are_pointers && !matches!(predicate, Eq | Ne) {
+        check_related(run, [a.term, b.term])?;
+    }
     let holds = if are_pointers {
         let signed = matches!(predicate, Sgt | Sge | Slt | Sle).into();
         let relation = match predicate {
@@ -204,6 +217,17 @@ fn convert(
         _ => convert_to_float(run, op, value.term, lane, from, to)?,
     };
     let mut result = run.build.derived(term, [&value]);
+    match op {
+        CastOp::FpTrunc => {
+            let (from, to) = (Format::of(run, from)?, Format::of(run, to)?);
+            check_result(run, (&mut result, to), (&[value.term], from))?;
+        }
+        CastOp::UiToFp | CastOp::SiToFp => {
+            let to = Format::of(run, to)?;
+            check_result(run, (&mut result, to), (&[], to))?;
+        }
+        _ => {}
+    }
     for (promised, signed, kind) in
         [(flags.nsw, true, CheckKind::SignedOverflow), (flags.nuw, false, CheckKind::Poison)]
     {
@@ -259,6 +283,7 @@ fn element_pointer(
             }
         }
     }
+    check_move(run, base.term, &steps)?;
     run.sensitivity().poison |= flags.nsw || flags.nuw;
     if (flags.nsw || flags.nuw) && run.task.program.poison == PoisonMode::Deferred {
         spoil(run, &mut pointer, CheckKind::Poison, |run| strays(run.build, base.term, &steps, flags))?;

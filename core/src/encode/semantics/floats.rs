@@ -1,6 +1,7 @@
 //! Float instructions and intrinsics, one lane at a time. A float is its bit pattern.
 
 use super::choices::{choice, with_open_nan};
+use super::float_faults::{check_divisor, check_result};
 use super::formats::Format;
 use super::poison::unless;
 use crate::encode::path::{Execution, Flow};
@@ -28,7 +29,12 @@ pub(super) fn float_binary(
     };
     let term = format.apply(run.build, op, &both);
     let term = with_open_nan(run, (term, format), (&both, format), lane);
-    Ok(run.build.derived(term, [&a, &b]))
+    let mut result = run.build.derived(term, [&a, &b]);
+    if matches!(op, Op::FDiv | Op::FRem) {
+        check_divisor(run, &mut result, b.term, format)?;
+    }
+    check_result(run, (&mut result, format), (&both, format))?;
+    Ok(result)
 }
 
 pub(super) fn negate(run: &mut Execution, value: Scalar) -> Scalar {
@@ -158,6 +164,11 @@ pub(super) fn float_intrinsic(
         }
         Abs | CopySign => unreachable!("these only touch the sign"),
     };
-    let term = if intrinsic.makes_nans() { with_open_nan(run, (term, format), (&terms, format), lane) } else { term };
-    Ok(run.build.derived(term, operands))
+    if !intrinsic.makes_nans() {
+        return Ok(run.build.derived(term, operands));
+    }
+    let term = with_open_nan(run, (term, format), (&terms, format), lane);
+    let mut result = run.build.derived(term, operands);
+    check_result(run, (&mut result, format), (&terms, format))?;
+    Ok(result)
 }

@@ -5,6 +5,7 @@ use super::lanes::zero;
 use super::objects::{add_object, global_object, zeroes};
 use super::operands::Operands;
 use super::pair_inputs::given_contents;
+use super::unwritten;
 use crate::encode::obligations::CutReason;
 use crate::encode::path::{Execution, Flow};
 use crate::encode::value::{Scalar, Value};
@@ -29,7 +30,8 @@ pub(super) fn make_globals(run: &mut Execution, operands: &mut Operands, cells: 
     for (id, global) in globals() {
         let (kind, size) = (ObjectKind::Global { constant: global.constant }, module.types.allocation_size(global.ty));
         let size = run.build.offset(size);
-        add_object(run, kind, global.name.clone(), Site::Global(id), size, Some(global.alignment));
+        let object = add_object(run, kind, global.name.clone(), Site::Global(id), size, Some(global.alignment));
+        unwritten::create(run, object, true);
     }
     for (id, global) in globals() {
         let mut initial = Initial { contents: zeroes(run.build), unsupported_parts: Vec::new() };

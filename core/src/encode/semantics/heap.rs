@@ -27,7 +27,8 @@ impl Heap {
     ) -> TermId {
         let is_absurd = run.build.against(Op::Slt, size, 0);
         let is_absurd = run.decide(is_absurd).map_or(is_absurd, |it| run.build.number(1, it.into()));
-        let runs_out = if run.task.options.malloc_succeeds { TermId::FALSE } else { mishap(run, Mishap::Allocation) };
+        let succeeds = run.task.options.malloc_succeeds || run.here.function == run.task.program.start;
+        let runs_out = if succeeds { TermId::FALSE } else { mishap(run, Mishap::Allocation) };
         let fails = run.build.or(is_absurd, runs_out);
         run_out_if(run, fails);
         if fails == TermId::TRUE {

@@ -5,9 +5,11 @@ use super::promises::keep_promises;
 use crate::encode::obligations::CutReason;
 use crate::encode::path::{Ended, Execution, Flow};
 use crate::encode::value::Value;
+use crate::ilr::TermId;
 use crate::ir::{Call, FunctionId, InstructionId};
 use crate::library::Builtin;
 use crate::memory::ObjectId;
+use crate::options::CheckKind;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -23,7 +25,9 @@ impl InputCalls {
     pub fn call(&mut self, run: &mut Execution, builtin: &Builtin, callee: FunctionId, call: &Call) -> Flow<Value> {
         let (function, entry) = (&run.task.module.functions[callee], run.task.program.entry);
         if *builtin == (Builtin::Input { assumed: true }) {
-            if run.task.program.is_missing(callee) {
+            if run.task.program.is_missing(callee) && run.task.is_on(CheckKind::NoBody) {
+                run.check(CheckKind::NoBody, TermId::TRUE)?;
+            } else if run.task.program.is_missing(callee) {
                 // Nothing that follows can support `safe`, but a bug that follows an input is a bug.
                 let id = run.here.blame();
                 run.cut(CutReason::Missing(callee));

@@ -104,7 +104,7 @@ fn divide(run: &mut Execution, op: Op, flags: Flags, a: Scalar, b: Scalar) -> Fl
         let overflows = run.build.op(Op::SDivO, &both);
         run.check(CheckKind::SignedOverflow, overflows)?;
     }
-    let mut result = Scalar { term: run.build.op(op, &both), poison: a.poison, origin: None };
+    let mut result = Scalar { poison: a.poison, ..run.build.op(op, &both).into() };
     if flags.exact {
         spoil(run, &mut result, CheckKind::Poison, |run| {
             let remainder = run.build.op(if signed { Op::SRem } else { Op::URem }, &both);

@@ -8,6 +8,7 @@ use super::given::Given;
 use super::nan_signs::FloatCells;
 use super::operands::Operands;
 use super::promises::{hold_to, insist_on, keep_promises};
+use super::unwritten;
 use super::validity::{Validator, check_alignment, check_subscripts};
 use super::variadic::VariadicAreas;
 use crate::encode::builder::Builder;
@@ -75,7 +76,8 @@ impl Memory {
                     given.keep_promises(run, &self.cells, pointer, ty, promises)?;
                 }
                 self.floats.watch_load(run, pointer, ty);
-                let mut value = self.cells.read(run, pointer, ty);
+                let value = self.cells.read(run, pointer, ty);
+                let mut value = unwritten::load(run, pointer, ty, value);
                 if volatile {
                     value = read_volatile(run, pointer, valid, value, promises)?;
                 }
@@ -105,7 +107,7 @@ impl Memory {
             return Ok(());
         }
         let pointer = operands.defined(run, pointer, 1)?;
-        let (valid, before) = (self.validate_subscripted(run, operands, pointer, ty, true)?, run.path.memory);
+        let (valid, before) = (self.validate_subscripted(run, operands, pointer, ty, true)?, Before::of(run));
         self.write(run, pointer, ty, &value);
         keep_write_if(run, valid, before);
         Ok(())
@@ -113,6 +115,7 @@ impl Memory {
 
     pub fn write(&mut self, run: &mut Execution, pointer: TermId, ty: TypeId, value: &[Scalar]) {
         self.floats.watch_store(run, pointer, ty);
+        unwritten::store(run, pointer, ty, value);
         for (offset, size, cell) in self.cells.split(run, ty, value) {
             let place = run.build.advance(pointer, offset);
             run.path.memory = run.build.with_parameter(Op::Store, size, &[run.path.memory, place, cell]);
@@ -131,12 +134,13 @@ impl Memory {
 
     /// A set or a paste.
     pub fn fill(&mut self, run: &mut Execution, op: Op, to: TermId, source: TermId, length: TermId) -> Flow {
-        let (valid, before) = (self.validator.validate(run, to, length, true)?, run.path.memory);
+        let (valid, before) = (self.validator.validate(run, to, length, true)?, Before::of(run));
         if run.build.known(length) != Some(0) {
             match run.task.options.ranges {
                 Ranges::Loops if op == Op::Set => set_by_loop(run, &mut self.cells, to, source, length, valid)?,
-                _ => run.path.memory = run.build.op(op, &[before, to, source, length]),
+                _ => run.path.memory = run.build.op(op, &[before.memory, to, source, length]),
             }
+            unwritten::fill(run, to, length);
             keep_write_if(run, valid, before);
         }
         Ok(())
@@ -166,14 +170,15 @@ impl Memory {
             let fails = run.build.and(both_valid, overlap);
             run.check(CheckKind::Overlap, fails)?;
         }
-        let before = run.path.memory;
+        let before = Before::of(run);
+        unwritten::copy(run, to, from, length, readable);
         match run.task.options.ranges {
             Ranges::Loops => copy_by_loop(run, &mut self.cells, to, from, length, writable)?,
-            _ => run.path.memory = run.build.op(Op::Copy, &[before, to, from, length]),
+            _ => run.path.memory = run.build.op(Op::Copy, &[before.memory, to, from, length]),
         }
         if readable != TermId::TRUE {
             let bytes = run.variable(Meaning::Bytes(run.here.site()), Sort::Contents, "arbitrary");
-            let scrambled = run.build.op(Op::Paste, &[before, to, bytes, length]);
+            let scrambled = run.build.op(Op::Paste, &[before.memory, to, bytes, length]);
             run.path.memory = run.build.select(readable, run.path.memory, scrambled);
         }
         keep_write_if(run, writable, before);
@@ -221,8 +226,21 @@ fn read_volatile(
     Ok(choose_leaves(run.build, is_global, &input, &stored))
 }
 
-fn keep_write_if(run: &mut Execution, valid: TermId, before: TermId) {
-    run.path.memory = run.build.select(valid, run.path.memory, before);
+/// What a write changes.
+struct Before {
+    memory: TermId,
+    unwritten: TermId,
+}
+
+impl Before {
+    fn of(run: &Execution) -> Self {
+        Self { memory: run.path.memory, unwritten: run.path.unwritten }
+    }
+}
+
+fn keep_write_if(run: &mut Execution, valid: TermId, before: Before) {
+    run.path.memory = run.build.select(valid, run.path.memory, before.memory);
+    run.path.unwritten = run.build.select(valid, run.path.unwritten, before.unwritten);
     run.build.name(run.path.memory, || "mem".into());
 }
 

@@ -13,7 +13,9 @@ mod cells;
 mod choices;
 mod coincidences;
 mod compute;
+mod estimates;
 mod fast_math;
+mod float_faults;
 mod floats;
 mod formats;
 mod given;
@@ -26,15 +28,18 @@ mod locals;
 mod memory;
 mod mishaps;
 mod nan_signs;
+mod object_queries;
 mod objects;
 mod operands;
 mod pair_inputs;
 mod pair_runs;
+mod pointer_arithmetic;
 mod poison;
 mod promises;
 mod pure_calls;
 mod stack;
 mod storage;
+mod unwritten;
 mod validity;
 mod variadic;
 mod witness;
@@ -77,6 +82,12 @@ impl Semantics {
     /// A branch hands each part of the path to `jump`, with its target, and so ends it.
     pub fn execute(&mut self, run: &mut Execution, jump: impl FnMut(&mut Execution, BlockId)) -> Flow<Outcome> {
         let (instruction, Storage { operands, memory, locals }) = (run.here.instruction(), &mut self.storage);
+        if !run.task.program.probes.is_empty()
+            && let Some(probe) = run.task.program.probes.get(&run.here.at)
+        {
+            let value = probe.map(|operand| operands.scalar(run, operand, 0)).transpose()?;
+            run.observe(value.map(|scalar| scalar.term));
+        }
         let value = match &instruction.operation {
             Operation::Load { volatile: true, .. } | Operation::Store { volatile: true, .. }
                 if run.task.program.pair.is_some() =>

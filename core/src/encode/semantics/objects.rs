@@ -1,5 +1,6 @@
 //! How objects of any kind begin and end.
 
+use super::unwritten;
 use crate::encode::builder::Builder;
 use crate::encode::inputs::Meaning;
 use crate::encode::path::Execution;
@@ -59,6 +60,11 @@ pub(super) fn add_object(
 }
 
 pub(super) fn bring_to_life(run: &mut Execution, id: ObjectId, contents: TermId) {
+    unwritten::create(run, id, true);
+    begin_life(run, id, contents);
+}
+
+fn begin_life(run: &mut Execution, id: ObjectId, contents: TermId) {
     let (object, size) = (id.term(run.build.terms()), run.build.objects()[id].size);
     run.path.memory = run.build.op(Op::Create, &[run.path.memory, object, contents]);
     run.path.heap = run.build.op(Op::Malloc, &[run.path.heap, object, size]);
@@ -71,7 +77,8 @@ pub(super) fn bring_to_life_uninitialised(run: &mut Execution, id: ObjectId) {
     let (name, largest) = (name.clone(), *largest);
     let contents = run.variable(Meaning::Bytes(run.here.site()), Sort::Contents, &name);
     run.build.objects().extents.insert(contents, largest);
-    bring_to_life(run, id, contents);
+    unwritten::create(run, id, false);
+    begin_life(run, id, contents);
 }
 
 pub(super) fn is_alive(run: &mut Execution, id: ObjectId) -> TermId {

@@ -5,6 +5,7 @@ use super::fast_math::loosen;
 use super::lanes::zero;
 use super::objects::{function_object, global_object};
 use super::poison::{require_defined, undefined};
+use super::unwritten;
 use crate::encode::path::{Execution, Flow};
 use crate::encode::plan::Home;
 use crate::encode::position::Position;
@@ -13,7 +14,7 @@ use crate::ilr::{TermId, Word};
 use crate::inputs::InputKey;
 use crate::ir::{CastOp, ConstantId, ConstantKind, FastMath, Operand, Operation, RegisterId, TypeId};
 use crate::memory::ObjectId;
-use crate::options::PoisonMode;
+use crate::options::{CheckKind, PoisonMode};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -108,8 +109,8 @@ impl Operands {
         }
         let operands = operation.operands();
         let instruction = run.here.instruction();
-        let flags =
-            if std::ptr::eq(operation, &instruction.operation) { instruction.fast_math } else { FastMath::default() };
+        let is_instruction = std::ptr::eq(operation, &instruction.operation);
+        let flags = if is_instruction { instruction.fast_math } else { FastMath::default() };
         // The flags of a `select` say nothing of the arm that is not taken.
         let of_operands = if matches!(operation, Operation::Select { .. }) { FastMath::default() } else { flags };
         let values = operands.iter().enumerate().map(|(position, &operand)| {
@@ -118,7 +119,12 @@ impl Operands {
         });
         let values: SmallVec<[Value; 3]> = values.collect::<Flow<_>>()?;
         let from = operands.first().map_or(ty, |&operand| run.here.type_of(operand));
+        let follows_writes = is_instruction && run.task.is_on(CheckKind::Uninitialised);
+        if follows_writes {
+            unwritten::check_operands(run, &values)?;
+        }
         let result = compute(run, operation, &values, from, ty)?;
+        let result = if follows_writes { unwritten::pass_on(run, &values, result) } else { result };
         loosen(run, flags, ty, result, 0)
     }
 
@@ -203,7 +209,8 @@ impl Operands {
                 is_stable = matches!(
                     **operation,
                     Operation::GetElementPtr { .. } | Operation::Cast { op: CastOp::PtrToInt, .. }
-                ) && operation.operands().into_iter().all(is_cached);
+                ) && operation.operands().into_iter().all(is_cached)
+                    && !run.task.is_on(CheckKind::PointerArithmetic);
             }
             ConstantKind::Unsupported(construct) => return run.unsupported(construct),
         }

@@ -2,6 +2,7 @@
 
 use super::arbitrary::input;
 use super::lanes::zero;
+use super::unwritten::require_written;
 use crate::encode::path::{Execution, Flow};
 use crate::encode::value::Scalar;
 use crate::ilr::TermId;
@@ -57,6 +58,7 @@ pub(super) fn undefined(run: &mut Execution, key: InputKey, ty: TypeId, is_poiso
 }
 
 pub(super) fn require_defined(run: &mut Execution, value: &[Scalar]) -> Flow {
+    require_written(run, value)?;
     match run.build.derived(TermId::FALSE, value).poison {
         TermId::FALSE => Ok(()),
         poison => run.oblige(CheckKind::Poison, run.here.blame(), poison),

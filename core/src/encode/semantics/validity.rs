@@ -88,9 +88,10 @@ pub(super) fn check_subscripts(run: &mut Execution, operands: &mut Operands) -> 
     if within == TermId::TRUE { Ok(within) } else { check_access(run, within) }
 }
 
-/// Only a pair is held to the alignment that a load or store states.
+/// A pair is held to the alignment that a load or store states even without the check of that name.
 pub(super) fn check_alignment(run: &mut Execution, pointer: TermId, ty: TypeId) -> Flow {
-    if run.task.program.pair.is_none() || run.here.function().library {
+    let kind = if run.task.is_on(CheckKind::Alignment) { CheckKind::Alignment } else { CheckKind::InvalidAccess };
+    if kind != CheckKind::Alignment && run.task.program.pair.is_none() || run.here.function().library {
         return Ok(());
     }
     let mask = run.build.offset(run.here.instruction().alignment.unwrap_or(run.task.module.types.alignment(ty)) - 1);
@@ -98,7 +99,7 @@ pub(super) fn check_alignment(run: &mut Execution, pointer: TermId, ty: TypeId) 
     let excess = address_bits(run.build, pointer, mask);
     let is_askew = run.build.against(Op::Ne, excess, 0);
     let fails = run.build.and(is_object, is_askew);
-    run.check(CheckKind::InvalidAccess, fails)
+    run.check(kind, fails)
 }
 
 fn check_access(run: &mut Execution, valid: TermId) -> Flow<TermId> {

@@ -128,6 +128,13 @@ impl Builder<'_> {
         self.effect(Operation::Return(Some(value)));
     }
 
+    /// Returns zero, or nothing, for a caller that will not look.
+    pub fn leave(&mut self) {
+        let result = self.module.functions[self.function].result;
+        let value = (self.module.types[result] != Type::Void).then(|| self.zero(result));
+        self.effect(Operation::Return(value));
+    }
+
     pub fn unreachable(&mut self) {
         self.effect(Operation::Unreachable);
     }

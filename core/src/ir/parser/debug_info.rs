@@ -158,7 +158,9 @@ impl Parser<'_> {
             self.slice(self.resolve(scope)?.span),
             "!DISubprogram" | "!DILexicalBlock" | "!DILexicalBlockFile"
         );
+        let file = node.field("file").filter(|_| kind == "DIGlobalVariable");
         let variable = Variable {
+            defined_at: file.map(|file| self.file(Some(file))).transpose()?.zip(node.number("line")),
             name: self.string_field(&node, "name"),
             ty: self.source_type(node.field("type"))?,
             scope: if is_local { Some(self.scope(scope)?) } else { None },

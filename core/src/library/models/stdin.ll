@@ -77,7 +77,9 @@ define $int @fgetc(ptr %stream) {
   %readable = call i1 @stream.readable(ptr %stream)
   br i1 %readable, label %read, label %done
 read:
+$files  call void @file.swap(ptr %stream)
   %character = call $int @getchar()
+$files  call void @file.swap(ptr %stream)
   ret $int %character
 done:
   ret $int -1
@@ -90,9 +92,16 @@ define $int @getc(ptr %stream) {
 
 declare i1 @end-input()
 
-; The end counts as met if it is what `scanf` has looked at.
 define $int @feof(ptr %stream) {
   %file = call i8 @stream.file(ptr %stream)
+$files  call void @file.swap(ptr %stream)
+  %ended = call $int @stdin.at_end(i8 %file)
+$files  call void @file.swap(ptr %stream)
+  ret $int %ended
+}
+
+; The end counts as met if it is what `scanf` has looked at.
+define $int @stdin.at_end(i8 %file) {
   %is_in = icmp eq i8 %file, 1
   %next = call i258 @stdin.among(i258 -1)
   %marks = and i258 %next, 3
@@ -156,8 +165,10 @@ read:
   %wide = zext $int %size to i128
   %room = trunc i128 %wide to $size
   %limit = sub $size %room, 1
+$files  call void @file.swap(ptr %stream)
   %first = call i258 @stdin.release()
   %line = call ptr @scan.line(ptr %to, $size %limit, i258 %first, i8 10)
+$files  call void @file.swap(ptr %stream)
   ret ptr %line
 }
 

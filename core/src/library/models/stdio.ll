@@ -20,6 +20,11 @@ define i8 @stream.file(ptr %stream) {
   %is_err = icmp eq ptr %stream, @stderr.file
   %writes = or i1 %is_out, %is_err
   %known = or i1 %is_in, %writes
+$files  br i1 %known, label %done, label %other
+$filesother:
+$files  %is_file = call i1 @file.is_open(ptr %stream)
+$files  br i1 %is_file, label %done, label %unknown
+$filesunknown:
   br i1 %known, label %done, label %refuse
 refuse:
   call void @fault.invalid-access(ptr @stream.complaint)
@@ -195,7 +200,9 @@ define void @clearerr(ptr %stream) {
   %resumes = icmp ne $int %ended, 0
   br i1 %resumes, label %resume, label %done
 resume:
+$files  call void @file.swap(ptr %stream)
   store i1 false, ptr @stdin.ended
+$files  call void @file.swap(ptr %stream)
   br label %done
 done:
   ret void

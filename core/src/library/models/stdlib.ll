@@ -110,6 +110,15 @@ test:
   br i1 %unused, label %next, label %run
 run:
   store ptr null, ptr %place
+$objects  %mark = getelementptr i1, ptr @exit.has_object, i8 %index
+$objects  %has_object = load i1, ptr %mark
+$objects  br i1 %has_object, label %destroy, label %plain
+$objectsdestroy:
+$objects  %entry.object = getelementptr ptr, ptr @exit.objects, i8 %index
+$objects  %object = load ptr, ptr %entry.object
+$objects  call void %handler(ptr %object)
+$objects  br label %next
+$objectsplain:
   call void %handler()
   br label %next
 next:
@@ -134,19 +143,44 @@ done:
   ret $time %now
 }
 
-; FE_TONEAREST is 0.
+; As on x86: 0 to nearest, 1024 downward, 2048 upward, 3072 toward zero.
+@rounding.mode = global $int 0
+
 define $int @fegetround() {
-  ret $int 0
+  %mode = load $int, ptr @rounding.mode
+  ret $int %mode
 }
 
 define $int @fesetround($int %mode) {
+$directed  %others = and $int %mode, -3073
+$directed  %known = icmp eq $int %others, 0
+$directed  br i1 %known, label %set, label %check
+$directedset:
+$directed  store $int %mode, ptr @rounding.mode
+$directed  ret $int 0
+$directedcheck:
+  call void @rounding.insist($int %mode)
+  ret $int 0
+}
+
+define void @rounding.insist($int %mode) {
   %nearest = icmp eq $int %mode, 0
   br i1 %nearest, label %done, label %refuse
 refuse:
   call void @unsupported.rounding()
   br label %done
 done:
-  ret $int 0
+  ret void
+}
+
+declare $int @rand_r-input()
+
+define $int @rand_r(ptr %seed) {
+  call void @input.bytes(ptr %seed, $size 4)
+  %value = call $int @rand_r-input()
+  %possible = icmp sge $int %value, 0
+  call void @input.assume(i1 %possible)
+  ret $int %value
 }
 
 declare $int @klee_range-input()

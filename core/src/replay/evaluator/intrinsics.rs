@@ -1,6 +1,6 @@
 //! Intrinsics lane by lane, and the bits that IEEE 754 leaves open.
 
-use super::{Evaluator, lanes};
+use super::{Evaluator, float_faults, lanes};
 use crate::inputs::Choice;
 use crate::ir::{Call, FastMath, Type, TypeId};
 use crate::library::{Builtin, FloatIntrinsic};
@@ -32,11 +32,15 @@ impl Evaluator<'_, '_> {
                 if let FloatIntrinsic::Min | FloatIntrinsic::Max = intrinsic {
                     bits = self.either_zero(bits, &operands, width, lane);
                 }
-                if intrinsic.makes_nans() {
-                    let format = Format::of(self.here.types(), ty)?;
-                    bits = self.with_open_nan((bits, format), (&operands, format), lane);
+                if !intrinsic.makes_nans() {
+                    return Ok(Scalar::derived(bits, operands));
                 }
-                Ok(Scalar::derived(bits, operands))
+                let format = Format::of(self.here.types(), ty)?;
+                bits = self.with_open_nan((bits, format), (&operands, format), lane);
+                let values = Vec::from_iter(operands.iter().map(|it| format.decode(&it.bits)));
+                let (mut result, here) = (Scalar::derived(bits, operands), self.here);
+                let describe = || format!("{}, given {:?},", here.call_in_words(), values[0]);
+                float_faults::check_result(self.judge(), format, &values, &mut result, &describe).map(|()| result)
             }),
             Builtin::Reduce(reduction) => Ok(integer::reduce(reduction, width, &arguments[0]).into_value()),
             _ => unreachable!("only intrinsics get here"),

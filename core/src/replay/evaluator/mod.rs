@@ -1,8 +1,10 @@
 //! The meaning of operands, and of the instructions that only make a value.
 
 mod constants;
+mod float_faults;
 mod intrinsics;
 mod operations;
+mod pointer_arithmetic;
 
 use super::here::Here;
 use super::judge::Judge;
@@ -94,7 +96,7 @@ impl<'m, 'i> Evaluator<'m, 'i> {
 
     /// A scalar that is poison if it is `faulty` and the check is on, and otherwise an input.
     fn arbitrary(&mut self, key: InputKey, ty: TypeId, faulty: bool, kind: CheckKind, detail: &str) -> Flow<Scalar> {
-        let is_fatal = faulty && self.judge().is_on(kind) && !self.here.code.options.keep_going;
+        let is_fatal = faulty && self.judge().is_on(kind) && !self.here.code.options.goes_on();
         let mut scalar = if is_fatal {
             self.here.code.zero(ty)?.remove(0)
         } else {

@@ -1,6 +1,7 @@
 //! The operations that only make a value, whether as an instruction or in a constant.
 
-use super::{Evaluator, lanes};
+use super::{Evaluator, float_faults, lanes};
+use crate::analysis::uses_of_values::subtracts_pointers;
 use crate::ir::{BinaryOp, CastOp, Flags, Operand, Operation, Predicate, Type, TypeId};
 use crate::options::{CheckKind, PoisonMode};
 use crate::replay::float::{self, Format};
@@ -105,6 +106,19 @@ impl Evaluator<'_, '_> {
         }
     }
 
+    /// The same for the current instruction, under `uninitialised`.
+    pub fn compute_from_written(&mut self, operation: &Operation) -> Flow<Value> {
+        let of = |operand| match operand {
+            Operand::Register(register) => self.here.frame().registers[register.index()].clone(),
+            Operand::Constant(_) => Scalar::plain(self.here.module().literal(operand).unwrap_or(0)).into_value(),
+        };
+        let values = Vec::from_iter(operation.operands().into_iter().map(of));
+        self.judge().check_operands(&values)?;
+        let mut result = self.compute(operation, self.here.instruction().ty)?;
+        self.judge().pass_on(&values, &mut result);
+        Ok(result)
+    }
+
     fn loose_operand(&mut self, operand: Operand, position: usize) -> Flow<Value> {
         let mut value = self.operand(operand, position)?;
         self.loosen(self.here.instruction().fast_math, self.here.type_of(operand), &mut value, position + 1)?;
@@ -118,7 +132,9 @@ impl Evaluator<'_, '_> {
             let format = Format::of(types, ty)?;
             return lanes(a.len(), |lane| {
                 let (operands, bits) = ([&a[lane], &b[lane]], format.binary(op, &a[lane].bits, &b[lane].bits));
-                Ok(Scalar::derived(self.with_open_nan((bits, format), (&operands, format), lane), operands))
+                let mut result =
+                    Scalar::derived(self.with_open_nan((bits, format), (&operands, format), lane), operands);
+                float_faults::check_binary(self.judge(), op, format, operands, &mut result).map(|()| result)
             });
         };
         let may_not_wrap = self.judge().is_on(CheckKind::UnsignedOverflow)
@@ -130,6 +146,9 @@ impl Evaluator<'_, '_> {
             if may_not_wrap {
                 let constant = [left, right].map(|operand| matches!(operand, Operand::Constant(_)));
                 integer::check_unsigned(self.judge(), op, width, &a[lane], &b[lane], constant)?;
+            }
+            if self.checks_pointers() && subtracts_pointers(self.here.module(), self.here.instruction()) {
+                self.check_related(&a[lane], &b[lane], "subtracts")?;
             }
             let result = integer::binary(self.judge(), op, flags, width, &a[lane], &b[lane])?;
             // Optimised code may use what it has loaded again.
@@ -150,6 +169,9 @@ impl Evaluator<'_, '_> {
             true => memory.order(a, b, signed),
             false => a.bits.read(width, signed).cmp(&b.bits.read(width, signed)),
         };
+        if pointers && !matches!(predicate, Eq | Ne) && self.checks_pointers() {
+            self.check_related(a, b, "orders")?;
+        }
         let holds = match predicate {
             Eq => equal(),
             Ne => !equal(),
@@ -217,6 +239,13 @@ impl Evaluator<'_, '_> {
             }
         };
         let mut result = Scalar { read: value.read, ..Scalar::derived(bits, [value]) };
+        if matches!(op, FpTrunc | UiToFp | SiToFp) {
+            let source = (op == FpTrunc).then(|| Format::of(types, from)).transpose()?;
+            let operands = Vec::from_iter(source.map(|format| format.decode(&value.bits)));
+            let what = || source.map_or(value.bits.read(from_width, signed).to_string(), |it| it.spell(&value.bits));
+            let describe = || format!("converting {} to `{}`", what(), types.spell(to));
+            float_faults::check_result(self.judge(), Format::of(types, to)?, &operands, &mut result, &describe)?;
+        }
         if matches!(op, PtrToInt | IntToPtr) && from_width == width {
             result.provenance = value.provenance;
         }
@@ -268,6 +297,9 @@ impl Evaluator<'_, '_> {
             };
             strides.push(Stride { index, width, size });
             pointer.poison = pointer.poison.or(written.poison);
+        }
+        if self.checks_pointers() {
+            self.check_move(&pointer, &strides)?;
         }
         if self.here.code.program.poison == PoisonMode::Deferred
             && let Some(detail) = stray_step(self.here.code, self.memory, &pointer, &strides, flags)

@@ -1,10 +1,11 @@
 //! What each builtin does.
 
 use super::Machine;
-use crate::ir::{Call, FunctionId, Type};
+use crate::ir::{Call, CastOp, FunctionId, Operand, Operation, Type};
 use crate::library::{self, Arithmetic, Builtin, IntegerIntrinsic};
 use crate::options::CheckKind;
 use crate::replay::contents::{Cause, Source};
+use crate::replay::float::Format;
 use crate::replay::integer;
 use crate::replay::number::Number;
 use crate::replay::outcome::{Flow, end, fail, unsupported};
@@ -45,6 +46,11 @@ impl Machine<'_> {
         let text = |machine: &Self, index: usize| {
             Some(without_backticks(&machine.speller().text_at(arguments.get(index)?.first()?)?))
         };
+        if self.code.program.is_missing(callee) {
+            let name = self.code.names.function(callee);
+            self.judge()
+                .check(CheckKind::NoBody, || format!("no file defines `{name}`; define it, or make it a stub"))?;
+        }
         if matches!(builtin, Stop | Finish) || matches!(builtin, Input { .. }) && function.noreturn {
             self.end_in_pair()?;
         }
@@ -117,6 +123,15 @@ impl Machine<'_> {
                 let size = self.validity().live_block(scalar(0))?.map_or(0, |block| self.state.memory[block].size);
                 return Ok(Scalar::plain(Number::from(size).wrap(self.code.width(ty))).into_value());
             }
+            Object(query) => {
+                let answer = self.validity().answer(query, scalar(0), scalar(arguments.len() - 1))?;
+                return Ok(Scalar::plain(answer).into_value());
+            }
+            Estimate(function) => {
+                let format = Format::of(&self.code.module.types, ty)?;
+                let value = function.at(format.decode(&scalar(0).bits), format.decode(&scalar(1).bits));
+                return Ok(Scalar::plain(format.encode(value)).into_value());
+            }
             AddressBits => {
                 return Ok(Scalar::derived(&scalar(0).bits & &scalar(1).bits, [scalar(0), scalar(1)]).into_value());
             }
@@ -156,7 +171,8 @@ impl Machine<'_> {
             self.state.starved = true;
             return Ok(Scalar::null());
         }
-        if !self.code.options.malloc_succeeds && self.runs_out() {
+        let succeeds = self.code.options.malloc_succeeds || self.frame().function == self.code.program.start;
+        if !succeeds && self.runs_out() {
             self.mishaps.allocation_failed = true;
             self.state.memory.take_addresses(size, alignment);
             return Ok(Scalar::null());
@@ -209,6 +225,32 @@ impl Machine<'_> {
         }
     }
 
+    /// In the handler of a conversion: the value before and after, if the test that led here shows them.
+    fn converted_value(&self) -> Option<(Number, Number)> {
+        let (module, frame) = (self.code.module, self.frame());
+        let expressions = self.code.names.expressions(frame.function);
+        let test = module.functions[frame.function].blocks.get(self.instruction().block.index().checked_sub(1)?)?;
+        let instructions = || test.instructions().rev().map(|id| &module.instructions[id]);
+        let read = |operand, signed| {
+            let Operand::Register(register) = operand else { return None };
+            let width = module.types.scalar_width(self.here().type_of(operand))?;
+            Some(frame.registers[register.index()].first()?.bits.read(width, signed))
+        };
+        let last = instructions().find(|it| !it.instrumentation)?;
+        let result = Operand::Register(last.result?);
+        let source = match last.operation {
+            Operation::Cast { value, .. } => value,
+            _ => result,
+        };
+        let was_signed = expressions.is_signed(source)?;
+        // Widened again, a narrower value is extended by its own sign. Otherwise the sign is what changed.
+        let widening = instructions().take_while(|it| it.instrumentation).find_map(|it| match it.operation {
+            Operation::Cast { op, value, .. } if value == result => Some(op == CastOp::SExt),
+            _ => None,
+        });
+        Some((read(source, was_signed)?, read(result, widening.unwrap_or(!was_signed))?)).filter(|(a, b)| a != b)
+    }
+
     /// What a call to a function that reports a failure has to say.
     fn complaint(&self, kind: CheckKind, callee: FunctionId, message: Option<String>) -> String {
         let name = &self.code.module.functions[callee].name;
@@ -222,6 +264,12 @@ impl Machine<'_> {
             (CheckKind::DivisionByZero, ..) => "the divisor is 0".into(),
             (CheckKind::Shift, ..) => "the distance is negative or not below the width".into(),
             (CheckKind::FloatConversion, ..) => "the value does not fit the integer type".into(),
+            (CheckKind::Conversion, ..) => match self.converted_value() {
+                Some((before, after)) => {
+                    format!("{before} does not fit the type that it is converted to, and becomes {after}")
+                }
+                None => "the value does not fit the type that it is converted to".into(),
+            },
             (CheckKind::InvalidAccess, ..) => "an index is out of range, or a pointer is not valid".into(),
             (CheckKind::Unreachable, ..) => "something that the program rules out does happen".into(),
             _ => format!("`{name}` is called"),

@@ -1,6 +1,7 @@
 //! Calls and returns: finding the callee, passing `byval` and variadic arguments, and ending the frame.
 
 use super::Machine;
+use crate::analysis::uses_of_values::{returns_scalar, uses_every_argument};
 use crate::inputs::ScopeStep;
 use crate::ir::{Attributes, Call, FunctionId, Operand, Operation, RegisterId};
 use crate::library::variadic::Layout;
@@ -23,6 +24,9 @@ impl Machine<'_> {
         let mut arguments = Vec::with_capacity(call.arguments.len());
         for (index, (operand, attributes)) in call.arguments.iter().enumerate() {
             let mut value = self.evaluator().operand(*operand, index + 1)?;
+            if self.judge().follows_writes() && uses_every_argument(self.code.program, callee) {
+                self.judge().require_written(&value, "is passed to a function")?;
+            }
             hold_to(
                 self.validity(),
                 &mut value,
@@ -151,6 +155,9 @@ impl Machine<'_> {
     pub(super) fn leave(&mut self, result: Option<Operand>) -> Flow {
         let mut value = result.map(|result| self.evaluator().operand(result, 0)).transpose()?.unwrap_or_default();
         let function = &self.code.module.functions[self.frame().function];
+        if self.judge().follows_writes() && returns_scalar(self.code.module, self.frame().function) {
+            self.judge().require_written(&value, "is returned")?;
+        }
         let Some(call) = self.state.stack.caller().map(|caller| &self.code.module.instructions[caller.at]) else {
             return end("the program ends");
         };

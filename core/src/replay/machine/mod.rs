@@ -193,6 +193,7 @@ impl<'a> Machine<'a> {
                     .check(CheckKind::Unreachable, || "the program gets to a place marked as unreachable".into())?;
                 return end("the program gets to a place marked as unreachable");
             }
+            operation if self.judge().follows_writes() => self.evaluator().compute_from_written(operation)?,
             operation => self.evaluator().compute(operation, instruction.ty)?,
         };
         self.evaluator().loosen(instruction.fast_math, instruction.ty, &mut value, 0)?;

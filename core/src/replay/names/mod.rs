@@ -59,8 +59,11 @@ impl<'a> Names<'a> {
             return format!("line {}", self.module.instructions[id].span.line);
         }
         let instruction = &self.module.instructions[self.nearest_in_source(id)];
-        match instruction.location.map(|location| self.module.debug.locations[location].line) {
-            Some(line @ 1..) => format!("line {line}"),
+        let debug = &self.module.debug;
+        match instruction.location.map(|location| &debug.locations[location]).filter(|it| it.line > 0) {
+            _ if let Some((file, at)) = debug.in_ir_file(instruction.span) => format!("line {} of {file}", at.line),
+            Some(at) if debug.project.is_empty() => format!("line {}", at.line),
+            Some(at) => format!("line {} of {}", at.line, debug.file_of(at).name.trim_start_matches("./")),
             _ if self.module.debug.locations.is_empty() => format!("line {}", instruction.span.line),
             _ => format!("line {} of the IR", instruction.span.line),
         }

@@ -3,15 +3,16 @@
 use super::Writer;
 use super::heading::is_uninitialised;
 use crate::arrange::Arranged;
-use crate::c::is_library_function;
+use crate::c::{Standard, is_library_function};
 use crate::ir::{Function, Type};
 use crate::options::{CheckKind, Target};
+use crate::source::is_cxx;
 use itertools::Itertools;
 
 /// Where the commands put what they make on the way.
 const FOLDER: &str = "unspool-test";
 const PREAMBLE: &str = "preamble.h";
-const DIALECT: &str = "-g -w -Wno-everything -std=gnu11 -fgnu89-inline -fno-sanitize-recover=all";
+const LENIENCE: &str = "-g -w -Wno-everything";
 
 impl Writer<'_, '_> {
     pub(super) fn commands(&self) -> Vec<String> {
@@ -31,7 +32,7 @@ impl Writer<'_, '_> {
         flags.extend(headers.iter().any(|&name| name != PREAMBLE).then(|| format!("-I{FOLDER}")));
         // Compilers go by the extension. They would precompile a header, and not preprocess a `.i` file.
         let (language, extension) = if self.build.is_ir() { ("ir", ".ll") } else { ("c", ".c") };
-        let is_misnamed = !self.build.program_file.ends_with(extension);
+        let is_misnamed = !self.build.program_file.ends_with(extension) && !is_cxx(&self.build.program_file);
         let program = if !self.insertions.is_empty() {
             // From the last, so that one does not change what the next counts.
             let edits = self.insertions.iter().arranged().rev();
@@ -52,7 +53,10 @@ impl Writer<'_, '_> {
         } else {
             test
         };
-        commands.push([vec![compile], flags, self.linker_flags(), vec![program, test]].concat().join(" "));
+        let others = Vec::from_iter(self.build.other_files.iter().map(|file| path(file)));
+        flags.extend((!others.is_empty()).then(|| "-fcommon".into()));
+        commands
+            .push([vec![compile], flags, self.linker_flags(), vec![program], others, vec![test]].concat().join(" "));
         commands.push("./a.out".into());
         commands
     }
@@ -95,12 +99,16 @@ impl Writer<'_, '_> {
     }
 
     fn compiler_and_flags(&self) -> String {
-        let needs_clang = self.build.is_ir() || self.kind() == CheckKind::UnsignedOverflow;
+        let needs_clang = self.build.files().any(|file| file.ends_with(".ll"))
+            || self.build.is_ir()
+            || matches!(self.kind(), CheckKind::UnsignedOverflow | CheckKind::Conversion);
         let checks = match self.kind() {
             _ if self.leaves_member() && self.wrapped.is_empty() => "-O1 -D_FORTIFY_SOURCE=2",
             _ if self.sanitizes_addresses() => "-fsanitize=address,undefined",
             CheckKind::FloatConversion => "-fsanitize=undefined,float-cast-overflow",
             CheckKind::UnsignedOverflow => "-fsanitize=undefined,unsigned-integer-overflow",
+            CheckKind::Conversion => "-fsanitize=undefined,implicit-conversion",
+            CheckKind::FloatDivisionByZero => "-fsanitize=undefined,float-divide-by-zero",
             CheckKind::StackOverflow => "-fsanitize=undefined -fstack-clash-protection",
             _ => "-fsanitize=undefined",
         };
@@ -112,7 +120,17 @@ impl Writer<'_, '_> {
             (self.is_for_32_bits(), "-m32 -msse2 -mfpmath=sse"),
             (has_unsigned_char, "-funsigned-char"),
         ];
-        [if needs_clang { "clang" } else { "cc" }, checks, DIALECT].into_iter().chain(needed(flags)).join(" ")
+        let dialect = match self.build.standard {
+            _ if self.has_cxx() => None,
+            Some(Standard::C23) => Some("-std=gnu2x -fgnu89-inline"),
+            _ => Some("-std=gnu11 -fgnu89-inline"),
+        };
+        let always = [if needs_clang { "clang" } else { "cc" }, checks, LENIENCE].into_iter().chain(dialect);
+        always.chain(["-fno-sanitize-recover=all"]).chain(needed(flags)).join(" ")
+    }
+
+    fn has_cxx(&self) -> bool {
+        self.build.files().any(is_cxx)
     }
 
     pub(super) fn is_for_32_bits(&self) -> bool {
@@ -128,6 +146,7 @@ impl Writer<'_, '_> {
         let wraps: String = self.wrapped.iter().map(|name| format!(",--wrap={name}")).collect();
         let flags = [
             (module.functions.iter().any(has_float), "-Wl,--no-as-needed -lm"),
+            (self.has_cxx(), "-Wl,--no-as-needed -lstdc++"),
             // IR may call on the runtime of another language, in places that the run does not reach.
             (self.build.is_ir(), "-no-pie -Wl,--unresolved-symbols=ignore-all"),
             (!wraps.is_empty(), &format!("-Wl{wraps}")),

@@ -2,7 +2,7 @@
 
 use super::{Writer, choice_of_libc};
 use crate::inputs::InputKey;
-use crate::ir::{BinaryOp, CastOp, ConstantKind, Instruction, InstructionId, Operand, Operation, Type};
+use crate::ir::{BinaryOp, CastOp, ConstantKind, Function, Instruction, InstructionId, Operand, Operation, Type};
 use crate::library::Builtin;
 use crate::options::{CheckKind, Target};
 use crate::replay::memory::{Kind, Life, Object};
@@ -23,7 +23,13 @@ impl<'a> Writer<'_, 'a> {
     /// Sentences on what the commands need, or why they cannot work.
     pub(super) fn obstacles(&self) -> Vec<&'static str> {
         let entry = &self.machine.code.module.functions[self.machine.code.program.entry];
+        let is_checkers =
+            |it: &Function| it.library && ["__CPROVER_", "__unspool_"].iter().any(|own| it.name.starts_with(own));
         let obstacles = [
+            (
+                self.machine.code.module.functions.iter().any(is_checkers) || self.build.is_in_dialect(),
+                "The program uses syntax or primitives that only a checker has, so the native run may not build.",
+            ),
             (self.is_for_32_bits(), "The commands need the 32-bit C library, which Debian has in `gcc-multilib`."),
             (
                 self.build.is_ir() && self.machine.code.module.compiler.is_some(),
@@ -86,6 +92,14 @@ impl<'a> Writer<'_, 'a> {
                 (self.sanitizes_addresses() || self.is_for_32_bits()) && ran(&|id| self.uses_difference(id)),
                 "Under the address sanitizer, or for 32 bits, `strcmp` and its like give only a sign",
             ),
+            (
+                self.calls_any(&["fopen", "fread", "read", "open"]),
+                "The test does not make the files that the program reads",
+            ),
+            (
+                self.machine.code.program.has_pointer_inputs,
+                "The test does not build the objects behind the entry function's pointers",
+            ),
             (self.seen.chose_zero, "`fmin` and `fmax` may give either of 0 and -0"),
         ];
         let general = general.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt));
@@ -111,7 +125,11 @@ impl<'a> Writer<'_, 'a> {
             MemoryLeak => "The leak sanitizer passes over a block that some pointer still leads to",
             StackOverflow => "A compiler may leave out a local, or give it another's place",
             ArgumentType => "No sanitizer checks the types of arguments (`-Wformat` warns of most)",
-            Undefined => "No sanitizer shows this kind of failure",
+            Undefined | Nan | FloatOverflow | NoBody => "No sanitizer shows this kind of failure",
+            Uninitialised => "Only the memory sanitizer follows unwritten values, and it allows arithmetic on them",
+            PointerArithmetic => "No sanitizer is sure to see a pointer leave its object",
+            Alignment => "An object may be better aligned than it has to be",
+            Conversion => "The sanitizer does not check a conversion that is written as a cast",
             _ if self.may_be_simplified(id, kind) => {
                 "A compiler may work this expression out or simplify it before checking it"
             }
@@ -182,6 +200,10 @@ impl<'a> Writer<'_, 'a> {
         let made = self.machine.code.module.functions[function].registers[register].definition.map(|id| self.at(id));
         object.size <= LARGEST_KEPT_LOCAL
             && made.is_some_and(|it| matches!(it.operation, Operation::Alloca { count: None, .. }))
+    }
+
+    fn calls_any(&self, models: &[&str]) -> bool {
+        self.machine.code.module.functions.iter().any(|it| it.library && models.contains(&&*it.name))
     }
 
     fn is_intercepted(&self) -> bool {

@@ -3,6 +3,7 @@
 use super::spelling::{self, on_call};
 use super::{Insertion, Writer};
 use crate::ir::DebugBinding;
+use crate::source::FileId;
 
 const DECLARATOR: &str = "void *unspool_set_local(int, void *);
 #define UNSPOOL_SET(number, local) , *unspool_local##number = unspool_set_local(number, (void *)&local)";
@@ -36,7 +37,9 @@ impl Writer<'_, '_> {
     fn insertion(&self, binding: &DebugBinding, number: usize) -> Option<Insertion> {
         let debug = &self.machine.code.module.debug;
         let (name, location) = (&debug.variables[binding.variable].name, &debug.locations[binding.location?]);
-        let is_in_program = debug.file_of(location).own.is_some() && !self.build.program_file.ends_with(".i");
+        let is_in_program = debug.file_of(location).own == Some(FileId::FIRST)
+            && !self.build.program_file.ends_with(".i")
+            && !crate::source::is_cxx(&self.build.program_file);
         let source = self.build.source.as_deref().filter(|_| is_in_program && !name.is_empty())?;
         let line_start: usize =
             source.split_inclusive('\n').take(location.line.checked_sub(1)? as usize).map(str::len).sum();

@@ -97,6 +97,7 @@ impl<'a> Effects<'a> {
                 Input { .. } | Assume | Assert | Fail(_) | Sanitizer(_) | Abort | Stop | Finish | Nothing | Identity,
             )
             | Some(Integer(_) | Float(_) | Reduce(_) | InputPointer | AddressBits | BlockSize | VariadicArguments)
+            | Some(Object(_) | Estimate(_))
             | Some(LifetimeStart | LifetimeEnd | Mishap(_) | Typed | Unsupported(_)) => Ok(Vec::new()),
             Some(Allocate | Free | StackSave | StackRestore) => Err("allocates or frees memory".into()),
             Some(_) => Err(format!("calls `{name}`")),

@@ -1,7 +1,7 @@
 //! The Trace tab: a debugger for the counterexample.
 
 mod arrows;
-mod export;
+pub(super) mod export;
 mod inputs;
 mod memory;
 mod stepper;

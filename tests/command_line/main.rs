@@ -1,5 +1,8 @@
 //! The `unspool check` command, as a user meets it.
 
+mod cbmc;
+mod projects;
+
 use serde_json::Value;
 use std::fs;
 use std::io::Write;

@@ -1,0 +1,63 @@
+//! `--trace`: a counterexample as what each line changes.
+
+use super::{Location, locate};
+use crate::analysis::Program;
+use crate::host::Host;
+use crate::inputs::Inputs;
+use crate::ir::InstructionId;
+use crate::options::Options;
+use crate::replay::Debugger;
+use crate::replay::view::{Cell, Content, Motion, Stride};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+const MOST_LINES: usize = 2_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TraceStep {
+    pub location: Location,
+    /// How many calls are under way.
+    pub depth: usize,
+    /// Each variable or part of one, with its new value.
+    pub changes: Vec<(String, String)>,
+    /// Steps are left out after this one.
+    pub is_cut: bool,
+}
+
+pub(super) fn trace(program: &Program, inputs: &Inputs, options: &Options, host: &dyn Host) -> Vec<TraceStep> {
+    let module = &program.module;
+    let own =
+        (0..).map(InstructionId).zip(&module.instructions).filter(|(_, it)| !module.functions[it.function].library);
+    let by_line = FxHashMap::from_iter(own.map(|(id, it)| (it.span.line, id)));
+    let mut debugger = Debugger::new(program, inputs.clone(), options.clone(), host);
+    let mut visit = |from, motion| debugger.snapshot(program, from, motion, Stride::Line, &[]);
+    let (mut steps, mut current) = (Vec::new(), visit(0, Motion::To(0)));
+    while let Some(before) = current.take() {
+        let Some(&instruction) = by_line.get(&before.ir_line) else { break };
+        let (mut changes, is_cut) = (Vec::new(), steps.len() + 1 == MOST_LINES);
+        current = visit(before.step as usize, Motion::Into).filter(|after| after.step > before.step && !is_cut);
+        if let Some(after) = &current {
+            let variables = after.frames.iter().flat_map(|it| &it.variables).chain(&after.globals);
+            let cells = variables.chain(after.blocks.iter().map(|it| &it.cell)).chain(&after.registers);
+            cells.for_each(|cell| collect_changes(cell, &cell.name, &mut changes));
+        }
+        steps.push(TraceStep { location: locate(module, instruction), depth: before.frames.len(), changes, is_cut });
+    }
+    steps
+}
+
+fn collect_changes(cell: &Cell, name: &str, changes: &mut Vec<(String, String)>) {
+    match &cell.content {
+        Content::Value(text) | Content::Pointer { text, .. } if cell.changed => {
+            changes.push((name.into(), text.clone()))
+        }
+        Content::Elements(parts) => {
+            parts.iter().for_each(|it| collect_changes(it, &format!("{name}[{}]", it.name), changes))
+        }
+        Content::Members(parts) => {
+            parts.iter().for_each(|it| collect_changes(it, &format!("{name}.{}", it.name), changes))
+        }
+        _ => {}
+    }
+}
