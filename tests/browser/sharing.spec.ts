@@ -78,8 +78,8 @@ test("a link that cannot be opened says why and leaves the work alone", async ({
     await expect(page).toHaveURL(mine);
   }
   await page.goto("about:blank");
-  await page.goto("./#v3/AAAA");
-  await expect(page.getByRole("alert")).toContainText("format 3");
+  await page.goto("./#v4/AAAA");
+  await expect(page.getByRole("alert")).toContainText("format 4");
   await expect(unspool.editor).toContainText("mine");
 });
 

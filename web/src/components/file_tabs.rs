@@ -25,7 +25,7 @@ fn ask_for_name(job: &Job, place: Option<usize>, mut name: String) -> Option<Str
 }
 
 /// Nothing for a script or an exercise, which has one file.
-pub fn add_file(store: &Store, title: &'static str) -> Html {
+pub fn add_file(store: &Store, class: Option<&'static str>) -> Html {
     let (can_add, store) = (store.job.language != Language::Smt && store.exercise.is_none(), store.clone());
     let onclick = move |_| {
         if let Some(name) = ask_for_name(&store.job, None, String::new()) {
@@ -33,7 +33,7 @@ pub fn add_file(store: &Store, title: &'static str) -> Html {
             store.dispatch(Action::ShowFile(store.job.files.len() + 1));
         }
     };
-    html! { if can_add { <button class="quiet" aria-label="Add a file" title="Add a file to the program" {onclick}>{title}</button> } }
+    html! { if can_add { <button {class} {onclick}>{"Add a file"}</button> } }
 }
 
 #[component]
@@ -73,7 +73,7 @@ pub fn FileTabs() -> Html {
         <div class="files" role="group" aria-label="Files">
             {for job.all_files().into_iter().enumerate().map(tab)}
             <span class="spacer" />
-            {add_file(&store, "Add")}
+            {add_file(&store, Some("quiet"))}
             <button class="quiet" aria-label="Rename this file" onclick={rename}>{"Rename"}</button>
             <button class="quiet" aria-label="Delete this file" onclick={delete}>{"Delete"}</button>
         </div>

@@ -1,6 +1,7 @@
 //! The top of the page: the ways in and out, and the theme.
 
 use super::controls::select;
+use super::file_tabs::add_file;
 use super::help::Help;
 use crate::share::{Address, CourseMenu, Downloads, Drafts, NewFile, OpenFile, Share, use_navigation};
 use crate::state::use_store;
@@ -23,6 +24,7 @@ pub fn Masthead() -> Html {
             {select("Example", own.into_iter().chain(examples), &shown, open_example.into())}
             <NewFile />
             <OpenFile />
+            if store.job.files.is_empty() { {add_file(&store, None)} }
             <Drafts />
             <Downloads />
             <Share />

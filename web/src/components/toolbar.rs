@@ -1,10 +1,8 @@
 //! Above the editor: the language, the bound, the other options, Check and Cancel.
 
 use super::controls::{ParsedField, segmented};
-use super::file_tabs::add_file;
 use super::options::OptionsPanel;
 use crate::pipeline::{Status, use_pipeline};
-use crate::share::is_embedded;
 use crate::state::{Language, configure, use_store};
 use unspool_core::Unwind;
 use yew::prelude::*;
@@ -26,7 +24,6 @@ pub fn Toolbar() -> Html {
             />
             <button popovertarget="options">{"Options"}</button>
             <div id="options" popover="auto"><OptionsPanel /></div>
-            if store.job.files.is_empty() && !is_embedded() { {add_file(&store, "+")} }
             <span class="spacer" />
             <button disabled={!working} onclick={pipeline.cancel.reform(drop)}>{"Cancel"}</button>
             <button class="primary" title="Ctrl+Enter" onclick={pipeline.check.reform(drop)}>{"Check"}</button>
