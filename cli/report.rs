@@ -5,7 +5,7 @@ use crate::listings;
 use crate::output::{self, Level, Place};
 use std::fs;
 use std::path::Path;
-use unspool_core::{BoundResult, CheckResult, Location, Repair, Report, Verdict, Violation};
+use unspool_core::{BoundResult, CheckResult, Location, Obligation, Proof, Repair, Report, Verdict, Violation};
 
 /// `--json` has them all.
 const INPUTS_SHOWN: usize = 40;
@@ -53,9 +53,42 @@ pub fn render(report: &Report, repairs: &[Repair], input: &Input) -> String {
         format!("{unwind:>6}  {verdict:<8} {terms:>9} {clauses:>9}")
     });
     sections.extend(table(format!("{:>6}  {:<8} {:>9} {:>9}", "bound", "verdict", "terms", "clauses"), bounds));
+    sections.extend(report.proof.iter().chain(&report.failed_proof).map(|it| proof(it, input)));
     sections.extend(report.coverage.as_ref().map(listings::coverage));
     sections.push(terms(report));
     sections.join("\n")
+}
+
+fn proof(proof: &Proof, input: &Input) -> String {
+    let mut parts = Vec::from_iter(proof.obstacle.iter().map(|it| output::render(Level::NOTE, it, &[], &[])));
+    for it in &proof.contracts {
+        let heading = format!("`{}` at {}: {}", it.location.function, it.location.in_words(), it.status);
+        let notes = Vec::from_iter(it.obstacle.clone().map(|why| ("note", why)));
+        parts.push(output::render(Level::INFO.with_name("contract"), &heading, &[], &notes));
+    }
+    for it in &proof.loops {
+        let invariants = it.invariants.iter().enumerate();
+        let invariants =
+            invariants.map(|(place, text)| (if place < it.stated { "stated" } else { "inferred" }, text.clone()));
+        let obligations = Obligation::ALL.map(|obligation| (obligation.title(), it.status(obligation).to_string()));
+        let ends = it.terminates.then(|| ("decreases", "proved, so it goes round finitely often".into()));
+        let heading = format!("`{}` at {}, with k = {}", it.name, it.location.in_words(), it.k);
+        parts.push(output::render(
+            Level::INFO.with_name("loop"),
+            &heading,
+            &[],
+            &Vec::from_iter(invariants.chain(obligations).chain(ends)),
+        ));
+    }
+    parts.extend(proof.counterexample.iter().map(|it| {
+        output::render(
+            Level::WARNING.with_name("counterexample to induction"),
+            &it.sentence(),
+            &[(place(&it.location, input), "")],
+            &[],
+        )
+    }));
+    parts.concat()
 }
 
 /// Nothing if there are no rows.
@@ -78,7 +111,7 @@ fn inputs(violation: &Violation) -> Vec<(&'static str, String)> {
 fn terms(report: &Report) -> String {
     let (stats, ms) = (&report.stats, &report.stats.ms);
     let checked: Vec<String> = report.checked.iter().map(ToString::to_string).collect();
-    let total = ms.compile + ms.parse + ms.encode + ms.blast + ms.solve + ms.replay;
+    let total = ms.compile + ms.parse + ms.encode + ms.blast + ms.solve + ms.replay + ms.prove;
     let mut rows = vec![("checked", if checked.is_empty() { "nothing".into() } else { checked.join(", ") })];
     let (heading, names) =
         report.compared.as_ref().map_or(("from", report.entry.clone()), |it| ("compared", it.join("` and `")));

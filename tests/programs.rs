@@ -51,7 +51,7 @@ fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), F
     let mut ir = scratch.path().join("program.ll");
     match file.extension().and_then(|extension| extension.to_str()) {
         Some("c" | "i") => {
-            let options = options.replace("--abstract-arrays", "");
+            let options = options.replace("--abstract-arrays", "").replace("--prove", "");
             fs::write(&ir, succeeded(unspool(file, &format!("{options} --emit ir")))?)?;
         }
         Some("rs") => fs::write(&ir, succeeded(programs::compile_rust(file, options, scratch.path())?)?)?,
@@ -66,7 +66,9 @@ fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), F
     let mut complaints = Vec::new();
     for expected in expectations {
         let subsets = [0.1, 0.5].map(|share| without_some_rules(&mut random, share));
-        let complaint = TUNINGS.into_iter().chain(subsets.iter().map(String::as_str)).find_map(|tuning| {
+        // A proof is not tuned.
+        let count = if options.contains("--prove") { 1 } else { usize::MAX };
+        let complaint = TUNINGS.into_iter().chain(subsets.iter().map(String::as_str)).take(count).find_map(|tuning| {
             let options = format!("{options} {} {tuning} {}", expected.subject(), expected.options);
             let output = unspool(&ir, &format!("--json --timeout 120 {options}"));
             compare(expected, &output).err().map(|problem| format!("{}: {problem}", options.trim()))

@@ -55,6 +55,8 @@ pub mod view;
 #[doc(hidden)]
 pub mod exercise;
 
+#[doc(hidden)]
+pub use c::with_invariants;
 pub use c::{
     C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Severity, Standard,
 };

@@ -82,6 +82,7 @@ pub static COURSE: LazyLock<Vec<Week>> = LazyLock::new(|| {
                 "copy"."c", "strategies"."c", "witness"."c",
             ],
         ),
+        week("Week 5: Proofs", lessons!["induction"."c", "invariant"."c", "contracts"."c"]),
         week(
             "Apply",
             lessons![

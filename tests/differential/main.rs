@@ -12,6 +12,7 @@ mod native_test;
 mod pairs;
 #[path = "../common/programs.rs"]
 mod programs;
+mod proofs;
 mod scripts;
 mod solvers;
 mod students;
@@ -70,6 +71,17 @@ fn soak_library_models_give_what_glibc_gives() {
 #[test]
 fn a_few_mutants_get_the_verdict_that_running_them_gives() {
     compare(0..60, |&seed| vec![pairs::beside_a_mutant(seed)]);
+}
+
+#[test]
+fn a_few_loops_are_proved_only_if_no_state_fails() {
+    compare(0..12, |&seed| proofs::judge(seed, "1"));
+}
+
+#[test]
+#[ignore = "takes long"]
+fn soak_proofs() {
+    compare(seeds(0..2000), |&seed| proofs::judge(seed, "1"));
 }
 
 #[test]

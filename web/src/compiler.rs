@@ -1,5 +1,6 @@
 //! C to IR, by clang in its own worker.
 
+use crate::checker::{Checker, Died};
 use crate::glue;
 use crate::pipeline::{Activity, Failure};
 use crate::project::File;
@@ -8,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
+use unspool_core::view::NextCompileStep;
 use unspool_core::{
-    C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Options, Severity,
-    is_header, join_files,
+    C_HEADERS, ClangRun, CompileOptions, CompileStep, Diagnostic, Options, Severity, is_header, join_files,
 };
 use unspool_course::Example;
 use wasm_bindgen::prelude::*;
@@ -22,6 +23,7 @@ const REMEMBERED: usize = 32;
 thread_local! {
     /// Newest first, so that a change of bound, or an undo, needs no compiler.
     static RECENT: RefCell<VecDeque<(Key, Rc<Compiled>)>> = RefCell::default();
+    static IDLE_WORKER: RefCell<Option<Checker>> = RefCell::default();
 }
 
 /// The arguments, and the files that may be read.
@@ -125,24 +127,43 @@ async fn shipped(job: &Job, arguments: &[String]) -> Option<String> {
 async fn compile_afresh(job: &Job, name: &str, on_activity: Callback<Activity>) -> Result<Rc<Compiled>, Failure> {
     let started = js_sys::Date::now();
     let compiled = |ir, diagnostics| Rc::new(Compiled { ir, diagnostics, ms: js_sys::Date::now() - started });
-    let mut compilation =
-        Compilation::new(&options_of(job), &job.options, name, HEADER_FOLDER).searching(include_folders(job));
-    let mut next = compilation.first_run();
+    let mut request = NextCompileStep {
+        compile: job.compile.clone(),
+        options: job.options.clone(),
+        file: name.into(),
+        files: job.all_files().into_iter().map(|file| (file.name, file.source.to_string())).collect(),
+        header_folder: HEADER_FOLDER.into(),
+        include_folders: include_folders(job),
+        outputs: Vec::new(),
+    };
     loop {
-        let (status, stdout, stderr) = run_clang(job, &next, on_activity.clone()).await?;
-        let output = ClangOutput { succeeded: status == 0, stdout, stderr: &stderr };
-        next = match compilation.advance(output, &|file| Some(job.file(job.place_of(file)?).source.as_bytes().into())) {
-            CompileStep::Run(next) => next,
+        match next_step(&request).await.map_err(Failure::Died)? {
+            CompileStep::Run(run) => {
+                let (status, stdout, stderr) = run_clang(job, &run, on_activity.clone()).await?;
+                request.outputs.push((status == 0, stdout, stderr));
+            }
             CompileStep::Done { ir, diagnostics } => return Ok(compiled(ir, diagnostics)),
             CompileStep::Failed(diagnostics) => {
-                let compiled = compiled(String::new(), diagnostics);
+                let (compiled, message) =
+                    (compiled(String::new(), diagnostics), request.outputs.last().and_then(|it| it.2.lines().next()));
                 return Err(match compiled.errors().count() {
-                    0 => Failure::CompilerCrashed(stderr.lines().next().unwrap_or("it gave no reason").into()),
+                    0 => Failure::CompilerCrashed(message.unwrap_or("it gave no reason").into()),
                     _ => Failure::Compile(compiled),
                 });
             }
-        };
+        }
     }
+}
+
+async fn next_step(request: &NextCompileStep) -> Result<CompileStep, Died> {
+    // One whose job is given up, or that dies, is not put back.
+    let worker = match IDLE_WORKER.take() {
+        Some(worker) => worker,
+        None => Checker::in_workshop(Callback::noop()).await?,
+    };
+    let step = worker.ask(request).await?.expect("there is always a next step");
+    IDLE_WORKER.set(Some(worker));
+    Ok(step)
 }
 
 /// Gives the status, the output and the messages.

@@ -1,6 +1,7 @@
 //! Facts about a linked program and its functions. Nothing here changes a module.
 
 mod decisions;
+mod frames;
 mod goals;
 mod lifetimes;
 mod loop_numbers;
@@ -13,6 +14,7 @@ mod undef;
 mod undef_in_pairs;
 pub(crate) mod uses_of_values;
 
+pub(crate) use frames::{Frame, Frames, Lineage, Pointee, Pointees, Written};
 pub(crate) use goals::{Fact, Goal, Test, goals};
 pub(crate) use lifetimes::is_start;
 pub(crate) use loop_numbers::is_idle;

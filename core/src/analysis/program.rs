@@ -1,7 +1,7 @@
 //! A linked module together with what is known about it.
 
 use super::optimiser::poison_mode;
-use super::{Analysis, loop_numbers, undef_in_pairs};
+use super::{Analysis, Frames, loop_numbers, undef_in_pairs};
 use crate::ir::{FunctionId, InstructionId, Module, Operand};
 use crate::library::{Linked, NoEntry};
 use crate::options::{Options, PoisonMode};
@@ -19,6 +19,8 @@ pub(crate) struct Program {
     pub assumed: Vec<String>,
     /// The instructions at which encoder and replay note that a run has come, each perhaps with a value to note.
     pub probes: FxHashMap<InstructionId, Option<Operand>>,
+    /// Present if the program is one step of a proof by induction.
+    pub frames: Option<Frames>,
     numbers_loops_as_cbmc: bool,
     /// By function.
     analyses: Vec<OnceCell<Analysis>>,
@@ -53,6 +55,7 @@ impl Program {
             poison_is_unclear: poison.is_none(),
             assumed,
             probes: FxHashMap::default(),
+            frames: None,
             numbers_loops_as_cbmc: options.cbmc_bounds,
         })
     }
@@ -61,7 +64,7 @@ impl Program {
     pub fn with_module(&self, module: Module) -> Self {
         let analyses = unanalysed(&module);
         let (assumed, probes) = (self.assumed.clone(), FxHashMap::default());
-        Self { linked: self.linked.with_module(module), assumed, probes, analyses, ..*self }
+        Self { linked: self.linked.with_module(module), assumed, probes, frames: None, analyses, ..*self }
     }
 
     pub fn analysis(&self, function: FunctionId) -> &Analysis {

@@ -26,7 +26,9 @@ pub(crate) fn only_moves_bits(module: &Module, instruction: &Instruction) -> boo
 /// Whether all arguments of a call count as used, and not just those marked `noundef`. A struct may pass as an integer.
 pub(crate) fn uses_every_argument(program: &Linked, callee: FunctionId) -> bool {
     match program.builtin(callee) {
-        Some(builtin) => !matches!(builtin, Builtin::Input { .. } | Builtin::Nothing | Builtin::Typed),
+        Some(builtin) => {
+            !matches!(builtin, Builtin::Input { .. } | Builtin::Nothing | Builtin::Typed | Builtin::Proof(_))
+        }
         None => program.module.functions[callee].library,
     }
 }

@@ -73,7 +73,7 @@ impl CompileOptions {
             arguments.extend(words("-Xclang -femit-all-decls"));
         }
         let include = |name| ["-include".into(), format!("{header_folder}/unspool/{name}.h")];
-        arguments.extend(["builtins", "cprover"].into_iter().flat_map(include));
+        arguments.extend(["builtins", "cprover", "annotations"].into_iter().flat_map(include));
         if file.ends_with(".i") {
             arguments.extend(include("preprocessed"));
         }

@@ -7,8 +7,10 @@ use super::{CompileOptions, Diagnostic, Severity, dialect, marks, plain, undecla
 use crate::ir::{self, Module};
 use crate::options::{CheckKind, Options};
 use crate::source::{bytes_with_plain_line_ends, is_cxx, is_same_path};
+use serde::{Deserialize, Serialize};
 
 /// Write the files, each a path in the header folder and a text, and run clang with the arguments.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClangRun {
     pub arguments: Vec<String>,
     pub files: Vec<(String, String)>,
@@ -20,6 +22,7 @@ pub struct ClangOutput<'a> {
     pub stderr: &'a str,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CompileStep {
     Run(ClangRun),
     Done { ir: String, diagnostics: Vec<Diagnostic> },

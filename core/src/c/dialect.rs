@@ -1,19 +1,15 @@
 //! Puts what CBMC adds to the syntax of C into words that clang reads, and keeps every line in its place.
 //! `unspool/cprover.h` has the macros.
 
-use super::marks::token_length;
-use super::{Diagnostic, Severity};
+use super::tokens::{Code, Edit};
+use super::{Diagnostic, Severity, annotations};
 use crate::arrange::Arrange;
 use crate::library::type_in_name;
 use std::ops::Range;
 
-const OPERATORS: [&str; 10] = ["==>", "==", "!=", "<=", ">=", "<<", ">>", "->", "++", "--"];
-const INTEGER_WORDS: [&str; 6] = ["char", "short", "int", "long", "signed", "unsigned"];
-
 /// By the names after `__CPROVER_`, what to say in place of clang's error.
-const UNSUPPORTED: [(&str, &str); 5] = [
-    ("loop_invariant decreases", "assert it before the loop and at the end of its body"),
-    ("requires ensures assigns frees", "assume the precondition and assert the postcondition in a harness"),
+const UNSUPPORTED: [(&str, &str); 4] = [
+    ("frees", "leave the clause out, and the function is checked at each call"),
     ("bitvector fixedbv floatbv integer rational", "use a type of C, such as `_BitInt(N)`"),
     ("constant_infinity_uint", "give the array a length"),
     ("forall exists", "write it in a function, as in `__CPROVER_forall { int i; 0 <= i && i < 4 ==> a[i] > 0 }`"),
@@ -23,19 +19,24 @@ pub(super) fn explain(error: &mut Diagnostic, read: &dyn Fn(&str) -> Option<Vec<
     let Some(bytes) = read(&error.file).filter(|_| error.severity == Severity::Error) else { return };
     // An error about a missing `;` stands at the end of the line before.
     let lines = if error.message.starts_with("expected") { 2 } else { 1 };
+    let is_misplaced = ["expected ';'", "expected function body", "expected identifier", "__CPROVER_", "__unspool_in_"];
+    let is_misplaced = is_misplaced.iter().any(|it| error.message.contains(it));
     let text = String::from_utf8_lossy(&bytes);
     let near = text.lines().skip(error.line.saturating_sub(1) as usize).take(lines);
     let words = near.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'));
     let advice = |name| UNSUPPORTED.iter().find(|it| it.0.split(' ').any(|known| known == name)).map(|it| (name, it.1));
-    if let Some((name, advice)) = words.filter_map(|word| word.strip_prefix("__CPROVER_")).find_map(advice) {
+    let names = words.filter_map(|word| word.strip_prefix("__CPROVER_"));
+    if let Some((name, advice)) = names.clone().find_map(advice) {
         error.message = format!("`__CPROVER_{name}` is not supported here; {advice}");
+    } else if let Some((name, place)) = names.filter(|_| is_misplaced).find_map(annotations::place_of) {
+        error.message = format!("`__CPROVER_{name}` cannot be read here; it belongs {place}");
     }
 }
 
 /// `None` if nothing changes. With `checks_casts`, each cast to an integer type gets an implicit conversion too.
 pub(super) fn reword(text: &str, checks_casts: bool) -> Option<String> {
     let code = Code::of(text);
-    let (mut edits, mut depth) = (Vec::<(Range<usize>, String)>::new(), 0);
+    let (mut edits, mut depth) = (Vec::<Edit>::new(), 0);
     for index in 0..code.tokens.len() {
         let found = match code.word(index) {
             "==>" => code.implication(index),
@@ -48,6 +49,7 @@ pub(super) fn reword(text: &str, checks_casts: bool) -> Option<String> {
             }
         };
         edits.extend(found.into_iter().flatten());
+        edits.extend(if depth == 0 { code.contract(index) } else { code.loop_clause(index) }.into_iter().flatten());
     }
     edits.arrange_by_key(|(range, _)| (range.start, range.end));
     let (mut reworded, mut done) = (String::new(), 0);
@@ -61,83 +63,9 @@ pub(super) fn reword(text: &str, checks_casts: bool) -> Option<String> {
     (!edits.is_empty()).then(|| reworded + &text[done..])
 }
 
-type Edits = Option<[(Range<usize>, String); 2]>;
+type Edits = Option<[Edit; 2]>;
 
-/// A directive ends with a token of its own, the line break.
-struct Code<'a> {
-    text: &'a str,
-    tokens: Vec<Range<usize>>,
-    /// By token, the bracket that matches it, or itself.
-    partners: Vec<usize>,
-    integer_types: Vec<&'a str>,
-}
-
-impl<'a> Code<'a> {
-    fn of(text: &'a str) -> Self {
-        let mut code = Self { text, tokens: Vec::new(), partners: Vec::new(), integer_types: INTEGER_WORDS.into() };
-        let (mut at, mut in_directive, mut open, mut in_typedef) = (0, false, Vec::new(), false);
-        while let Some(rest) = text.as_bytes().get(at..).filter(|rest| !rest.is_empty()) {
-            let operator = OPERATORS.into_iter().chain(["\\\r\n"]).find(|it| rest.starts_with(it.as_bytes()));
-            let (start, index) = (at, code.tokens.len());
-            at += operator.map_or_else(|| token_length(rest), str::len);
-            let ends_directive = rest[0] == b'\n' && std::mem::take(&mut in_directive);
-            if !ends_directive
-                && (rest[0].is_ascii_whitespace() || matches!(rest, [b'\\', ..] | [b'/', b'/' | b'*', ..]))
-            {
-                continue;
-            }
-            in_directive |= rest[0] == b'#';
-            code.tokens.push(start..at);
-            code.partners.push(index);
-            match code.word(index) {
-                "(" | "[" | "{" => open.push(index),
-                ")" | "]" | "}" => open.pop().into_iter().for_each(|first| code.partners.swap(first, index)),
-                "typedef" => in_typedef = true,
-                ";" if std::mem::take(&mut in_typedef) && code.is_integer(code.word(index.saturating_sub(2))) => {
-                    code.integer_types.push(code.word(index - 1));
-                }
-                _ => {}
-            }
-        }
-        code
-    }
-
-    /// Empty outside the text.
-    fn word(&self, index: usize) -> &'a str {
-        self.tokens.get(index).and_then(|range| self.text.get(range.clone())).unwrap_or_default()
-    }
-
-    fn spell(&self, range: Range<usize>) -> String {
-        let gap =
-            |index: usize| if index > 0 && self.tokens[index - 1].end == self.tokens[index].start { "" } else { " " };
-        range.flat_map(|index| [gap(index), self.word(index)]).collect()
-    }
-
-    fn is_name(&self, index: usize) -> bool {
-        self.word(index).starts_with(|it: char| it.is_alphanumeric() || it == '_')
-    }
-
-    fn is_integer(&self, word: &str) -> bool {
-        self.integer_types.contains(&word) || word.ends_with("_t") && (word.contains("int") || word.contains("size"))
-    }
-
-    fn before(&self, index: usize) -> Range<usize> {
-        self.tokens[index].start..self.tokens[index].start
-    }
-
-    /// The tokens of a range that are in no bracket within it.
-    fn outer(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        let next = |&index: &usize| Some(self.partners.get(index)?.max(&index) + 1);
-        std::iter::successors(Some(range.start), next).take_while(move |index| range.contains(index))
-    }
-
-    fn unwrapped(&self, mut range: Range<usize>) -> Range<usize> {
-        while self.word(range.start) == "(" && self.partners[range.start] + 1 == range.end && range.len() > 1 {
-            range = range.start + 1..range.end - 1;
-        }
-        range
-    }
-
+impl Code<'_> {
     /// `a ==> b` is `!(a)|| b`, since only `?:`, assignment and the comma bind less tightly.
     fn implication(&self, arrow: usize) -> Edits {
         let mut start = arrow;

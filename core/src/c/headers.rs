@@ -39,6 +39,7 @@ pub const C_HEADERS: &[(&str, &str)] = headers![
     "sys/types.h",
     "time.h",
     "unistd.h",
+    "unspool/annotations.h",
     "unspool/builtins.h",
     "unspool/cprover.h",
     "unspool/inputs.h",

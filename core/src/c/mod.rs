@@ -2,6 +2,7 @@
 //!
 //! Whoever calls this runs clang: put [`C_HEADERS`] in a folder, and do what a [`Compilation`] asks.
 
+mod annotations;
 mod arguments;
 mod compilation;
 mod diagnostics;
@@ -10,9 +11,11 @@ mod headers;
 mod marks;
 mod native;
 mod plain;
+mod tokens;
 mod undeclared;
 mod unoptimised;
 
+pub use annotations::with_invariants;
 pub use compilation::{ClangOutput, ClangRun, Compilation, CompileStep};
 pub use diagnostics::{Diagnostic, Severity};
 pub use headers::C_HEADERS;

@@ -49,7 +49,7 @@ impl Questions<'_> {
             Some(original) => self.replay_alarm(original, &model)?,
             None => {
                 let values = self.encoding.inputs.values(&model, self.program.module.types.big_endian());
-                let mut inputs = Inputs { scopes: self.encoding.scopes.clone(), values, focus, usual: None };
+                let mut inputs = Inputs { scopes: self.encoding.scopes.clone(), values, focus, ..Inputs::default() };
                 let run = replay(self.program, &mut inputs, self.options, host);
                 let is_delicate = self.has_choices() || !self.encoding.pairing.copies.is_empty();
                 Some(if is_delicate { (inputs, run) } else { self.with_fewer_mishaps(inputs, run) })

@@ -171,7 +171,7 @@ impl Questions<'_> {
         let Some(model) = self.satisfy(&question)? else { return Ok(false) };
         let model = self.with_smaller_inputs(model, question);
         let values = self.encoding.inputs.values(&model, self.program.module.types.big_endian());
-        let mut inputs = Inputs { scopes: self.encoding.scopes.clone(), values, focus: None, usual: None };
+        let mut inputs = Inputs { scopes: self.encoding.scopes.clone(), values, ..Inputs::default() };
         let observed = observe(self.program, &mut inputs, self.options, self.host);
         let met = BTreeSet::from_iter((0..goals.len()).filter(|&goal| is_met(&goals[goal], &observed)));
         let claimed = self.truth_in(&model, &open)?;

@@ -1,9 +1,12 @@
 //! `--emit`: one stage as text.
 
+use super::limits::Deadline;
+use super::proof::Step;
+use super::questions::Questions;
 use super::subject::Subject;
-use super::{Error, Extent, NativeBuild, Problem, Run, nothing_to_print};
+use super::{Error, Extent, NativeBuild, Problem, Report, Run, nothing_to_print};
 use crate::analysis::Program;
-use crate::encode::{InputVariables, Record, SourceTypes};
+use crate::encode::{Encoding, InputVariables, Record, SourceTypes};
 use crate::host::{Host, Interrupt, Stage};
 use crate::ilr::{Notation, TermId, Terms, Vocabulary, print_with};
 use crate::ir::Module;
@@ -38,6 +41,15 @@ impl Emit {
 
 /// Takes a module as far as needed to print one stage.
 pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<String, Error> {
+    if options.prove && matches!(what, Emit::Ir | Emit::Smt2) {
+        let host = &Deadline::new(host, options.timeout);
+        let run = Run::with_proof(ir, options, Extent { record: false, solve: true }, true, host)?;
+        let steps = run.induction.steps.into_iter().map(|(title, step)| obligations(&title, step, what, options, host));
+        let texts: Vec<String> = steps.try_collect()?;
+        if !texts.is_empty() {
+            return Ok(if what == Emit::Ir { texts[texts.len() - 1].clone() } else { texts.join("(reset)\n") });
+        }
+    }
     if what == Emit::Ir && options.abstract_arrays {
         return match Subject::new(ir, options, host)? {
             (subject, Some(_)) => Ok(crate::ir::text_of(&subject.print())),
@@ -61,6 +73,22 @@ pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<
         (Emit::Callgraph, Some(subject), Some(record)) => Ok(call_graph(&subject.program.module, record)),
         _ => question(run, what, "a check fails if", host),
     }
+}
+
+/// One step of a proof, as a program or as a script.
+fn obligations(title: &str, mut step: Step, what: Emit, options: &Options, host: &Deadline) -> Result<String, Error> {
+    if what == Emit::Ir {
+        return Ok(crate::ir::text_of(&step.derivation.print(&step.program.module)));
+    }
+    let (options, mut report) = (options.for_a_proof(), Report::blank(options));
+    let Encoding { obligations, layout, .. } = &step.encoding;
+    let duties = obligations.checks.iter().map(|it| it.failure).chain(obligations.cuts.iter().map(|it| it.guard));
+    let duties = duties.chain([layout.exhausted]).collect_vec();
+    let mut questions = Questions::new(&step.program, &options, &mut step.encoding, &mut report, host);
+    let conditions = questions.any(duties).and_then(|any| questions.in_layout(any));
+    let conditions = conditions.map_err(|why| nothing_to_print(&why.to_string()))?;
+    let script = crate::solve::smt_lib(questions.terms(), &conditions, &[]);
+    Ok(format!("; The obligations of {}. They hold if this is unsatisfiable.\n{script}", title.escape_debug()))
 }
 
 /// What would go to the solver, in one of the notations.

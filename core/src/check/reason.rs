@@ -112,7 +112,7 @@ fn activity(stage: Stage) -> &'static str {
 
 impl Reason {
     /// What is the case, without what to do about it.
-    fn fact(&self) -> String {
+    pub(super) fn fact(&self) -> String {
         match self {
             Self::Loop { name, line, bound } => {
                 format!("the loop `{name}` at line {line} can go round more than {}", times(*bound))
@@ -164,6 +164,22 @@ impl Reason {
             ),
             Self::WrongModel => "the solver found a model, but the formula as written is false in it".into(),
             Self::ProofRefused { why } => format!("the solver's proof was refused, which is a fault in Unspool: {why}"),
+        }
+    }
+
+    /// Why a proof does not get past it.
+    pub(super) fn in_a_proof(&self) -> String {
+        match self {
+            Self::Recursion { function, line, .. } => {
+                format!("`{function}` calls itself at line {line}, and recursion is proved only by a contract")
+            }
+            Self::LibraryLoop { function, line, .. } => {
+                format!("the loop inside `{function}`, called at line {line}, has no invariant")
+            }
+            Self::Unsupported { function, line, construct } => {
+                format!("line {line} in `{function}` may reach {construct}")
+            }
+            _ => self.fact(),
         }
     }
 

@@ -11,6 +11,7 @@ pub enum Remedy {
     Poison { mode: PoisonMode },
     FixedAddresses,
     MallocSucceeds,
+    Prove,
 }
 
 impl Remedy {
@@ -22,6 +23,7 @@ impl Remedy {
             Self::Poison { mode: PoisonMode::Deferred } => "Read it as optimised".into(),
             Self::FixedAddresses => "Check one layout only".into(),
             Self::MallocSucceeds => "Assume that allocation succeeds".into(),
+            Self::Prove => "Prove for every bound".into(),
         }
     }
 
@@ -32,6 +34,7 @@ impl Remedy {
             Self::Poison { mode } => vec!["--poison".into(), mode.to_string()],
             Self::FixedAddresses => vec!["--addresses".into(), Addresses::Fixed.to_string()],
             Self::MallocSucceeds => vec!["--malloc-succeeds".into()],
+            Self::Prove => vec!["--prove".into()],
         }
     }
 
@@ -41,6 +44,7 @@ impl Remedy {
             Self::Poison { mode } => options.poison = Some(*mode),
             Self::FixedAddresses => options.addresses = Some(Addresses::Fixed),
             Self::MallocSucceeds => options.malloc_succeeds = true,
+            Self::Prove => options.prove = true,
         }
     }
 }

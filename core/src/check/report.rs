@@ -1,6 +1,6 @@
 //! The outcome of a check, as `--json` prints it.
 
-use super::{Coverage, Location, QueryResult, Reason, Remedy, TraceStep, Verdict, Warning, WarningKind};
+use super::{Coverage, Location, Proof, QueryResult, Reason, Remedy, TraceStep, Verdict, Warning, WarningKind};
 use crate::ir::InstructionId;
 use crate::options::{CheckKind, Options, PoisonMode, Tactic, Unwind};
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,12 @@ pub struct Report {
     pub checks: Vec<CheckResult>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
+    /// Under `--prove`, if induction gave the verdict `safe`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Proof>,
+    /// If it was tried and did not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_proof: Option<Proof>,
     /// Under `--unwind auto`, the bounds that were tried, rising.
     pub bounds: Vec<BoundResult>,
     pub entry: String,
@@ -86,6 +92,8 @@ impl Report {
             certificate: None,
             checks: Vec::new(),
             coverage: None,
+            proof: None,
+            failed_proof: None,
             bounds: Vec::new(),
             entry: String::new(),
             compared: None,
@@ -251,6 +259,9 @@ pub struct Timings {
     pub blast: f64,
     pub solve: f64,
     pub replay: f64,
+    /// All of `--prove` that follows the bounded check.
+    #[serde(default)]
+    pub prove: f64,
 }
 
 impl Timings {

@@ -4,10 +4,10 @@ use super::{Error, Report, Stats, properties};
 use crate::analysis::{Fact, Program, goals};
 use crate::host::Host;
 use crate::ir::{self, Derivation, FunctionId, Line};
-use crate::library::NoEntry;
+use crate::library::{CONTRACT, NoEntry};
 use crate::options::{CheckKind, Criterion, Options, PoisonMode};
 use crate::transform::witness::{self, Abstraction};
-use crate::transform::{Transformed, jumps};
+use crate::transform::{Transformed, annotations, jumps};
 
 /// The program as it was given, when another is encoded in its place.
 pub(crate) struct Original {
@@ -43,6 +43,9 @@ impl Subject {
         if given.pair.is_some() && options.abstract_arrays {
             return Err(Error::Options("the witness index cannot be used to compare two functions".into()));
         }
+        if given.pair.is_some() && options.prove {
+            return Err(Error::Options("two functions can be compared only within a bound, not by induction".into()));
+        }
         if let Some(criterion) = options.cover {
             if given.pair.is_some() || options.abstract_arrays {
                 return Err(Error::Options("goals cannot be covered in a pair, or under the witness index".into()));
@@ -73,6 +76,7 @@ fn link(ir: &str, options: &Options, host: &dyn Host) -> Result<Program, Error> 
     let mut module = ir::parse_for(options.target, ir, host)?;
     module.debug.cites_ir = options.cites_ir;
     ir::resolve_symbols(&mut module).map_err(Error::Link)?;
+    let module = annotations::lower(module, options.checks).map_err(Error::Link)?;
     let module = jumps::lower(&module).unwrap_or(module);
     Program::link(module, options).map_err(|NoEntry { message, candidates }| Error::NoEntry { message, candidates })
 }
@@ -81,7 +85,7 @@ pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) ->
     let module = &program.module;
     let instructions = module.instructions.iter().filter(|it| !module.functions[it.function].library).count();
     Report {
-        entry: module.functions[program.entry].name.clone(),
+        entry: module.functions[program.entry].name.trim_end_matches(CONTRACT).into(),
         compared: program.pair.as_ref().map(|it| [it.first, it.second].map(|id| module.functions[id].name.clone())),
         unwind,
         poison: program.poison,

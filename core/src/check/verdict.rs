@@ -46,7 +46,11 @@ impl Questions<'_> {
         if !is_settled {
             self.findings.placement_matters = self.find_true(&coincidences)?.is_some();
         }
-        // From here on no check can fail, so execution conditions are exact.
+        self.conclude(formula)
+    }
+
+    /// For a formula that has no model. No check can fail then, so execution conditions are exact.
+    pub fn conclude(&mut self, formula: &mut Vec<TermId>) -> Answer<()> {
         if self.find_true(&[self.encoding.layout.exhausted])?.is_some() {
             self.give_up(Reason::AddressSpace, None);
             return Ok(());
@@ -65,6 +69,9 @@ impl Questions<'_> {
                     .remedies
                     .push(Remedy::Stub { function: self.program.module.functions[function].name.clone() });
             }
+        }
+        if verdict == Verdict::Bounded && !self.options.prove && self.program.pair.is_none() {
+            self.report.remedies.push(Remedy::Prove);
         }
         if verdict == Verdict::Unknown {
             return Ok(());

@@ -141,6 +141,9 @@ pub(super) fn summary(report: &Report) -> String {
                 levels_in_words(levels)
             )
         }
+        (Verdict::Safe, _) if report.proof.is_some() => {
+            "No check can fail, at any bound: that is proved by induction.".into()
+        }
         (Verdict::Safe, _) => "No check can fail, whatever the inputs.".into(),
         (Verdict::Bounded, _) => format!("No bug within the bound, but {reason}."),
         _ => format!("No verdict: {reason}."),

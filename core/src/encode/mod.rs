@@ -22,6 +22,7 @@ mod schedule;
 mod semantics;
 mod source_types;
 mod task;
+mod trail;
 mod value;
 mod world;
 
@@ -32,6 +33,7 @@ pub(crate) use pairing::{LOOSE_UNDEF, Pairing};
 pub(crate) use plan::reachable_assertions;
 pub(crate) use record::{BlockCopy, Context, Origin, Record};
 pub(crate) use source_types::SourceTypes;
+pub(crate) use trail::{Change, Fresh, Leap, Mark, Quantifier, Trail};
 pub(crate) use world::{Sensitivity, World};
 
 use crate::analysis::Program;
@@ -57,6 +59,7 @@ pub(crate) struct Encoding {
     pub sensitivity: Sensitivity,
     pub inputs: InputVariables,
     pub pairing: Pairing,
+    pub trail: Trail,
     pub scopes: Scopes,
     /// The functions with no body whose calls were taken to be harmless.
     pub assumed_functions: BTreeSet<FunctionId>,
@@ -90,7 +93,7 @@ pub(crate) fn encode(
     let mut semantics = Semantics::new(&mut formula.at(start, &mut path));
     let Unrolling { scopes, context_count } = schedule::unroll(&mut formula, &mut semantics, start, path);
 
-    let (mut build, Ledger { obligations, mut inputs, sensitivity, pairing }) = formula.finish();
+    let (mut build, Ledger { obligations, mut inputs, sensitivity, pairing, trail }) = formula.finish();
     let layout = layout::constrain_addresses(&mut build, &obligations, &mut inputs, world);
     let (rewriter, record, interrupt) = build.finish();
     Encoding {
@@ -100,6 +103,7 @@ pub(crate) fn encode(
         sensitivity,
         inputs,
         pairing,
+        trail,
         scopes,
         assumed_functions: semantics.into_assumed_functions(),
         context_count,

@@ -5,10 +5,12 @@ use super::plan::Plan;
 use super::record::Origin;
 use super::task::Task;
 use super::value::{Scalar, Value};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Lineage};
 use crate::ilr::TermId;
 use crate::inputs::{InputKey, ScopeId, Site};
 use crate::ir::{Function, FunctionId, Instruction, InstructionId, Operand, TypeId};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
 #[derive(Clone, Copy)]
 pub(super) struct Position<'a> {
@@ -20,6 +22,8 @@ pub(super) struct Position<'a> {
     pub scope: ScopeId,
     /// The call that the function returns to; the start function has none.
     pub call: Option<InstructionId>,
+    /// Of the current call.
+    pub lineage: Lineage,
     /// The innermost call in the user's code that led here.
     user_call: Option<Origin>,
 }
@@ -31,12 +35,13 @@ impl<'a> Position<'a> {
 
     /// Where the current call leads.
     pub fn entering(&self, callee: FunctionId, scope: ScopeId) -> Self {
-        Self { call: Some(self.at), user_call: self.origin(), ..Self::first_in(self.task, callee, scope) }
+        let lineage = self.lineage_of(self.site());
+        Self { call: Some(self.at), lineage, user_call: self.origin(), ..Self::first_in(self.task, callee, scope) }
     }
 
     fn first_in(task: &'a Task<'a>, function: FunctionId, scope: ScopeId) -> Self {
         let at = InstructionId(task.module.functions[function].blocks[0].range.start);
-        Self { task, function, plan: task.plan(function), at, scope, call: None, user_call: None }
+        Self { task, function, plan: task.plan(function), at, scope, call: None, lineage: 0, user_call: None }
     }
 
     pub fn function(&self) -> &'a Function {
@@ -57,6 +62,12 @@ impl<'a> Position<'a> {
 
     pub fn site(&self) -> Site {
         Site::At(self.scope, self.at)
+    }
+
+    /// Of what the current call makes at a site, in whichever round.
+    pub fn lineage_of(&self, site: Site) -> Lineage {
+        let site = if let Site::At(_, instruction) = site { Site::At(ScopeId::ROOT, instruction) } else { site };
+        FxBuildHasher.hash_one((self.lineage, site))
     }
 
     pub fn result_key(&self, leaf: usize) -> InputKey {

@@ -1,8 +1,10 @@
 //! How inputs are named, so that the encoder and the replay mean the same one.
 
+mod leaps;
 mod text;
 mod usual;
 
+pub(crate) use leaps::{Content, Leaps, Patch};
 pub(crate) use usual::{Unrolled, Usual};
 
 use crate::analysis::LoopId;
@@ -175,4 +177,6 @@ pub(crate) struct Inputs {
     pub focus: Option<(InstructionId, CheckKind)>,
     /// What a missing input is instead, while an alarm of the witness index is tried.
     pub usual: Option<Usual>,
+    /// Only in a counterexample to induction.
+    pub leaps: Leaps,
 }

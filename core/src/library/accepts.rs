@@ -1,6 +1,6 @@
 //! Whether a call has the operands that its builtin describes, so that the encoder and the replay need not look.
 
-use super::{Builtin, FloatIntrinsic, IntegerIntrinsic, WitnessCall};
+use super::{Annotation, Builtin, FloatIntrinsic, IntegerIntrinsic, ObjectQuery, ProofCall, WitnessCall};
 use crate::ir::{Call, FloatKind, FunctionId, Module, Type, TypeId, Types};
 use smallvec::SmallVec;
 
@@ -46,8 +46,11 @@ impl Builtin {
             Self::InvariantStart => matches!(kinds[..], [Int(64), Pointer]),
             Self::InvariantEnd => matches!(kinds[..], [Pointer, Int(64), Pointer]),
             Self::StackSave | Self::VariadicArguments => kinds.is_empty() && gives_pointer,
+            Self::Annotation(call) => call.accepts(types, &kinds, result),
+            Self::Proof(call) => call.accepts(types, &kinds, result),
+            Self::Object(query) => query.accepts(types, &kinds, result),
             // Only our own text calls these.
-            Self::Pair(_) | Self::Object(_) | Self::Estimate(_) => true,
+            Self::Pair(_) | Self::Estimate(_) => true,
             Self::StackRestore => matches!(kinds[..], [Pointer]),
             Self::Integer(intrinsic) => intrinsic.accepts(types, &ids, result, literal_at(1).is_some()),
             Self::Float(intrinsic) => intrinsic.accepts(types, &ids, result, literal_at(1).is_some()),
@@ -110,5 +113,46 @@ fn lane_width(types: &Types, like: TypeId, ty: TypeId) -> Option<u32> {
     match types[types.lane(ty)] {
         Type::Int(width) if types.member_count(like) == types.member_count(ty) => Some(width),
         _ => None,
+    }
+}
+
+impl Annotation {
+    fn accepts(self, types: &Types, operands: &[&Type], result: TypeId) -> bool {
+        match self {
+            Self::IsEntry => types[result] == Type::Int(1),
+            Self::BeginAssigns => matches!(operands, [Type::Int(32)]),
+            Self::Assigns => operands == [&Type::Pointer, &Type::Int(types.pointer_width())],
+            Self::EndAssigns => true,
+        }
+    }
+}
+
+impl ProofCall {
+    fn accepts(self, types: &Types, operands: &[&Type], result: TypeId) -> bool {
+        use Type::{Int, Pointer};
+        match self {
+            Self::Loop => true,
+            Self::Arrive | Self::Pass => matches!(operands, [Int(32), Int(32), ..]),
+            Self::Forget | Self::Suppose => matches!(operands, [Int(32)]),
+            Self::Claim => matches!(operands, [Int(1)]),
+            Self::Decided => matches!(operands, [Int(1), Int(64)]),
+            Self::Plain => operands == [&types[result]],
+            Self::Peek => matches!(operands, [Pointer, Int(64), Int(1)]) && matches!(types[result], Int(_) | Pointer),
+            Self::Offset | Self::Size => operands == [&Pointer] && types[result] == Int(types.pointer_width()),
+            Self::Instance => types[result] == Int(64),
+        }
+    }
+}
+
+impl ObjectQuery {
+    fn accepts(self, types: &Types, operands: &[&Type], result: TypeId) -> bool {
+        let (size, truth) = (&Type::Int(types.pointer_width()), &Type::Int(1));
+        let (second, answer) = match self {
+            Self::Readable | Self::Writable => (Some(size), truth),
+            Self::Same => (Some(&Type::Pointer), truth),
+            Self::IsBlock => (None, truth),
+            Self::Offset | Self::Size => (None, size),
+        };
+        operands.iter().copied().eq([&Type::Pointer].into_iter().chain(second)) && types[result] == *answer
     }
 }

@@ -78,6 +78,8 @@ pub(crate) enum Builtin {
     /// Only the encoder knows these: a program that the witness index has transformed is never replayed.
     Witness(WitnessCall),
     Pair(PairCall),
+    Annotation(Annotation),
+    Proof(ProofCall),
 
     /// These work lane by lane on vectors.
     Integer(IntegerIntrinsic),
@@ -125,6 +127,46 @@ pub(crate) enum WitnessCall {
     Focus,
     /// `(pointer, length, exact)`: makes the range arbitrary if it is exact and valid, and otherwise the whole object.
     Forget,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Annotation {
+    /// Whether start-up code has called the current function.
+    IsEntry,
+    /// `(is_limited)`: until `EndAssigns`, the objects that exist now may be written only where `Assigns` allows.
+    BeginAssigns,
+    /// `(pointer, length)`.
+    Assigns,
+    EndAssigns,
+}
+
+/// A loop goes by a number, and `step` counts the arrivals at its head.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum ProofCall {
+    /// Begins the head of a loop that needs no bound.
+    Loop,
+    /// `(loop, step)`: checks that the last round has changed only what `Forget` makes arbitrary.
+    Arrive,
+    /// `(loop)`: goes back to the state in which the loop was entered, and makes all that it may change arbitrary.
+    Forget,
+    /// `(loop, step, values...)`: the place where invariants hold, with the values that they may be about.
+    Pass,
+    /// `(change)`: while the sum is positive, checks are assumed to pass.
+    Suppose,
+    /// `(condition)`: a check that cannot be switched off.
+    Claim,
+    /// `(value)`: the same, though it may be poison or never have been written.
+    Plain,
+    /// `(pointer, offset, counts)`: what lies there, or zero if that cannot be read. If it counts, a proof rests on it.
+    Peek,
+    /// `(pointer)`: like the queries of these names, but for any pointer.
+    Offset,
+    Size,
+    /// An arbitrary value for the variable of a quantifier.
+    Instance,
+    /// `(condition, instance)`: whether that instance decides the quantifier.
+    Decided,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::pointees::plain_id;
 use super::uses::direct_call;
-use super::{ERROR_FUNCTIONS, NoEntry, harness};
+use super::{CONTRACT, ERROR_FUNCTIONS, NoEntry, harness};
 use crate::arrange::Arrange;
 use crate::ir::{
     ConstantId, ConstantKind, FunctionId, Module, Operand, Operation, Place, RegisterId, Shape, SourceTypeId,
@@ -40,8 +40,11 @@ pub(super) fn choose(
         return Err(refuse("there is no function with a body to check".into(), &[]));
     }
 
+    let subject = |id| name(id).strip_suffix(CONTRACT).and_then(|name| module.function_named(name)).unwrap_or(id);
     let called: FxHashSet<FunctionId> = (module.instructions.iter())
-        .filter_map(|instruction| Some(direct_call(module, instruction)?.0).filter(|&id| id != instruction.function))
+        .filter_map(|instruction| {
+            Some(subject(direct_call(module, instruction)?.0)).filter(|&id| id != subject(instruction.function))
+        })
         .collect();
     let uncalled: Vec<FunctionId> = (defined.iter().copied())
         .filter(|function| !called.contains(function) && !name(*function).ends_with("rust_begin_unwind"))
@@ -56,6 +59,7 @@ pub(super) fn choose(
 pub(super) fn defined(module: &Module) -> Vec<FunctionId> {
     let all = (0..).map(FunctionId).zip(&module.functions);
     all.filter(|(_, it)| it.has_body() && !ERROR_FUNCTIONS.contains(&harness::unmangled(&it.name)))
+        .filter(|(_, it)| !it.name.ends_with(CONTRACT))
         .map(|(id, _)| id)
         .collect()
 }

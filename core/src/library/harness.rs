@@ -1,7 +1,7 @@
 //! The names that checkers give to inputs, assumptions and assertions.
 
 use super::meaning::Meaning;
-use super::{Builtin, WitnessCall};
+use super::{Builtin, WitnessCall, annotations};
 
 /// Calling one of these is the bug, whatever its body does.
 pub(crate) const ERROR_FUNCTIONS: [&str; 2] = ["reach_error", "__VERIFIER_error"];
@@ -98,6 +98,7 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
         "nd" | "nondet" | "klee_int" => Builtin::Input { assumed: false },
         "klee_abort" | "verifier.error" | "seahorn.fail" => return Some(Meaning::Failure { message: None }),
         "klee_report_error" => return Some(Meaning::Failure { message: Some(2) }),
+        _ if let Some(builtin) = annotations::builtin(name) => builtin,
         _ => return named_input(name),
     }))
 }

@@ -5,6 +5,7 @@
 mod accepts;
 mod adapters;
 mod aliasing;
+mod annotations;
 mod atomics;
 mod builtin;
 mod catalogue;
@@ -47,15 +48,17 @@ mod transcendental;
 mod uses;
 pub(crate) mod variadic;
 
+pub(crate) use annotations::{CONTRACT, contract_of};
 pub(crate) use builtin::*;
 pub(crate) use harness::{ERROR_FUNCTIONS, is_harness_function, type_in_name};
 pub(crate) use pair::{Pair, UNOPTIMISED};
+pub(crate) use pointees::plain_id;
 pub(crate) use roles::{Role, roles};
 pub(crate) use target::{VENDOR, VENDOR_WITH_UNSIGNED_CHECKS, WITH_CONVERSION_CHECKS, is_from_c};
 pub(crate) use transcendental::Transcendental;
 pub(crate) use uses::{address_taken, constant_bytes, definition};
 
-use crate::ir::{FunctionId, InstructionId, Module};
+use crate::ir::{FunctionId, InstructionId, Module, Operation};
 use crate::options::{CheckKind, Options};
 use linker::Linker;
 use meaning::Meaning;
@@ -96,7 +99,10 @@ impl Linked {
         let pair = Pair::set_up(&mut module, options)?;
         let entry = match &pair {
             Some(pair) => pair.first,
-            None => entry::choose(&module, options.entry.as_deref(), &address_taken)?,
+            None => {
+                let chosen = entry::choose(&module, options.entry.as_deref(), &address_taken)?;
+                contract_of(&module, chosen).unwrap_or(chosen)
+            }
         };
         if pair.is_none() {
             rust::promise_what_is_assumed(&mut module, entry);
@@ -171,6 +177,12 @@ impl Linked {
     /// What calling the function does; `None` means running its body. Every function without one is a builtin.
     pub fn builtin(&self, function: FunctionId) -> Option<&Builtin> {
         self.builtins[function.index()].as_ref()
+    }
+
+    /// The builtin that an operation calls outright.
+    pub fn builtin_called(&self, operation: &Operation) -> Option<&Builtin> {
+        let Operation::Call(call) = operation else { return None };
+        self.builtin(self.module.direct_callee(call.callee)?)
     }
 
     /// Of the entry function. It answers for what start-up code does.

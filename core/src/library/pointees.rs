@@ -167,7 +167,7 @@ fn place_in_global(module: &Module, mut pointer: Operand) -> Option<(SourceTypeI
 }
 
 /// Looks through typedefs and qualifiers.
-pub(super) fn plain_id(debug: &DebugInfo, ty: SourceTypeId) -> SourceTypeId {
+pub(crate) fn plain_id(debug: &DebugInfo, ty: SourceTypeId) -> SourceTypeId {
     let target = |id: &SourceTypeId| if let Shape::Alias(target) = debug.types[*id].shape { target } else { None };
     successors(Some(ty), target).take(LONGEST_PATH).last().unwrap_or(ty)
 }

@@ -1,9 +1,9 @@
 //! The code around the entry function: its arguments and other inputs in memory, constructors, and what `exit` does.
 
-use super::Builtin;
 use super::aliasing::Sharer;
 use super::entry::{self, MAIN};
 use super::linker::{Edit, Linker, START};
+use super::{Builtin, CONTRACT};
 use crate::ir::{Attributes, Call, FunctionId, Import, InstructionId, Operand, Operation, Type, TypeId};
 use crate::options::Options;
 use num_bigint::BigUint;
@@ -30,7 +30,7 @@ impl Linker<'_> {
     pub(super) fn write_start(&mut self, entry: FunctionId, options: &Options) {
         let module = self.module;
         let function = &module.functions[entry];
-        let is_main = MAIN.contains(&function.name.as_str());
+        let is_main = MAIN.contains(&function.name.trim_end_matches(CONTRACT));
         let types: Vec<TypeId> = function.registers[..function.parameters.len()].iter().map(|each| each.ty).collect();
         let mut body = String::new();
         for constructor in entry::by_priority(module, "llvm.global_ctors") {

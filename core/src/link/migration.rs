@@ -64,6 +64,8 @@ fn with_new_checks(checks: Checks) -> Checks {
         .with(CheckKind::ArgumentType, usual)
         .with(CheckKind::Undefined, usual)
         .with(CheckKind::Mismatch, usual)
+        .with(CheckKind::Invariant, usual)
+        .with(CheckKind::Contract, usual)
 }
 
 /// Drops from carried-over options what the checked program has no need of. Where the report leaves open what format 1

@@ -1,5 +1,6 @@
 //! The table of objects. Each is made at one point of the unrolled program, so only its life and contents are state.
 
+use crate::analysis::Lineage;
 use crate::id::id_type;
 use crate::ilr::{Op, Sort, TermId, Terms};
 use crate::inputs::Site;
@@ -72,6 +73,7 @@ pub(crate) struct Object {
     pub kind: ObjectKind,
     pub name: String,
     pub site: Site,
+    pub lineage: Lineage,
     /// In the user's code.
     pub made_by: InstructionId,
     pub size: TermId,

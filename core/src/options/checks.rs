@@ -37,6 +37,8 @@ pub enum CheckKind {
     FloatOverflow,
     FloatDivisionByZero,
     NoBody,
+    Invariant,
+    Contract,
 }
 
 impl CheckKind {
@@ -72,6 +74,8 @@ impl CheckKind {
             Self::FloatOverflow => "Float overflow",
             Self::FloatDivisionByZero => "Float division by zero",
             Self::NoBody => "Call of a function with no body",
+            Self::Invariant => "Broken invariant",
+            Self::Contract => "Broken contract",
         }
     }
 }
@@ -118,6 +122,8 @@ impl Default for Checks {
             ArgumentType,
             Undefined,
             Mismatch,
+            Invariant,
+            Contract,
         ];
         usual.into_iter().fold(Self(0), |checks, kind| checks.with(kind, true))
     }

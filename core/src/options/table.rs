@@ -70,6 +70,16 @@ options! {
         flag(long),
         page(Limits, "Count and number loops as CBMC does", Switch);
 
+    /// Where the bound leaves the verdict open, try to prove by induction that no check fails at any bound
+    pub prove: bool,
+        flag(long),
+        page(Checker, "Prove for every bound", Switch);
+
+    /// With --prove, use the program's own invariants alone, and one round of each loop
+    pub no_inference: bool,
+        flag(long, requires = "prove"),
+        page(Checker, "Infer invariants", InvertedSwitch, fits = |it, _| it.prove);
+
     /// How deeply calls may nest below the entry function
     pub depth: Option<u32>,
         flag(long, value_name = "N"),
@@ -247,6 +257,30 @@ impl Options {
     /// After a check that fails.
     pub(crate) fn goes_on(&self) -> bool {
         self.keep_going || !self.property.is_empty()
+    }
+
+    /// A proof covers every check at once, and what only tunes a bounded check is as usual there.
+    pub(crate) fn for_a_proof(&self) -> Self {
+        let Self { entry, checks, poison, certify, stack_size, malloc_succeeds, pointer_inputs, .. } = self.clone();
+        let Self { globals_are_inputs, stub, tactics, target, cites_ir, no_inference, unwindset, .. } = self.clone();
+        Self {
+            entry,
+            checks,
+            poison,
+            certify,
+            stack_size,
+            malloc_succeeds,
+            pointer_inputs,
+            globals_are_inputs,
+            stub,
+            tactics,
+            target,
+            cites_ir,
+            no_inference,
+            unwindset,
+            cbmc_bounds: self.cbmc_bounds,
+            ..Self::default()
+        }
     }
 
     /// Makes a change, and gives each option that no longer fits its default back.

@@ -41,6 +41,7 @@ impl<'m, 'i> Allocator<'m, 'i> {
         let site = self.here.site(self.reads.scopes());
         let placement = alignment.map_or(Placement::Unplaced, |alignment| self.placement(site, alignment));
         let object = self.memory.add(kind, size, placement);
+        self.memory[object].made_at = Some(site);
         let is_input = self.here.frame().function == self.here.code.program.start
             && self.here.code.options.checks.contains(CheckKind::Uninitialised);
         self.memory.forget(object, site, if is_input { Cause::MadeSymbolic(None) } else { Cause::Uninitialised });

@@ -71,6 +71,11 @@ impl Frame {
             bound: vec![],
         }
     }
+
+    /// How often the innermost loop has gone round.
+    pub fn rounds(&self) -> u32 {
+        self.iterations.last().map_or(0, |iteration| iteration.count)
+    }
 }
 
 impl CallStack {

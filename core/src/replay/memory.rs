@@ -33,11 +33,23 @@ pub(super) struct Memory {
     refusal: Option<Rc<str>>,
     /// The places of the latest loads from large objects, the newest first, so that a picture can show them.
     last_loads: [Option<Place>; 4],
+    /// The `assigns` clauses that are in force, outermost first.
+    pub permits: Vec<Permit>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Permit {
+    /// So many of the first objects may be written only in the ranges.
+    pub limited: usize,
+    /// Each a pointer and a length.
+    pub ranges: Vec<(Scalar, u64)>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Object {
     pub kind: Kind,
+    /// `None` for a function or a global.
+    pub made_at: Option<Site>,
     pub size: u64,
     /// Zero if it takes none.
     pub address: u64,
@@ -107,6 +119,7 @@ impl Memory {
             blocks: 0,
             refusal: None,
             last_loads: [None; 4],
+            permits: Vec::new(),
         }
     }
 
@@ -134,6 +147,7 @@ impl Memory {
         }
         self.objects.push(Rc::new(Object {
             kind,
+            made_at: None,
             size,
             address,
             life: Life::Alive,

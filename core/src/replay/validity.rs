@@ -3,7 +3,7 @@
 use super::code::Code;
 use super::here::Here;
 use super::judge::Judge;
-use super::memory::{Kind, Life, Memory, Place};
+use super::memory::{Kind, Life, Memory, Permit, Place};
 use super::names::bytes;
 use super::number::Number;
 use super::outcome::{Flow, Offence, Position, Stop, end, fail_at, unsupported};
@@ -105,9 +105,35 @@ impl<'a> Validity<'a> {
         }
         match (self.fault(pointer, size, access), pointer.object()) {
             (Some(detail), _) => self.refuse(pointer, size, detail),
-            (None, Some(object)) => Ok(Some((object, self.memory.offset(object, pointer)))),
+            (None, Some(object)) => {
+                let place = (object, self.memory.offset(object, pointer));
+                if access == Access::Writes && !self.memory.permits.is_empty() {
+                    self.check_permits(pointer, place, size)?;
+                }
+                Ok(Some(place))
+            }
             (None, None) => unsupported("an access through a pointer that is an input"),
         }
+    }
+
+    /// The library's own variables are free, and those that need no memory were seen to when the clause was lowered.
+    fn check_permits(self, pointer: &Scalar, (id, offset): Place, size: u64) -> Flow {
+        let (memory, object) = (self.memory, &self.memory[id]);
+        let is_free = match object.kind {
+            Kind::Global(global) => self.here.module().globals[global].library,
+            Kind::Local(function, alloca) => self.here.code.program.analysis(function).promotable.contains(&alloca),
+            _ => false,
+        };
+        let covers = |(start, length): &(Scalar, u64)| {
+            let skipped = memory.offset(id, &memory.pointer(id, offset.wrapping_sub(memory.offset(id, start))));
+            start.object() == Some(id) && length.checked_sub(size).is_some_and(|room| skipped <= room)
+        };
+        let allows = |permit: &Permit| id.index() >= permit.limited || permit.ranges.iter().any(covers);
+        if is_free || memory.permits.iter().all(allows) || !self.judge().is_on(CheckKind::Contract) {
+            return Ok(());
+        }
+        let place = format!("{} at offset {offset} of {}", bytes(size), self.here.code.names.object(object));
+        fail_at(CheckKind::Contract, format!("writes {place}, which `__CPROVER_assigns` does not allow"), pointer, size)
     }
 
     fn refuse(self, pointer: &Scalar, size: u64, detail: String) -> Flow<Option<Place>> {

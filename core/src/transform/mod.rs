@@ -1,6 +1,8 @@
-//! Transformations, through `ir::Builder`. `jumps` comes before linking; the others make a new program from a linked one,
-//! with a way back.
+//! Transformations, through `ir::Builder`. `annotations` and `jumps` come before linking; the others make a new program
+//! from a linked one, with a way back.
 
+pub(crate) mod annotations;
+pub(crate) mod induction;
 pub(crate) mod jumps;
 pub(crate) mod witness;
 

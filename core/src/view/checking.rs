@@ -3,7 +3,7 @@
 use super::{Checked, Request, Session};
 use crate::check::{Error, Extent, Report, Run};
 use crate::host::Host;
-use crate::library::UNOPTIMISED;
+use crate::library::{CONTRACT, UNOPTIMISED};
 use crate::options::{Options, Target};
 use serde::{Deserialize, Serialize};
 
@@ -24,9 +24,9 @@ pub struct Check {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckScript(pub Check);
 
-/// The same for a program whose goals are to be covered.
+/// The same for a program that is to be proved, or whose goals are to be covered.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CheckAndCover(pub Check);
+pub struct CheckFurther(pub Check);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
@@ -54,7 +54,7 @@ impl Request for CheckScript {
     }
 }
 
-impl Request for CheckAndCover {
+impl Request for CheckFurther {
     type Answer = Result<Summary, Error>;
 
     fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
@@ -70,7 +70,8 @@ impl Check {
         let run = start(&self.ir, &self.options, Extent { record: true, solve: self.solve }, host)?;
         let functions = run.replayed_program().into_iter().flat_map(|program| &program.module.functions);
         let own = functions
-            .filter(|function| function.has_body() && !function.library && !function.name.ends_with(UNOPTIMISED));
+            .filter(|function| function.has_body() && !function.library)
+            .filter(|function| !function.name.ends_with(UNOPTIMISED) && !function.name.ends_with(CONTRACT));
         let mut summary = Summary {
             report: run.report.clone(),
             functions: own.map(|function| function.name.clone()).collect(),

@@ -5,6 +5,7 @@
 mod arrays;
 mod checking;
 mod circuit;
+mod compiling;
 mod dot;
 mod export;
 mod fate;
@@ -30,6 +31,7 @@ pub use crate::ilr::Notation;
 pub use arrays::*;
 pub use checking::*;
 pub use circuit::*;
+pub use compiling::NextCompileStep;
 pub use dot::{Graph, GraphNode};
 pub use export::Export;
 pub use fate::{Account, Fate, FateOf, Shown};
@@ -61,13 +63,14 @@ pub trait Visitor {
     fn visit<R: Request>(&mut self);
 }
 
-/// The requests that need no check before them, the check of a script, and coverage. Few visits need any of them.
+/// The requests that need no check before them, the check of a script, proofs and coverage. Few visits need any of them.
 pub fn each_further_request(visitor: &mut impl Visitor) {
     visitor.visit::<CheckScript>();
-    visitor.visit::<CheckAndCover>();
+    visitor.visit::<CheckFurther>();
     visitor.visit::<NativeSuite>();
     visitor.visit::<NativeTest>();
     visitor.visit::<Export>();
+    visitor.visit::<NextCompileStep>();
     visitor.visit::<TryStrategy>();
     visitor.visit::<RepairPair>();
     rewrites::each_further_request(visitor);

@@ -38,10 +38,11 @@ impl Trace {
         host: &dyn Host,
     ) -> Option<Result<(&'a mut Debugger, &'a Program), String>> {
         let Checked { run, options, debugger, .. } = session.checked_mut()?;
-        let (program, inputs) = (run.replayed_program()?, run.counterexamples.get(self.violation)?);
+        let (program, inputs) = run.traced(self.violation)?;
         debugger.take_if(|(violation, _)| *violation != self.violation);
-        let (_, debugger) = debugger
-            .get_or_insert_with(|| (self.violation, Debugger::new(program, inputs.clone(), options.clone(), host)));
+        let options = || if program.frames.is_some() { options.for_a_proof() } else { options.clone() };
+        let (_, debugger) =
+            debugger.get_or_insert_with(|| (self.violation, Debugger::new(program, inputs.clone(), options(), host)));
         Some(debugger.select(program, self.inputs.as_deref(), host).map(|()| (debugger, program)))
     }
 }
@@ -63,7 +64,8 @@ impl Request for PinTrace {
 
     fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Trace> {
         let (debugger, program) = self.0.open(session, host)?.ok()?;
-        Some(Trace { inputs: Some(debugger.link(program)), ..self.0 })
+        // A counterexample to induction is more than its inputs, and is found again.
+        Some(Trace { inputs: program.frames.is_none().then(|| debugger.link(program)), ..self.0 })
     }
 }
 

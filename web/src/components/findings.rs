@@ -32,9 +32,9 @@ pub fn Findings(Props { run }: &Props) -> Html {
     let find_bound = configure(&store, |job, _| job.options.unwind = Unwind::Auto);
     let check_all = configure(&store, |job, _| job.options.all = true);
     let certify = configure(&store, |job, _| job.options.certify = true);
-    let show_pair = {
-        let store = store.dispatcher();
-        move |_| store.dispatch(Action::ShowTab(Tab::Pair))
+    let show = |tab, label| {
+        let (store, is_shown) = (store.dispatcher(), store.tab == tab);
+        html! { if !is_shown { <button onclick={move |_| store.dispatch(Action::ShowTab(tab))}>{label}</button> } }
     };
     let can_list = !(options.all || options.keep_going || options.abstract_arrays) && report.model.is_none();
     let proved = matches!(report.verdict, Verdict::Safe | Verdict::Bounded);
@@ -67,9 +67,9 @@ pub fn Findings(Props { run }: &Props) -> Html {
                 if report.verdict == Verdict::Bounded && options.unwind != Unwind::Auto {
                     <button title="Raise the bound until it decides, for up to a minute" onclick={find_bound}>{"Find the bound"}</button>
                 }
-                if report.compared.is_some() && store.tab != Tab::Pair {
-                    <button onclick={show_pair}>{"Show side by side"}</button>
-                }
+                if report.compared.is_some() { {show(Tab::Pair, "Show side by side")} }
+                if report.proof.is_some() { {show(Tab::Proof, "Show the proof")} }
+                if report.failed_proof.is_some() { {show(Tab::Proof, "Why is there no proof?")} }
                 if report.verdict != Verdict::Unknown && can_list {
                     <button class="link" onclick={check_all}>{"List every check"}</button>
                 }
@@ -189,7 +189,7 @@ fn coverage(report: &Report) -> Html {
                     "{} of check and {}, in {}",
                     counted(checked.len(), "kind"),
                     counted(report.assumed.len(), "assumption"),
-                    duration(ms.parse + ms.encode + ms.blast + ms.solve + ms.replay),
+                    duration(ms.parse + ms.encode + ms.blast + ms.solve + ms.replay + ms.prove),
                 )}
             </summary>
             <p>

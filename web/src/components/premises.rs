@@ -2,7 +2,8 @@
 
 use super::verdict::with_code;
 use crate::pipeline::Run;
-use crate::state::{Store, configure};
+use crate::state::{Action, Store, configure};
+use crate::tabs::Tab;
 use unspool_core::{Addresses, Options, PoisonMode, Remedy, Report};
 use yew::prelude::*;
 
@@ -11,7 +12,14 @@ const MOST_NAMES: usize = 5;
 pub fn remedies(report: &Report, store: &Store) -> Html {
     let button = |remedy: &Remedy| {
         let (label, remedy) = (remedy.label(), remedy.clone());
-        let onclick = configure(store, move |job, _| remedy.apply(&mut job.options));
+        let (shows_proof, tabs) = (remedy == Remedy::Prove, store.dispatcher());
+        let apply = configure(store, move |job, ()| remedy.apply(&mut job.options));
+        let onclick = move |_| {
+            apply.emit(());
+            if shows_proof {
+                tabs.dispatch(Action::ShowTab(Tab::Proof));
+            }
+        };
         html! { <button {onclick}>{with_code(&label)}</button> }
     };
     report.remedies.iter().map(button).collect()

@@ -4,7 +4,7 @@ use crate::checker::{Checker, Died};
 use crate::compiler::{self, Compiled};
 use crate::state::{Job, Language};
 use std::rc::Rc;
-use unspool_core::view::{Check, CheckAndCover, CheckScript, Settle, Summary};
+use unspool_core::view::{Check, CheckFurther, CheckScript, Settle, Summary};
 use unspool_core::{Error, Progress, Unwind, WarningKind};
 use yew::Callback;
 
@@ -57,9 +57,12 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
     Checker::warm_up();
     let compiled = if job.is_compiled() { Some(compiler::compile(job, on_activity.clone()).await?) } else { None };
     let (is_script, on_progress) = (job.language == Language::Smt, on_activity.reform(Activity::Checking));
-    let covers = job.options.cover.is_some();
-    let checker =
-        if is_script || covers { Checker::in_workshop(on_progress).await } else { Checker::start(on_progress).await };
+    let goes_further = job.options.cover.is_some() || job.options.prove;
+    let checker = if is_script || goes_further {
+        Checker::in_workshop(on_progress).await
+    } else {
+        Checker::start(on_progress).await
+    };
     let checker = checker.map_err(Failure::Died)?;
     let mut request = Check {
         ir: compiled.as_ref().map_or(&*job.source, |compiled| &compiled.ir).to_owned(),
@@ -72,7 +75,7 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
     let mut summary = loop {
         let answer = match is_script {
             true => checker.ask(&CheckScript(request.clone())).await,
-            false if covers => checker.ask(&CheckAndCover(request.clone())).await,
+            false if goes_further => checker.ask(&CheckFurther(request.clone())).await,
             false => checker.ask(&request).await,
         };
         let answer = answer.map_err(Failure::Died)?;

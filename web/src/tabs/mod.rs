@@ -7,6 +7,7 @@ mod formula;
 mod graphs;
 mod ir;
 mod pair;
+mod proof;
 mod rewrites;
 mod sat;
 mod trace;
@@ -36,6 +37,7 @@ pub enum Tab {
     Sat,
     Trace,
     Pair,
+    Proof,
 }
 
 const PANEL_ID: &str = "stage";
@@ -50,6 +52,7 @@ const TABS: &[Spec] = &[
     rewrites::SPEC,
     arrays::SPEC,
     sat::SPEC,
+    proof::SPEC,
     trace::SPEC,
     pair::SPEC,
 ];
@@ -97,6 +100,7 @@ fn applies(tab: Tab, summary: &Summary, chosen: Tab) -> bool {
         Tab::Ir | Tab::Graphs | Tab::Trace => summary.report.model.is_none(),
         Tab::Arrays => summary.reads > 0 || chosen == Tab::Arrays,
         Tab::Pair => summary.report.compared.is_some(),
+        Tab::Proof => proof::of(&summary.report).is_some(),
         _ => true,
     }
 }
@@ -111,7 +115,7 @@ pub fn Stages() -> Html {
     let experiments = use_experiments();
     let is_shown = |spec: &&Spec| match &pipeline.run {
         Some(run) => applies(spec.tab, &run.summary, store.tab),
-        None => spec.tab != Tab::Pair || store.tab == Tab::Pair,
+        None => ![Tab::Pair, Tab::Proof].contains(&spec.tab) || store.tab == spec.tab,
     };
     let tabs: Vec<&'static Spec> = TABS.iter().filter(is_shown).collect();
     let position = tabs.iter().position(|spec| spec.tab == store.tab).unwrap_or(0);

@@ -8,6 +8,7 @@ use crate::encode::obligations::{Assertion, Assumption, Check, Cut, CutReason, O
 use crate::encode::pairing::{Pairing, Side};
 use crate::encode::position::Position;
 use crate::encode::task::Task;
+use crate::encode::trail::{Mark, Trail};
 use crate::encode::world::Sensitivity;
 use crate::ilr::{Op, Sort, TermId};
 use crate::ir::InstructionId;
@@ -25,6 +26,7 @@ pub(crate) struct Ledger {
     pub inputs: InputVariables,
     pub sensitivity: Sensitivity,
     pub pairing: Pairing,
+    pub trail: Trail,
 }
 
 /// Lent to an instruction by `Formula::at`. The guards and the ledger can be reached only through its methods.
@@ -100,6 +102,12 @@ impl Execution<'_, '_> {
     }
 
     pub fn oblige(&mut self, kind: CheckKind, instruction: InstructionId, fails: TermId) -> Flow {
+        if self.path.supposing > 0 {
+            // A proof's state may have poison and unwritten bits where the real one has none.
+            let is_exact = !matches!(kind, CheckKind::Uninitialised | CheckKind::Poison);
+            let passes = self.build.not(fails);
+            return if is_exact { self.restrict(passes) } else { Ok(()) };
+        }
         let (decided, guard) = (self.build.decided(fails), self.guard_in_focus());
         if let Pairing { side: Side::First, excuses, .. } = &mut self.ledger.pairing {
             let failure = self.build.and(guard, fails);
@@ -184,6 +192,19 @@ impl Execution<'_, '_> {
     /// Users read this input as a whole number.
     pub fn note_integer(&mut self, input: TermId) {
         self.ledger.inputs.integers.push(input);
+    }
+
+    pub fn trail(&mut self) -> &mut Trail {
+        &mut self.ledger.trail
+    }
+
+    /// How far the lists of obligations have got.
+    pub fn mark(&self) -> Mark {
+        Mark { checks: self.ledger.obligations.checks.len(), cuts: self.ledger.obligations.cuts.len() }
+    }
+
+    pub fn failures_since(&self, mark: Mark) -> Vec<TermId> {
+        self.ledger.obligations.checks[mark.checks..].iter().map(|check| check.failure).collect()
     }
 
     pub fn sensitivity(&mut self) -> &mut Sensitivity {

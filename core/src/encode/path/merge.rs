@@ -77,6 +77,7 @@ impl Merger<'_, '_> {
             *ours = self.build.deferred(Op::Select, &[condition, *ours, theirs]);
         }
         then.starved = self.build.deferred(Op::Select, &[condition, then.starved, otherwise.starved]);
+        then.supposing = then.supposing.min(otherwise.supposing);
         then.on_stack.extend(otherwise.on_stack);
         then.on_stack.sort_unstable();
         then.on_stack.dedup();

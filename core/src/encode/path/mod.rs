@@ -11,4 +11,4 @@ mod state;
 
 pub(super) use execution::{Ended, Execution, Flow, Ledger};
 pub(super) use formula::Formula;
-pub(super) use state::Path;
+pub(super) use state::{Path, Permit};

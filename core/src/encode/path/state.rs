@@ -28,6 +28,18 @@ pub(crate) struct Path {
     pub result: Option<Value>,
     /// By level, whether the witness index is one for which checks count here.
     pub focus: [TermId; witness::MOST_LEVELS],
+    /// The `assigns` clauses that are in force, outermost first. Paths that meet have the same.
+    pub permits: Vec<Permit>,
+    /// While this is positive, a proof by induction takes checks to have passed.
+    pub supposing: u32,
+}
+
+#[derive(Clone)]
+pub(crate) struct Permit {
+    /// This object and those after it may be written freely.
+    pub first_new: ObjectId,
+    /// Each a pointer and a length.
+    pub ranges: Vec<(TermId, TermId)>,
 }
 
 impl Path {
@@ -43,6 +55,8 @@ impl Path {
             slots: Vec::new(),
             result: None,
             focus: [TermId::TRUE; witness::MOST_LEVELS],
+            permits: Vec::new(),
+            supposing: 0,
         }
     }
 

@@ -12,6 +12,7 @@ use crate::encode::task::Task;
 use crate::encode::value::Value;
 use crate::inputs::Scopes;
 use crate::ir::{BlockId, Function, InstructionId};
+use crate::library::{Builtin, ProofCall};
 use std::convert::Infallible;
 
 /// A library loop may run over an object of constant size up to this without a bound.
@@ -99,6 +100,7 @@ impl<'a> Activation<'a> {
     fn loop_bound(&self, id: LoopId, largest_touched: u64) -> u32 {
         let Task { options, unwind, .. } = *self.here.task;
         match self.here.function() {
+            _ if self.counts_its_own_rounds(id) => u32::MAX,
             Function { library: true, .. } => unwind.max(largest_touched.min(LARGEST_SELF_BOUNDING_OBJECT) as u32 + 1),
             Function { name, .. } => match self.here.analysis().loop_numbers[id.index()] {
                 Some(number) => {
@@ -108,6 +110,12 @@ impl<'a> Activation<'a> {
                 None => u32::MAX,
             },
         }
+    }
+
+    fn counts_its_own_rounds(&self, id: LoopId) -> bool {
+        let (task, head) = (self.here.task, &self.here.function().blocks[self.here.analysis().loops.loops[id].head]);
+        let first = &task.module.instructions[head.range.start as usize].operation;
+        task.program.frames.is_some() && task.program.builtin_called(first) == Some(&Builtin::Proof(ProofCall::Loop))
     }
 
     /// To CBMC, `while (1);` is a way to end a run.

@@ -6,6 +6,7 @@ use crate::encode::path::Path;
 use crate::encode::semantics::{Invocation, SuspendedFrame};
 use crate::encode::task::Task;
 use crate::ir::FunctionId;
+use crate::library::CONTRACT;
 
 /// A call through a pointer may have several callees, which are encoded in turn.
 pub(super) struct CallInProgress {
@@ -54,6 +55,10 @@ impl<'a> CallStack<'a> {
     /// The bound that one more call of the function would exceed.
     pub fn exceeded_bound(&self, function: FunctionId) -> Option<CutReason> {
         let Task { module, options, unwind, .. } = *self.task;
+        // A contract is left to the bounds on the function that it calls.
+        if module.functions[function].name.ends_with(CONTRACT) {
+            return None;
+        }
         let bound = options.unwindset.of_function(&module.functions[function].name).unwrap_or(unwind);
         if self.open[function.index()] > bound {
             return Some(CutReason::Recursion { function, bound });
@@ -64,8 +69,9 @@ impl<'a> CallStack<'a> {
         Some(CutReason::Depth { function, bound })
     }
 
-    /// Library code does not count towards `--depth`.
+    /// Library code and contracts do not count towards `--depth`.
     fn levels_of(&self, function: FunctionId) -> u32 {
-        u32::from(!self.task.module.functions[function].library)
+        let function = &self.task.module.functions[function];
+        u32::from(!function.library && !function.name.ends_with(CONTRACT))
     }
 }

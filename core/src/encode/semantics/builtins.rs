@@ -1,11 +1,13 @@
 //! What each builtin does.
 
 use super::addresses::address_bits;
+use super::assigns::annotation;
 use super::calls::{cross, cross_arguments, current_call};
 use super::estimates::estimate;
 use super::fast_math::loosen;
 use super::floats::float_intrinsic;
 use super::heap::{Heap, block_size, exit, free};
+use super::induction::Induction;
 use super::input_calls::InputCalls;
 use super::integers::{integer_intrinsic, reduce, with_overflow};
 use super::lanes::{lanes, zero};
@@ -31,6 +33,7 @@ pub(super) struct Builtins {
     heap: Heap,
     input_calls: InputCalls,
     pure_calls: PureCalls,
+    induction: Induction,
     pub pair: PairRuns,
 }
 
@@ -153,6 +156,8 @@ impl Builtins {
                 storage.memory.set(run, term(0), arguments[1][0], length)?;
             }
             Witness(call) => witness_call(run, storage.memory.cells(), call, arguments)?,
+            Annotation(call) => return Ok(annotation(run, call, arguments)),
+            Proof(call) => return self.induction.call(run, storage.memory.cells(), call, arguments),
             InvariantStart => seal(run, term(1), term(0), true),
             InvariantEnd => seal(run, term(2), term(1), false),
             StackSave => return Ok(Some(storage.locals.stack_save(run).into())),

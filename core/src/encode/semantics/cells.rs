@@ -26,6 +26,10 @@ impl Cells {
         self.pointer_stored = true;
     }
 
+    pub fn may_hold_poison(&self) -> bool {
+        self.poison_stored
+    }
+
     pub fn note_poison(&mut self) {
         self.poison_stored = true;
     }

@@ -271,6 +271,10 @@ fn element_pointer(
             }
         };
         steps.push((index.term, stride));
+        if run.task.program.frames.is_some() && !run.here.function().library && position + 1 == indices.len() {
+            let index = run.build.resize(index.term, 64, true);
+            run.trail().indices.push(index);
+        }
         match run.build.rewriter.terms.value(index.term).filter(|word| word.width() <= 64) {
             Some(word) => {
                 let count = i64::try_from(word.signed()).expect("it has at most 64 bits");

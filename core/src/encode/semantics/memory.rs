@@ -4,6 +4,7 @@ use super::addresses::settle;
 use super::arbitrary::input_result;
 use super::byte_loops::{copy_by_loop, set_by_loop};
 use super::cells::Cells;
+use super::forgetting::refuse_forgotten_pointer;
 use super::given::Given;
 use super::nan_signs::FloatCells;
 use super::operands::Operands;
@@ -88,6 +89,9 @@ impl Memory {
                 value
             }
         };
+        if run.task.program.frames.is_some() {
+            value.iter().try_for_each(|scalar| refuse_forgotten_pointer(run, scalar.term))?;
+        }
         if run.task.world.strays_find_objects && run.task.module.types[ty] == Type::Pointer {
             value = Value::One(Scalar { term: settle(run.build, value[0].term, ObjectId::NOWHERE), ..value[0] });
         }

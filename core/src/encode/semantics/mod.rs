@@ -5,11 +5,13 @@
 
 mod addresses;
 mod arbitrary;
+mod assigns;
 mod branches;
 mod builtins;
 mod byte_loops;
 mod calls;
 mod cells;
+mod changes;
 mod choices;
 mod coincidences;
 mod compute;
@@ -17,10 +19,12 @@ mod estimates;
 mod fast_math;
 mod float_faults;
 mod floats;
+mod forgetting;
 mod formats;
 mod given;
 mod globals;
 mod heap;
+mod induction;
 mod input_calls;
 mod integers;
 mod lanes;

@@ -1,5 +1,6 @@
 //! What a model may ask about a pointer's object.
 
+use crate::encode::builder::Builder;
 use crate::encode::path::{Execution, Flow};
 use crate::ilr::{Op, TermId};
 use crate::library::ObjectQuery;
@@ -31,9 +32,13 @@ pub(super) fn answer(run: &mut Execution, query: ObjectQuery, pointer: TermId, s
             build.points_to_any(pointer, |objects, id| objects.get(id).is_some_and(|it| it.kind == ObjectKind::Block))
         }
         ObjectQuery::Offset => build.offset_of(pointer),
-        ObjectQuery::Size => objects.into_iter().fold(build.offset(0), |others, id| {
-            let (is_it, size) = (build.points_to(pointer, id), build.objects()[id].size);
-            build.select(is_it, size, others)
-        }),
+        ObjectQuery::Size => size_of_object(build, pointer),
+    })
+}
+
+pub(super) fn size_of_object(build: &mut Builder, pointer: TermId) -> TermId {
+    build.targets(pointer).objects().filter(|id| id.is_real()).fold(build.offset(0), |others, id| {
+        let (is_it, size) = (build.points_to(pointer, id), build.objects()[id].size);
+        build.select(is_it, size, others)
     })
 }

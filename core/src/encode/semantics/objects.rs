@@ -41,6 +41,7 @@ pub(super) fn add_object(
         kind,
         name,
         site,
+        lineage: run.here.lineage_of(site),
         made_by,
         is_given: false,
         size,

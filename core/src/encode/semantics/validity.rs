@@ -1,6 +1,7 @@
 //! Whether an access is valid: within a live object, and within the arrays that it subscripts.
 
 use super::addresses::address_bits;
+use super::assigns::check_permits;
 use super::operands::Operands;
 use crate::encode::path::{Execution, Flow};
 use crate::ilr::{Op, TermId};
@@ -49,7 +50,13 @@ impl Validator {
         let valid = run.build.with_parameter(Op::ValidAccess, write.into(), &[run.path.heap, pointer, length]);
         let valid = run.build.select(is_constant, TermId::FALSE, valid);
         let harmless = run.build.or(is_empty, valid);
-        check_access(run, harmless)
+        let takes_effect = check_access(run, harmless)?;
+        if write && !run.path.permits.is_empty() {
+            let touches = run.build.not(is_empty);
+            let writes = run.build.and(touches, valid);
+            check_permits(run, pointer, length, writes)?;
+        }
+        Ok(takes_effect)
     }
 }
 

@@ -12,10 +12,11 @@ impl Builder<'_> {
         &mut self.module.instructions[id]
     }
 
-    /// Every edge from the old block `from` to the old block `to`, which has no phis, goes to `instead`.
+    /// Every edge from the old block `from` to the block `to`, which has no phis, goes to `instead`.
     pub fn redirect(&mut self, from: BlockId, to: BlockId, instead: BlockId) {
         let blocks = &self.old.functions[self.function].blocks;
-        assert!(!matches!(self.old.instructions[blocks[to].range.start as usize].operation, Operation::Phi(_)));
+        let first = blocks.get(to.index()).map(|block| &self.module.instructions[block.range.start as usize]);
+        assert!(!first.is_some_and(|it| matches!(it.operation, Operation::Phi(_))));
         let replace = |target: &mut BlockId| *target = if *target == to { instead } else { *target };
         self.change(blocks[from].terminator()).visit_blocks(&mut |target, _| replace(target));
         let edges = self.module.functions[self.function].edges.iter_mut();
@@ -78,6 +79,22 @@ impl Builder<'_> {
 
     pub fn rename(&mut self, function: FunctionId, name: String) {
         self.module.functions[function].name = name;
+    }
+
+    /// The name that messages give it, too.
+    pub fn rename_in_source(&mut self, function: FunctionId, name: String) {
+        if let Some(subprogram) = self.module.functions[function].subprogram {
+            self.module.debug.subprograms[subprogram].name = name;
+        }
+    }
+
+    /// Whatever has named one function so far names another.
+    pub fn substitute(&mut self, function: FunctionId, instead: FunctionId) {
+        for constant in &mut self.module.constants {
+            if matches!(constant.kind, ConstantKind::Function(named) if named == function) {
+                constant.kind = ConstantKind::Function(instead);
+            }
+        }
     }
 
     /// Other modules may use it, so an optimiser keeps it and assumes nothing of what it is given.

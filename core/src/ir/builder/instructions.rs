@@ -114,6 +114,14 @@ impl Builder<'_> {
         self.add(Operation::Call(Box::new(call)), result)
     }
 
+    /// Calls a function with no body, whose types are those of its first call.
+    pub fn call_named(&mut self, name: &str, result: Option<TypeId>, arguments: &[Operand]) -> Option<Operand> {
+        let parameters = Vec::from_iter(arguments.iter().map(|&argument| self.type_of(argument)));
+        let result = result.unwrap_or_else(|| self.intern(Type::Void));
+        let function = self.declare(name, result, &parameters);
+        self.call(function, arguments)
+    }
+
     pub fn jump(&mut self, target: BlockId) {
         self.effect(Operation::Jump(target));
     }

@@ -194,6 +194,19 @@ impl<'a> Builder<'a> {
         }
     }
 
+    pub fn pointer_width(&self) -> u32 {
+        self.module.types.pointer_width()
+    }
+
+    pub fn function_address(&mut self, function: FunctionId) -> Operand {
+        self.constant(Type::Pointer, ConstantKind::Function(function))
+    }
+
+    /// As in `i32`.
+    pub fn spell(&self, ty: TypeId) -> String {
+        self.module.types.spell(ty)
+    }
+
     pub fn type_of(&self, value: Operand) -> TypeId {
         self.module.type_of(self.function, value)
     }

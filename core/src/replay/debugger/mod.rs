@@ -52,7 +52,8 @@ impl Debugger {
     pub fn select(&mut self, program: &Program, link: Option<&str>, host: &dyn Host) -> Result<(), String> {
         if self.link.as_deref() != link {
             let inputs = link.map_or_else(|| Ok(self.original.clone()), |link| Inputs::from_text(program, link))?;
-            self.run(program, Inputs { focus: self.original.focus, ..inputs }, link.map(String::from), host);
+            let (focus, leaps) = (self.original.focus, self.original.leaps.clone());
+            self.run(program, Inputs { focus, leaps, ..inputs }, link.map(String::from), host);
         }
         Ok(())
     }
@@ -90,6 +91,7 @@ impl Debugger {
         let is_news = |text: &String| recording.inputs.iter().all(|input| input.value.as_ref() != Some(text));
         Overview {
             steps: recording.step_count as u32,
+            first_step: recording.first_step as u32,
             failed: matches!(recording.outcome, Outcome::Failed(_)),
             ending,
             input_count: recording.inputs.len() as u32,

@@ -22,6 +22,8 @@ const MOST_WEIGHT: usize = 1_500_000;
 
 pub(super) struct Recording {
     pub step_count: usize,
+    /// The steps before this one are not shown.
+    pub first_step: usize,
     pages: Vec<Page>,
     /// The one that was opened last comes last.
     open: Vec<OpenPage>,
@@ -82,9 +84,10 @@ impl Recording {
                 break *outcome;
             }
         };
-        let (code, State { stack, memory, .. }) = (&machine.code, machine.state());
+        let (code, State { stack, memory, first_shown, .. }) = (&machine.code, machine.state());
         Self {
             step_count: stack.user_steps(),
+            first_step: *first_shown,
             pages,
             open: vec![],
             offence: machine.offence().cloned(),
@@ -197,14 +200,14 @@ impl Recording {
     /// Where a motion leads. There must be at least one step.
     pub fn go(&mut self, machine: &mut Machine, from: usize, motion: Motion, stride: Stride) -> usize {
         let last = self.step_count - 1;
-        let from = from.min(last);
+        let (first, from) = (self.first_step.min(last), from.max(self.first_step).min(last));
         let (range, backwards, otherwise) = match motion {
             // What comes before the first line only sets up the frame.
-            Motion::To(0) => (0..self.step_count, false, 0),
-            Motion::To(step) => return last.min(step as usize),
+            Motion::To(0) if first == 0 => (0..self.step_count, false, 0),
+            Motion::To(step) => return (step as usize).clamp(first, last),
             Motion::End => return last,
             Motion::Into | Motion::Over | Motion::Out => (from + 1..last, false, last),
-            Motion::Back | Motion::BackOver => (0..from, true, from),
+            Motion::Back | Motion::BackOver => (first..from, true, if first == 0 { from } else { first }),
         };
         let passes_calls = matches!(motion, Motion::Over | Motion::BackOver | Motion::Out);
         let depth = if passes_calls { self.step(machine, from).depth } else { u32::MAX };

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
     pub steps: u32,
+    /// A counterexample to induction is shown from here on.
+    pub first_step: u32,
     pub failed: bool,
     /// How the run ends, as a sentence.
     pub ending: String,

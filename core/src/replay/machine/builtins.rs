@@ -97,7 +97,7 @@ impl Machine<'_> {
             }
             Sanitizer(kind) if self.judge().is_on(kind) => {
                 let sentence = arguments.first().and_then(|message| self.speller().text_at(message.first()?));
-                return fail(kind, sentence.unwrap_or_else(|| self.complaint(kind, callee, None)));
+                return fail(kind, sentence.unwrap_or_else(|| self.complaint(kind, callee, text(self, 1))));
             }
             Abort if !self.state.starved && !self.code.program.abort_is_assumption => {
                 self.judge()
@@ -115,6 +115,8 @@ impl Machine<'_> {
             Unsupported(ref construct) => return unsupported(construct),
             Assume | Assert | Sanitizer(_) | Nothing => {}
             Witness(_) => return end("the program has a witness index, which cannot be replayed"),
+            Annotation(call) => return Ok(self.annotation(call, arguments)),
+            Proof(call) => return self.proof_call(call, arguments),
             Identity => return Ok(arguments[0].clone()),
 
             Allocate => return Ok(self.allocate(size(0), size(1))?.into_value()),
@@ -261,6 +263,12 @@ impl Machine<'_> {
             (CheckKind::Assertion, Some(message), _) => format!("the program stops with the message `{message}`"),
             (CheckKind::SignedOverflow | CheckKind::UnsignedOverflow, _, Some((_, detail))) => detail.clone(),
             (CheckKind::SignedOverflow | CheckKind::UnsignedOverflow, ..) => "the result does not fit its type".into(),
+            (CheckKind::Invariant, Some(text), _) => match self.frame().rounds() {
+                _ if self.code.program.frames.is_some() => format!("`{text}` is false"),
+                0 => format!("`{text}` is false when the loop is entered"),
+                1 => format!("`{text}` is false after one round"),
+                rounds => format!("`{text}` is false after {rounds} rounds"),
+            },
             (CheckKind::DivisionByZero, ..) => "the divisor is 0".into(),
             (CheckKind::Shift, ..) => "the distance is negative or not below the width".into(),
             (CheckKind::FloatConversion, ..) => "the value does not fit the integer type".into(),

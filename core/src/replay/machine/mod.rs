@@ -4,6 +4,7 @@
 //! and the `Allocator` for memory, and to the `Judge` and `Validity` for faults. Only what moves the call stack is done
 //! in this folder. Whoever watches a run can read the parts, but not change them.
 
+mod annotations;
 mod bindings;
 mod builtins;
 mod calls;
@@ -59,6 +60,8 @@ pub(super) struct State {
     pub stack: CallStack,
     pub memory: Memory,
     pub turn: Turn,
+    /// In a counterexample to induction, the user's step from which it is shown, once the run has got there.
+    pub first_shown: usize,
     variadic: VariadicCalls,
     pure_calls: PureCalls,
     /// Whether a resource has run out.
@@ -74,6 +77,7 @@ impl<'a> Machine<'a> {
             stack: CallStack::new(Frame::new(&program.module, program.start, ScopeId::ROOT, None)),
             memory: Memory::new(program.module.types.pointer_width()),
             turn: Turn::default(),
+            first_shown: 0,
             variadic: VariadicCalls::default(),
             pure_calls: PureCalls::default(),
             starved: false,

@@ -9,7 +9,7 @@ mod stepper;
 pub use inputs::Inputs;
 pub use stepper::keys;
 
-use super::{Spec, Tab};
+use super::{Spec, Tab, proof};
 use crate::components::controls::select;
 use crate::components::{coloured, empty, with_code};
 use crate::focus::{use_current_line, use_focus};
@@ -18,8 +18,8 @@ use crate::state::{adjust, use_store};
 use crate::words::{counted, grouped};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use unspool_core::Verdict;
 use unspool_core::view::{Motion, Overview, Route, Sample, Spot, Stop, Stride, Trace, TraceStep, TraceValues};
+use unspool_core::{CounterexampleToInduction, Report, Verdict};
 use yew::prelude::*;
 
 /// In steps. A shorter run is there before a note about waiting could be read.
@@ -32,6 +32,7 @@ pub(super) const SPEC: Spec = Spec {
             Step through the run with the buttons and then the arrow keys, or change an input and see what happens.",
     size: |summary| match summary.report.verdict {
         Verdict::Unsafe => counted(summary.report.stats.steps, "step"),
+        _ if to_induction(&summary.report).is_some() => "induction".into(),
         Verdict::Unknown => "unknown".into(),
         _ => "none".into(),
     },
@@ -62,6 +63,11 @@ impl View {
     }
 }
 
+/// One that can be stepped through.
+fn to_induction(report: &Report) -> Option<&CounterexampleToInduction> {
+    report.failed_proof.as_ref()?.counterexample.as_ref().filter(|it| it.replayed)
+}
+
 #[component]
 fn Counterexamples() -> Html {
     let (store, pipeline) = (use_store(), use_pipeline());
@@ -76,7 +82,8 @@ fn Counterexamples() -> Html {
             if report.violations.len() > 1 {
                 <div class="toolbar">{select("Counterexample", titles.enumerate(), &trace.violation, choose)}</div>
             }
-            {match (report.verdict, overview.as_deref()) {
+            {for to_induction(report).map(|it| proof::warning(it, html! {}))}
+            {match (if to_induction(report).is_some() { Verdict::Unsafe } else { report.verdict }, overview.as_deref()) {
                 (verdict, _) if pipeline.status == Status::Cancelled && (verdict == Verdict::Unknown || verdict != Verdict::Unsafe && pipeline.stale) => {
                     empty("The check was cancelled before it could tell whether there is a counterexample.")
                 }
@@ -120,11 +127,12 @@ fn Debugger(Props { overview }: &Props) -> Html {
     let set_stride =
         adjust(&store, move |views, stride| views.trace.route = Route { from: step, motions: vec![], stride });
     let open = adjust(&store, |views, spot| views.trace.opened.push(spot));
+    let has_inputs = use_pipeline().run.is_some_and(|run| run.summary.report.verdict == Verdict::Unsafe);
     let is_running = overview.inputs != trace.inputs;
     let at_end = step + 1 >= overview.steps;
     html! {
         <div class="down debugger" tabindex="-1" onkeydown={keys(go.clone())}>
-            <Inputs {trace} overview={overview} go={go.clone()} />
+            if has_inputs { <Inputs {trace} overview={overview} go={go.clone()} /> }
             if let Some(stop) = &stop {
                 {stepper::controls(overview, step, stride, &go, set_stride)}
                 {position(stop, stride)}

@@ -38,7 +38,8 @@ pub fn controls(
     let button = |name: &'static str, hint: &'static str, motion: Motion| {
         html! { <button title={hint} onclick={go.reform(move |_| motion)}>{name}</button> }
     };
-    let place = format!("Step {} of {}", grouped(step as usize + 1), grouped(overview.steps as usize));
+    let [shown, count] = [step + 1, overview.steps].map(|it| grouped(it.saturating_sub(overview.first_step) as usize));
+    let place = format!("Step {shown} of {count}");
     let strides = [(Stride::Line, "Line"), (Stride::Instruction, "Instruction")];
     html! {
         <div class="toolbar stepper">
@@ -53,7 +54,7 @@ pub fn controls(
             if overview.has_source { {segmented("Step by", &strides, stride, set_stride)} }
             <input
                 type="range" aria-label="Step of the trace" aria-valuetext={place.clone()}
-                min="0" max={overview.steps.saturating_sub(1).to_string()} value={step.to_string()}
+                min={overview.first_step.to_string()} max={overview.steps.saturating_sub(1).to_string()} value={step.to_string()}
                 oninput={go.reform(|event| Motion::To(text_of(event).parse().unwrap_or(0)))}
             />
             <span class="faint count">{place}</span>

@@ -29,6 +29,10 @@ void __CPROVER_havoc_object(void *);
 
 /* Outside its range a quantifier's body has one value, so an instance just outside each end stands for all of those. */
 void __unspool_quantifier(_Bool too_wide);
+/* A proof takes one arbitrary instance, unless the range is short and constant. */
+_Bool __unspool_instantiates(void);
+long long __unspool_instance(void);
+void __unspool_decided(_Bool, long long);
 #define __UNSPOOL_FAR 0x1000000000000000
 #define __UNSPOOL_NEAR(value, far) ((value) > 0 && (value) > (far) ? (far) : (long long)(value) < -(far) ? -(far) : (long long)(value))
 #define __UNSPOOL_LEAST(i) ((__typeof__(i))-1 > 0 ? 0 : sizeof(i) == 1 ? -128 : -__UNSPOOL_FAR)
@@ -37,12 +41,16 @@ void __unspool_quantifier(_Bool too_wide);
 #define __UNSPOOL_QUANTIFY(all, declaration, i, least, most, ...) ({ \
   declaration; \
   long long __at = __UNSPOOL_NEAR(least, __UNSPOOL_FAR) - 1, __last = __UNSPOOL_NEAR(most, 2 * __UNSPOOL_FAR) + 1; \
-  _Bool __decided = 0; \
+  _Bool __decided = 0, __once = __unspool_instantiates(); \
   if (__last < __at) __last = __at; \
+  if (__builtin_constant_p(least) && __builtin_constant_p(most) && __last - __at < 35) __once = 0; \
+  if (__once) __at = __last = 0; \
+  long long __any = __once ? __unspool_instance() : 0; \
   for (int __round = 0; __unspool_quantifier((__round > 1028) | (__last - __at > 1027)), __at <= __last; __round++, __at++) { \
-    i = (__typeof__(i))__at; \
+    i = (__typeof__(i))(__once ? __any : __at); \
     __decided |= !(__VA_ARGS__) == all; \
   } \
+  if (__once) __unspool_decided(__decided, __any); \
   __decided != all; })
 
 /* The sanitizer checks an implicit conversion only. */
