@@ -86,7 +86,7 @@ fn what_is_not_supported_is_named() {
     prints(cbmc(SUM, "--unwind"), 64, &["--unwind needs a value"]);
     prints(cbmc(SUM, "--z3 --object-bits 12"), 10, &["no effect here: --z3, --object-bits 12"]);
     prints(cbmc(b"int fork(void); int main(void) { fork(); }", ""), 5, &["`fork`", "VERIFICATION INCONCLUSIVE"]);
-    let invariant = b"int main(void) {\n  for (int i = 0; i < 3; i++)\n  __CPROVER_loop_invariant(i <= 3) {}\n}";
-    prints(cbmc(invariant, ""), 6, &["`__CPROVER_loop_invariant` is not supported here; assert it before the loop"]);
+    let frees = b"void drop(int *p)\n  __CPROVER_frees(p) {}\nint main(void) {}";
+    prints(cbmc(frees, ""), 6, &["`__CPROVER_frees` is not supported here"]);
     Desk::with(&[]).check(&["a.c", "--bounds-check"]).is_refusal("`unspool cbmc` takes its command lines");
 }

@@ -2,6 +2,7 @@
 
 mod cbmc;
 mod projects;
+mod proofs;
 
 use serde_json::Value;
 use std::fs;

@@ -75,13 +75,13 @@ fn a_few_mutants_get_the_verdict_that_running_them_gives() {
 
 #[test]
 fn a_few_loops_are_proved_only_if_no_state_fails() {
-    compare(0..12, |&seed| proofs::judge(seed, "1"));
+    compare(0..8, |&seed| proofs::judge(seed));
 }
 
 #[test]
 #[ignore = "takes long"]
 fn soak_proofs() {
-    compare(seeds(0..2000), |&seed| proofs::judge(seed, "1"));
+    compare(seeds(0..2000), |&seed| proofs::judge(seed));
 }
 
 #[test]

@@ -6,6 +6,7 @@
 use crate::tools::{Finding, folder, output, run};
 use fastrand::Rng;
 use serde_json::Value;
+use std::path::Path;
 
 const PLACES: [&str; 9] = ["a", "b", "c", "g", "m", "s.x", "row[1]", "*p", "*cell"];
 const POINTEES: [&str; 6] = ["&g", "&m", "&s.x", "&row[1]", "&row[a & 3]", "cell"];
@@ -95,8 +96,7 @@ impl Generator {
     }
 }
 
-fn program(seed: u64) -> String {
-    let mut random = Rng::with_seed(seed);
+fn program(mut random: Rng) -> String {
     let places = Vec::from_iter((0..random.u8(2..4)).map(|_| PLACES[random.usize(..PLACES.len())]));
     let mut generator = Generator { random, places, labels: 0, is_probed: false };
     let loops = Vec::from_iter((0..generator.random.u8(1..3)).map(|_| generator.repetition(2)));
@@ -119,26 +119,32 @@ fn program(seed: u64) -> String {
     )
 }
 
-pub fn judge(seed: u64, seconds: &str) -> Vec<Finding> {
-    let folder = folder(&format!("proofs-{seed}"));
+/// Writes a program whose states are few enough to visit, and gives the values of its probe, by how many choices they need.
+fn explored(folder: &Path, seed: u64) -> Vec<u8> {
+    let mut random = Rng::with_seed(seed);
     std::fs::write(folder.join("exploration.h"), include_str!("exploration.h")).unwrap();
-    std::fs::write(folder.join("program.c"), program(seed)).unwrap();
-    output(&folder, "cc", &["-DNATIVE", "-w", "program.c", "-o", "native"]).unwrap();
-    // The values, by how many choices they need.
-    let Ok(lines) = output(&folder, folder.join("native").to_str().unwrap(), &[]) else {
-        return vec![Finding::Skipped("too many states".into())];
-    };
-    let values = Vec::from_iter(lines.lines().map(|line| line.parse::<u8>().unwrap()));
-    let (Some(latest), Some(least), Some(most)) = (values.last(), values.iter().min(), values.iter().max()) else {
-        return vec![Finding::Skipped("no run gets to the probe".into())];
-    };
+    loop {
+        std::fs::write(folder.join("program.c"), program(random.fork())).unwrap();
+        output(folder, "cc", &["-DNATIVE", "-w", "program.c", "-o", "native"]).unwrap();
+        let lines = output(folder, folder.join("native").to_str().unwrap(), &[]).unwrap_or_default();
+        // With few values, the last is seldom beyond the bound.
+        if lines.lines().count() > if seed.is_multiple_of(4) { 0 } else { 4 } {
+            return lines.lines().map(|line| line.parse().unwrap()).collect();
+        }
+    }
+}
+
+pub fn judge(seed: u64) -> Vec<Finding> {
+    let folder = folder(&format!("proofs-{seed}"));
+    let values = explored(&folder, seed);
+    let [latest, least, most] = [values.last(), values.iter().min(), values.iter().max()].map(Option::unwrap);
     let missing = (*least..*most).find(|value| !values.contains(value)).map(|value| format!("(v) != {value}"));
     let truth = missing.or((most - least < u8::MAX).then(|| format!("({least} <= (v) && (v) <= {most})")));
 
     let ask = |(claim, is_true): (String, bool)| {
         let (claim, target) = (format!("-DCLAIM(v)={claim}"), if seed.is_multiple_of(3) { "i386" } else { "x86_64" });
         let options =
-            ["--entry", "program", "--prove", "--unwind", "3", "--json", "--timeout", seconds, "--target", target];
+            ["--entry", "program", "--prove", "--unwind", "3", "--json", "--timeout", "1", "--target", target];
         let ran =
             run(&folder, env!("CARGO_BIN_EXE_unspool"), &[&["check", "program.c", &claim], &options[..]].concat());
         let Ok(report) = serde_json::from_slice::<Value>(&ran.stdout) else {

@@ -31,11 +31,12 @@ const KEYS: [(&str, &str); 6] = [
     ("`↓ ↑ Enter`", "In IR, Formula and SAT: move among the rows, and pick one."),
 ];
 
-const DOCS: [(&str, &str); 7] = [
+const DOCS: [(&str, &str); 8] = [
     ("page", "The page"),
     ("cbmc", "Coming from CBMC"),
     ("c", "Harnesses, headers and the C that is accepted"),
     ("semantics", "What a verdict means"),
+    ("proofs", "Invariants, contracts and proofs"),
     ("pairs", "Comparing two functions"),
     ("course", "The course, and setting exercises"),
     ("contents", "All the docs"),

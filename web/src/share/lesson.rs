@@ -30,7 +30,7 @@ pub fn CourseMenu() -> Html {
             <button popovertarget="course" onclick={move |_| open.set(true)}>{"Course"}</button>
             <nav id="course" class="menu" popover="auto" aria-label="Course">
                 if *opened {
-                    <p>{"Bounded model checking in four weeks. You need to know some C, and nothing else."}</p>
+                    <p>{"Bounded model checking in five weeks. You need to know some C, and nothing else."}</p>
                     <div class="weeks">
                         for week in COURSE.iter() {
                             <div><h2>{week.title}</h2><ol>{for week.lessons.iter().map(entry)}</ol></div>

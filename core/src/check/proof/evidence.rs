@@ -6,13 +6,9 @@ use crate::check::Verdict;
 use crate::check::questions::Answer;
 use crate::transform::induction::Design;
 
-/// The step's report has the verdict `safe` if the proof holds.
+/// The step, and whether it is a proof.
 pub(super) fn check(goal: Goal, design: &Design) -> Answer<(Step, bool)> {
     let mut step = Step::new(goal, &mut Design { observes: false, ..design.clone() })?;
-    // An arbitrary number may have come from a pointer, and does not know its object.
-    if step.encoding.rewriter.theory.objects.looked_up {
-        return Ok((step, false));
-    }
     let mut questions = step.questions(goal);
     let mut formula = questions.formula()?;
     formula.extend(Lemmas::default().about(questions.terms(), &formula));
@@ -20,6 +16,6 @@ pub(super) fn check(goal: Goal, design: &Design) -> Answer<(Step, bool)> {
         questions.conclude(&mut formula)?;
     }
     questions.finish();
-    let holds = step.report.verdict == Verdict::Safe && !step.encoding.rewriter.theory.objects.looked_up;
+    let holds = step.report.verdict == Verdict::Safe && !step.finds_objects_by_address();
     Ok((step, holds))
 }

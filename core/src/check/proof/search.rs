@@ -29,6 +29,7 @@ const RECIPES: [(u32, Option<Richness>); 9] = [
 ];
 /// For each recipe, and then for those that needed more.
 const WORK: [u64; 2] = [1_200, 8_000];
+const MAKES_POINTERS: &str = "the program makes a pointer from a number, which a proof cannot follow";
 /// No recipe is begun after this much.
 const MOST_WORK: u64 = 20_000;
 
@@ -60,6 +61,12 @@ struct Search<'a> {
 
 pub(super) fn search(goal: Goal, design: Design) -> Outcome {
     let mut search = Search { goal, design: Design { observes: true, k: 1, ..design }, known: Knowledge::default() };
+    let plain = Step::new(goal, &mut Design { observes: false, ..search.design.clone() });
+    match plain.map(|step| step.finds_objects_by_address()) {
+        Ok(false) => {}
+        Ok(true) => return search.give_up(MAKES_POINTERS),
+        Err(interrupt) => return search.interrupted(interrupt),
+    }
     // The bound limits the rounds that are supposed.
     let longest = goal.unwind.saturating_add(1);
     let mut recipes = match goal.options.no_inference {
@@ -77,7 +84,7 @@ pub(super) fn search(goal: Goal, design: Design) -> Outcome {
                 Ok(Some(outcome)) => return outcome,
                 Ok(None) => {}
                 Err(Interrupt::Stopped(_)) if !goal.host.should_stop() => unfinished.push(recipe),
-                Err(interrupt) => return failure.unwrap_or_else(|| search.give_up(interrupt)),
+                Err(interrupt) => return failure.unwrap_or_else(|| search.interrupted(interrupt)),
             }
             if search.design.loops.is_empty() && unfinished.is_empty() {
                 break;
@@ -138,8 +145,12 @@ impl Search<'_> {
         Ok(needed(&mut timeline, &all, &is_duty)?.map(|invariants| with_invariants(design, invariants)))
     }
 
-    fn give_up(&self, interrupt: Interrupt) -> Outcome {
-        let obstacle = Some(format!("No proof was found: {}.", self.goal.host.explain(interrupt).fact()));
+    fn interrupted(&self, interrupt: Interrupt) -> Outcome {
+        self.give_up(&self.goal.host.explain(interrupt).fact())
+    }
+
+    fn give_up(&self, why: &str) -> Outcome {
+        let obstacle = Some(format!("No proof was found: {why}."));
         Outcome { obstacle, ..self.outcome(Design { k: 1, ..self.design.clone() }, &|_, _| ProofStatus::Undecided) }
     }
 
@@ -148,7 +159,7 @@ impl Search<'_> {
         self.design.k = 1;
         let mut step = match Step::new(goal, &mut self.design) {
             Ok(step) => step,
-            Err(interrupt) => return self.give_up(interrupt),
+            Err(interrupt) => return self.interrupted(interrupt),
         };
         self.known.invariants.resize(self.design.loops.len(), Vec::new());
         _ = goal.host.within(work, || {
@@ -161,17 +172,11 @@ impl Search<'_> {
             () => ProofStatus::Undecided,
         };
         let mut outcome = self.outcome(with_invariants(&self.design, invariants.unwrap_or_default()), &status);
-        outcome.obstacle = Some(match (cut, &counterexample) {
-            (Some(cut), _) => format!("No proof was found: {cut}."),
-            (None, Some(_)) => {
-                "No proof was found: the invariants and contracts are too weak, or there is a bug beyond the bound."
-                    .into()
-            }
-            _ if is_complete && failed.is_empty() => {
-                "No proof was found: the program makes a pointer from a number.".into()
-            }
-            _ => "No proof was found: the solver gave up.".into(),
-        });
+        let why = match counterexample {
+            Some(_) => "the invariants and contracts are too weak, or there is a bug beyond the bound",
+            None => "the solver gave up",
+        };
+        outcome.obstacle = Some(format!("No proof was found: {}.", cut.as_deref().unwrap_or(why)));
         if let Some((counterexample, number, inputs)) = counterexample {
             let in_loop = number.map(|number| outcome.loops[number].name.clone());
             outcome.counterexample = Some(CounterexampleToInduction { in_loop, ..counterexample });

@@ -69,6 +69,11 @@ impl Step {
         }
     }
 
+    /// Then it proves nothing: an arbitrary number may have come from a pointer, and does not know its object.
+    pub(super) fn finds_objects_by_address(&self) -> bool {
+        self.encoding.rewriter.theory.objects.looked_up
+    }
+
     pub(super) fn questions<'a>(&'a mut self, goal: Goal<'a>) -> Questions<'a> {
         Questions::new(&self.program, goal.options, &mut self.encoding, &mut self.report, goal.host)
     }

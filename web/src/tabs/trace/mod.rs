@@ -28,7 +28,7 @@ const LONG_RUN: usize = 200_000;
 pub(super) const SPEC: Spec = Spec {
     tab: Tab::Trace,
     name: "Trace",
-    about: "An interpreter runs the program on the solver's inputs, to confirm the bug. \
+    about: "An interpreter runs the program on the solver's inputs, to confirm the failure. \
             Step through the run with the buttons and then the arrow keys, or change an input and see what happens.",
     size: |summary| match summary.report.verdict {
         Verdict::Unsafe => counted(summary.report.stats.steps, "step"),
