@@ -56,7 +56,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let out_of_time = || out_of_time(&watch, &given, json);
     let Some(Compiled { ir, warnings }) = project.compile(&clang, &options, &watch)? else { return out_of_time() };
     let has_c = project.0.iter().any(|it| it.language == Language::C);
-    if has_c && emit == Some(Emit::Ir) && !options.abstract_arrays {
+    if has_c && emit == Some(Emit::Ir) && !options.abstract_arrays && !options.prove {
         return output::print(&ir).map(|()| ExitCode::SUCCESS);
     }
     let compile_ms = if has_c { watch.elapsed_ms() } else { 0.0 };

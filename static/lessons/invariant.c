@@ -3,7 +3,8 @@
 unsigned nondet_uint(void);
 
 int main(void) {
-  unsigned a = nondet_uint(), b = nondet_uint(), product = 0;
+  unsigned a = nondet_uint(), b = nondet_uint();
+  unsigned product = 0;
 
   for (unsigned i = 0; i < a; i++)
     __CPROVER_loop_invariant(product == 0 || i > 0)
