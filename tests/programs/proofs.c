@@ -294,3 +294,16 @@ void a_fresh_pointer_may_be_a_global(void) {
   int own;
   for (unsigned i = 0; nondet_bool(); i++) set_both(i == 90000 ? &mode : &own);
 }
+
+static unsigned char count_wide(unsigned long n) {
+  unsigned long i = 0;
+  while (i < n) i++;
+  return i == n;
+}
+
+// expect: safe
+void loops_of_two_functions_have_other_variables(unsigned n) {
+  unsigned i = 0;
+  while (i < n) i++;
+  assert(count_wide(i) && i == n);
+}

@@ -6,7 +6,7 @@ use crate::ir::{FunctionId, Module};
 /// Ends the name of the function that checks a contract around a call of the one whose name it continues.
 pub(crate) const CONTRACT: &str = ".contract";
 
-/// A name may end in a point and a type.
+/// A name may end in a point and a type or a number.
 pub(super) fn builtin(name: &str) -> Option<Builtin> {
     if let Some(name) = name.strip_prefix("proof-") {
         return Some(match name.split('.').next()? {
@@ -16,7 +16,7 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
             name => Builtin::Proof(name.parse().ok()?),
         });
     }
-    Some(match name.strip_prefix("__unspool_")? {
+    Some(match name.strip_prefix("__unspool_")?.split('.').next()? {
         "is_entry" => Builtin::Annotation(Annotation::IsEntry),
         "assigns_begin" => Builtin::Annotation(Annotation::BeginAssigns),
         "assigns" => Builtin::Annotation(Annotation::Assigns),

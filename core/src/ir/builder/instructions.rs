@@ -100,12 +100,16 @@ impl Builder<'_> {
         self.effect(Operation::Store { value, pointer, volatile: false });
     }
 
+    fn takes(&self, function: FunctionId, arguments: &[Operand]) -> bool {
+        let callee = &self.module.functions[function];
+        let parameters = callee.registers[..callee.parameters.len()].iter().map(|it| it.ty);
+        parameters.eq(arguments.iter().map(|&argument| self.type_of(argument)))
+    }
+
     /// Gives the result, if the function has one.
     pub fn call(&mut self, function: FunctionId, arguments: &[Operand]) -> Option<Operand> {
-        let callee = &self.module.functions[function];
-        let (parameters, result) = (&callee.registers[..callee.parameters.len()], callee.result);
-        let given = arguments.iter().map(|&argument| self.type_of(argument));
-        assert!(given.eq(parameters.iter().map(|it| it.ty)), "the arguments do not suit the function");
+        assert!(self.takes(function, arguments), "the arguments do not suit the function");
+        let result = self.module.functions[function].result;
         let call = Call {
             callee: self.constant(Type::Pointer, ConstantKind::Function(function)),
             arguments: arguments.iter().map(|&argument| (argument, Attributes::default())).collect(),
@@ -114,11 +118,15 @@ impl Builder<'_> {
         self.add(Operation::Call(Box::new(call)), result)
     }
 
-    /// Calls a function with no body, whose types are those of its first call.
+    /// Calls a function with no body, whose types are those of the call. For other types its name gains a number.
     pub fn call_named(&mut self, name: &str, result: Option<TypeId>, arguments: &[Operand]) -> Option<Operand> {
         let parameters = Vec::from_iter(arguments.iter().map(|&argument| self.type_of(argument)));
         let result = result.unwrap_or_else(|| self.intern(Type::Void));
-        let function = self.declare(name, result, &parameters);
+        let (mut function, mut count) = (self.declare(name, result, &parameters), 1);
+        while !self.takes(function, arguments) || self.module.functions[function].result != result {
+            count += 1;
+            function = self.declare(&format!("{name}.{count}"), result, &parameters);
+        }
         self.call(function, arguments)
     }
 

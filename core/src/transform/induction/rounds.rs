@@ -128,9 +128,7 @@ impl Writer<'_, '_> {
     }
 
     fn call(&mut self, call: ProofCall, arguments: &[Operand]) {
-        // Each loop passes its own values.
-        let name = if call == ProofCall::Pass { self.name("proof-pass") } else { format!("proof-{call}") };
-        self.builder.call_named(&name, None, arguments);
+        self.builder.call_named(&format!("proof-{call}"), None, arguments);
     }
 
     fn load(&mut self, alloca: Operand, width: u32) -> Operand {
