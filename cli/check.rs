@@ -7,12 +7,13 @@ use crate::input::Language;
 use crate::options::CheckOptions;
 use crate::output::{self, Level};
 use crate::project::Project;
+use crate::solver::{self, WithSolver};
 use crate::watch::Watch;
 use crate::{clang, formula, listings, report};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use unspool_core::{Emit, ExportedTest, Options, Outline, Reason, Repair, Report, Verdict};
+use unspool_core::{Emit, ExportedTest, Host, Options, Outline, Reason, Repair, Report, Verdict};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -25,6 +26,10 @@ pub struct Arguments {
 
     #[command(flatten)]
     options: CheckOptions,
+
+    /// Have a solver on PATH answer in place of the one that is built in
+    #[arg(long, value_name = "NAME", default_value = "varisat")]
+    solver: solver::Name,
 
     /// Print the report as one JSON object
     #[arg(long, help_heading = "Output")]
@@ -47,7 +52,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { files, options, json, emit, list_properties, list_loops, clang } = arguments;
+    let Arguments { files, options, solver, json, emit, list_properties, list_loops, clang } = arguments;
+    let solver = solver.find()?;
     let project = Project::read(&files)?;
     let input = project.first();
     let options = options.read(clang.options.target)?;
@@ -63,7 +69,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let is_formula = input.language == Language::Smt;
     let build = (emit == Some(Emit::Test)).then(|| native::build(&project, &clang));
-    let outcome = watch.run(move |host| match (emit, build) {
+    let work = move |host: &dyn Host| match (emit, build) {
         (Some(stage), _) if is_formula => unspool_core::emit_formula(&ir, stage, &options, host).map(Outcome::Text),
         (None, _) if is_formula => {
             unspool_core::check_formula(&ir, &options, host).map(|report| Outcome::Report(Box::new(report), Vec::new()))
@@ -79,8 +85,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             let repairs = wants_repairs.then(|| unspool_core::repairs(&ir, &options, host).ok()).flatten();
             Ok(Outcome::Report(Box::new(report), repairs.unwrap_or_default()))
         }
-    });
-    match outcome {
+    };
+    match watch.run(move |host| work(&WithSolver(host, solver))) {
         Some(Ok(Outcome::Text(text))) => output::print(&text).map(|()| ExitCode::SUCCESS),
         Some(Ok(Outcome::Outline(outline))) => {
             let text = if json {
@@ -96,6 +102,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             Ok(ExitCode::SUCCESS)
         }
         Some(Ok(Outcome::Report(mut report, repairs))) => {
+            if let Some(failure @ Reason::SolverFailed { .. }) = &report.cause {
+                bail!("{}", output::without_controls(&failure.to_string()));
+            }
             report.stats.ms.compile = compile_ms;
             if report.violations.is_empty() || clang.options.optimise > 0 {
                 anstream::eprint!("{warnings}");

@@ -13,6 +13,8 @@ mod output;
 mod project;
 mod report;
 mod rules;
+mod search;
+mod solver;
 mod watch;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
@@ -43,6 +45,8 @@ enum Command {
     },
     /// List the rewrite rules, or prove them
     Rules(rules::Arguments),
+    /// Print each step of a small SAT solver, on a DIMACS file or on the clauses of a program
+    Search(search::Arguments),
     /// Print a link that opens a program in the page
     Link(link::Arguments),
 }
@@ -56,6 +60,7 @@ fn main() -> ExitCode {
         Command::Cbmc { arguments } => return cbmc::run(&arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
+        Command::Search(arguments) => search::run(arguments),
         Command::Link(arguments) => link::run(arguments),
     };
     outcome.unwrap_or_else(|error| {

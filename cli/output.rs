@@ -56,6 +56,11 @@ impl Place {
         });
         Self { path: path.into(), line, marked }
     }
+
+    /// Of the whole line; empty if the file could not be read.
+    pub fn text(&self) -> &str {
+        self.marked.as_ref().map_or("", |(text, _)| text)
+    }
 }
 
 /// A heading, the places that it is about with a label on each, and notes under their names.

@@ -5,7 +5,9 @@ use crate::listings;
 use crate::output::{self, Level, Place};
 use std::fs;
 use std::path::Path;
-use unspool_core::{BoundResult, CheckResult, Location, Obligation, Proof, Repair, Report, Verdict, Violation};
+use unspool_core::{
+    BoundResult, CheckResult, Explanation, Location, Obligation, Proof, ProofMeans, Repair, Report, Verdict, Violation,
+};
 
 /// `--json` has them all.
 const INPUTS_SHOWN: usize = 40;
@@ -54,13 +56,32 @@ pub fn render(report: &Report, repairs: &[Repair], input: &Input) -> String {
     });
     sections.extend(table(format!("{:>6}  {:<8} {:>9} {:>9}", "bound", "verdict", "terms", "clauses"), bounds));
     sections.extend(report.proof.iter().chain(&report.failed_proof).map(|it| proof(it, input)));
+    sections.extend(report.explanation.iter().map(|it| explanation(it, input)));
     sections.extend(report.coverage.as_ref().map(listings::coverage));
     sections.push(terms(report));
     sections.join("\n")
 }
 
+fn explanation(explanation: &Explanation, input: &Input) -> String {
+    let row = |location: &Location| {
+        let remark = match () {
+            () if explanation.undecided.contains(location) => "perhaps",
+            () if explanation.needed_assumptions.contains(location) => "assumed",
+            () => "",
+        };
+        format!("{:>9}  {remark:<7}  {}\n", location.in_words(), place(location, input).text().trim())
+    };
+    let spare = explanation.unneeded_assumptions.iter().map(|location| {
+        output::render(Level::HELP, "This assumption is not needed.", &[(place(location, input), "")], &[])
+    });
+    let heading = output::render(Level::INFO.with_name("why"), &explanation.summary(), &[], &[]);
+    let rows = output::without_controls(&String::from_iter(explanation.needed.iter().map(row)).replace('\t', " "));
+    [heading, rows].into_iter().chain(spare).collect()
+}
+
 fn proof(proof: &Proof, input: &Input) -> String {
-    let mut parts = Vec::from_iter(proof.obstacle.iter().map(|it| output::render(Level::NOTE, it, &[], &[])));
+    let note = proof.obstacle.as_deref().or((proof.means != ProofMeans::Induction).then(|| proof.means.account()));
+    let mut parts = Vec::from_iter(note.map(|it| output::render(Level::NOTE, it, &[], &[])));
     for it in &proof.contracts {
         let heading = format!("`{}` at {}: {}", it.location.function, it.location.in_words(), it.status);
         let notes = Vec::from_iter(it.obstacle.clone().map(|why| ("note", why)));

@@ -15,6 +15,26 @@ pub trait Host {
 
     /// Called often: throttle before drawing.
     fn progress(&self, _progress: Progress) {}
+
+    /// One that is to answer in place of varisat.
+    fn other_solver(&self) -> Option<&dyn OtherSolver> {
+        None
+    }
+}
+
+pub trait OtherSolver {
+    fn name(&self) -> &str;
+
+    fn input(&self) -> SolverInput;
+
+    /// What it prints, or how it failed, as in "ended with signal 11". `None` if `host` has stopped it.
+    fn run(&self, question: &str, host: &dyn Host) -> Option<Result<String, String>>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SolverInput {
+    Dimacs,
+    SmtLib,
 }
 
 impl Host for () {
@@ -52,6 +72,8 @@ pub(crate) enum Interrupt {
     Stopped(Stage),
     #[error("{0}")]
     Exceeded(Limit),
+    #[error("`{solver}` {how}")]
+    SolverFailed { solver: String, how: String },
 }
 
 /// Reports progress and asks whether to go on.

@@ -33,6 +33,8 @@ mod memory;
 
 mod solve;
 
+mod cdcl;
+
 #[doc(hidden)]
 pub mod rules;
 
@@ -61,7 +63,7 @@ pub use c::{
     C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Severity, Standard,
 };
 pub use check::*;
-pub use host::{Host, Progress, Stage};
+pub use host::{Host, OtherSolver, Progress, SolverInput, Stage};
 pub use ir::ParseError;
 #[doc(hidden)]
 pub use ir::check_round_trip;

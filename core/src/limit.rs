@@ -47,10 +47,10 @@ impl Limit {
         match self {
             Self::NestedCalls(most) => format!("calls nest more than {most} deep"),
             Self::Instructions(most) => format!("the unrolled program has more than {most} instructions"),
-            Self::EncodedTerms(most) => format!("the unrolled program takes more than {most} terms"),
+            Self::EncodedTerms(most) => format!("the unrolled program would take more than {most} terms"),
             Self::Terms(most) => format!("the formula has more than {most} terms"),
             Self::Bits(most) => format!("the formula has more than {most} bits"),
-            Self::Gates(most) => format!("the circuit has more than {most} gates"),
+            Self::Gates(most) => format!("the circuit would have more than {most} gates"),
             Self::Clauses(most) => format!("the formula has more than {most} clauses"),
             Self::ProofMegabytes(most) => format!("the proof is longer than {most} MB"),
             Self::Choices(most) => {

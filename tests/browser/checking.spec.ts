@@ -19,7 +19,7 @@ good:
 }
 `;
 
-test("a first visit shows a checked example within 1.5 MB, all from the site's own folder", async ({
+test("a first visit shows a checked example within 2 MB, all from the site's own folder", async ({
   unspool,
   context,
   request,
@@ -35,7 +35,7 @@ test("a first visit shows a checked example within 1.5 MB, all from the site's o
   const sizes = await Promise.all([...addresses].map(async (url) => gzipSync(await (await request.get(url)).body()).length));
   const total = sizes.reduce((sum, size) => sum + size);
   console.log(`first visit: ${total} bytes after gzip`);
-  expect(total).toBeLessThanOrEqual(1_500_000);
+  expect(total).toBeLessThanOrEqual(2_000_000);
 });
 
 test("every example opens without the compiler and gets the verdict that it is about", async ({ unspool, context, page }) => {

@@ -1,8 +1,12 @@
 //! The `unspool check` command, as a user meets it.
 
 mod cbmc;
+mod explanations;
+mod growth;
 mod projects;
 mod proofs;
+#[cfg(unix)]
+mod solvers;
 
 use serde_json::Value;
 use std::fs;

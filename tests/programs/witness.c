@@ -249,3 +249,6 @@ void moving_target(void) { int i, *p = a; EACH(i) { p[i] = 0; p = p == a ? b : a
 // expect: bounded
 // says: indexes no array
 void no_array(void) { int i; EACH(i) counter ^= 1; }
+
+// expect: unsafe assertion
+void every_other_cell_is_wrong(void) { int i; EACH(i) a[i] = i; for (i = 1; i < N; i += 2) assert(a[i] != 777); }

@@ -99,6 +99,7 @@ impl State {
         let (ours, theirs) = (&self.views.rewrites, &other.views.rewrites);
         (&self.job, &self.exercise, &self.exercise_form, &ours.draft, &ours.scratch)
             == (&other.job, &other.exercise, &other.exercise_form, &theirs.draft, &theirs.scratch)
+            && self.views.sat.search.dimacs == other.views.sat.search.dimacs
     }
 
     fn apply(&mut self, action: Action) {

@@ -5,13 +5,15 @@ use super::limits::Deadline;
 use super::questions::{Findings, Questions};
 use super::subject::{Subject, blank_report};
 use super::verdict::Depth;
-use super::{Error, Location, Reason, Remedy, Report, Verdict, own_rules, wording};
-use crate::encode::{Encoding, World, encode};
+use super::{Error, Location, Reason, Remedy, Report, Verdict, locate, own_rules, wording};
+use crate::encode::{Encoding, Spender, World, encode};
 use crate::host::Host;
 use crate::ilr::TermId;
 use crate::inputs::Inputs;
+use crate::limit::Limit;
 use crate::memory::MemoryTheory;
 use crate::options::Options;
+use crate::solve::likely_gates;
 
 pub(super) struct Attempt {
     pub encoding: Encoding,
@@ -36,6 +38,32 @@ pub(super) struct Setting<'a> {
     pub options: &'a Options,
     pub extent: Extent,
     pub host: &'a Deadline<'a>,
+}
+
+impl Questions<'_> {
+    /// What has cost most of what ran out, in words and as a place.
+    fn dearest(&self, limit: &Limit, formula: &[TermId]) -> Option<(String, Location)> {
+        let (terms, module) = (&self.encoding.rewriter.terms, &self.program.module);
+        let spender = match limit {
+            Limit::Instructions(_) | Limit::EncodedTerms(_) | Limit::Terms(_) => {
+                self.encoding.costs.dearest((0..terms.count()).map(|index| (TermId::new(index), 1)))?
+            }
+            Limit::Bits(_) | Limit::Gates(_) | Limit::Clauses(_) => {
+                let cone = terms.cone(formula.iter().copied());
+                self.encoding.costs.dearest(cone.into_iter().map(|term| (term, likely_gates(terms, term))))?
+            }
+            _ => return None,
+        };
+        let (prefix, instruction) = match spender {
+            Spender::Loop(function, id) => (
+                "the loop at ",
+                self.program.analysis(function).loops.statement(module, &module.functions[function], id),
+            ),
+            Spender::Instruction(instruction) => ("", instruction),
+        };
+        let location = locate(module, instruction);
+        Some((format!("{prefix}{}", location.in_words()), location))
+    }
 }
 
 impl Attempt {
@@ -65,7 +93,11 @@ impl Attempt {
         };
         if let Err(interrupt) = outcome {
             questions.findings.interrupted = true;
-            questions.give_up(host.explain(interrupt), None);
+            let (mut reason, mut location) = (host.explain(interrupt), None);
+            if let Reason::Limit { limit, dearest } = &mut reason {
+                (*dearest, location) = questions.dearest(limit, formula.as_deref().unwrap_or_default()).unzip();
+            }
+            questions.give_up(reason, location);
         }
         let (counterexamples, findings, weakened) = questions.finish();
 

@@ -56,7 +56,10 @@ impl Questions<'_> {
             }
         };
         self.report.stats.ms.replay += host.now_ms() - start;
-        let Some((inputs, run)) = replayed else { return Ok(None) };
+        replayed.map_or(Ok(None), |(inputs, run)| self.report_run(inputs, run))
+    }
+
+    pub fn report_run(&mut self, inputs: Inputs, run: Replay) -> Answer<Option<(InstructionId, CheckKind)>> {
         let failure = match run.outcome {
             Outcome::Failed(failure) => failure,
             Outcome::Interrupted(interrupt) => return Err(interrupt),

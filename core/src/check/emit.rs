@@ -2,6 +2,7 @@
 
 use super::limits::Deadline;
 use super::proof::Step;
+use super::proving::with_proof;
 use super::questions::Questions;
 use super::subject::Subject;
 use super::{Error, Extent, NativeBuild, Problem, Report, Run, nothing_to_print};
@@ -43,7 +44,7 @@ impl Emit {
 pub fn emit(ir: &str, what: Emit, options: &Options, host: &dyn Host) -> Result<String, Error> {
     if options.prove && matches!(what, Emit::Ir | Emit::Smt2) {
         let host = &Deadline::new(host, options.timeout);
-        let run = Run::with_proof(ir, options, Extent { record: false, solve: true }, true, host)?;
+        let run = with_proof(ir, options, Extent { record: false, solve: true }, true, host)?;
         let steps = run.induction.steps.into_iter().map(|(title, step)| obligations(&title, step, what, options, host));
         let texts: Vec<String> = steps.try_collect()?;
         if !texts.is_empty() {

@@ -1,16 +1,17 @@
 //! `--all`: a result for each check of the program, over all its copies in the unrolling.
 
+use super::nudging::Key;
 use super::properties::selection;
 use super::questions::{Answer, Questions};
 use super::{CheckResult, CheckStatus, locate};
 use crate::arrange::Arrange;
 use crate::encode::reachable_assertions;
 use crate::ilr::{Op, TermId};
-use crate::ir::InstructionId;
 use crate::options::CheckKind;
 use std::collections::BTreeMap;
 
-type Key = (InstructionId, CheckKind);
+/// Once this many have failed and more are open, a cheaper way is tried for the rest.
+const FAILURES_BEFORE_NUDGING: usize = 12;
 
 /// For each copy, the conditions that it runs and that it fails, with no fatal failure before it.
 struct Copies {
@@ -22,9 +23,10 @@ struct Copies {
 impl Questions<'_> {
     /// Says whether any check can fail.
     pub fn decide_every_check(&mut self) -> Answer<bool> {
-        let mut checks = self.gather()?;
-        let outcome =
-            self.find_failures(&mut checks).and_then(|can_fail| self.find_reached(&mut checks).map(|()| can_fail));
+        let (mut checks, passes) = self.gather()?;
+        let outcome = self
+            .find_failures(&mut checks, passes)
+            .and_then(|can_fail| self.find_reached(&mut checks).map(|()| can_fail));
         let module = &self.program.module;
         let result = |(&(instruction, kind), copies): (&Key, &Copies)| CheckResult {
             kind,
@@ -45,7 +47,8 @@ impl Questions<'_> {
         outcome
     }
 
-    fn gather(&mut self) -> Answer<BTreeMap<Key, Copies>> {
+    /// Also the condition that no fatal check fails.
+    fn gather(&mut self) -> Answer<(BTreeMap<Key, Copies>, TermId)> {
         let mut checks = BTreeMap::new();
         let mut add = |key, runs, fails| {
             let blank = || Copies { runs: Vec::new(), fails: Vec::new(), status: CheckStatus::Undecided };
@@ -70,16 +73,22 @@ impl Questions<'_> {
         }
         let is_wanted = selection(self.program, self.options);
         checks.retain(|&(instruction, kind), _| is_wanted(instruction, kind));
-        Ok(checks)
+        Ok((checks, unharmed))
     }
 
-    fn find_failures(&mut self, checks: &mut BTreeMap<Key, Copies>) -> Answer<bool> {
+    fn find_failures(&mut self, checks: &mut BTreeMap<Key, Copies>, passes: TermId) -> Answer<bool> {
         let mut open: Vec<(Key, TermId)> = Vec::new();
         for (&key, copies) in checks.iter() {
             open.push((key, self.any(copies.fails.iter().copied())?));
         }
         let mut can_fail = false;
-        loop {
+        for round in 0.. {
+            if round == FAILURES_BEFORE_NUDGING && open.len() > round && self.program.pair.is_none() {
+                for key in self.nudge(open.iter().map(|it| it.0).collect(), passes)? {
+                    checks.entry(key).and_modify(|copies| copies.status = CheckStatus::Fails);
+                }
+                open.retain(|(key, _)| checks[key].status != CheckStatus::Fails);
+            }
             let failures: Vec<TermId> = open.iter().map(|&(_, fails)| fails).collect();
             let any = self.any(failures.iter().copied())?;
             let mut question = self.in_address_space(any)?;

@@ -3,12 +3,15 @@
 
 use super::limits::Deadline;
 use super::{Decider, Method, Stats};
-use crate::host::Interrupt;
+use crate::host::{Host, Interrupt};
 use crate::ilr::TermId;
 use crate::memory::MemoryTheory;
 use crate::options::Options;
 use crate::rewrite::{Rewriter, RuleId, RuleSet, WEAKENINGS, Weaker};
 use crate::solve::{self, Model, Solver};
+
+/// A weaker question with more is dear enough to look for an easy model first.
+const MANY_LEMMAS: usize = 5_000;
 
 pub(super) type Answer<T> = Result<T, Interrupt>;
 
@@ -46,7 +49,13 @@ impl<'a> Inquiry<'a> {
                 weakened.rules.iter().for_each(|rule| rewriter.counts[rule.index()] += 1);
                 Ok(None)
             }
-            None => self.solver.satisfy(&rewriter.terms, conditions, self.host),
+            None => {
+                let (Rewriter { terms, rules, .. }, mut question) = (rewriter, conditions.to_vec());
+                for (_, weakening) in WEAKENINGS.iter().enumerate().filter(|it| rules.is_on(rules.weakening(it.0))) {
+                    question.extend((weakening.lemmas)(terms, conditions, rules.orders_operands()));
+                }
+                self.solver.satisfy(terms, &question, self.host)
+            }
         }
     }
 
@@ -62,6 +71,9 @@ impl<'a> Inquiry<'a> {
             let commute = rewriter.rules.orders_operands();
             let form = rewriter.rules.is_on(rule).then(|| (weakening.apply)(&mut rewriter.terms, conditions, commute));
             let Some(form) = form.flatten() else { continue };
+            if form.lemmas.len() > MANY_LEMMAS && self.solver.is_soon_satisfied(&rewriter.terms, conditions, host)? {
+                break;
+            }
             let most_work = weakening.most_work.filter(|_| !self.is_patient);
             let refute = || {
                 let question = form.question(conditions);
@@ -94,7 +106,8 @@ impl<'a> Inquiry<'a> {
             solve::Method::Tactic(tactic) => (Method::Tactic, Some(tactic)),
         };
         let rules = weakened.iter().flat_map(|it| &it.rules).map(|&rule| rules.name(rule).to_owned()).collect();
-        (Some(Decider { rules, method, tactic }), weakened)
+        let solver = self.host.other_solver().filter(|_| method == Method::Solver).map(|it| it.name().to_owned());
+        (Some(Decider { rules, method, tactic, solver }), weakened)
     }
 
     pub fn count_into(&self, stats: &mut Stats) {

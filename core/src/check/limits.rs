@@ -1,7 +1,7 @@
 //! Hosts that stop a check, or one question in it, sooner than the real host would.
 
 use super::Reason;
-use crate::host::{Host, Interrupt, Progress};
+use crate::host::{Host, Interrupt, OtherSolver, Progress};
 use std::cell::Cell;
 
 /// The time limit of `--unwind auto` when none is given.
@@ -32,15 +32,22 @@ impl<'a> Deadline<'a> {
 
     /// Runs something that the verdict does not need, stopping it after this much work.
     pub fn within<T>(&self, work: u64, optional: impl FnOnce() -> T) -> T {
-        let before = self.last_poll.replace(self.last_poll.get().min(self.polls.get() + work));
+        let before = self.last_poll.replace(self.last_poll.get().min(self.polls.get().saturating_add(work)));
         let result = optional();
         self.last_poll.set(before);
         result
     }
 
+    /// The same, and whether it was stopped for that reason alone.
+    pub fn within_or_not<T>(&self, work: u64, optional: impl FnOnce() -> T) -> (T, bool) {
+        let allowed = self.work_done().saturating_add(work);
+        (self.within(work, optional), self.work_done() > allowed && !self.should_stop())
+    }
+
     pub fn explain(&self, interrupt: Interrupt) -> Reason {
         match interrupt {
-            Interrupt::Exceeded(limit) => Reason::Limit { limit },
+            Interrupt::Exceeded(limit) => Reason::Limit { limit, dearest: None },
+            Interrupt::SolverFailed { solver, how } => Reason::SolverFailed { solver, how },
             // The command line starts its clock before it compiles, so it may be the first to stop.
             Interrupt::Stopped(stage) if self.end_ms.is_some() => Reason::Timeout { stage },
             Interrupt::Stopped(stage) => Reason::Stopped { stage },
@@ -60,5 +67,9 @@ impl Host for Deadline<'_> {
 
     fn progress(&self, progress: Progress) {
         self.host.progress(progress);
+    }
+
+    fn other_solver(&self) -> Option<&dyn OtherSolver> {
+        self.host.other_solver()
     }
 }

@@ -6,12 +6,37 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Proof {
+    #[serde(default)]
+    pub means: ProofMeans,
     /// Those that the bound does not cover.
     pub loops: Vec<LoopProof>,
     pub contracts: Vec<ContractProof>,
     /// Why there is no proof, as a sentence.
     pub obstacle: Option<String>,
     pub counterexample: Option<CounterexampleToInduction>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ProofMeans {
+    #[default]
+    Induction,
+    WitnessIndex,
+    Unrolling,
+}
+
+impl ProofMeans {
+    /// Of a proof that was found so.
+    pub fn account(self) -> &'static str {
+        match self {
+            Self::Induction => "Every obligation is proved, and was checked again from the invariants alone.",
+            Self::WitnessIndex => {
+                "No invariant was needed: one arbitrary index stands for all rounds of the loops over arrays."
+            }
+            Self::Unrolling => "No invariant was needed: every loop ends by itself, and was unrolled to its end.",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

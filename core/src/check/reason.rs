@@ -78,6 +78,12 @@ pub enum Reason {
     },
     Limit {
         limit: Limit,
+        /// What costs most, as in "the loop at line 7".
+        dearest: Option<String>,
+    },
+    SolverFailed {
+        solver: String,
+        how: String,
     },
     TooManyPlacements,
     NotSolved,
@@ -149,7 +155,9 @@ impl Reason {
             }
             Self::Timeout { stage } => format!("the time limit was reached while {}", activity(*stage)),
             Self::Stopped { stage } => format!("the check was stopped while {}", activity(*stage)),
-            Self::Limit { limit } => limit.fact(),
+            Self::Limit { limit, dearest: None } => limit.fact(),
+            Self::Limit { limit, dearest: Some(dearest) } => format!("{}, and {dearest} costs most", limit.fact()),
+            Self::SolverFailed { solver, how } => format!("the solver `{solver}` {how}"),
             Self::TooManyPlacements => "the program looks at addresses, and although no check fails when its objects \
                 lie one after another, it is too hard to cover every place where they could lie"
                 .into(),
@@ -192,7 +200,7 @@ impl Reason {
             Self::AddressSpace => "limit the sizes that it allocates".into(),
             Self::Timeout { stage: Stage::Compile } => "raise it".into(),
             Self::Timeout { .. } => "raise it or lower the bound".into(),
-            Self::Limit { limit } => limit.advice()?.into(),
+            Self::Limit { limit, .. } => limit.advice()?.into(),
             _ => return None,
         })
     }

@@ -1,6 +1,8 @@
 //! The outcome of a check, as `--json` prints it.
 
-use super::{Coverage, Location, Proof, QueryResult, Reason, Remedy, TraceStep, Verdict, Warning, WarningKind};
+use super::{
+    Coverage, Explanation, Location, Proof, QueryResult, Reason, Remedy, TraceStep, Verdict, Warning, WarningKind,
+};
 use crate::ir::InstructionId;
 use crate::options::{CheckKind, Options, PoisonMode, Tactic, Unwind};
 use serde::{Deserialize, Serialize};
@@ -46,6 +48,9 @@ pub struct Report {
     /// If it was tried and did not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failed_proof: Option<Proof>,
+    /// Under `--explain`, if the bounded check found no bug.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
     /// Under `--unwind auto`, the bounds that were tried, rising.
     pub bounds: Vec<BoundResult>,
     pub entry: String,
@@ -94,6 +99,7 @@ impl Report {
             coverage: None,
             proof: None,
             failed_proof: None,
+            explanation: None,
             bounds: Vec::new(),
             entry: String::new(),
             compared: None,
@@ -135,6 +141,9 @@ pub struct Decider {
     pub method: Method,
     /// If the method is a tactic.
     pub tactic: Option<Tactic>,
+    /// If the solver is not the one that is built in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solver: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -153,6 +162,7 @@ impl fmt::Display for Decider {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match (self.tactic, self.method) {
             (Some(tactic), _) => write!(f, "the tactic `{tactic}`")?,
+            _ if let Some(solver) = &self.solver => write!(f, "`{solver}`")?,
             (_, Method::Rewriting) => f.write_str("rewriting alone")?,
             (_, Method::Gates) => f.write_str("simplifying the gates")?,
             _ => f.write_str("the SAT solver")?,

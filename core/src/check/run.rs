@@ -4,10 +4,10 @@ use super::abstraction;
 use super::attempt::{Attempt, Extent, Setting};
 use super::inquiry::Weakened;
 use super::limits::{AUTO_SECONDS, Deadline};
-use super::proof::{Induction, prove};
+use super::proof::Induction;
 use super::subject::Subject;
 use super::worlds::Checker;
-use super::{Error, Reason, Report, Verdict, bounds, coverage, trace};
+use super::{Error, Report, bounds};
 use crate::analysis::Program;
 use crate::encode::Encoding;
 use crate::host::{Host, Interrupt, Stage};
@@ -17,8 +17,6 @@ use crate::memory::{MemoryTheory, Strategy};
 use crate::options::{Options, Unwind};
 use crate::rewrite::Rewriter;
 use crate::transform::witness::Abstraction;
-
-const WORK_BEFORE_A_PROOF: u64 = 1_500;
 
 /// What a run is about.
 pub(crate) enum Problem {
@@ -88,62 +86,6 @@ impl Run {
         })
     }
 
-    /// The same, with the proof, the coverage and the traces that the options ask for. The page's first module leaves these out.
-    pub fn with_extras(ir: &str, options: &Options, extent: Extent, host: &dyn Host) -> Result<Self, Error> {
-        let host = &Deadline::new(host, options.timeout);
-        let mut run = match options.prove && extent.solve {
-            true => Self::with_proof(ir, options, extent, false, host)?,
-            false => Self::new(ir, options, extent, host)?,
-        };
-        let Problem::Program(subject, _) = &run.problem else { return Ok(run) };
-        if let Some(criterion) = options.cover.filter(|_| extent.solve) {
-            let setting = Setting { options, extent, host };
-            let (coverage, tests) = coverage::cover(setting, &subject.program, criterion, run.report.unwind)?;
-            (run.report.coverage, run.tests) = (Some(coverage), tests);
-        }
-        for (violation, inputs) in run.report.violations.iter_mut().zip(&run.counterexamples).filter(|_| options.trace)
-        {
-            violation.trace = trace::trace(subject.given(), inputs, options, host);
-        }
-        Ok(run)
-    }
-
-    /// A bounded check that is slow gives way to the proof, and is taken up again if that fails. With `exports`, the
-    /// steps of the proof are kept even then.
-    pub(super) fn with_proof(
-        ir: &str,
-        options: &Options,
-        extent: Extent,
-        exports: bool,
-        host: &Deadline,
-    ) -> Result<Self, Error> {
-        let allowed = host.work_done() + WORK_BEFORE_A_PROOF;
-        let mut run = host.within(WORK_BEFORE_A_PROOF, || Self::new(ir, options, extent, host))?;
-        let was_cut_short = host.work_done() > allowed && !host.should_stop();
-        let is_open = match run.report.verdict {
-            Verdict::Unknown => !matches!(run.report.cause, Some(Reason::NoBody { .. } | Reason::UnclearPoison { .. })),
-            verdict => verdict == Verdict::Bounded,
-        };
-        if let Problem::Program(subject, _) = &run.problem
-            && is_open
-        {
-            let encoding = Some(&mut run.encoding).filter(|_| subject.original.is_none());
-            run.induction = prove(ir, options, (subject.given(), encoding), &mut run.report, exports, host)?;
-        }
-        if !was_cut_short || run.report.proof.is_some() {
-            return Ok(run);
-        }
-        let mut again = Self::new(ir, options, extent, host)?;
-        if again.report.verdict == Verdict::Unknown && run.report.verdict != Verdict::Unknown {
-            return Ok(run);
-        }
-        if matches!(again.report.verdict, Verdict::Bounded | Verdict::Unknown) {
-            (again.report.failed_proof, again.induction) = (run.report.failed_proof, run.induction);
-            again.report.stats.ms.prove = run.report.stats.ms.prove;
-        }
-        Ok(again)
-    }
-
     /// With no terms yet.
     pub(super) fn unread(options: &Options, extent: Extent, host: &dyn Host) -> Result<Self, Error> {
         let mut theory = MemoryTheory::new(64, false);
@@ -159,6 +101,8 @@ impl Run {
             trail: Default::default(),
             scopes: Default::default(),
             assumed_functions: Default::default(),
+            costs: Default::default(),
+            called: Default::default(),
             context_count: 0,
             record: extent.record.then(Default::default),
             interrupt: None,

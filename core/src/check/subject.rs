@@ -46,6 +46,9 @@ impl Subject {
         if given.pair.is_some() && options.prove {
             return Err(Error::Options("two functions can be compared only within a bound, not by induction".into()));
         }
+        if options.explain && (given.pair.is_some() || options.abstract_arrays) {
+            return Err(Error::Options("a verdict cannot be explained for a pair, or under the witness index".into()));
+        }
         if let Some(criterion) = options.cover {
             if given.pair.is_some() || options.abstract_arrays {
                 return Err(Error::Options("goals cannot be covered in a pair, or under the witness index".into()));

@@ -1,7 +1,7 @@
 //! The report's sentences.
 
 use super::location::{function_name, locate};
-use super::{Location, Reason, Report, Verdict, Violation};
+use super::{Location, ProofMeans, Reason, Report, Verdict, Violation};
 use crate::analysis::Program;
 use crate::arrange::Arranged;
 use crate::c::C_HEADERS;
@@ -141,7 +141,7 @@ pub(super) fn summary(report: &Report) -> String {
                 levels_in_words(levels)
             )
         }
-        (Verdict::Safe, _) if report.proof.is_some() => {
+        (Verdict::Safe, _) if report.proof.as_ref().is_some_and(|it| it.means == ProofMeans::Induction) => {
             "No check can fail, at any bound: that is proved by induction.".into()
         }
         (Verdict::Safe, _) => "No check can fail, whatever the inputs.".into(),

@@ -5,6 +5,7 @@ use super::attempt::{Attempt, Setting};
 use super::subject::Subject;
 use super::verdict::Depth;
 use super::{CheckStatus, Error, Reason, Remedy, Timings, Verdict};
+use crate::analysis::Program;
 use crate::encode::{Encoding, World};
 use crate::ilr::TermId;
 use crate::options::{Addresses, Options, PoisonMode};
@@ -34,6 +35,10 @@ fn widened(world: World, encoding: &Encoding) -> World {
 impl<'a> Checker<'a> {
     pub fn new(ir: &'a str, subject: &'a Subject, setting: Setting<'a>) -> Self {
         Self { ir, subject, deferred: OnceCell::new(), ms: Cell::default(), setting }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.subject.program
     }
 
     fn kindest(&self) -> World {

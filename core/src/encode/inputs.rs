@@ -48,6 +48,12 @@ impl InputVariables {
 
     /// The inputs that a model chooses.
     pub fn values(&self, model: &Model, big_endian: bool) -> FxHashMap<InputKey, BigUint> {
+        let mut values = self.values_with_zeroes(model, big_endian);
+        values.retain(|_, value| *value != BigUint::ZERO);
+        values
+    }
+
+    pub fn values_with_zeroes(&self, model: &Model, big_endian: bool) -> FxHashMap<InputKey, BigUint> {
         let mut values = FxHashMap::default();
         for (variable, word) in &model.variables {
             match self.meanings.get(variable) {
@@ -71,7 +77,6 @@ impl InputVariables {
             };
             values.insert(key, byte.into());
         }
-        values.retain(|_, value| *value != BigUint::ZERO);
         values
     }
 }

@@ -9,6 +9,7 @@
 //! The other modules are what the three work with and what they leave behind.
 
 mod builder;
+mod costs;
 mod inputs;
 mod layout;
 mod obligations;
@@ -26,6 +27,7 @@ mod trail;
 mod value;
 mod world;
 
+pub(crate) use costs::{Costs, Spender};
 pub(crate) use inputs::InputVariables;
 pub(crate) use layout::Layout;
 pub(crate) use obligations::{Cut, CutReason, Obligations, Observation};
@@ -63,6 +65,9 @@ pub(crate) struct Encoding {
     pub scopes: Scopes,
     /// The functions with no body whose calls were taken to be harmless.
     pub assumed_functions: BTreeSet<FunctionId>,
+    pub costs: Costs,
+    /// Of the user's functions.
+    pub called: BTreeSet<FunctionId>,
     /// Calls of the user's functions.
     pub context_count: usize,
     pub record: Option<Record>,
@@ -91,7 +96,8 @@ pub(crate) fn encode(
     let (start, mut path) = (Position::start(&task), Path::initial(&mut build));
     let mut formula = Formula::new(build);
     let mut semantics = Semantics::new(&mut formula.at(start, &mut path));
-    let Unrolling { scopes, context_count } = schedule::unroll(&mut formula, &mut semantics, start, path);
+    let Unrolling { scopes, costs, called, context_count } =
+        schedule::unroll(&mut formula, &mut semantics, start, path);
 
     let (mut build, Ledger { obligations, mut inputs, sensitivity, pairing, trail }) = formula.finish();
     let layout = layout::constrain_addresses(&mut build, &obligations, &mut inputs, world);
@@ -106,6 +112,8 @@ pub(crate) fn encode(
         trail,
         scopes,
         assumed_functions: semantics.into_assumed_functions(),
+        costs,
+        called,
         context_count,
         record,
         interrupt,

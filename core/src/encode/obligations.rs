@@ -17,6 +17,20 @@ pub(crate) struct Obligations {
     /// The execution conditions under which the program ends.
     pub ends: Vec<TermId>,
     pub observations: Vec<Observation>,
+    /// The most that a loop which was cut looks like needing; the largest number if one has no counter that tells.
+    pub counted_rounds: Option<u64>,
+    /// Only while a bound is looked for.
+    pub rounds: Vec<Round>,
+}
+
+/// A path goes round a loop again, or re-enters a function.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Round {
+    /// The least `--unwind` that allows it.
+    pub bound: u32,
+    pub guard: TermId,
+    /// So many of the checks come before it.
+    pub checks_before: usize,
 }
 
 /// A path has come to one of the program's probes.

@@ -2,6 +2,7 @@
 //!
 //! A truth value is a bit-vector of width 1, and a float is its bit pattern.
 
+mod choice;
 mod evaluate;
 mod node;
 mod op;
@@ -11,6 +12,7 @@ mod terms;
 mod vocabulary;
 mod word;
 
+pub(crate) use choice::{Chooser, LONGEST_CHAIN, first_of};
 pub(crate) use evaluate::{apply, apply_small};
 pub(crate) use node::{Node, TermId};
 pub(crate) use op::{Family, Lane, Op, Sort};

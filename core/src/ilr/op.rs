@@ -174,6 +174,8 @@ operators! {
         Advance "advance" 2,
         /// `(pointer, object)`
         PointsTo "pointsto" 2,
+        /// The number of a pointer's object, in 32 bits.
+        ObjectOf "object" 1,
         OffsetOf "offset" 1,
         /// `(pointer, object)`: its offset, given that it points into that object.
         OffsetIn "offsetin" 2,

@@ -263,6 +263,35 @@ impl Operation {
         }
     }
 
+    /// In the same order.
+    pub(super) fn operands_mut(&mut self) -> Vec<&mut Operand> {
+        use Operation::*;
+        match self {
+            Binary { left, right, .. }
+            | Compare { left, right, .. }
+            | FloatCompare { left, right, .. }
+            | ShuffleVector { left, right, .. } => vec![left, right],
+            FloatNegate { value, .. } | Cast { value, .. } | Freeze(value) | Switch { value, .. } => vec![value],
+            Select { condition, then, otherwise } => vec![condition, then, otherwise],
+            Phi(incoming) => incoming.iter_mut().map(|(value, _)| value).collect(),
+            GetElementPtr { base, indices, .. } => std::iter::once(base).chain(indices).collect(),
+            Alloca { count: operand, .. } | Return(operand) => operand.iter_mut().collect(),
+            Load { pointer, .. } | IndirectBranch { address: pointer, .. } => vec![pointer],
+            Store { value, pointer, .. } => vec![value, pointer],
+            ExtractValue { aggregate, .. } => vec![aggregate],
+            InsertValue { aggregate, value, .. } => vec![aggregate, value],
+            ExtractElement { vector, index } => vec![vector, index],
+            InsertElement { vector, value, index } => vec![vector, value, index],
+            Call(call) => {
+                let crate::ir::Call { callee, arguments, .. } = &mut **call;
+                std::iter::once(callee).chain(arguments.iter_mut().map(|(value, _)| value)).collect()
+            }
+            Unsupported { operands, .. } => operands.iter_mut().collect(),
+            Branch { condition, .. } => vec![condition],
+            Nothing | Jump(_) | Unreachable => Vec::new(),
+        }
+    }
+
     /// With repeats, a switch's default last.
     pub fn successors(&self) -> SmallVec<[BlockId; 2]> {
         match self {

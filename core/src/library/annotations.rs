@@ -6,6 +6,9 @@ use crate::ir::{FunctionId, Module};
 /// Ends the name of the function that checks a contract around a call of the one whose name it continues.
 pub(crate) const CONTRACT: &str = ".contract";
 
+/// The first call in the head of a loop that has invariants, and the call that follows them. Both take one number.
+pub(crate) const INVARIANTS: [&str; 2] = ["__unspool_invariants", "__unspool_invariants_end"];
+
 /// A name may end in a point and a type or a number.
 pub(super) fn builtin(name: &str) -> Option<Builtin> {
     if let Some(name) = name.strip_prefix("proof-") {

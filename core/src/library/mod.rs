@@ -48,7 +48,7 @@ mod transcendental;
 mod uses;
 pub(crate) mod variadic;
 
-pub(crate) use annotations::{CONTRACT, contract_of};
+pub(crate) use annotations::{CONTRACT, INVARIANTS, contract_of};
 pub(crate) use builtin::*;
 pub(crate) use harness::{ERROR_FUNCTIONS, is_harness_function, type_in_name};
 pub(crate) use pair::{Pair, UNOPTIMISED};
@@ -183,6 +183,11 @@ impl Linked {
     pub fn builtin_called(&self, operation: &Operation) -> Option<&Builtin> {
         let Operation::Call(call) = operation else { return None };
         self.builtin(self.module.direct_callee(call.callee)?)
+    }
+
+    /// Invariants or contracts.
+    pub fn has_annotations(&self) -> bool {
+        self.module.functions.iter().any(|it| it.name.ends_with(CONTRACT) || it.name == INVARIANTS[0])
     }
 
     /// Of the entry function. It answers for what start-up code does.

@@ -2,7 +2,7 @@
 
 use super::targets::arms;
 use super::{Lowerer, ObjectId, Placement, Targets};
-use crate::ilr::{Node, Op, Range, Sort, TermId};
+use crate::ilr::{Chooser, Node, Op, Range, Sort, TermId, first_of};
 
 /// Bounds on an address that are further apart than this rule out too little to be worth their gates.
 const LOOSEST_PLACEMENT: u128 = 1 << 12;
@@ -131,12 +131,10 @@ impl Lowerer<'_> {
         mut answer: impl FnMut(&mut Self, ObjectId) -> TermId,
     ) -> Option<TermId> {
         let mut objects = objects.rev();
-        let mut result = answer(self, objects.next()?);
-        for object in objects {
-            let (named, then) = (self.points_to(pointer, object), answer(self, object));
-            result = self.select(named, then, result);
-        }
-        Some(result)
+        let last = answer(self, objects.next()?);
+        let mut cases = Vec::from_iter(objects.map(|object| (self.points_to(pointer, object), answer(self, object))));
+        cases.reverse();
+        Some(first_of(self, cases, last))
     }
 
     /// Whether the pointer names one of `objects` for which `holds`.
@@ -154,5 +152,15 @@ impl Lowerer<'_> {
                 self.or(any, both)
             }
         })
+    }
+}
+
+impl Chooser<TermId> for Lowerer<'_> {
+    fn either(&mut self, left: TermId, right: TermId) -> TermId {
+        self.or(left, right)
+    }
+
+    fn choose(&mut self, condition: TermId, then: TermId, otherwise: TermId) -> TermId {
+        self.select(condition, then, otherwise)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::ilr::{Op, Range, TermId, Terms};
 use imbl::OrdMap;
-use itertools::{Itertools, iproduct};
+use itertools::iproduct;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -11,6 +11,8 @@ const MOST_INTERVALS: usize = 8;
 
 /// Further down in a term, its own range has to do.
 const DEEPEST: u32 = 12;
+/// A select counts for this many levels, since below it lie all the paths that have met.
+const LEVELS_OF_A_SELECT: u32 = 3;
 
 /// A union of one or more ranges.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +21,10 @@ pub(super) struct Domain(SmallVec<[Range; 1]>);
 impl Domain {
     /// `None` if there are no ranges.
     fn of(ranges: impl Iterator<Item = Range>) -> Option<Self> {
-        let all = Self(ranges.unique().collect());
+        let mut all = Self(SmallVec::new());
+        for range in ranges {
+            all.0.extend((!all.0.contains(&range)).then_some(range));
+        }
         match all.0.len() {
             0 => None,
             1..=MOST_INTERVALS => Some(all),
@@ -114,8 +119,9 @@ impl Domains {
         let computable = node.op.is_bit_vector() && node.operands().iter().all(|&it| terms.range(it).is_some());
         let mut domain = own;
         if computable && depth > 0 && node.op != Op::Variable {
+            let below = depth.saturating_sub(if node.op == Op::Select { LEVELS_OF_A_SELECT } else { 1 });
             let mut operand = |at: usize| match node.operands().get(at) {
-                Some(&operand) => self.within_depth(terms, operand, condition, depth - 1).0,
+                Some(&operand) => self.within_depth(terms, operand, condition, below).0,
                 None => smallvec![Range::exactly(1, 0)],
             };
             let (a, b, c) = (operand(0), operand(1), operand(2));

@@ -51,14 +51,18 @@ impl Lowerer<'_> {
         self.theory.histories.0[&state].get(&object).copied()
     }
 
-    /// An object made on one path only is taken from that path: on the other, nothing can point to it.
+    /// An object made on one path only, or whose allocation has failed on one, is taken from the path on which something
+    /// can point to it.
     fn merge(&self, merged: &mut History, then: &History, otherwise: &History, select: TermId) {
         for difference in then.diff(otherwise) {
             let (object, touch) = match difference {
                 DiffItem::Add(&object, &touch) | DiffItem::Remove(&object, &touch) => {
                     (object, if self.theory.objects.is_global(object) { select } else { touch })
                 }
-                DiffItem::Update { old: (&object, _), .. } => (object, select),
+                DiffItem::Update { old: (&object, _), new: (_, &if_born) } => {
+                    let fails_here = self.theory.objects[object].stillborn == Some(self.terms[select][0]);
+                    (object, if fails_here { if_born } else { select })
+                }
             };
             merged.insert(object, touch);
         }

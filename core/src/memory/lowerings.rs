@@ -22,6 +22,8 @@ lowerings! {
             "Pointer arithmetic changes the offset and never the object.",
         PointsTo "points-to" "pointsto(select(c, p, q), o) => select(c, pointsto(p, o), pointsto(q, o))"
             "Which object a pointer names depends only on the choices that made it.",
+        ObjectNumber "object-number" "pointsto(p, o) => object(p) has the bits of o, if p may name many; object(pointer(o, x)) => o"
+            "One number tells which of many objects a pointer names, in place of a question for each.",
         Offset "pointer-offset" "offset(pointer(o, x)) => x"
             "A pointer is an object and an offset.",
         Address "pointer-address" "address(pointer(o, x)) => add(base of o, x)"

@@ -117,6 +117,7 @@ impl Theory for MemoryTheory {
         let (lowering, result) = match node.op {
             Op::Advance => step.lower_advance(node[0], node[1])?,
             Op::PointsTo => step.lower_points_to(node[0], node[1]),
+            Op::ObjectOf => step.lower_object(node[0]),
             Op::OffsetOf => step.lower_offset(node[0], None),
             Op::OffsetIn => step.lower_offset(node[0], Some(node[1])),
             Op::AddressOf => step.lower_address(node[0]),

@@ -31,6 +31,10 @@ impl ObjectId {
         self.0 >= Self::FIRST_REAL
     }
 
+    pub fn number(self) -> u32 {
+        self.0
+    }
+
     pub fn term(self, terms: &mut Terms) -> TermId {
         terms.number(32, self.0.into())
     }
@@ -82,6 +86,8 @@ pub(crate) struct Object {
     pub alignment: u64,
     /// The execution condition under which it is made.
     pub born: TermId,
+    /// A normal form under which its allocation gives null, so that nothing points to it.
+    pub stillborn: Option<TermId>,
     /// `None` for a local that could have been promoted.
     pub start: Option<Placement>,
     /// Which objects were alive just before it was made.

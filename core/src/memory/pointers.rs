@@ -3,6 +3,9 @@
 use super::{FIRST_ADDRESS, Lowered, Lowerer, Lowering, ObjectId, Targets};
 use crate::ilr::{Op, Range, TermId};
 
+/// Asking for each of more would copy the choices that made the pointer as many times.
+const MOST_TARGETS_ASKED_SINGLY: usize = 10;
+
 impl Lowerer<'_> {
     pub fn lower_advance(&mut self, pointer: TermId, distance: TermId) -> Option<Lowered> {
         let node = self.terms[pointer];
@@ -22,9 +25,36 @@ impl Lowerer<'_> {
         let result = match (self.points_to(pointer, object), node.op) {
             (decided @ (TermId::TRUE | TermId::FALSE), _) => decided,
             (_, Op::Advance) => self.points_to(node[0], object),
+            _ if self.targets(pointer).count() > MOST_TARGETS_ASKED_SINGLY => {
+                return (Lowering::ObjectNumber, self.has_number(pointer, object));
+            }
             _ => self.through_select(pointer, |step, arm| step.points_to(arm, object)),
         };
         (Lowering::PointsTo, result)
+    }
+
+    /// Bit by bit, since a rule would take an equation back into the choices, once for each object.
+    fn has_number(&mut self, pointer: TermId, object: ObjectId) -> TermId {
+        let (named, last) = (self.object_of(pointer), self.targets(pointer).objects().next_back().unwrap_or(object));
+        (0..=last.number().ilog2()).rfold(TermId::TRUE, |all, place| {
+            let bit = self.terms.extract(named, place, 1);
+            let agrees = if object.number() >> place & 1 == 1 { bit } else { self.not(bit) };
+            self.and(all, agrees)
+        })
+    }
+
+    fn object_of(&mut self, pointer: TermId) -> TermId {
+        self.terms.convert(Op::ObjectOf, 32, pointer)
+    }
+
+    pub fn lower_object(&mut self, pointer: TermId) -> Lowered {
+        let node = self.terms[pointer];
+        let result = match node.op {
+            Op::Pointer => node[0],
+            Op::Advance => self.object_of(node[0]),
+            _ => self.through_select(pointer, Self::object_of),
+        };
+        (Lowering::ObjectNumber, result)
     }
 
     pub fn lower_offset(&mut self, pointer: TermId, within: Option<TermId>) -> Lowered {

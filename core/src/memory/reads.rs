@@ -3,7 +3,7 @@
 use super::cells::{Access, unwrap_poison};
 use super::store_map::{Cell, Position, StoreMap};
 use super::{Lowered, Lowerer, Lowering, ObjectId};
-use crate::ilr::{Lane, Node, Op, Range, TermId};
+use crate::ilr::{Lane, Node, Op, Range, TermId, first_of};
 
 /// Past this many offsets inside one set or copy, one range test is cheaper than a case for each.
 const CASES_IN_A_RANGE: usize = 8;
@@ -141,15 +141,12 @@ impl Lowerer<'_> {
         if cases.is_empty() {
             return (Lowering::MapMiss, self.read(read.access, map.below, read.offset));
         }
-        let mut result = match cases.pop_if(|_| exhaustive) {
+        let otherwise = match cases.pop_if(|_| exhaustive) {
             Some(last) => self.case(read, map, last).1,
             None => self.read(read.access, map.below, read.offset),
         };
-        for case in cases.into_iter().rev() {
-            let (applies, value) = self.case(read, map, case);
-            result = self.select(applies, value, result);
-        }
-        (Lowering::MapCases, result)
+        let cases = cases.into_iter().map(|case| self.case(read, map, case)).collect();
+        (Lowering::MapCases, first_of(self, cases, otherwise))
     }
 
     /// The cases, and whether one of them must apply. `None` if the read had better be split first.

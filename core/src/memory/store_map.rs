@@ -13,6 +13,9 @@ use rustc_hash::FxHashMap;
 /// Keeping a map for every write would cost far more than replaying a few.
 const WRITES_BETWEEN_KEPT_MAPS: usize = 64;
 
+/// A copy of a copy takes over its map, so that a read need not go from one to the next, if no more cells are new.
+const MOST_NEW_CELLS: usize = 64;
+
 /// An offset as a term, if it needs one, plus a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Position {
@@ -54,6 +57,8 @@ pub(super) struct StoreMap {
     pub base: Option<TermId>,
     /// By start: the end and the operation.
     cells: OrdMap<i64, (i64, TermId)>,
+    /// Cells are known to cover all offsets from 0 up to this one.
+    solid: i64,
     /// How large the object can be.
     pub extent: Option<u64>,
     pub holds_pointers: bool,
@@ -91,7 +96,7 @@ impl StoreMap {
 
     /// An empty map over `term`, which has the contents that this one describes.
     fn restart(&self, term: TermId, base: Option<TermId>) -> Self {
-        Self { below: term, base, cells: OrdMap::new(), ..*self }
+        Self { below: term, base, cells: OrdMap::new(), solid: 0, ..*self }
     }
 
     fn record(&mut self, before: TermId, at: Position, length: i64, touch: TermId) {
@@ -99,6 +104,27 @@ impl StoreMap {
             *self = self.restart(before, at.base);
         }
         self.paint(at.distance, at.distance + length, touch);
+    }
+
+    /// Takes over the cells of `source`, whose first bytes `copy` has just written to the same offsets here.
+    fn inherit(&mut self, source: &Self, length: i64, copy: TermId) {
+        let is_fresh = (self.base, source.base, self.cells.len()) == (None, None, 1);
+        if !is_fresh
+            || source.overlapping(source.solid.min(length), i64::MAX).nth(MOST_NEW_CELLS).is_some()
+            || source.cells.get_min().is_some_and(|&(start, _)| start < 0)
+        {
+            return;
+        }
+        (self.cells, self.solid) = (source.cells.clone(), length);
+        for cell in source.overlapping(length, i64::MAX) {
+            self.cells.remove(&cell.start);
+            self.cells.extend((cell.start < length).then_some((cell.start, (length, cell.touch))));
+        }
+        let mut covered = source.solid;
+        for (start, end) in source.overlapping(covered, length).map(|it| (it.start, it.end)).chain([(length, length)]) {
+            self.cells.extend((covered < start).then_some((covered, (start, copy))));
+            covered = covered.max(end);
+        }
     }
 
     fn absorb(&mut self, other: &Self) {
@@ -172,7 +198,16 @@ impl Lowerer<'_> {
                 let mut map = known[&node[0]].clone();
                 map.absorb(&known[&node[3]]);
                 match terms.known(node[2]).and_then(|length| small(self.theory.pointer_width, length)) {
-                    Some(length @ 1..) => map.record(node[0], Position::of(terms, node[1]), length, term),
+                    Some(length @ 1..) => {
+                        map.record(node[0], Position::of(terms, node[1]), length, term);
+                        let source = &terms[node[3]];
+                        if source.op == Op::Shift && [node[1], source[1]].map(|it| terms.known(it)) == [Some(0); 2] {
+                            let source = &known[&source[0]];
+                            if source.solid > 0 || source.touch_at(0).is_some_and(|it| terms[it].op == Op::Overlay) {
+                                map.inherit(source, length, term);
+                            }
+                        }
+                    }
                     _ => map = map.restart(term, None),
                 }
                 map
@@ -190,6 +225,7 @@ impl Lowerer<'_> {
                 below: term,
                 base: None,
                 cells: OrdMap::new(),
+                solid: 0,
                 extent: self.theory.objects.extents.get(&term).copied(),
                 holds_pointers: false,
                 holds_poison: node.op == Op::Repeat && terms[node[0]].op == Op::Poisoned,

@@ -27,16 +27,22 @@ impl Targets {
         self.offsets(object).is_some()
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn only(&self) -> Option<ObjectId> {
         self.objects().exactly_one().ok()
     }
 
     fn join(&self, other: &Self) -> Self {
-        if self == other {
+        if Rc::ptr_eq(&self.0, &other.0) {
             return self.clone();
         }
         let pairs = self.iter().merge_join_by(other.iter(), |a, b| a.0.cmp(&b.0));
-        Self(pairs.map(|pair: EitherOrBoth<_>| pair.reduce(|a, b| (a.0, a.1.join(b.1)))).collect())
+        let both = Vec::from_iter(pairs.map(|pair: EitherOrBoth<_>| pair.reduce(|a, b| (a.0, a.1.join(b.1)))));
+        // Most often one has it all, and its memory can be shared.
+        [self, other].into_iter().find(|it| *it.0 == both).cloned().unwrap_or_else(|| Self(both.into()))
     }
 }
 

@@ -140,6 +140,11 @@ options! {
         flag(long),
         page(Checker, "Certify: check the solver's proof", Switch);
 
+    /// Find the lines and assumptions that a `safe` or `bounded` verdict needs
+    pub explain: bool,
+        flag(long),
+        page(Checker, "Explain why it is safe", Switch, fits = |it, is_program| is_program && !it.abstract_arrays);
+
     /// Place objects one after another, or wherever they could be [default: the first, and then if it matters the second]
     pub addresses: Option<Addresses>,
         flag(long, value_name = "fixed|symbolic"),
@@ -185,7 +190,8 @@ options! {
     pub force_rules: Vec<String>,
         flag(long, value_name = "LIST", value_delimiter = ',');
 
-    /// How the solver may search: `all`, `none`, `sample`, `enumerate`, `simplify`, `reuse`, with `-` before one to leave it out
+    /// How the solver may search: `all`, `none`, `sample`, `enumerate`, `paths`, `simplify`, `reuse`, with `-` before one to
+    /// leave it out
     pub tactics: Tactics,
         flag(long, value_name = "LIST", default_value_t, allow_hyphen_values = true);
 

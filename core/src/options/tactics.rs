@@ -14,6 +14,7 @@ pub enum Tactic {
     Enumerate,
     Simplify,
     Reuse,
+    Paths,
 }
 
 impl Tactic {
@@ -26,6 +27,7 @@ impl Tactic {
             Self::Sample => "Try random inputs",
             Self::Enumerate => "Try all inputs",
             Self::Simplify => "Simplify hard clauses",
+            Self::Paths => "Follow each path",
             Self::Reuse => "Reuse the solver's work",
         }
     }

@@ -1,7 +1,8 @@
 //! Bit-blasting: from terms to the signals of their bits.
 
 use super::circuits::{Bits, constant, inverted, resized, sign};
-use super::gates::{Gates, Signal};
+use super::forecast::likely_gates;
+use super::gates::{Gates, MAX_GATES, Signal};
 use crate::host::{Host, Interrupt};
 use crate::ilr::{Op, Range, TermId, Terms, Word};
 use crate::limit::Limit;
@@ -10,6 +11,8 @@ use rustc_hash::FxHashMap;
 /// 400 MB.
 const MAX_BITS: usize = 100_000_000;
 const BITS_BETWEEN_POLLS: usize = 1 << 13;
+/// Once a term has taken this many, it is refused if it looks like taking too many.
+const GATES_BEFORE_A_FORECAST: usize = MAX_GATES / 10;
 const NOT_BLASTED: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -53,7 +56,7 @@ impl Blaster {
 
     pub fn blast(&mut self, terms: &Terms, root: TermId, host: &dyn Host) -> Result<&[Signal], Interrupt> {
         let mut stack = vec![root];
-        let mut next_poll = 0;
+        let (mut next_poll, mut next_forecast) = (0, self.gates.count() + GATES_BEFORE_A_FORECAST);
         while let Some(&term) = stack.last() {
             if self.bits(terms, term).is_some() {
                 stack.pop();
@@ -64,6 +67,10 @@ impl Blaster {
                     return Err(Interrupt::Exceeded(Limit::Bits(MAX_BITS)));
                 }
                 self.gates.poll(host)?;
+                if self.gates.count() > next_forecast {
+                    next_forecast *= 2;
+                    self.forecast(terms, root)?;
+                }
                 next_poll = self.signals.len() + BITS_BETWEEN_POLLS;
             }
             let width = terms.width(term);
@@ -81,6 +88,17 @@ impl Blaster {
             self.define(term, &bits);
         }
         Ok(self.blasted(terms, root))
+    }
+
+    fn forecast(&self, terms: &Terms, root: TermId) -> Result<(), Interrupt> {
+        let blasted = (0..self.starts.len()).filter(|&index| self.starts[index] != NOT_BLASTED).map(TermId::new);
+        let waiting = terms.cone([root]).into_iter().filter(|&term| self.bits(terms, term).is_none());
+        let likely = |term| likely_gates(terms, term) as f64;
+        let (done, left): (f64, f64) = (blasted.map(likely).sum(), waiting.map(likely).sum());
+        match self.gates.count() as f64 * (1.0 + left / done) > MAX_GATES as f64 {
+            true => Err(Interrupt::Exceeded(Limit::Gates(MAX_GATES))),
+            false => Ok(()),
+        }
     }
 
     pub fn define(&mut self, term: TermId, bits: &[Signal]) {

@@ -3,6 +3,7 @@
 use super::gates::{Gate, Gates, Signal};
 use crate::host::{Host, Interrupt, Stage, poll};
 use crate::limit::Limit;
+use std::fmt::Write;
 
 /// varisat needs about 1.2 GB for these.
 const MAX_CLAUSES: usize = 12_000_000;
@@ -89,6 +90,17 @@ impl Cnf {
         Some(Signal::new(variable).negate_if(signal.is_negated()))
     }
 
+    pub fn dimacs(&self) -> String {
+        let mut text = format!("p cnf {} {}\n", self.gates.len(), self.clauses.count());
+        for clause in self.clauses.iter() {
+            for &literal in clause {
+                write!(text, "{} ", dimacs_number(literal)).expect("a string takes any text");
+            }
+            text.push_str("0\n");
+        }
+        text
+    }
+
     fn encode(gates: &Gates, required: &Clauses, merge: bool, host: &dyn Host) -> Result<Self, Interrupt> {
         let mut encoder = Encoder::new(gates.all(), required, merge);
         let mut cnf = Self::default();
@@ -114,6 +126,11 @@ impl Cnf {
         }
         Ok(cnf)
     }
+}
+
+/// A literal as DIMACS numbers it.
+pub(super) fn dimacs_number(literal: Signal) -> i32 {
+    (literal.index() as i32 + 1) * if literal.is_negated() { -1 } else { 1 }
 }
 
 struct Encoder<'a> {

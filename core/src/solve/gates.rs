@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
 /// About 250 MB with their table.
-const MAX_GATES: usize = 10_000_000;
+pub(super) const MAX_GATES: usize = 10_000_000;
 
 /// The output of a gate, or a variable of a clause, possibly negated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,10 +1,10 @@
 //! What became of terms, as plain data to show: one term's gates and clauses, and each term's share of a question.
 
 use super::blast::Blaster;
-use super::clauses::{Clauses, Cnf};
+use super::clauses::{Clauses, Cnf, dimacs_number};
 use super::gates::{Gate, Signal};
 use super::reads::Reads;
-use super::{dimacs_number, require};
+use super::{complete_cnf, require};
 use crate::host::{Host, Interrupt};
 use crate::ilr::{Op, TermId, Terms};
 use crate::limit::Limit;
@@ -120,6 +120,39 @@ pub(crate) fn clauses_by_term(terms: &Terms, conditions: &[TermId], host: &dyn H
     counts.retain(|_, count| *count > 0);
     let clauses = if cnf.gates.is_empty() { 0 } else { cnf.clauses.count() };
     Ok(Shares { by_term: counts, variables: cnf.gates.len(), clauses })
+}
+
+/// What a variable stands for: a bit of a term, or with none, a wire inside its circuit.
+#[derive(Clone, Copy)]
+pub(crate) struct Role {
+    pub term: TermId,
+    pub bit: Option<u32>,
+}
+
+/// A question's clauses with all axioms of reads, as DIMACS numbers them, and the role of each variable. Of the terms
+/// that share a wire, it goes by the first that `has_name`, or else by the first.
+pub(crate) fn clauses_with_roles(
+    terms: &Terms,
+    conditions: &[TermId],
+    has_name: impl Fn(TermId) -> bool,
+    host: &dyn Host,
+) -> Result<(Vec<Vec<i32>>, Vec<Role>), Interrupt> {
+    let mut blaster = Blaster::default();
+    let cnf = complete_cnf(&mut blaster, terms, conditions, host)?;
+    let inside = |&gate: &u32| Role { term: blaster.maker(gate as usize).expect("every gate has a maker"), bit: None };
+    let (mut roles, mut is_flipped) = (Vec::from_iter(cnf.gates.iter().map(inside)), vec![false; cnf.gates.len()]);
+    let (named, others): (Vec<_>, Vec<_>) =
+        terms.cone(conditions.iter().copied()).into_iter().partition(|&it| has_name(it));
+    for term in named.into_iter().chain(others) {
+        for (&signal, bit) in blaster.bits(terms, term).into_iter().flatten().zip(0..) {
+            if let Some(literal) = cnf.literal(signal).filter(|it| roles[it.index()].bit.is_none()) {
+                (roles[literal.index()], is_flipped[literal.index()]) =
+                    (Role { term, bit: Some(bit) }, literal.is_negated());
+            }
+        }
+    }
+    let number = |literal: &Signal| dimacs_number(literal.negate_if(is_flipped[literal.index()]));
+    Ok((cnf.clauses.iter().map(|clause| clause.iter().map(number).collect()).collect(), roles))
 }
 
 #[cfg(test)]

@@ -5,19 +5,23 @@ mod certify;
 mod circuits;
 mod clauses;
 mod decide;
+mod forecast;
 mod gates;
 mod inspect;
 mod learned;
+mod other;
+mod paths;
 mod reads;
 mod reuse;
 mod sat;
 mod search;
 mod simplify;
+mod simulation;
 mod smt_lib;
 #[cfg(test)]
 mod tests;
 
-use crate::host::{Host, Interrupt};
+use crate::host::{Host, Interrupt, SolverInput};
 use crate::ilr::{TermId, Terms, Word};
 use crate::options::{Tactic, Tactics};
 use blast::Blaster;
@@ -27,10 +31,10 @@ use gates::{Signal, Values};
 use reads::Reads;
 use reuse::Series;
 use search::{Finding, Search};
-use std::fmt::Write;
 
 pub(crate) use certify::Certificate;
-pub(crate) use inspect::{Circuit, Output, Wire, circuit, clauses_by_term};
+pub(crate) use forecast::likely_gates;
+pub(crate) use inspect::{Circuit, Output, Role, Wire, circuit, clauses_by_term, clauses_with_roles};
 pub(crate) use smt_lib::smt_lib;
 
 /// Answers questions about one growing formula, keeping its gates between them.
@@ -45,6 +49,8 @@ pub(crate) struct Solver<'a> {
     /// Of the last answer.
     method: Method,
     stats: SolverStats,
+    /// The question in hand is not worth the host's own solver, or must be answered by ours.
+    stays_inside: bool,
     /// The last question that could not be satisfied, with the clauses over gates that showed it.
     refuted: Option<(Vec<TermId>, Clauses)>,
 }
@@ -91,7 +97,14 @@ impl<'a> Solver<'a> {
         host: &'a dyn Host,
     ) -> Result<Option<Model>, Interrupt> {
         let (start, solving_before) = (host.now_ms(), self.stats.solve_ms);
-        let answer = self.refine(terms, conditions, host);
+        let answer = match host.other_solver().filter(|it| it.input() == SolverInput::SmtLib && !self.stays_inside) {
+            Some(solver) if conditions.iter().any(|&it| terms.known(it).is_none()) => {
+                let answer = other::solve_terms(solver, terms, conditions, host);
+                (self.method, self.stats.solve_ms) = (Method::Solver, solving_before + host.now_ms() - start);
+                answer
+            }
+            _ => self.refine(terms, conditions, host),
+        };
         self.stats.blast_ms += host.now_ms() - start - (self.stats.solve_ms - solving_before);
         answer
     }
@@ -104,7 +117,7 @@ impl<'a> Solver<'a> {
         host: &'a dyn Host,
     ) -> Result<Certificate, Interrupt> {
         let is_refuted = self.refuted.as_ref().is_some_and(|(question, _)| question == conditions);
-        if !is_refuted && self.satisfy(terms, conditions, host)?.is_some() {
+        if !is_refuted && self.satisfy_inside(terms, conditions, host)?.is_some() {
             return Ok(Certificate::Refused("the conditions can be satisfied".into()));
         }
         let (_, required) = self.refuted.as_ref().expect("it has just been refuted");
@@ -125,8 +138,20 @@ impl<'a> Solver<'a> {
         host: &'a dyn Host,
     ) -> Result<Option<Model>, Interrupt> {
         let size = (self.stats.variables, self.stats.clauses);
-        let answer = self.satisfy(terms, conditions, host);
+        let answer = self.satisfy_inside(terms, conditions, host);
         (self.stats.variables, self.stats.clauses) = size;
+        answer
+    }
+
+    fn satisfy_inside(
+        &mut self,
+        terms: &Terms,
+        conditions: &[TermId],
+        host: &'a dyn Host,
+    ) -> Result<Option<Model>, Interrupt> {
+        self.stays_inside = true;
+        let answer = self.satisfy(terms, conditions, host);
+        self.stays_inside = false;
         answer
     }
 
@@ -139,6 +164,23 @@ impl<'a> Solver<'a> {
             (self.stats.variables, self.stats.clauses) = size;
         }
         is_refuted
+    }
+
+    /// Whether the first turn of the tactics finds a model.
+    pub fn is_soon_satisfied(
+        &mut self,
+        terms: &Terms,
+        conditions: &[TermId],
+        host: &dyn Host,
+    ) -> Result<bool, Interrupt> {
+        let mut required = require(&mut self.blaster, terms, conditions, host)?;
+        let mut reads = Reads::new(&self.blaster, terms, conditions);
+        if !reads.are_few() {
+            return Ok(false);
+        }
+        reads.bind(&reads.unbound(), &mut self.blaster, terms, &mut required, host)?;
+        let Some(mut search) = self.blaster.search(terms, &required) else { return Ok(false) };
+        Ok(matches!(search.catch_up(0, self.tactics, host)?, Some((Finding::Model(_), _))))
     }
 
     pub fn stats(&self) -> SolverStats {
@@ -185,9 +227,11 @@ impl<'a> Solver<'a> {
             (self.stats.variables, self.stats.clauses) = (cnf.gates.len(), cnf.clauses.count());
         }
         let start = host.now_ms();
-        let words = self.blaster.variables.iter().chain(&self.blaster.reads);
-        let search = || Search::new(gates, required, words.map(|&word| self.blaster.blasted(terms, word)));
-        let decision = if self.series.as_ref().is_some_and(|series| series.suits(&cnf)) {
+        let search = || self.blaster.search(terms, required);
+        let other = host.other_solver().filter(|it| it.input() == SolverInput::Dimacs && !self.stays_inside);
+        let decision = if let Some(solver) = other {
+            other::solve_clauses(solver, &cnf, host).map(|finding| (finding, None))
+        } else if self.series.as_ref().is_some_and(|series| series.suits(&cnf)) {
             // The series outlives this question, so its watch can borrow nothing from it.
             let search = search();
             Turns::new(&cnf, Box::new(|| search), self.tactics, host).decide(&cnf, &mut self.series)
@@ -204,8 +248,17 @@ impl<'a> Solver<'a> {
         }
         let values = gates.simulate(|gate, _| true_inputs.binary_search(&(gate as u32)).is_ok().into());
         let satisfied = |clause: &[Signal]| clause.iter().any(|&literal| values.holds(literal));
-        assert!(required.iter().all(satisfied), "a model of the clauses does not satisfy the circuit");
+        if !required.iter().all(satisfied) {
+            return Err(other::wrong_model(other.expect("a model of our own satisfies the circuit")));
+        }
         Ok(Some(values))
+    }
+}
+
+impl Blaster {
+    fn search(&self, terms: &Terms, required: &Clauses) -> Option<Search> {
+        let words = self.variables.iter().chain(&self.reads);
+        Search::new(&self.gates, required, words.map(|&word| (word, self.blasted(terms, word))))
     }
 }
 
@@ -231,20 +284,7 @@ fn complete_cnf(
     Cnf::new(&blaster.gates, &required, host)
 }
 
-/// A literal as DIMACS numbers it.
-fn dimacs_number(literal: Signal) -> i32 {
-    (literal.index() as i32 + 1) * if literal.is_negated() { -1 } else { 1 }
-}
-
 /// Clauses that are satisfiable exactly when all of `conditions` can be true.
 pub(crate) fn dimacs(terms: &Terms, conditions: &[TermId], host: &dyn Host) -> Result<String, Interrupt> {
-    let cnf = complete_cnf(&mut Blaster::default(), terms, conditions, host)?;
-    let mut text = format!("p cnf {} {}\n", cnf.gates.len(), cnf.clauses.count());
-    for clause in cnf.clauses.iter() {
-        for &literal in clause {
-            write!(text, "{} ", dimacs_number(literal)).expect("a string takes any text");
-        }
-        text.push_str("0\n");
-    }
-    Ok(text)
+    Ok(complete_cnf(&mut Blaster::default(), terms, conditions, host)?.dimacs())
 }

@@ -1,26 +1,30 @@
-//! The tactics `sample` and `enumerate`. They run the circuit, 128 assignments at a time, in turns with the SAT solver.
+//! The tactics `sample` and `enumerate`. They and `paths` run the circuit in turns with the SAT solver.
 //!
 //! Sampling finds what many inputs trigger behind heavy arithmetic. Enumeration settles questions with few inputs, or
 //! with inputs that assumptions confine: it sets bits from the top and leaves a branch once the conditions are false.
 
 use super::clauses::Clauses;
 use super::gates::{Gate, Gates, Signal};
+use super::paths::{Paths, Progress};
+use super::simulation::{Circuit, Lanes};
 use crate::arrange::Arrange;
 use crate::host::{Host, Interrupt, Stage, poll};
+use crate::ilr::TermId;
 use crate::options::{Tactic, Tactics};
 use fastrand::Rng;
 
 const BITS_AT_ONCE: usize = Lanes::BITS.ilog2() as usize;
 /// Of each kind, before the solver has done anything.
 const FIRST_RUNS: usize = 24;
+/// A word of which no more bits matter is a choice, such as `nondet_int() % 4`.
+const MOST_BITS_OF_A_CHOICE: usize = 4;
 const LEARNED_PER_RUN: usize = 4;
-/// 32 MB of values.
-const MAX_GATES: usize = 1 << 20;
 /// Enumeration ends when it looks like needing more evaluations of gates than this.
 const MAX_EVALUATIONS: f64 = 1e10;
-
-/// A bit for each assignment.
-type Lanes = u128;
+/// While it looks like needing fewer than this, it gets about as much time as the solver.
+const FEW_EVALUATIONS: f64 = 1e9;
+const EVALUATIONS_PER_POLL: usize = 500_000;
+const EVALUATIONS_PER_LEARNED: usize = 20_000;
 
 pub(super) enum Finding {
     /// Ascending indices of gates, among them exactly those inputs that are true.
@@ -30,40 +34,66 @@ pub(super) enum Finding {
 
 pub(super) struct Search {
     circuit: Circuit,
+    /// The one that is enumerated.
+    reduced: Circuit,
     /// By word, its width, and for each of its inputs the place in the word and the number in the circuit.
     words: Vec<(usize, Vec<(usize, usize)>)>,
-    /// The inputs, most significant first.
+    /// Its inputs, most significant first.
     order: Vec<usize>,
     /// For each group of inputs in `order` that is set, the lanes still to try, of which the lowest is the current one,
     /// and how many there were. `None` once enumeration has been given up.
     branches: Option<Vec<(Lanes, u32)>>,
+    /// How many evaluations of gates it looks like needing.
+    estimate: f64,
+    /// `None` once it has been given up.
+    paths: Option<Paths>,
     random: Rng,
     samples: usize,
     steps: usize,
+    unpolled: usize,
 }
 
 impl Search {
     /// `words` must cover all inputs. `None` if the circuit is too large.
-    pub fn new<'a>(gates: &Gates, required: &Clauses, words: impl Iterator<Item = &'a [Signal]>) -> Option<Self> {
-        let circuit = Circuit::new(gates, required)?;
+    pub fn new<'a>(
+        gates: &Gates,
+        required: &Clauses,
+        words: impl Iterator<Item = (TermId, &'a [Signal])>,
+    ) -> Option<Self> {
+        let (ages, words): (Vec<TermId>, Vec<&[Signal]>) = words.unzip();
+        let (circuit, reduced) = (Circuit::new(gates, required, false)?, Circuit::new(gates, required, true)?);
         let mut unlisted: Vec<bool> = circuit.gates.iter().map(|&gate| gate == Gate::Input).collect();
         let mut inputs_of = |bits: &[Signal]| {
             let number = |(place, bit): (usize, &Signal)| Some((place, circuit.number(*bit)?));
             bits.iter().enumerate().filter_map(number).filter(|&(_, bit)| std::mem::take(&mut unlisted[bit])).collect()
         };
-        let words: Vec<(usize, Vec<_>)> = words.map(|bits| (bits.len(), inputs_of(bits))).collect();
+        let words: Vec<(usize, Vec<_>)> = words.into_iter().map(|bits| (bits.len(), inputs_of(bits))).collect();
         assert!(!unlisted.contains(&true), "an input belongs to no word");
-        let mut order: Vec<(usize, usize)> = words.iter().flat_map(|(_, bits)| bits).copied().collect();
-        order.arrange_by_key(|&(place, _)| std::cmp::Reverse(place));
-        let order = order.into_iter().map(|(_, bit)| bit).collect();
+        // By input of the whole circuit, its word and its place there.
+        let mut homes = vec![(0, 0); circuit.gates.len()];
+        for (word, (_, bits)) in words.iter().enumerate() {
+            bits.iter().for_each(|&(place, bit)| homes[bit] = (word, place));
+        }
+        let home = |input: usize| homes[circuit.number(reduced.source(input)).expect("it is in the cone")];
+        let mut order = Vec::from_iter((0..reduced.gates.len()).filter(|&number| reduced.gates[number] == Gate::Input));
+        let mut counts = vec![0; words.len()];
+        order.iter().for_each(|&input| counts[home(input).0] += 1);
+        let is_choice = |input: usize| counts[home(input).0] <= MOST_BITS_OF_A_CHOICE;
+        let mut choices = Vec::from_iter(order.iter().copied().filter(|&input| is_choice(input)));
+        choices.arrange_by_key(|&input| ages[home(input).0]);
+        order.arrange_by_key(|&input| std::cmp::Reverse(if is_choice(input) { usize::MAX } else { home(input).1 }));
         Some(Self {
             circuit,
+            reduced,
+            estimate: f64::MAX,
+            paths: Some(Paths::new(choices)),
             words,
             order,
             branches: Some(Vec::new()),
             random: Rng::with_seed(0),
             samples: 0,
             steps: 0,
+            unpolled: 0,
         })
     }
 
@@ -75,20 +105,28 @@ impl Search {
         host: &dyn Host,
     ) -> Result<Option<(Finding, Tactic)>, Interrupt> {
         let runs = learned / LEARNED_PER_RUN;
+        let many_runs = runs.max(learned.saturating_mul(EVALUATIONS_PER_LEARNED / self.reduced.gates.len().max(1)));
         loop {
-            let finding = if tactics.contains(Tactic::Sample)
-                && self.samples < FIRST_RUNS + runs.min(4 * learned.isqrt())
-            {
-                self.sample().map(|finding| (finding, Tactic::Sample))
-            } else if tactics.contains(Tactic::Enumerate) && self.branches.is_some() && self.steps < FIRST_RUNS + runs {
-                self.enumerate().map(|finding| (finding, Tactic::Enumerate))
-            } else {
-                return Ok(None);
-            };
+            let steps = FIRST_RUNS + if self.estimate < FEW_EVALUATIONS { many_runs } else { runs };
+            let finding =
+                if tactics.contains(Tactic::Sample) && self.samples < FIRST_RUNS + runs.min(4 * learned.isqrt()) {
+                    self.sample().map(|finding| (finding, Tactic::Sample))
+                } else if tactics.contains(Tactic::Enumerate) && self.branches.is_some() && self.steps < steps {
+                    self.enumerate().map(|finding| (finding, Tactic::Enumerate))
+                } else if tactics.contains(Tactic::Paths) && self.paths.as_ref().is_some_and(|it| it.runs < runs / 2) {
+                    self.follow_paths().map(|finding| (finding, Tactic::Paths))
+                } else {
+                    return Ok(None);
+                };
             if finding.is_some() {
                 return Ok(finding);
             }
-            poll(host, Stage::Solve, learned)?;
+            // A poll stands for about as much work whatever the size of the circuit.
+            self.unpolled += self.reduced.gates.len();
+            if self.steps <= FIRST_RUNS + runs || self.unpolled >= EVALUATIONS_PER_POLL {
+                self.unpolled = 0;
+                poll(host, Stage::Solve, learned)?;
+            }
         }
     }
 
@@ -104,7 +142,17 @@ impl Search {
                 self.circuit.known[bit] = [lanes, !lanes];
             }
         }
-        self.circuit.run().err()
+        self.circuit.run().err().map(Finding::Model)
+    }
+
+    fn follow_paths(&mut self) -> Option<Finding> {
+        match self.paths.as_mut()?.step(&mut self.reduced) {
+            Progress::GoingOn => {}
+            Progress::GivenUp => self.paths = None,
+            Progress::NoModel => return Some(Finding::NoModel),
+            Progress::Model(model) => return Some(Finding::Model(model)),
+        }
+        None
     }
 
     fn enumerate(&mut self) -> Option<Finding> {
@@ -118,11 +166,11 @@ impl Search {
                 // This bit of each lane's own number.
                 None => !(Lanes::MAX / ((1 << (1 << place)) + 1)),
             };
-            self.circuit.known[input] = if group <= depth { [lanes, !lanes] } else { [0, 0] };
+            self.reduced.known[input] = if group <= depth { [lanes, !lanes] } else { [0, 0] };
         }
-        let open = match self.circuit.run() {
+        let open = match self.reduced.run() {
             Ok(open) => open,
-            Err(model) => return Some(model),
+            Err(model) => return Some(Finding::Model(model)),
         };
         branches.push((open, open.count_ones()));
         while branches.pop_if(|(values, _)| *values == 0).is_some() {
@@ -131,7 +179,8 @@ impl Search {
         }
         // Knuth's estimate: every branch is like this one.
         let runs: f64 = branches.iter().map(|&(_, count)| f64::from(count)).product();
-        if runs.max((self.order.len() / BITS_AT_ONCE) as f64) * self.circuit.gates.len() as f64 > MAX_EVALUATIONS {
+        self.estimate = runs.max((self.order.len() / BITS_AT_ONCE) as f64) * self.reduced.gates.len() as f64;
+        if self.estimate > MAX_EVALUATIONS {
             self.branches = None;
         }
         None
@@ -168,80 +217,5 @@ impl Shape {
         };
         let place_in_exponent = place.checked_sub(fraction)?;
         Some(if place == width - 1 { sign } else { everywhere(biased >> place_in_exponent & 1 == 1) })
-    }
-}
-
-/// The cone of a question, renumbered, with values in three-valued logic.
-struct Circuit {
-    gates: Vec<Gate>,
-    /// By number, the index among all gates, ascending.
-    indices: Vec<u32>,
-    required: Clauses,
-    /// By gate, where it is known to be true and where to be false.
-    known: Vec<[Lanes; 2]>,
-}
-
-impl Circuit {
-    fn new(all: &Gates, required: &Clauses) -> Option<Self> {
-        let mut used = vec![false; all.count()];
-        required.iter().flatten().for_each(|literal| used[literal.index()] = true);
-        for (index, gate) in all.all().iter().enumerate().rev() {
-            if used[index] {
-                gate.operands().iter().for_each(|operand| used[operand.index()] = true);
-            }
-        }
-        let indices: Vec<u32> = (0..all.count() as u32).filter(|&index| used[index as usize]).collect();
-        if indices.len() > MAX_GATES {
-            return None;
-        }
-        let mut numbers = vec![0; all.count()];
-        indices.iter().enumerate().for_each(|(number, &index)| numbers[index as usize] = number);
-        let renumber = |signal: Signal| Signal::new(numbers[signal.index()]).negate_if(signal.is_negated());
-        let gates = indices.iter().map(|&index| all.all()[index as usize].map(renumber)).collect();
-        let mut clauses = Clauses::default();
-        required.iter().for_each(|clause| clauses.push(clause.iter().copied().map(renumber)));
-        Some(Self { gates, known: vec![[0; 2]; indices.len()], indices, required: clauses })
-    }
-
-    fn number(&self, signal: Signal) -> Option<usize> {
-        self.indices.binary_search(&(signal.index() as u32)).ok()
-    }
-
-    /// The assignments that leave the question open, or else a model.
-    fn run(&mut self) -> Result<Lanes, Finding> {
-        let known = self.known.as_flattened_mut();
-        for (number, &gate) in self.gates.iter().enumerate() {
-            let both = |signal: Signal| (known[signal.code()], known[signal.code() ^ 1]);
-            (known[2 * number], known[2 * number + 1]) = match gate {
-                Gate::Input => continue,
-                Gate::False => (0, Lanes::MAX),
-                Gate::And([a, b]) => {
-                    let ((a, not_a), (b, not_b)) = (both(a), both(b));
-                    (a & b, not_a | not_b)
-                }
-                Gate::Xor([a, b]) => {
-                    let ((a, not_a), (b, not_b)) = (both(a), both(b));
-                    (a & not_b | not_a & b, a & b | not_a & not_b)
-                }
-                Gate::Select([a, b, c]) => {
-                    let ((a, not_a), (b, not_b), (c, not_c)) = (both(a), both(b), both(c));
-                    ((a | c) & b | not_a & c, (a | not_c) & not_b | not_a & not_c)
-                }
-                Gate::Majority([a, b, c]) => {
-                    let ((a, not_a), (b, not_b), (c, not_c)) = (both(a), both(b), both(c));
-                    ((a | c) & b | a & c, (not_a | not_c) & not_b | not_a & not_c)
-                }
-            };
-        }
-        let (mut satisfied, mut open) = (Lanes::MAX, Lanes::MAX);
-        for clause in self.required.iter() {
-            satisfied &= clause.iter().fold(0, |any, literal| any | known[literal.code()]);
-            open &= clause.iter().fold(0, |any, &literal| any | !known[(!literal).code()]);
-        }
-        if satisfied == 0 {
-            return Ok(open);
-        }
-        let is_true = |&number: &usize| known[2 * number] >> satisfied.trailing_zeros() & 1 == 1;
-        Err(Finding::Model((0..self.gates.len()).filter(is_true).map(|number| self.indices[number]).collect()))
     }
 }

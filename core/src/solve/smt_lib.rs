@@ -54,7 +54,7 @@ fn mention(terms: &Terms, term: TermId, bound: &Bound) -> String {
 }
 
 /// A variable's number makes it unique, and keeps it apart from the names that SMT-LIB reserves.
-fn symbol(terms: &Terms, term: TermId) -> String {
+pub(super) fn symbol(terms: &Terms, term: TermId) -> String {
     match terms.value(term) {
         Some(value) => format!("(_ bv{} {})", value.unsigned(), value.width()),
         None if terms[term].op == Op::Variable => {

@@ -336,11 +336,14 @@ fn a_certificate_says_what_was_checked() {
 
 /// What simulation finds on its own, in the turns that go with this many learned clauses. A model is checked.
 fn simulation_finds(terms: &Terms, conditions: &[TermId], learned: usize) -> Option<bool> {
+    tactics_find("all", terms, conditions, learned)
+}
+
+fn tactics_find(tactics: &str, terms: &Terms, conditions: &[TermId], learned: usize) -> Option<bool> {
     let mut blaster = Blaster::default();
     let required = require(&mut blaster, terms, conditions, &()).unwrap();
-    let words = blaster.variables.iter().map(|&word| blaster.blasted(terms, word));
-    let mut search = Search::new(&blaster.gates, &required, words).unwrap();
-    let (finding, _) = search.catch_up(learned, Tactics::default(), &()).unwrap()?;
+    let mut search = blaster.search(terms, &required).unwrap();
+    let (finding, _) = search.catch_up(learned, tactics.parse().unwrap(), &()).unwrap()?;
     let Finding::Model(true_inputs) = finding else { return Some(false) };
     let value = |leaf| circuits::word(blaster.blasted(terms, leaf), |bit| true_inputs.contains(&(bit.index() as u32)));
     let value = |leaf| blaster.bits(terms, leaf).map_or(Word::from_u64(terms.width(leaf), 0), |_| value(leaf));
@@ -368,6 +371,49 @@ fn simulation_agrees_with_varisat_and_misses_no_single_model() {
             assert_eq!(simulation_finds(&terms, part, 200_000), Some(dimacs_is_satisfiable(&terms, part)));
         }
     }
+}
+
+#[test]
+fn choices_are_enumerated_and_followed_as_varisat_would_decide_them() {
+    let (mut random, mut answers) = (Rng::with_seed(5), [0; 2]);
+    for _ in 0..300 {
+        let mut terms = Terms::default();
+        // Each wide input is only tested, once.
+        let choices = ["a", "b", "c", "d", "e", "f"].map(|name| {
+            let (input, limit) = (terms.variable(Sort::bits(32), name), terms.number(32, random.u64(1..)));
+            let test = terms.make([Op::Eq, Op::Ne, Op::Ult, Op::Sge][random.usize(..4)], &[input, limit]);
+            let arms = [(); 2].map(|()| terms.number(3, random.u64(..)));
+            terms.make(Op::Select, &[test, arms[0], arms[1]])
+        });
+        let made = random_terms(&mut random, &mut terms, &choices, 12);
+        let fix = |&term: &TermId| {
+            let value = terms.number(terms.width(term), random.u64(..2));
+            terms.make([Op::Eq, Op::Ne, Op::Ne][random.usize(..3)], &[term, value])
+        };
+        let question = Vec::from_iter(made.iter().rev().take(3).map(fix));
+        let expected = dimacs_is_satisfiable(&terms, &question);
+        for tactic in ["enumerate", "paths"] {
+            assert_eq!(tactics_find(tactic, &terms, &question, 1000), Some(expected), "{tactic}");
+        }
+        answers[usize::from(expected)] += 1;
+    }
+    assert!(answers[0] > 30 && answers[1] > 30, "{answers:?}");
+}
+
+#[test]
+fn a_choice_that_no_path_comes_to_costs_nothing() {
+    let mut terms = Terms::default();
+    let (mut goes_on, mut length) = (TermId::TRUE, terms.number(8, 0));
+    for round in 0..60 {
+        // Three loops, one after another.
+        let choice = terms.variable(Sort::BOOL, "more");
+        goes_on = if round % 20 == 0 { choice } else { terms.make(Op::And, &[goes_on, choice]) };
+        let step = terms.convert(Op::ZExt, 8, goes_on);
+        length = terms.make(Op::Add, &[length, step]);
+    }
+    let (square, no_square) = (terms.make(Op::Mul, &[length, length]), terms.number(8, 129));
+    let question = [terms.make(Op::Eq, &[square, no_square])];
+    assert_eq!(["enumerate", "paths"].map(|it| tactics_find(it, &terms, &question, 4000)), [None, Some(false)]);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 pub(crate) mod annotations;
 pub(crate) mod induction;
 pub(crate) mod jumps;
+pub(crate) mod loosening;
 pub(crate) mod witness;
 
 use crate::analysis::Program;

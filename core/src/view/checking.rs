@@ -24,7 +24,7 @@ pub struct Check {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckScript(pub Check);
 
-/// The same for a program that is to be proved, or whose goals are to be covered.
+/// The same for a program that is to be proved or explained, or whose goals are to be covered.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckFurther(pub Check);
 

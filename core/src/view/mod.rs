@@ -22,6 +22,7 @@ mod pair;
 mod place;
 mod rewrites;
 mod sat;
+mod search;
 mod session;
 mod settling;
 mod source_map;
@@ -44,6 +45,7 @@ pub use native_test::*;
 pub use pair::*;
 pub use rewrites::*;
 pub use sat::*;
+pub use search::*;
 pub use session::*;
 pub use settling::*;
 pub use trace::*;
@@ -95,6 +97,8 @@ pub fn each_request(visitor: &mut impl Visitor) {
     visitor.visit::<ClausesByLine>();
     visitor.visit::<CircuitOf>();
     visitor.visit::<ClauseRows>();
+    visitor.visit::<NamedClauses>();
+    visitor.visit::<SearchAt>();
 
     graphs::each_request(visitor);
     arrays::each_request(visitor);

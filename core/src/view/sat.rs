@@ -28,7 +28,7 @@ pub(super) struct Costs {
     /// Its terms, operands first.
     cone: Vec<TermId>,
     /// Why the clauses could not be made.
-    obstacle: Option<String>,
+    pub obstacle: Option<String>,
 }
 
 impl Costs {
@@ -62,7 +62,7 @@ impl Checked {
     }
 
     /// A term on one line, as far down as `deepest`.
-    fn describe(&self, term: TermId, deepest: usize) -> String {
+    pub(super) fn describe(&self, term: TermId, deepest: usize) -> String {
         let form = if self.outline(Form::Rewritten).contains(term) { Form::Rewritten } else { Form::Encoded };
         let is_cut = |operand: TermId, depth| depth > deepest && self.terms()[operand].op.arity() > 0;
         let mut name =

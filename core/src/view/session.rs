@@ -21,6 +21,8 @@ use std::cell::OnceCell;
 #[derive(Default)]
 pub struct Session {
     pub(super) checked: Option<Checked>,
+    /// What needs no check.
+    pub(super) kept: Kept,
 }
 
 impl Session {

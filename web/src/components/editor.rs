@@ -12,7 +12,7 @@ use crate::tabs::Tab;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use unspool_core::view::{ClausesByLine, Focus, Selection};
-use unspool_core::{Diagnostic, Error, FileId, Location, ParseError, Position, Severity};
+use unspool_core::{Diagnostic, Error, Explanation, FileId, Location, ParseError, Position, Severity};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
@@ -106,11 +106,26 @@ fn positions(focus: &Focus, job: &Job) -> Vec<Position> {
     }
 }
 
+/// Whole lines of one file.
+fn reasons(explanation: &Explanation, job: &Job, file: FileId) -> [(&'static str, Vec<Position>); 3] {
+    let lines = |locations: &[Location]| {
+        Vec::from_iter(locations.iter().filter_map(|it| Some(Position { column: 0, ..position_of(it, job)? })))
+    };
+    let [needed, kept, spare] =
+        [&explanation.needed, &explanation.kept, &explanation.unneeded_assumptions].map(|it| lines(it));
+    let all = (1..=job.file(file.index()).source.lines().count() as u32).map(|line| Position { file, line, column: 0 });
+    let dimmed = all.filter(|at| ![&needed, &kept, &spare].iter().any(|list| list.contains(at))).collect();
+    [("needed", needed), ("spare", spare), ("dimmed", dimmed)]
+}
+
 fn marks(job: &Job, shown: FileId, pipeline: &Pipeline, focus: &Focused) -> Vec<Mark> {
     let mut kinds = vec![("failure", faults(job, pipeline))];
     let run = pipeline.run.as_ref().filter(|run| run.job.source == job.source && run.job.files == job.files);
     if let Some(run) = run.filter(|_| errors(job, pipeline).is_empty()) {
         let cause = run.summary.report.location.as_ref().filter(|_| pipeline.status == Status::Done);
+        if let Some(explanation) = run.summary.report.explanation.as_ref().filter(|_| pipeline.status == Status::Done) {
+            kinds.extend(reasons(explanation, job, shown));
+        }
         kinds.extend([
             ("cause", Vec::from_iter(cause.and_then(|location| position_of(location, job)))),
             ("hovered", positions(&focus.hovered, job)),

@@ -12,7 +12,7 @@ use crate::tabs::Tab;
 use crate::words::{compact, counted, duration};
 use std::rc::Rc;
 use unspool_core::view::Trace;
-use unspool_core::{BoundResult, CheckResult, CheckStatus, Location, Report, Unwind, Verdict};
+use unspool_core::{BoundResult, CheckResult, CheckStatus, Explanation, Location, Report, Unwind, Verdict};
 use yew::prelude::*;
 
 const MOST_CHECKS: usize = 300;
@@ -32,6 +32,9 @@ pub fn Findings(Props { run }: &Props) -> Html {
     let find_bound = configure(&store, |job, _| job.options.unwind = Unwind::Auto);
     let check_all = configure(&store, |job, _| job.options.all = true);
     let certify = configure(&store, |job, _| job.options.certify = true);
+    let explain = configure(&store, |job, is_on| job.options.explain = is_on);
+    let can_explain =
+        report.model.is_none() && report.compared.is_none() && report.proof.is_none() && !options.abstract_arrays;
     let show = |tab, label| {
         let (store, is_shown) = (store.dispatcher(), store.tab == tab);
         html! { if !is_shown { <button onclick={move |_| store.dispatch(Action::ShowTab(tab))}>{label}</button> } }
@@ -52,6 +55,7 @@ pub fn Findings(Props { run }: &Props) -> Html {
                 </p>
             }
             if let Some(certificate) = &report.certificate { <p class="certificate">{with_code(&sentence_of(certificate))}</p> }
+            if let Some(explanation) = &report.explanation { {why(explanation, &places, explain.reform(|_| false))} }
             <CoverageReport run={run} />
             if !report.bounds.is_empty() { {bounds(&report.bounds, report.unwind)} }
             if !report.checks.is_empty() { {checks(report, &places, &store)} }
@@ -70,6 +74,11 @@ pub fn Findings(Props { run }: &Props) -> Html {
                 if report.compared.is_some() { {show(Tab::Pair, "Show side by side")} }
                 if report.proof.is_some() { {show(Tab::Proof, "Show the proof")} }
                 if report.failed_proof.is_some() { {show(Tab::Proof, "Why is there no proof?")} }
+                if proved && can_explain && !options.explain {
+                    <button class="link" title="Mark the lines that the verdict needs" onclick={explain.reform(|_| true)}>
+                        {if report.verdict == Verdict::Safe { "Why is it safe?" } else { "Why does no check fail?" }}
+                    </button>
+                }
                 if report.verdict != Verdict::Unknown && can_list {
                     <button class="link" onclick={check_all}>{"List every check"}</button>
                 }
@@ -107,6 +116,17 @@ impl Places {
         let line = if self.is_compiled { location.in_words() } else { format!("line {}", location.ir_line) };
         let (focus, ir_line) = (self.focus.clone(), location.ir_line);
         html! { <button class="link" onclick={move |_| focus.select_lines(&[ir_line])}>{line}</button> }
+    }
+}
+
+fn why(explanation: &Explanation, places: &Places, hide: Callback<MouseEvent>) -> Html {
+    html! {
+        <div class="explanation" role="group" aria-label="Why">
+            <p>{explanation.summary()}{" "}<button class="link" onclick={hide}>{"Hide"}</button></p>
+            for location in &explanation.unneeded_assumptions {
+                <p>{"The assumption at "}{places.link(location)}{" is not needed."}</p>
+            }
+        </div>
     }
 }
 

@@ -1,6 +1,7 @@
 //! The parts of the page outside the tabs, and those that several tabs use.
 
 mod cbmc;
+mod code_field;
 pub mod controls;
 mod coverage;
 mod editor;
@@ -17,7 +18,8 @@ mod toolbar;
 mod verdict;
 mod virtual_list;
 
-pub use editor::{Problem, SourceEditor};
+pub use code_field::CodeField;
+pub use editor::SourceEditor;
 pub use file_tabs::FileTabs;
 pub use graph::GraphView;
 pub use help::Welcome;

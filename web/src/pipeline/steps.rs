@@ -57,7 +57,7 @@ pub async fn run(job: &Job, extent: Extent, on_activity: Callback<Activity>) -> 
     Checker::warm_up();
     let compiled = if job.is_compiled() { Some(compiler::compile(job, on_activity.clone()).await?) } else { None };
     let (is_script, on_progress) = (job.language == Language::Smt, on_activity.reform(Activity::Checking));
-    let goes_further = job.options.cover.is_some() || job.options.prove;
+    let goes_further = job.options.cover.is_some() || job.options.prove || job.options.explain;
     let checker = if is_script || goes_further {
         Checker::in_workshop(on_progress).await
     } else {

@@ -88,6 +88,7 @@ impl Views {
         self.formula.forget_run();
         self.arrays.read = None;
         self.sat.term = None;
+        self.sat.search.forget_run();
         self.trace.show(Default::default());
         self.pair.step = None;
         self.rewrites.forget_run();

@@ -36,7 +36,7 @@ fn Obligations() -> Html {
     html! {
         <div class="induction">
             <div class="toolbar">
-                <p>{with_code(proof.obstacle.as_deref().unwrap_or("Every obligation is proved, and was checked again from the invariants alone."))}</p>
+                <p>{with_code(proof.obstacle.as_deref().unwrap_or(proof.means.account()))}</p>
                 {checkbox("Infer invariants", !store.job.options.no_inference, infer)}
             </div>
             {for proof.counterexample.iter().map(|it| counterexample(it, &store))}

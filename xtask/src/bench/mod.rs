@@ -2,6 +2,7 @@
 
 mod arrays;
 mod builds;
+mod growth;
 mod measure;
 mod scaling;
 
@@ -23,12 +24,14 @@ struct Task {
     file: PathBuf,
     define: String,
     bound: u32,
+    /// `all-fail` is `unsafe`, with every check decided.
     verdict: String,
 }
 
 fn tasks(sh: &Shell) -> Result<Vec<Task>> {
     let mut tasks = Vec::new();
-    for file in sh.read_dir("bench")? {
+    let generated = growth::write_all(sh, &tools::target_directory(sh).join("growth"))?;
+    for file in sh.read_dir("bench")?.into_iter().chain(generated) {
         for run in sh.read_file(&file)?.lines().filter_map(|line| line.strip_prefix("// run: ")) {
             let malformed = || format!("{}: `{run}` should read like `N=8 bound=8 safe`", file.display());
             let [define, bound, verdict] =
@@ -73,9 +76,11 @@ pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
     for task in tasks(sh)?.iter().filter(|task| task.name.starts_with(only)) {
         let Task { name, file, define, verdict, .. } = task;
         let bound = task.bound.to_string();
-        let ours = measure(cmd!(sh, "{unspool} check {file} -D{define} --unwind {bound} --malloc-succeeds --json"))?;
+        // The JSON of thousands of counterexamples would take longer to read back than to make.
+        let last = if verdict == growth::ALL_FAIL { "--all" } else { "--json" };
+        let ours = measure(cmd!(sh, "{unspool} check {file} -D{define} --unwind {bound} --malloc-succeeds {last}"))?;
         sh.write_file(&ir, cmd!(sh, "{unspool} check {file} -D{define} --emit ir").quiet().read()?)?;
-        let alone = measure(cmd!(sh, "{unspool} check {ir} --unwind {bound} --malloc-succeeds"))?.megabytes;
+        let alone = measure(cmd!(sh, "{unspool} check {ir} --unwind {bound} --malloc-succeeds {last}"))?.megabytes;
         let theirs = cbmc.map(|cbmc| run_cbmc(sh, cbmc, task)).transpose()?;
         for (tool, run) in [("Unspool", Some(&ours)), ("CBMC", theirs.as_ref())] {
             let status = run.and_then(|run| run.status);
@@ -96,7 +101,7 @@ pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
         let counts =
             |it: &Measurement| it.seconds.max(ours.seconds) >= HEAVY_SECONDS && it.status.or(ours.status).is_some();
         ratios.extend(ratio.filter(|_| theirs.as_ref().is_some_and(counts)).map(|ratio| (ratio, name.clone())));
-        if ours.status.is_some() && ours.seconds >= HEAVY_SECONDS {
+        if ours.status.is_some() && ours.seconds >= HEAVY_SECONDS && task.bound < growth::SIZES[0] {
             let native_ms: f64 = stages[1..].iter().flatten().sum();
             for_the_page.push(
                 json!({ "name": name, "source": standalone(sh, file, define)?, "bound": bound, "nativeMs": native_ms }),
@@ -104,9 +109,11 @@ pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
         }
     }
     if let Some((worst, name)) = ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
-        let mean = geometric_mean(&ratios);
+        let (mean, mut sorted) = (geometric_mean(&ratios), Vec::from_iter(ratios.iter().map(|it| it.0)));
+        sorted.sort_by(f64::total_cmp);
+        let median = sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2]);
         println!(
-            "\nGeometric mean on {} heavy tasks: {mean:.1} times as fast as CBMC. Worst: {worst:.2} on {name}.",
+            "\nOn {} heavy tasks, times as fast as CBMC: median {median:.1}, geometric mean {mean:.1}, worst {worst:.2} on {name}.",
             ratios.len()
         );
     }

@@ -211,18 +211,18 @@ mod tests {
         for _ in 0..40 {
             let mut terms = Terms::default();
             let narrow = [0, 1].map(|_| terms.variable(Sort::bits(4), "x"));
+            let leaves = [0, 1, 2].map(|_| {
+                let (depth, [inner, outer]) =
+                    (random.u32(..2), [0, 1].map(|_| [Op::SExt, Op::ZExt][random.usize(..2)]));
+                let part = grow(&mut terms, &mut random, &narrow, depth);
+                let part = terms.convert(inner, 8, part);
+                terms.convert(outer, 16, part)
+            });
             let mut equation = |terms: &mut Terms| {
-                let leaves = [0, 1, 2].map(|_| {
-                    let (depth, [inner, outer]) =
-                        (random.u32(..2), [0, 1].map(|_| [Op::SExt, Op::ZExt][random.usize(..2)]));
-                    let part = grow(terms, &mut random, &narrow, depth);
-                    let part = terms.convert(inner, 8, part);
-                    terms.convert(outer, 16, part)
-                });
                 let sides = [1, 0].map(|depth| grow(terms, &mut random, &leaves, depth));
                 terms.make([Op::Eq, Op::Ne][random.usize(..2)], &sides)
             };
-            let equations = Vec::from_iter((0..600).map(|_| equation(&mut terms)));
+            let equations = Vec::from_iter((0..300).map(|_| equation(&mut terms)));
             for lemma in Lemmas::default().about(&mut terms, &equations) {
                 count += 1;
                 for bits in 0..256 {

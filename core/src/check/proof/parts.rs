@@ -100,8 +100,8 @@ pub(in crate::check) fn prove(
     parts.retain(|_| uses_contracts);
     parts.push(("the program".into(), whole));
     let loops = parts.iter().flat_map(|it| &it.1.loops).unique_by(|it| (&it.name, &it.invariants)).cloned();
-    let proof =
-        Proof { loops: loops.sorted_by_key(|it| it.location.ir_line).collect(), contracts, obstacle, counterexample };
+    let loops = loops.sorted_by_key(|it| it.location.ir_line).collect();
+    let proof = Proof { loops, contracts, obstacle, counterexample, ..Proof::default() };
     let steps = parts.into_iter().filter_map(|(title, outcome)| Some((title, outcome.step?))).collect_vec();
     if is_proved {
         accept(report, proof, &steps, given, uses_contracts);

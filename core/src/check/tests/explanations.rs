@@ -38,7 +38,12 @@ fn the_search_finds_the_smallest_bound_that_decides() {
                 .iter()
                 .all(|tried| tried.verdict == if tried.unwind < 12 { Verdict::Bounded } else { verdict })
         );
-        assert!(report.bounds.iter().any(|tried| tried.unwind == 11));
+        assert!(report.bounds.iter().any(|tried| tried.unwind == 12));
+        expect(
+            Verdict::Bounded,
+            &TWO_LOOPS.replace("BUG", bug),
+            &Options { unwind: Unwind::Times(11), ..Options::default() },
+        );
     }
 }
 

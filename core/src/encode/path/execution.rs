@@ -4,7 +4,7 @@ use super::guards::Guards;
 use super::state::Path;
 use crate::encode::builder::Builder;
 use crate::encode::inputs::{InputVariables, Meaning};
-use crate::encode::obligations::{Assertion, Assumption, Check, Cut, CutReason, Obligations, Observation};
+use crate::encode::obligations::{Assertion, Assumption, Check, Cut, CutReason, Obligations, Observation, Round};
 use crate::encode::pairing::{Pairing, Side};
 use crate::encode::position::Position;
 use crate::encode::task::Task;
@@ -12,7 +12,11 @@ use crate::encode::trail::{Mark, Trail};
 use crate::encode::world::Sensitivity;
 use crate::ilr::{Op, Sort, TermId};
 use crate::ir::InstructionId;
-use crate::options::CheckKind;
+use crate::options::{CheckKind, Unwind};
+
+/// After this many, a check is left out if its execution condition plainly rules it out. In a small program it is worth
+/// seeing, and under `--certify` worth proving.
+const BRANCHES_OF_A_LARGE_PROGRAM: usize = 200;
 
 /// The current path goes no further here: it has ended, or waits to be merged.
 pub(crate) struct Ended;
@@ -108,6 +112,11 @@ impl Execution<'_, '_> {
             let passes = self.build.not(fails);
             return if is_exact { self.restrict(passes) } else { Ok(()) };
         }
+        let is_ruled_out = self.guards.count() > BRANCHES_OF_A_LARGE_PROGRAM
+            && !self.task.options.certify
+            && self.build.decided(fails).is_none()
+            && self.decide(fails) == Some(false);
+        let fails = if is_ruled_out { TermId::FALSE } else { fails };
         let (decided, guard) = (self.build.decided(fails), self.guard_in_focus());
         if let Pairing { side: Side::First, excuses, .. } = &mut self.ledger.pairing {
             let failure = self.build.and(guard, fails);
@@ -136,6 +145,20 @@ impl Execution<'_, '_> {
         let (instruction, scope, guard) = (self.here.at, self.here.scope, self.guard());
         let Obligations { checks, observations, .. } = &mut self.ledger.obligations;
         observations.push(Observation { instruction, scope, guard, value, checks_before: checks.len() });
+    }
+
+    /// A smaller `--unwind` than this would cut the path here.
+    pub fn note_round(&mut self, bound: u32) {
+        if self.task.options.unwind == Unwind::Auto {
+            let (guard, obligations) = (self.guard_in_focus(), &mut self.ledger.obligations);
+            obligations.rounds.push(Round { bound, guard, checks_before: obligations.checks.len() });
+        }
+    }
+
+    /// Of a loop that is about to be cut.
+    pub fn note_counted_rounds(&mut self, rounds: u64) {
+        let most = &mut self.ledger.obligations.counted_rounds;
+        *most = Some(rounds).max(*most);
     }
 
     pub fn end_program<T>(&mut self) -> Flow<T> {

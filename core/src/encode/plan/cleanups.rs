@@ -7,6 +7,9 @@ use crate::ir::{BlockId, FunctionId, InstructionId, Operand, Operation};
 use crate::library::Builtin;
 use rustc_hash::FxHashMap;
 
+/// Where clang keeps the number. It is no variable of the program, so it never needs memory.
+pub(super) const NUMBER: &str = "cleanup.dest.slot";
+
 /// By such block, the slot of the number.
 pub(super) fn of(
     program: &Program,

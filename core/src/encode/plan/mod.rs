@@ -55,7 +55,11 @@ impl Plan {
         let mut registers = Vec::new();
         let home = |register| {
             let home = match () {
-                () if analysis.promotable.contains(&register) && !options.no_promote => Home::Promoted(registers.len()),
+                () if analysis.promotable.contains(&register)
+                    && (!options.no_promote || function.registers[register].name == cleanups::NUMBER) =>
+                {
+                    Home::Promoted(registers.len())
+                }
                 () if escaping.contains(&register) => Home::Slot(registers.len()),
                 () if analysis.scoped.get(&register) == Some(&Renewal::NewObject) => Home::Slot(registers.len()),
                 () => return Home::Frame,

@@ -1,17 +1,18 @@
 //! The walk through one call of a function: from instruction to instruction, and from block to block.
 
+use super::pace::{Pace, Sighting};
 use super::worklist::{Arrival, Worklist};
 use crate::analysis::{LoopId, is_idle};
+use crate::encode::costs::Spender;
 use crate::encode::obligations::CutReason;
 use crate::encode::path::{Ended, Execution, Flow, Formula, Path};
 use crate::encode::plan::phis;
 use crate::encode::position::Position;
 use crate::encode::record::BlockCopy;
 use crate::encode::semantics::{Invocation, Outcome, Semantics};
-use crate::encode::task::Task;
 use crate::encode::value::Value;
 use crate::inputs::Scopes;
-use crate::ir::{BlockId, Function, InstructionId};
+use crate::ir::{BlockId, Function, InstructionId, Operation};
 use crate::library::{Builtin, ProofCall};
 use std::convert::Infallible;
 
@@ -25,15 +26,18 @@ pub(super) struct Activation<'a> {
     /// The numbers that the call and the current block have in the record.
     context: usize,
     block_copy: Option<usize>,
+    /// The innermost of the user's loops around the call.
+    outer_loop: Option<Spender>,
 }
 
 impl<'a> Activation<'a> {
     /// The path waits for the first block.
-    pub fn new(entry: Position<'a>, context: usize, mut path: Path) -> Self {
+    pub fn new(entry: Position<'a>, context: usize, mut path: Path, caller: Option<&Self>) -> Self {
         path.slots = vec![None; entry.plan.registers.len()];
         let mut worklist = Worklist::new(&entry);
         worklist.add(BlockId(0), Arrival { path, from: BlockId(0), from_copy: None });
-        Self { here: entry, worklist, returned: Vec::new(), context, block_copy: None }
+        let outer_loop = caller.and_then(Self::innermost_loop);
+        Self { here: entry, worklist, returned: Vec::new(), context, block_copy: None, outer_loop }
     }
 
     pub fn here(&self) -> Position<'a> {
@@ -44,6 +48,34 @@ impl<'a> Activation<'a> {
         self.context
     }
 
+    fn innermost_loop(&self) -> Option<Spender> {
+        let own = self.worklist.iterations.last().filter(|_| !self.here.function().library);
+        own.map(|it| Spender::Loop(self.here.function, it.id)).or(self.outer_loop)
+    }
+
+    pub fn spender(&self) -> Spender {
+        self.innermost_loop().unwrap_or_else(|| Spender::Instruction(self.here.blame()))
+    }
+
+    /// The most that one of its open loops looks like weighing in the end.
+    pub fn final_weight(&self, weight: usize) -> Option<u64> {
+        self.worklist
+            .iterations
+            .iter()
+            .filter_map(|it| it.pace.final_weight(it.count, self.loop_bound(it.id, 0, self.here.task.unwind), weight))
+            .max()
+    }
+
+    fn keep_pace(&mut self, formula: &mut Formula<'a>, semantics: &Semantics, path: &mut Path) {
+        if let Operation::Branch { condition, .. } = self.here.instruction().operation
+            && let Some(sighting) = self.worklist.iterations.last_mut().and_then(|it| it.pace.wanted(it.count))
+        {
+            let (weight, run) = (formula.weight(), &mut formula.at(self.here, path));
+            let distance = semantics.distance(run, condition);
+            *sighting = Some(Sighting { branch: self.here.at, guard: run.guard(), distance, weight });
+        }
+    }
+
     /// Takes the path over the current instruction, unless that is a call which must be encoded first.
     pub fn step(
         &mut self,
@@ -52,6 +84,7 @@ impl<'a> Activation<'a> {
         path: &mut Path,
     ) -> Flow<Option<Invocation>> {
         self.here.note_origin(&mut formula.build);
+        self.keep_pace(formula, semantics, path);
         let (run, largest_touched) = (&mut formula.at(self.here, path), semantics.largest_touched());
         match semantics.execute(run, |run, target| self.jump(run, target, largest_touched))? {
             Outcome::Onward => {
@@ -86,19 +119,24 @@ impl<'a> Activation<'a> {
             return;
         }
         if let Some((id, count)) = repeated
-            && count >= self.loop_bound(id, largest_touched)
+            && count >= self.loop_bound(id, largest_touched, run.task.unwind)
         {
             if let (Some(record), Some(copy)) = (&mut run.build.record, self.block_copy) {
                 record.blocks[copy].cut_edges.push(target);
             }
+            let pace = self.worklist.iterations.iter().rfind(|it| it.id == id).map(|it| it.pace);
+            run.note_counted_rounds(pace.and_then(Pace::counted_rounds).unwrap_or(u64::MAX));
             return run.cut(CutReason::Loop { function: self.here.function, id, bound: count });
+        }
+        if let Some((_, count)) = repeated.filter(|&(id, count)| count >= self.loop_bound(id, largest_touched, 0)) {
+            run.note_round(count + 1 + u32::from(run.task.options.cbmc_bounds && !self.here.function().library));
         }
         let from = self.here.instruction().block;
         self.worklist.add(target, Arrival { path: run.path.take(), from, from_copy: self.block_copy });
     }
 
-    fn loop_bound(&self, id: LoopId, largest_touched: u64) -> u32 {
-        let Task { options, unwind, .. } = *self.here.task;
+    fn loop_bound(&self, id: LoopId, largest_touched: u64, unwind: u32) -> u32 {
+        let options = self.here.task.options;
         match self.here.function() {
             _ if self.counts_its_own_rounds(id) => u32::MAX,
             Function { library: true, .. } => unwind.max(largest_touched.min(LARGEST_SELF_BOUNDING_OBJECT) as u32 + 1),

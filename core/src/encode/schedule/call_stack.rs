@@ -52,6 +52,17 @@ impl<'a> CallStack<'a> {
         Some(caller)
     }
 
+    pub fn activations(&self) -> impl Iterator<Item = &Activation<'a>> {
+        self.callers.iter().map(|caller| &caller.activation)
+    }
+
+    /// The least `--unwind` that allows one more call of the function, if that matters.
+    pub fn bound_for(&self, function: FunctionId) -> Option<u32> {
+        let has_its_own =
+            || self.task.options.unwindset.of_function(&self.task.module.functions[function].name).is_some();
+        Some(self.open[function.index()]).filter(|&open| open > 0 && !has_its_own())
+    }
+
     /// The bound that one more call of the function would exceed.
     pub fn exceeded_bound(&self, function: FunctionId) -> Option<CutReason> {
         let Task { module, options, unwind, .. } = *self.task;

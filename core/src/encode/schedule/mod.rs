@@ -6,9 +6,11 @@
 
 mod activation;
 mod call_stack;
+mod pace;
 mod worklist;
 
 use super::builder::Builder;
+use super::costs::Costs;
 use super::path::{Ended, Flow, Formula, Path};
 use super::position::Position;
 use super::record::Context;
@@ -21,13 +23,23 @@ use crate::limit::Limit;
 use crate::rewrite::MAX_TERMS;
 use activation::Activation;
 use call_stack::{CallInProgress, CallStack, Caller};
+use std::collections::BTreeSet;
 
 const MOST_STEPS: usize = 200_000_000;
 const STEPS_BETWEEN_POLLS: usize = 1 << 12;
+/// From this weight on, the formula is refused if a loop looks like weighing well over the limit. Its first rounds may be
+/// its dearest.
+const WEIGHT_BEFORE_A_FORECAST: usize = MAX_TERMS / 8;
+const MOST_FORECAST: u64 = 2 * MAX_TERMS as u64;
+/// Calls that are deeper in the stack are left out of a forecast.
+const FORECAST_CALLS: usize = 64;
 const DEEPEST_STACK: usize = 200_000;
 
+#[derive(Default)]
 pub(super) struct Unrolling {
     pub scopes: Scopes,
+    pub costs: Costs,
+    pub called: BTreeSet<FunctionId>,
     /// Calls of the user's functions.
     pub context_count: usize,
 }
@@ -43,10 +55,10 @@ pub(super) fn unroll<'a>(
     let mut schedule = Schedule {
         formula,
         semantics,
-        current: Activation::new(start, context, path),
+        current: Activation::new(start, context, path, None),
         call: None,
         callers: CallStack::new(start.task),
-        unrolling: Unrolling { scopes: Scopes::default(), context_count: 0 },
+        unrolling: Unrolling::default(),
     };
     schedule.run();
     schedule.unrolling
@@ -72,7 +84,9 @@ impl<'a> Schedule<'_, 'a> {
             if self.formula.build.is_interrupted() {
                 return;
             }
-            match self.current.step(self.formula, self.semantics, &mut path) {
+            let outcome = self.current.step(self.formula, self.semantics, &mut path);
+            self.unrolling.costs.note(self.formula.build.rewriter.terms.count(), || self.current.spender());
+            match outcome {
                 Ok(None) => continue,
                 Ok(Some(invocation)) => self.call = Some(CallInProgress { invocation, returned: Vec::new() }),
                 Err(Ended) => {}
@@ -84,7 +98,11 @@ impl<'a> Schedule<'_, 'a> {
     }
 
     fn check_limits(&mut self) {
-        if self.formula.weight() + self.unrolling.scopes.count() / 2 > MAX_TERMS {
+        let weight = self.formula.weight();
+        let activations = self.callers.activations().take(FORECAST_CALLS).chain([&self.current]);
+        let will_not_fit = weight > WEIGHT_BEFORE_A_FORECAST
+            && activations.filter_map(|it| it.final_weight(weight)).any(|weight| weight > MOST_FORECAST);
+        if will_not_fit || weight + self.unrolling.scopes.count() / 2 > MAX_TERMS {
             self.formula.build.interrupt(Interrupt::Exceeded(Limit::EncodedTerms(MAX_TERMS)));
         } else {
             self.formula.build.poll();
@@ -159,10 +177,14 @@ impl<'a> Schedule<'_, 'a> {
             run.build.interrupt(Interrupt::Exceeded(Limit::NestedCalls(DEEPEST_STACK)));
             return Err(Ended);
         }
+        self.callers.bound_for(callee).into_iter().for_each(|bound| run.note_round(bound));
         let frame = self.semantics.enter(run, callee, &arguments)?;
         let context = record_context(run.build, caller, callee, scope, false);
-        self.unrolling.context_count += usize::from(!here.task.module.functions[callee].library);
-        Ok((Activation::new(here.entering(callee, scope), context, path), frame))
+        if !here.task.module.functions[callee].library {
+            self.unrolling.context_count += 1;
+            self.unrolling.called.insert(callee);
+        }
+        Ok((Activation::new(here.entering(callee, scope), context, path, Some(&self.current)), frame))
     }
 
     /// Hands the caller the paths that have returned, as one.

@@ -1,5 +1,6 @@
 //! The order of blocks and rounds within one call. It makes no terms.
 
+use super::pace::Pace;
 use crate::analysis::{LoopId, Loops};
 use crate::encode::path::Path;
 use crate::encode::position::Position;
@@ -15,9 +16,10 @@ pub(super) struct Arrival {
     pub from_copy: Option<usize>,
 }
 
-struct Iteration {
-    id: LoopId,
-    count: u32,
+pub(super) struct Iteration {
+    pub id: LoopId,
+    pub count: u32,
+    pub pace: Pace,
     scope: ScopeId,
     /// The paths that have taken a back edge.
     next: Vec<Arrival>,
@@ -30,7 +32,7 @@ pub(super) struct Worklist<'a> {
     /// Of the function as a whole.
     scope: ScopeId,
     /// The loops around the current block, outermost first.
-    iterations: Vec<Iteration>,
+    pub iterations: Vec<Iteration>,
     /// By the position of the block that they wait for.
     waiting: BTreeMap<usize, Vec<Arrival>>,
 }
@@ -66,9 +68,9 @@ impl<'a> Worklist<'a> {
     /// Moves on to the next block that paths wait for, ending and beginning rounds on the way.
     pub fn advance(&mut self, scopes: &mut Scopes) -> Option<(BlockId, Vec<Arrival>)> {
         let loops = self.loops;
-        while let Some(Iteration { id, count, next, .. }) = self.pop_finished_iteration() {
+        while let Some(Iteration { id, count, pace, next, .. }) = self.pop_finished_iteration() {
             if !next.is_empty() {
-                self.begin_iteration(scopes, id, count + 1);
+                self.begin_iteration(scopes, id, count + 1, pace);
                 self.waiting.insert(loops.loops[id].extent.start, next);
             }
         }
@@ -81,7 +83,7 @@ impl<'a> Worklist<'a> {
         }
         let entered = std::iter::successors(loops.innermost[block.index()], |&id| loops.loops[id].parent);
         for id in entered.take_while(|&id| Some(id) != around).collect::<Vec<_>>().into_iter().rev() {
-            self.begin_iteration(scopes, id, 0);
+            self.begin_iteration(scopes, id, 0, Pace::default());
         }
         Some((block, arrivals))
     }
@@ -92,8 +94,8 @@ impl<'a> Worklist<'a> {
         self.iterations.pop_if(|last| next.is_none_or(|next| next >= self.loops.loops[last.id].extent.end))
     }
 
-    fn begin_iteration(&mut self, scopes: &mut Scopes, id: LoopId, count: u32) {
+    fn begin_iteration(&mut self, scopes: &mut Scopes, id: LoopId, count: u32, pace: Pace) {
         let scope = scopes.child(self.scope(), ScopeStep::Iteration(id, count));
-        self.iterations.push(Iteration { id, count, scope, next: Vec::new() });
+        self.iterations.push(Iteration { id, count, pace, scope, next: Vec::new() });
     }
 }

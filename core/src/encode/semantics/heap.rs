@@ -53,6 +53,7 @@ impl Heap {
         let (start, null) = (run.build.start_of(object), run.build.null());
         let result = run.build.select(fails, null, start);
         if run.build.decided(fails).is_none() {
+            run.build.objects()[object].stillborn = Some(run.build.normal(fails));
             operands.note_fallible(run.build.normal(result), fails, start);
         }
         result

@@ -53,7 +53,8 @@ pub(super) use storage::SuspendedFrame;
 
 use super::path::{Execution, Flow};
 use super::value::Value;
-use crate::ir::{BlockId, Call, FunctionId, Operation};
+use crate::ir::{BlockId, Call, ConstantKind, FunctionId, Operand, Operation};
+use crate::library::definition;
 use crate::options::CheckKind;
 use branches::branch;
 use builtins::Builtins;
@@ -144,6 +145,25 @@ impl Semantics {
             return Ok(Outcome::Onward);
         }
         Ok(Outcome::Invokes(Invocation::new(run, callee, arguments)))
+    }
+
+    /// How far apart the two sides of a comparison are, if it has just been made of constants.
+    pub fn distance(&self, run: &mut Execution, condition: Operand) -> Option<u64> {
+        let module = run.task.module;
+        let &Operation::Compare { left, right, .. } = definition(module, run.here.function, condition)? else {
+            return None;
+        };
+        let mut value = |operand| match operand {
+            Operand::Register(register) => {
+                let value = self.storage.operands.register(run, register)?;
+                run.build.known(value[0].term)
+            }
+            Operand::Constant(constant) => match &module.constants[constant].kind {
+                ConstantKind::Bits(bits) => bits.try_into().ok(),
+                _ => None,
+            },
+        };
+        Some(value(left)?.abs_diff(value(right)?))
     }
 
     /// Gives the current instruction its result.

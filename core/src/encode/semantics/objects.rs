@@ -48,6 +48,7 @@ pub(super) fn add_object(
         largest,
         alignment,
         born,
+        stillborn: None,
         start,
         heap_before: run.path.heap,
         first_heir: None,

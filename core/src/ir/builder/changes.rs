@@ -3,7 +3,8 @@
 use super::{Builder, Fate};
 use crate::ir::wording::ItemKind;
 use crate::ir::{
-    BlockId, Call, ConstantKind, FunctionId, Import, Instruction, InstructionId, Linkage, Operation, RegisterId, Type,
+    BlockId, Call, ConstantKind, FunctionId, Import, Instruction, InstructionId, Linkage, Operand, Operation,
+    RegisterId, Type,
 };
 
 impl Builder<'_> {
@@ -28,6 +29,13 @@ impl Builder<'_> {
         assert!(operation.successors().is_empty());
         let instruction = self.change(id);
         (instruction.operation, instruction.instrumentation, instruction.phrase) = (operation, false, None);
+    }
+
+    /// `replace` is given each operand with its position, and gives one of the same type.
+    pub fn change_operands(&mut self, id: InstructionId, replace: &dyn Fn(usize, Operand) -> Operand) {
+        let instruction = self.change(id);
+        instruction.operation.operands_mut().into_iter().enumerate().for_each(|(at, it)| *it = replace(at, *it));
+        instruction.phrase = None;
     }
 
     /// A call goes to this function instead, with the arguments that it has.

@@ -29,6 +29,8 @@ pub(super) fn value_bit(value: u64) -> u64 {
 #[derive(Default)]
 pub(crate) struct Facts {
     ranks: Vec<Rank>,
+    /// By term, a digest of the operands of the chain that it ends, which does not depend on their order.
+    chains: Vec<u64>,
     selects: FxHashMap<TermId, Leaves>,
     variables: u32,
 }
@@ -39,6 +41,7 @@ impl Facts {
             let node = &terms[term];
             let rank = self.rank_of(terms, term, node);
             self.ranks.push(rank);
+            self.chains.push(self.chain_of(terms, term));
             if node.op == Op::Select && node.width() > 1 {
                 let (first, second) = (self.leaves(terms, node[1]), self.leaves(terms, node[2]));
                 let (count, constant) = (first.count.saturating_add(second.count), first.constant && second.constant);
@@ -60,6 +63,25 @@ impl Facts {
             (depth, hash) = (depth.max(rank.depth + 1), mix(hash, rank.fingerprint.into()));
         }
         Rank { depth, fingerprint: (hash >> 32) as u32 }
+    }
+
+    fn chain_of(&self, terms: &Terms, term: TermId) -> u64 {
+        let (node, alone) =
+            (&terms[term], |term: TermId| u64::from(self.ranks[term.index()].fingerprint) * 0x1_0000_0001);
+        let part =
+            |at: usize| if terms[node[at]].op == node.op { self.chains[node[at].index()] } else { alone(node[at]) };
+        match node.op {
+            Op::Add => part(0).wrapping_add(part(1)),
+            Op::Xor => part(0) ^ part(1),
+            // The least and the greatest, since repeats do not count.
+            Op::And | Op::Or => part(0).min(part(1)) & !0xffff_ffff | u64::from((part(0) as u32).max(part(1) as u32)),
+            _ => alone(term),
+        }
+    }
+
+    /// Whether the two sides of an equation are likely to be chains of the same operands.
+    pub(super) fn look_alike(&self, node: &Node) -> bool {
+        self.chains[node[0].index()] == self.chains[node[1].index()]
     }
 
     /// The id only breaks ties.

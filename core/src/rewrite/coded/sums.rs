@@ -6,7 +6,7 @@ use super::{Coded, Context, decided, is_equation};
 use crate::ilr::{Op, TermId, Terms};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Enough for two chains of 256 operands each.
+/// Enough for two chains of 256 operands each. Chains that look alike are followed to their ends.
 const MAX_VISITS: usize = 1024;
 /// More than this would trade shared adders for new ones.
 const MAX_REBUILT: usize = 3;
@@ -77,7 +77,7 @@ impl Combination {
         let mut sum = Self { join, width, constant: 0, parts: Vec::new(), cancelled: false };
         let mut open: BTreeMap<(Rank, TermId), u64> = BTreeMap::from([(facts.rank(node[1]), u64::MAX)]);
         open.entry(facts.rank(node[0])).and_modify(|same| *same = 0).or_insert(1);
-        for _ in 0..MAX_VISITS {
+        for _ in 0..if facts.look_alike(node) { usize::MAX } else { MAX_VISITS } {
             let Some(((_, next), factor)) = open.pop_last() else { return Some(sum) };
             let factor = if join == Op::Xor { factor & 1 } else { sum.wrap(factor) };
             if factor == 0 {
@@ -186,11 +186,15 @@ fn difference_cancels(Context { terms, facts, .. }: &mut Context, term: TermId) 
     Some(terms.make(Op::Sub, &[minuend, subtrahend]))
 }
 
-fn same_operands(Context { terms, .. }: &mut Context, term: TermId) -> Option<TermId> {
+fn same_operands(Context { terms, facts, .. }: &mut Context, term: TermId) -> Option<TermId> {
     let node = terms[term];
     let join = terms[node[0]].op;
     // Truth values are left alone: their chains are execution conditions, as long as the path.
-    if !matches!(join, Op::And | Op::Or) || terms[node[1]].op != join || terms.width(node[0]) == 1 {
+    if !matches!(join, Op::And | Op::Or)
+        || terms[node[1]].op != join
+        || terms.width(node[0]) == 1
+        || !facts.look_alike(&node)
+    {
         return None;
     }
     let operands = |side: TermId| {
@@ -199,12 +203,9 @@ fn same_operands(Context { terms, .. }: &mut Context, term: TermId) -> Option<Te
             if seen.insert(next) && terms[next].op == join {
                 open.extend(terms[next].operands());
             }
-            if seen.len() > MAX_VISITS / 2 {
-                return None;
-            }
         }
         seen.retain(|&operand| terms[operand].op != join);
-        Some(seen)
+        seen
     };
-    (operands(node[0])? == operands(node[1])?).then(|| decided(node.op, true))
+    (operands(node[0]) == operands(node[1])).then(|| decided(node.op, true))
 }

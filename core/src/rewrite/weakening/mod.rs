@@ -13,6 +13,8 @@ pub(crate) struct Weakening {
     /// It is told whether `order-operands` is on, without which no rule knows that an operator commutes. `None` if the
     /// question has nothing for it.
     pub apply: fn(&mut Terms, &[TermId], bool) -> Option<Weaker>,
+    /// What it knows, said of the question's own terms, for when the weaker question has not settled it.
+    pub lemmas: fn(&mut Terms, &[TermId], bool) -> Vec<TermId>,
     /// In polls of the host, if the weaker question may well be as hard as the given one.
     pub most_work: Option<u64>,
 }
@@ -48,6 +50,7 @@ pub(crate) const WEAKENINGS: [Weakening; 2] = [
             why: "Products and quotients are first taken for unknown functions, of which equal operands give equal results.",
         },
         apply: products::as_unknown_functions,
+        lemmas: products::products_agree,
         most_work: Some(300),
     },
     Weakening {
@@ -59,6 +62,7 @@ pub(crate) const WEAKENINGS: [Weakening; 2] = [
             why: "Of five or more values that are only moved and compared, the order is tried before the bits.",
         },
         apply: |terms, conditions, _| order::by_order_alone(terms, conditions),
+        lemmas: |_, _, _| Vec::new(),
         most_work: None,
     },
 ];

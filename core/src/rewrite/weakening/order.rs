@@ -56,10 +56,13 @@ pub(super) fn by_order_alone(terms: &mut Terms, conditions: &[TermId]) -> Option
 fn families(terms: &Terms, cone: &[TermId]) -> Vec<Family> {
     let (mut graph, mut used_otherwise) = (Graph::new(), FxHashSet::default());
     let mut read_as = [FxHashSet::default(), FxHashSet::default()];
+    // Values that are only compared with constants, as a parser's characters are, have no order among themselves.
+    let mut are_related = FxHashSet::default();
     for (term, node) in cone.iter().map(|&term| (term, &terms[term])) {
         match *node.operands() {
             [left, right] if node.op.is_comparison() && terms.width(left) >= LEAST_WIDTH => {
                 link(&mut graph, left, right);
+                are_related.extend([left, right].iter().all(|&it| terms[it].op != Op::Constant).then_some(left));
                 if node.op.reads_signed() || node.op.reads_unsigned() {
                     read_as[usize::from(node.op.reads_signed())].extend([left, right]);
                 }
@@ -81,6 +84,7 @@ fn families(terms: &Terms, cone: &[TermId]) -> Vec<Family> {
         let unknowns = || members.iter().map(|&term| terms[term].op).filter(|&op| op != Op::Select);
         let [unsigned, signed] = [0, 1].map(|way| members.iter().any(|term| read_as[way].contains(term)));
         if unknowns().count() >= FEWEST_UNKNOWNS
+            && members.iter().any(|term| are_related.contains(term))
             && unknowns().all(|op| matches!(op, Op::Variable | Op::Read))
             && !(unsigned && signed || members.iter().any(|term| used_otherwise.contains(term)))
         {

@@ -4,7 +4,7 @@
 //! operands that are equal but spelled differently, it is quicker not to know what a product is (Ackermann's reduction).
 
 use super::Weaker;
-use crate::ilr::{Op, TermId, Terms};
+use crate::ilr::{Node, Op, TermId, Terms};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -25,6 +25,19 @@ pub(super) fn as_unknown_functions(terms: &mut Terms, conditions: &[TermId], com
         products.extend(is_product.then_some((node, copy)));
         copies.insert(term, copy);
     }
+    let lemmas = agreements(terms, &products, commute);
+    (!lemmas.is_empty()).then_some(Weaker { copies, lemmas })
+}
+
+/// The same lemmas about the products themselves. They always hold, and spare the solver comparing two circuits.
+pub(super) fn products_agree(terms: &mut Terms, conditions: &[TermId], commute: bool) -> Vec<TermId> {
+    let products = terms.cone(conditions.iter().copied()).into_iter().filter(|&term| is_product(terms, term));
+    let products = products.map(|term| (terms[term], term)).collect_vec();
+    if products.len() > MOST_PRODUCTS { Vec::new() } else { agreements(terms, &products, commute) }
+}
+
+/// Each product comes with the term for its result.
+fn agreements(terms: &mut Terms, products: &[(Node, TermId)], commute: bool) -> Vec<TermId> {
     let mut lemmas = Vec::new();
     let alike = products.iter().array_combinations().filter(|[a, b]| (a.0.op, a.0.sort) == (b.0.op, b.0.sort));
     for [&(first, first_result), &(second, second_result)] in alike {
@@ -34,7 +47,7 @@ pub(super) fn as_unknown_functions(terms: &mut Terms, conditions: &[TermId], com
             lemmas.push(terms.make(Op::Or, &cases));
         }
     }
-    (!lemmas.is_empty()).then_some(Weaker { copies, lemmas })
+    lemmas
 }
 
 /// With a constant factor, a product is only a few sums.

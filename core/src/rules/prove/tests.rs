@@ -121,7 +121,7 @@ fn a_proof_states_its_widths() {
         ("rule r: and(x, 255) => x", "refuted at widths 9, 32, 64; proved at 1-8"),
         ("rule r: concat(x:8, 0:16) => shl(zext(x), 16)", "proved at width 24"),
         ("rule r: not(x:w) => x if w > 100", "refuted at widths 101, 102"),
-        ("rule r: urem(mul(x, x), x) => 0 if not(umulo(x, x))", "proved at widths 1-8; not finished at 32, 64"),
+        ("rule r: urem(mul(x, x), x) => 0 if not(umulo(x, x))", "proved at widths 1-8, 32; not finished at 64"),
     ] {
         assert_eq!(proof_of(text, 2500).summary(), summary, "{text}");
     }

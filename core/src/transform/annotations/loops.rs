@@ -1,9 +1,10 @@
 //! Moves the clauses of a loop from the start of its body to its head, or in front of it.
 
-use super::{BEGIN_ASSIGNS, CLAUSE, INVARIANTS, allow, arguments, calls_of, line_of};
+use super::{BEGIN_ASSIGNS, CLAUSE, allow, arguments, calls_of, line_of};
 use crate::analysis::{Analysis, Renewal};
 use crate::ir::{BlockId, Builder, Flags, Function, FunctionId, InstructionId, Module, Operand, Operation, Place};
 use crate::ir::{RegisterId, Type};
+use crate::library::INVARIANTS;
 use crate::options::{CheckKind, Checks};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

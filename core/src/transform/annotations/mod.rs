@@ -8,8 +8,6 @@ mod loops;
 use crate::ir::{Builder, Function, FunctionId, InstructionId, Module, Operand, Operation};
 use crate::options::Checks;
 
-/// The first call in the head of a loop that has invariants, and the call that follows them. Both take one number.
-pub(crate) const INVARIANTS: [&str; 2] = ["__unspool_invariants", "__unspool_invariants_end"];
 /// In a contract, this comes before the call of the function that it is about.
 pub(super) const CONTRACT_CALL: &str = "__unspool_contract_call";
 pub(super) const ASSIGNS: &str = "__unspool_assigns";

@@ -2,8 +2,9 @@
 
 use crate::analysis::{LoopId, Program};
 use crate::ir::{BlockId, FunctionId, InstructionId};
+use crate::library::INVARIANTS;
 use crate::library::constant_bytes;
-use crate::transform::annotations::{INVARIANTS, arguments, calls_of};
+use crate::transform::annotations::{arguments, calls_of};
 
 #[derive(Clone, Default)]
 pub(crate) struct Stated {

@@ -77,6 +77,10 @@ pub(crate) fn apply(
     Ok((Abstraction { loops }, transformed))
 }
 
+pub(crate) fn applies(program: &Program, options: &Options) -> bool {
+    matches!(apply(program, options, &()), Ok((_, Some(_))))
+}
+
 struct Pass<'a> {
     variables: &'a Variables<'a>,
     effects: &'a Effects<'a>,

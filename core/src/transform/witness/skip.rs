@@ -132,15 +132,18 @@ impl Skip<'_, '_> {
         let ahead = out.build.compare(order.not_before, witness, to);
         let not_passed = out.build.binary(BinaryOp::Or, behind, ahead);
         out.assume(not_passed);
+        let is_own = out.build.compare(Predicate::Eq, to, witness);
         let here = if step.abs() == 1 {
-            out.build.compare(Predicate::Eq, to, witness)
+            is_own
         } else {
             let (high, low) = if step > 0 { (witness, to) } else { (to, witness) };
             let distance = out.build.binary(BinaryOp::Sub, high, low);
             out.compare_with_number(Predicate::Ult, distance, step.unsigned_abs())
         };
         let hit = out.build.binary(BinaryOp::And, first_pass, here);
-        out.focus(self.level, hit);
+        // With a witness in between, the iteration runs for the sake of later loops, but what it reads may be forgotten.
+        let focus = if is_own == here { hit } else { out.build.binary(BinaryOp::And, first_pass, is_own) };
+        out.focus(self.level, focus);
         out.build.named("hit", hit)
     }
 

@@ -136,7 +136,7 @@ impl Mapper<'_> {
         let by_position = sorted(unplaced.filter_map(|id| Some((position(module, id)?, id.0))));
         for group in by_position.chunk_by(|one, other| one.0 == other.0) {
             let (at, group) = (group[0].0, Vec::from_iter(group.iter().map(|it| InstructionId(it.1))));
-            match self.tokens.at(at) {
+            match self.tokens.around(at) {
                 Some(token) => self.place_group(&group, token),
                 None => self.elsewhere.extend(group.iter().map(|&id| (at, module.instructions[id].span.line))),
             }

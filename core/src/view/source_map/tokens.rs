@@ -69,6 +69,13 @@ impl<'s> Tokens<'s> {
         self.0.binary_search_by_key(&position, |token| token.at).ok()
     }
 
+    /// On a line that was reworded for clang, a column may lie inside a token.
+    pub fn around(&self, position: Position) -> Option<usize> {
+        let index = self.0.partition_point(|token| token.at <= position).checked_sub(1)?;
+        let (at, length) = (self.0[index].at, self.0[index].text.len() as u32);
+        (position < Position { column: at.column + length, ..at }).then_some(index)
+    }
+
     /// Empty beyond either end.
     pub fn text(&self, index: usize) -> &'s str {
         self.0.get(index).map_or("", |token| token.text)

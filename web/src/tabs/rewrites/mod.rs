@@ -2,7 +2,6 @@
 
 mod catalogue;
 mod chart;
-mod code_field;
 mod comparison;
 pub(super) mod discovery;
 mod in_use;

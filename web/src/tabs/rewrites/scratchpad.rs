@@ -1,8 +1,8 @@
 //! A term of the user's on its way to its normal form.
 
-use super::code_field::CodeField;
 use super::{change, term};
 use crate::checker::Died;
+use crate::components::CodeField;
 use crate::components::{sentence_of, with_code};
 use crate::state::use_store;
 use crate::tabs::background::use_background;

@@ -1,11 +1,11 @@
 //! The user's own rules: written, proved or refuted, and put to use.
 
-use super::code_field::CodeField;
 use super::in_use::{InUse, use_button};
 use super::offers::{Offers, ask_for};
 use super::pairs::OpenAsPair;
 use super::{Bench, View, change};
 use crate::checker::Died;
+use crate::components::CodeField;
 use crate::components::controls::select;
 use crate::components::with_code;
 use crate::state::{Store, use_store};

@@ -1,6 +1,6 @@
-//! A small editor for the rule language, which underlines an error.
+//! A small editor beside the program's, which underlines an error.
 
-use crate::components::Problem;
+use super::editor::Problem;
 use crate::glue::{self, Editor};
 use serde::Deserialize;
 use std::rc::Rc;
@@ -17,6 +17,8 @@ struct Edit {
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub label: &'static str,
+    #[prop_or("rules")]
+    pub language: &'static str,
     pub text: String,
     /// In this very text.
     pub error: Option<ParseError>,
@@ -30,12 +32,13 @@ pub fn CodeField(props: &Props) -> Html {
     let editor = use_mut_ref(|| None::<Rc<Editor>>);
     use_effect_with((), {
         let (element, editor, label, on_edit) = (element.clone(), editor.clone(), props.label, props.on_edit.clone());
+        let language = props.language;
         move |()| {
             let on_event = Closure::<dyn Fn(String)>::new(move |event: String| {
                 serde_json::from_str(&event).into_iter().for_each(|Edit { edit }| on_edit.emit(edit));
             });
             let made = Rc::new(Editor::new(&element.cast().expect("it is drawn"), &on_event.into_js_value(), label));
-            made.set_language("rules");
+            made.set_language(language);
             editor.replace(Some(made.clone()));
             move || made.destroy()
         }
@@ -50,7 +53,7 @@ pub fn CodeField(props: &Props) -> Html {
             <div class="code-field" ref={element} />
             if let Some(ParseError { line, column, message, .. }) = &props.error {
                 <p class="code-error" role="alert">
-                    {crate::components::with_code(&format!("Line {line}, column {column}: {message}."))}
+                    {super::with_code(&format!("Line {line}, column {column}: {message}."))}
                 </p>
             }
         </>

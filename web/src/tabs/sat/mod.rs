@@ -1,7 +1,9 @@
-//! The SAT tab: what each term costs, and one operator's gates and clauses.
+//! The SAT tab: what each term costs, one operator's gates and clauses, and a search to watch.
+
+mod search;
 
 use super::{Spec, Tab};
-use crate::components::controls::select;
+use crate::components::controls::{segmented, select};
 use crate::components::{GraphView, empty, use_window, with_code};
 use crate::focus::{use_fate, use_focus};
 use crate::pipeline::{use_answer, use_pipeline};
@@ -31,11 +33,13 @@ pub struct View {
     pub term: Option<u32>,
     /// With none, the term's own.
     pub width: Option<u32>,
+    pub shows_search: bool,
+    pub search: search::View,
 }
 
 impl Default for View {
     fn default() -> Self {
-        Self { term: None, width: Some(3) }
+        Self { term: None, width: Some(3), shows_search: false, search: search::View::default() }
     }
 }
 
@@ -81,6 +85,26 @@ fn Sat() -> Html {
     let is_unsolved = run.summary.report.verdict == Verdict::Unknown && stats.ms.solve == 0.0;
     let time = if is_unsolved { "not solved".into() } else { format!("{} in the solver", duration(stats.ms.solve)) };
     let obstacle = found.as_ref().and_then(|found| found.obstacle.as_ref());
+    let show_search = adjust(&store, |views, is_shown| views.sat.shows_search = is_shown);
+    let circuits = html! {
+        <div class="down">
+            if let Some(why) = obstacle {
+                {empty(format!("The clauses could not be made: {why}."))}
+            } else if costs.total() == Some(0) {
+                {empty("There are no clauses to show. When rewriting alone decides the question, the solver has nothing to do.")}
+            } else {
+                <section class="pane clipped costs">
+                    <h2>{"Clauses by term"}<span class="faint">{"pick one to see its circuit"}</span></h2>
+                    {costs.choices("Clauses by term", found.as_ref().and_then(|found| found.row), row)}
+                </section>
+            }
+            {fate}
+            if offers.len() > 1 || offers.iter().any(|offer| !offer.is_listed) {
+                <div class="offers" role="group" aria-label="Circuits of the selection">{for offers.iter().map(offer)}</div>
+            }
+            if let Some(term) = chosen { <Circuit of={CircuitOf { term, width: view.width }} /> }
+        </div>
+    };
     html! {
         <>
             <div class="toolbar">
@@ -93,25 +117,12 @@ fn Sat() -> Html {
                     }
                 </span>
                 <span class="spacer" />
-                {select("Circuit at", widths, &view.width, adjust(&store, |views, width| views.sat.width = width))}
-            </div>
-            <div class="down">
-                if let Some(why) = obstacle {
-                    {empty(format!("The clauses could not be made: {why}."))}
-                } else if costs.total() == Some(0) {
-                    {empty("There are no clauses to show. When rewriting alone decides the question, the solver has nothing to do.")}
-                } else {
-                    <section class="pane clipped costs">
-                        <h2>{"Clauses by term"}<span class="faint">{"pick one to see its circuit"}</span></h2>
-                        {costs.choices("Clauses by term", found.as_ref().and_then(|found| found.row), row)}
-                    </section>
+                if !view.shows_search {
+                    {select("Circuit at", widths, &view.width, adjust(&store, |views, width| views.sat.width = width))}
                 }
-                {fate}
-                if offers.len() > 1 || offers.iter().any(|offer| !offer.is_listed) {
-                    <div class="offers" role="group" aria-label="Circuits of the selection">{for offers.iter().map(offer)}</div>
-                }
-                if let Some(term) = chosen { <Circuit of={CircuitOf { term, width: view.width }} /> }
+                {segmented("Show", &[(false, "Circuits"), (true, "Search")], view.shows_search, show_search)}
             </div>
+            if view.shows_search { <search::Search /> } else { {circuits} }
         </>
     }
 }

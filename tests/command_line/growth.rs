@@ -1,0 +1,129 @@
+//! Cost grows with the program, and what will not fit is refused early. Cost is counted, never timed.
+
+use super::Desk;
+use serde_json::Value;
+use std::cell::Cell;
+use unspool_core::{Host, Options, Progress, Report, Stage, Unwind, Verdict};
+
+const HARNESS: &str = include_str!("../../bench/harness.h");
+
+#[derive(Default)]
+struct Meter {
+    polls: Cell<u64>,
+    terms: Cell<u64>,
+    gates: Cell<u64>,
+}
+
+impl Host for Meter {
+    fn now_ms(&self) -> f64 {
+        0.0
+    }
+
+    fn progress(&self, Progress { stage, done, .. }: Progress) {
+        self.polls.update(|polls| polls + 1);
+        match stage {
+            Stage::Encode => self.terms.update(|most| most.max(done)),
+            Stage::BitBlast => self.gates.update(|most| most.max(done)),
+            _ => {}
+        }
+    }
+}
+
+fn desk(body: &str) -> Desk {
+    Desk::with(&[("a.c", format!("{HARNESS}{body}").as_bytes())])
+}
+
+fn measured(body: &str, size: u32, unwind: Unwind) -> (Report, Meter) {
+    let ir = desk(body).check(&["a.c", &format!("-DN={size}"), "--emit", "ir"]).stdout;
+    let (mut options, meter) = (Options::default(), Meter::default());
+    (options.unwind, options.malloc_succeeds) = (unwind, !body.contains("realloc"));
+    (unspool_core::check(&ir, &options, &meter).unwrap(), meter)
+}
+
+fn written_out(name: &str, size: u32) -> String {
+    let template = std::fs::read_to_string(format!("{}/bench/{name}.template", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let copies = |line: &str| Vec::from_iter((0..size).map(|it| line[1..].replace('@', &it.to_string()))).join("\n");
+    template.lines().map(|line| if line.starts_with('*') { copies(line) } else { line.into() } + "\n").collect()
+}
+
+#[test]
+fn a_program_four_times_the_size_takes_far_less_than_sixteen_times_the_terms() {
+    for name in ["string-table", "function-table", "switch-of-globals", "many-blocks", "read-a-line", "grow-by-one"] {
+        let [small, large] = [128, 512].map(|size| {
+            let (report, meter) = measured(&written_out(name, size), size, Unwind::Times(size + 1));
+            assert_eq!(report.verdict, Verdict::Safe, "{name}");
+            meter.terms.get()
+        });
+        assert!(small < large && large < 7 * small, "{name}: {small} and {large} terms");
+    }
+}
+
+#[test]
+fn a_fault_in_one_of_many_cases_is_found() {
+    let faults = [
+        ("string-table", "\"name 77\"", "\"nome 77\""),
+        ("function-table", "x + 53;", "x - 53;"),
+        ("switch-of-globals", "seen61++", "seen61 += 2"),
+        ("many-blocks", "cells[i][0] = i;", "cells[i][0] = i == 41 ? 2147483647 : i;"),
+        ("read-a-line", "line[length] = 0;", "line[length] = length == 67;"),
+        ("grow-by-one", "list[n] = 3 * n;", "if (n != 40) list[n] = 3 * n;"),
+    ];
+    for (name, right, wrong) in faults {
+        let (report, _) = measured(&written_out(name, 90).replace(right, wrong), 90, Unwind::Times(91));
+        assert_eq!(report.verdict, Verdict::Unsafe, "{name}");
+    }
+}
+
+#[test]
+fn each_of_many_failures_gets_its_own_replayed_inputs() {
+    let source = written_out("all-fail", 60).replace("!= 44", "!= 44 || 1");
+    let report = desk(&source).check(&["a.c", "--all", "--json"]).json();
+    let last_input =
+        |it: &Value| it["inputs"].as_array().unwrap().last().unwrap()["value"].as_str().unwrap().parse::<u32>();
+    let found: Result<Vec<_>, _> = report["violations"].as_array().unwrap().iter().map(last_input).collect();
+    assert_eq!(found.unwrap(), Vec::from_iter((0..60).filter(|&it| it != 44)));
+}
+
+#[test]
+fn rounds_that_the_assumptions_rule_out_are_not_encoded() {
+    let source = include_str!("../../bench/short-input.c").replace("#include \"harness.h\"", "");
+    let [at_4, at_40] = [4, 40].map(|unwind| measured(&source, 3, Unwind::Times(unwind)).0);
+    assert_eq!((at_40.verdict, at_40.stats.terms), (Verdict::Safe, at_4.stats.terms));
+}
+
+#[test]
+fn what_will_not_fit_is_refused_early_with_the_loop_that_costs_most() {
+    let program = |statement| {
+        format!(
+            "int main(void) {{\n  unsigned long x = nondet_int();\n  for (int i = 0; i < 50; i++) x += i;\n  \
+             for (int i = 0; i < N; i++) {statement};\n  assert(x != 5);\n}}"
+        )
+    };
+    let line = HARNESS.lines().count() + 4;
+    for (statement, size, limit) in [("x = x * x ^ x >> 7", 20_000, "gates"), ("x ^= x >> 1 ^ i", 100_000_000, "terms")]
+    {
+        let (report, meter) = measured(&program(statement), size, Unwind::Times(size));
+        let ending = format!("{limit}, and the loop at line {line} costs most; lower the bound");
+        assert!(report.reason.as_ref().unwrap().ends_with(&ending), "{}", report.summary);
+        assert!(meter.terms.get().max(meter.gates.get()) < 1_200_000);
+        assert_eq!(report.location.unwrap().line, line as u32);
+    }
+}
+
+#[test]
+fn the_least_bound_is_found_for_little_more_than_its_own_round() {
+    let programs = [
+        ("int main(void) { unsigned sum = 0; for (int i = 0; i < N; i++) sum += nondet_int() & 1; }", 9000, 9000),
+        ("int main(void) { for (int i = 0;; i++) assert(i != N); }", 9000, 9000),
+        ("int main(void) { for (int i = 0; nondet_int(); i++) assert(i != N || nondet_int()); }", 21, 21),
+        ("int main(void) { for (unsigned n = nondet_unsigned() >> N; n; n /= 2) {} }", 11, 21),
+        ("int down(int n) { return n ? down(n - 1) : 0; }\nint main(void) { down(nondet_uchar() % N); }", 12, 11),
+    ];
+    for (source, size, least) in programs {
+        let ((found, search), (given, round)) =
+            (measured(source, size, Unwind::Auto), measured(source, size, Unwind::Times(least)));
+        assert_eq!((found.unwind, found.verdict), (least, given.verdict), "{source}");
+        assert_eq!(measured(source, size, Unwind::Times(least - 1)).0.verdict, Verdict::Bounded, "{source}");
+        assert!(size < 1000 || search.polls.get() <= 3 * round.polls.get(), "{source}");
+    }
+}
