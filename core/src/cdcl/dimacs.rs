@@ -18,7 +18,7 @@ pub(crate) struct Problem {
 impl Problem {
     /// The counts of the header are not held against the clauses, since they are seldom kept up by hand.
     pub fn read(text: &str) -> Result<Self, ParseError> {
-        let (mut problem, mut open) = (Self::default(), Vec::new());
+        let (mut problem, mut open, mut has_header) = (Self::default(), Vec::new(), false);
         let error = |word: &str, message: String| {
             let start = word.as_ptr() as usize - text.as_ptr() as usize;
             ParseError::new(text, start..start + word.len(), message)
@@ -32,6 +32,7 @@ impl Problem {
                 continue;
             }
             if line.split_whitespace().take(2).eq(["p", "cnf"]) {
+                has_header = true;
                 continue;
             }
             for word in line.split_whitespace() {
@@ -47,6 +48,9 @@ impl Problem {
             }
         }
         problem.clauses.extend((!open.is_empty()).then(|| open.into_iter().unique().collect()));
+        if problem.clauses.is_empty() && !has_header {
+            return Err(error(&text[..0], "there are no clauses; one is written as in `1 -2 0`".into()));
+        }
         Ok(problem)
     }
 
