@@ -30,7 +30,10 @@ pub fn render(report: &Report, repairs: &[Repair], input: &Input) -> String {
         };
         let places = [(place(&violation.location, input), violation.detail.as_str())];
         sections.push(output::render(level(report.verdict), &heading, &places, &inputs(violation)));
-        sections.extend((!violation.trace.is_empty()).then(|| listings::trace(&violation.trace)));
+        sections.extend((!violation.trace.is_empty()).then(|| match violation.preemptions {
+            Some(_) => listings::schedule(&violation.trace, |location| place(location, input).text().into()),
+            None => listings::trace(&violation.trace),
+        }));
     }
     if report.violations.is_empty() {
         let places: Vec<_> = report.location.iter().map(|location| (place(location, input), "")).collect();

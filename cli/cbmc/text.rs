@@ -59,16 +59,20 @@ fn trace(property: &PropertyResult) -> String {
     for (step, number) in violation.iter().flat_map(|it| &it.trace).zip(1..).filter(|it| !it.0.changes.is_empty()) {
         let Location { function, line, .. } = &step.location;
         text += &format!(
-            "State {number} file {} function {function} line {line} thread 0\n{:-<52}\n",
+            "State {number} file {} function {function} line {line} thread {}\n{:-<52}\n",
             file(&step.location),
+            step.thread,
             ""
         );
         text.extend(step.changes.iter().map(|(name, value)| format!("  {name}={value}\n")));
         text += "\n";
     }
     let Location { function, line, .. } = &property.location;
-    text +=
-        &format!("Violated property:\n  file {} function {function} line {line} thread 0\n", file(&property.location));
+    let thread = violation.and_then(|it| it.trace.last()).map_or(0, |step| step.thread);
+    text += &format!(
+        "Violated property:\n  file {} function {function} line {line} thread {thread}\n",
+        file(&property.location)
+    );
     text += &format!("  {}\n", property.description);
     text.extend(
         violation.iter().flat_map(|it| [&it.detail].into_iter().chain(&it.described)).map(|it| format!("  {it}\n")),

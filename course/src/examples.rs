@@ -30,6 +30,7 @@ pub const EXAMPLES: &[Example] = &[
     example!("fibonacci.c", "Recursion and the call graph", 2, "graphs"),
     example!("buffer.c", "A buffer overrun", 10, "trace"),
     example!("list.c", "Use after free", 10, "trace"),
+    example!("lost-update.c", "Two threads lose an update", 10, "trace"),
     example!("bit-count.c", "Two bit counters agree", 16, "sat"),
     example!("optimiser.c", "The optimiser erases a bug", 10, "ir"),
     example!("squares.c", "100,000 squares with a witness index", 10, "arrays"),

@@ -3,6 +3,7 @@
 mod decisions;
 mod frames;
 mod goals;
+mod leaving;
 mod lifetimes;
 mod loop_numbers;
 mod loops;

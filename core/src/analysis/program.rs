@@ -1,11 +1,11 @@
 //! A linked module together with what is known about it.
 
 use super::optimiser::poison_mode;
-use super::{Analysis, Frames, loop_numbers, undef_in_pairs};
-use crate::ir::{FunctionId, InstructionId, Module, Operand};
+use super::{Analysis, Frames, leaving, loop_numbers, undef_in_pairs};
+use crate::ir::{FunctionId, Instruction, InstructionId, Module, Operand, Operation};
 use crate::library::{Linked, NoEntry};
 use crate::options::{Options, PoisonMode};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 
 /// Ready to be encoded or run.
@@ -22,6 +22,7 @@ pub(crate) struct Program {
     /// Present if the program is one step of a proof by induction.
     pub frames: Option<Frames>,
     numbers_loops_as_cbmc: bool,
+    leaving: OnceCell<FxHashSet<InstructionId>>,
     /// By function.
     analyses: Vec<OnceCell<Analysis>>,
 }
@@ -45,6 +46,9 @@ impl Program {
             );
         }
         let linked = Linked::new(module, options, is_optimised)?;
+        if linked.starts_threads() && linked.module.instructions.iter().any(is_volatile_read) {
+            assumed.push("Only the program's own threads change a volatile variable.".into());
+        }
         // A pair is about what an optimiser may do, unless both functions are C as it was written.
         let is_rewrite = linked.pair.as_ref().is_some_and(|it| !it.is_from_c || options.compare.len() == 1);
         let poison = options.poison.or(if is_rewrite { Some(PoisonMode::Deferred) } else { shown });
@@ -56,6 +60,7 @@ impl Program {
             assumed,
             probes: FxHashMap::default(),
             frames: None,
+            leaving: OnceCell::new(),
             numbers_loops_as_cbmc: options.cbmc_bounds,
         })
     }
@@ -64,7 +69,20 @@ impl Program {
     pub fn with_module(&self, module: Module) -> Self {
         let analyses = unanalysed(&module);
         let (assumed, probes) = (self.assumed.clone(), FxHashMap::default());
-        Self { linked: self.linked.with_module(module), assumed, probes, frames: None, analyses, ..*self }
+        Self {
+            linked: self.linked.with_module(module),
+            assumed,
+            probes,
+            frames: None,
+            leaving: OnceCell::new(),
+            analyses,
+            ..*self
+        }
+    }
+
+    /// Whether the entry function, once it is here, only returns.
+    pub fn is_leaving(&self, instruction: InstructionId) -> bool {
+        self.leaving.get_or_init(|| leaving::of(self, self.analysis(self.entry))).contains(&instruction)
     }
 
     pub fn analysis(&self, function: FunctionId) -> &Analysis {
@@ -82,6 +100,10 @@ impl Program {
             analysis
         })
     }
+}
+
+fn is_volatile_read(instruction: &Instruction) -> bool {
+    matches!(instruction.operation, Operation::Load { volatile: true, .. })
 }
 
 fn unanalysed(module: &Module) -> Vec<OnceCell<Analysis>> {

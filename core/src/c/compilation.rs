@@ -80,7 +80,8 @@ impl Compilation {
     /// `read` gives the bytes of the C file, and if it can, of a file that it includes.
     pub fn advance(&mut self, output: ClangOutput, read: &dyn Fn(&str) -> Option<Vec<u8>>) -> CompileStep {
         let mut diagnostics = Diagnostic::parse_all(output.stderr);
-        if self.diagnostics.is_none() && (self.reword(&diagnostics, read) || self.learn(&diagnostics, &output)) {
+        if self.diagnostics.is_none() && (self.reword(&diagnostics, &output, read) || self.learn(&diagnostics, &output))
+        {
             return CompileStep::Run(self.run_on_source());
         }
         let read = &|file: &str| match self.reworded.iter().find(|it| is_same_path(&it.0, file)) {
@@ -140,11 +141,16 @@ impl Compilation {
     }
 
     /// Says whether there is another file for clang to get in other words. Casts count in the program's headers too.
-    fn reword(&mut self, diagnostics: &[Diagnostic], read: &dyn Fn(&str) -> Option<Vec<u8>>) -> bool {
+    fn reword(
+        &mut self,
+        diagnostics: &[Diagnostic],
+        output: &ClangOutput,
+        read: &dyn Fn(&str) -> Option<Vec<u8>>,
+    ) -> bool {
         let count = self.reworded.len();
         let faulty = Diagnostic::groups(diagnostics).filter(|it| it[0].severity == Severity::Error).flatten();
-        let mut files =
-            Vec::from_iter(faulty.map(|it| it.file.clone()).chain(self.checks_casts.then(|| self.file.clone())));
+        let is_misread = self.checks_casts || output.stdout.contains(dialect::ASYNC);
+        let mut files = Vec::from_iter(faulty.map(|it| it.file.clone()).chain(is_misread.then(|| self.file.clone())));
         let mut seen = Vec::<String>::new();
         while let Some(file) = files.pop() {
             if file.starts_with(&self.header_folder) || seen.iter().any(|it| is_same_path(it, &file)) {

@@ -7,6 +7,9 @@ use crate::arrange::Arrange;
 use crate::library::type_in_name;
 use std::ops::Range;
 
+/// How a label begins whose statement is to run as a thread.
+pub(super) const ASYNC: &str = "__CPROVER_ASYNC_";
+
 /// By the names after `__CPROVER_`, what to say in place of clang's error.
 const UNSUPPORTED: [(&str, &str); 4] = [
     ("frees", "leave the clause out, and the function is checked at each call"),
@@ -41,6 +44,7 @@ pub(super) fn reword(text: &str, checks_casts: bool) -> Option<String> {
         let found = match code.word(index) {
             "==>" => code.implication(index),
             "__CPROVER_forall" | "__CPROVER_exists" => code.quantifier(index),
+            label if label.starts_with(ASYNC) => code.new_thread(index),
             "=" if depth == 0 => code.input_global(index),
             "(" if checks_casts => code.cast(index),
             brace => {
@@ -81,6 +85,15 @@ impl Code<'_> {
             }
         }
         Some([(self.before(start), "!(".into()), (self.tokens[arrow].clone(), ")||".into())])
+    }
+
+    /// Only the new thread runs the statement that follows.
+    fn new_thread(&self, label: usize) -> Edits {
+        let colon = self.tokens.get(label + 1).filter(|_| self.word(label + 1) == ":")?;
+        Some([
+            (self.tokens[label].clone(), "for (; __unspool_fork();".into()),
+            (colon.clone(), "__unspool_finish())".into()),
+        ])
     }
 
     fn quantifier(&self, keyword: usize) -> Edits {

@@ -69,6 +69,7 @@ impl NativeBuild {
         let lacks_declarations = self.files().any(crate::source::is_cxx) && self.text().contains("__CPROVER_");
         lacks_declarations
             || self.text().contains("__CPROVER_overflow")
+            || self.text().contains(super::dialect::ASYNC)
             || dialect::reword(self.text(), false).is_some()
     }
 

@@ -4,7 +4,7 @@ use super::table::{CHECKS, advice, idle};
 use crate::c::CompileOptions;
 use crate::check::Emit;
 use crate::options::CheckKind::{self, *};
-use crate::options::{Criterion, Options, Target, Unwind};
+use crate::options::{Criterion, MemoryModel, Options, Target, Unwind};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,7 +103,7 @@ impl Command {
                 switched("the checks of memory and arithmetic, failing allocations and unwinding assertions")
             }
             ("assertions", _) => switched("the program's assertions"),
-            ("built-in-assertions", _) => switched("`invalid-free` and `overlap`"),
+            ("built-in-assertions", _) => switched("`invalid-free`, `overlap` and `thread-misuse`"),
             ("malloc-may-fail", _) => switched("allocations that return null"),
             ("unwinding-assertions", _) => switched("counting `bounded` as a failure, on the command line"),
             (_, Some("bounds")) => switched("`invalid-access` for subscripts of variables"),
@@ -131,6 +131,7 @@ impl Command {
             "property" => ("checks only that property", options.property.push(value()?)),
             "trace" | "compact-trace" | "stack-trace" => ("shows the counterexample's steps", options.trace = true),
             "stop-on-fail" => ("stops at the first failure", (options.keep_going, options.trace) = (false, true)),
+            "mm" => ("sets the memory model", options.memory_model = Some(memory_model(&value()?)?)),
             "nondet-static" => ("makes the globals inputs", options.globals_are_inputs = true),
             "cover" => ("finds tests that reach those goals", options.cover = Some(criterion(&value()?)?)),
             "show-test-suite" => ("lists the inputs of each test", options.trace = true),
@@ -168,7 +169,7 @@ impl Command {
         let mut on: Vec<CheckKind> = vec![Assertion, Unreachable];
         on.extend(standard.then_some(NoBody));
         on.extend(bounds.then_some(Poison));
-        on.extend([InvalidFree, Overlap].into_iter().filter(|_| built_in));
+        on.extend([InvalidFree, Overlap, ThreadMisuse].into_iter().filter(|_| built_in));
         on.extend((bounds || pointers).then_some(InvalidAccess));
         for (place, (name, kinds)) in CHECKS.into_iter().enumerate() {
             on.extend(kinds.iter().filter(|_| pending.is_on(name, standard && place < 3)));
@@ -213,6 +214,10 @@ fn criterion(name: &str) -> Result<Criterion, String> {
             .parse()
             .map_err(|_| format!("--cover {name} is not supported: use location, branch, mcdc, assertion or cover")),
     }
+}
+
+fn memory_model(name: &str) -> Result<MemoryModel, String> {
+    name.parse().map_err(|_| format!("--mm {name} is not supported: use sc or tso"))
 }
 
 fn machine(name: &str) -> Result<Target, String> {

@@ -43,7 +43,7 @@ const REFUSED: [(&str, &str); 14] = [
         "use --32, --64, --big-endian or --arch arm64",
     ),
     ("round-to-plus-inf round-to-minus-inf round-to-zero", "floats are rounded to nearest"),
-    ("mm min-null-tree-depth no-library include", "`unspool check --help` lists what there is"),
+    ("min-null-tree-depth no-library include", "`unspool check --help` lists what there is"),
     ("string-abstraction refine-strings string-printable", "strings are arrays, so leave it out"),
     (
         "preprocess test-preprocessor show-parse-tree show-symbol-table list-goto-functions show-byte-ops \
@@ -55,7 +55,7 @@ const REFUSED: [(&str, &str); 14] = [
 ];
 
 /// Those that `Command` reads itself.
-const TRANSLATED: &str = "function show-properties show-loops stop-on-fail nondet-static 32 64 LP64 ILP32 dimacs smt2 \
+const TRANSLATED: &str = "function mm show-properties show-loops stop-on-fail nondet-static 32 64 LP64 ILP32 dimacs smt2 \
     outfile json-ui unwinding-assertions no-unwinding-assertions no-standard-checks no-assertions no-malloc-may-fail \
     no-built-in-assertions show-vcc show-goto-functions show-test-suite compact-trace big-endian c89 c99 c11 c17 c23";
 

@@ -63,7 +63,9 @@ fn a_file_as_people_save_it_reads_as_a_clean_one() {
 #[test]
 fn what_is_no_clause_is_an_error_at_its_place() {
     let too_many = "1 0\n".repeat(MOST_CLAUSES + 1);
-    for (text, line, column) in [("", 1, 1), ("1 0\n2 x3 0", 2, 3), ("1 -20000 0", 1, 3), (&too_many, MOST_CLAUSES as u32 + 1, 1)] {
+    for (text, line, column) in
+        [("", 1, 1), ("1 0\n2 x3 0", 2, 3), ("1 -20000 0", 1, 3), (&too_many, MOST_CLAUSES as u32 + 1, 1)]
+    {
         let error = Problem::read(text).unwrap_err();
         assert_eq!((error.line, error.column), (line, column), "{}", error.message);
     }

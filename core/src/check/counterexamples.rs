@@ -48,9 +48,10 @@ impl Questions<'_> {
         let replayed = match self.original {
             Some(original) => self.replay_alarm(original, &model)?,
             None => {
-                let values = self.encoding.inputs.values(&model, self.program.module.types.big_endian());
+                let values = self.inputs_in(&model)?;
                 let mut inputs = Inputs { scopes: self.encoding.scopes.clone(), values, focus, ..Inputs::default() };
                 let run = replay(self.program, &mut inputs, self.options, host);
+                let (inputs, run) = self.with_fewer_switches(inputs, run);
                 let is_delicate = self.has_choices() || !self.encoding.pairing.copies.is_empty();
                 Some(if is_delicate { (inputs, run) } else { self.with_fewer_mishaps(inputs, run) })
             }
@@ -89,6 +90,7 @@ impl Questions<'_> {
             described: run.described.iter().map(|(name, value)| wording::input(name, value.as_deref())).collect(),
             stdin: run.stdin,
             counters: run.counters,
+            preemptions: run.preemptions,
             trace: Vec::new(),
             instruction: Some(failure.instruction),
             when: wording::when(&run.described),
@@ -110,8 +112,6 @@ impl Questions<'_> {
 
     /// Leaves out each mishap that the same failure can do without.
     fn with_fewer_mishaps(&self, mut inputs: Inputs, mut run: Replay) -> (Inputs, Replay) {
-        let place =
-            |run: &Replay| if let Outcome::Failed(it) = &run.outcome { Some((it.instruction, it.kind)) } else { None };
         let met = run.inputs.iter().map(|input| input.key).filter(|key| matches!(key, InputKey::Mishap(_)));
         let unlisted = inputs
             .values
@@ -127,7 +127,7 @@ impl Questions<'_> {
             let mut fewer = inputs.clone();
             fewer.values.remove(&key);
             let other = replay(self.program, &mut fewer, self.options, self.host);
-            if place(&other).is_some() && place(&other) == place(&run) {
+            if other.fails_like(&run) {
                 (inputs, run) = (fewer, other);
             }
         }

@@ -40,7 +40,7 @@ pub(super) fn cover(
     let options = &Options { all: false, keep_going: false, property: Vec::new(), ..options.clone() };
     let (goals, world) = (goals(program, criterion), World { mishaps: true, ..World::default() });
     let rules = crate::rules::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
-    let mut encoding = encode(program, options, unwind, world, rules, false, host);
+    let mut encoding = encode((program, &mut Default::default()), options, unwind, world, rules, false, host);
     let mut report = blank_report(program, options, unwind);
     let mut search = Search { open: (0..goals.len()).collect(), ..Search::default() };
     let obstacle = Questions::new(program, options, &mut encoding, &mut report, host).search(&goals, &mut search);
@@ -170,7 +170,7 @@ impl Questions<'_> {
         let question = self.in_address_space(wanted)?;
         let Some(model) = self.satisfy(&question)? else { return Ok(false) };
         let model = self.with_smaller_inputs(model, question);
-        let values = self.encoding.inputs.values(&model, self.program.module.types.big_endian());
+        let values = self.inputs_in(&model)?;
         let mut inputs = Inputs { scopes: self.encoding.scopes.clone(), values, ..Inputs::default() };
         let observed = observe(self.program, &mut inputs, self.options, self.host);
         let met = BTreeSet::from_iter((0..goals.len()).filter(|&goal| is_met(&goals[goal], &observed)));

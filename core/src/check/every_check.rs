@@ -83,7 +83,11 @@ impl Questions<'_> {
         }
         let mut can_fail = false;
         for round in 0.. {
-            if round == FAILURES_BEFORE_NUDGING && open.len() > round && self.program.pair.is_none() {
+            if round == FAILURES_BEFORE_NUDGING
+                && open.len() > round
+                && self.program.pair.is_none()
+                && !self.program.has_threads
+            {
                 for key in self.nudge(open.iter().map(|it| it.0).collect(), passes)? {
                     checks.entry(key).and_modify(|copies| copies.status = CheckStatus::Fails);
                 }

@@ -102,7 +102,7 @@ impl<'a> Search<'a> {
         if host.should_stop() {
             return Ok(None);
         }
-        let subject = Subject { program: loosening::apply(self.program, &self.loose).program, original: None };
+        let subject = Subject::of(loosening::apply(self.program, &self.loose).program, None);
         let checker = Checker::new(self.ir, &subject, self.setting);
         let attempt = host.within(self.work, || checker.at_bound(self.report.unwind))?;
         Ok((!attempt.met_a_limit()).then(|| [Verdict::Safe, self.report.verdict].contains(&attempt.report.verdict)))

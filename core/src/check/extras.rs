@@ -7,6 +7,7 @@ use super::run::{Problem, Run};
 use super::{Error, Verdict, coverage, explanation, trace};
 use crate::host::Host;
 use crate::options::Options;
+use crate::replay::Debugger;
 
 impl Run {
     /// With the proof, explanation, coverage and traces that the options ask for.
@@ -29,9 +30,13 @@ impl Run {
             let (coverage, tests) = coverage::cover(setting, &subject.program, criterion, run.report.unwind)?;
             (run.report.coverage, run.tests) = (Some(coverage), tests);
         }
-        for (violation, inputs) in run.report.violations.iter_mut().zip(&run.counterexamples).filter(|_| options.trace)
-        {
-            violation.trace = trace::trace(subject.given(), inputs, options, host);
+        for (violation, inputs) in run.report.violations.iter_mut().zip(&run.counterexamples) {
+            // A schedule is an input that cannot be told in any shorter way.
+            if options.trace || violation.preemptions.is_some() {
+                let program = subject.given();
+                violation.trace =
+                    trace::trace(program, &mut Debugger::new(program, inputs.clone(), options.clone(), host));
+            }
         }
         Ok(run)
     }

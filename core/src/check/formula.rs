@@ -215,6 +215,7 @@ fn violation_at(line: u32) -> Violation {
         stdin,
         counters,
         when,
+        preemptions: None,
         trace: Vec::new(),
         instruction: None,
     }

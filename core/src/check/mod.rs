@@ -15,6 +15,7 @@ mod exported_test;
 mod extras;
 mod formula;
 mod inquiry;
+mod interleavings;
 mod least_bound;
 mod limits;
 mod location;
@@ -32,6 +33,7 @@ mod remedy;
 mod repairs;
 mod report;
 mod run;
+mod schedules;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -61,6 +63,7 @@ pub use report::*;
 pub(crate) use run::{Problem, Run};
 pub(crate) use subject::Subject;
 pub use trace::TraceStep;
+pub(crate) use trace::trace;
 
 use crate::host::Host;
 use crate::ir::ParseError;

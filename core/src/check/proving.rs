@@ -3,6 +3,7 @@
 use super::attempt::Extent;
 use super::limits::Deadline;
 use super::proof::prove;
+use super::reason::Caveat;
 use super::run::{Problem, Run};
 use super::{Error, Proof, ProofMeans, Reason, Verdict, wording};
 use crate::options::{Options, Unwind};
@@ -30,7 +31,9 @@ pub(super) fn with_proof(
         Verdict::Unknown => !matches!(run.report.cause, Some(Reason::NoBody { .. } | Reason::UnclearPoison { .. })),
         verdict => verdict == Verdict::Bounded,
     };
-    if is_open {
+    if is_open && run.replayed_program().is_some_and(|program| program.has_threads) {
+        run.report.warnings.push(Caveat::ThreadsNotProved.at(Vec::new()));
+    } else if is_open {
         let means = if exports || options.no_inference { Vec::new() } else { other_means(&run, options) };
         let work = if means.is_empty() { u64::MAX } else { WORK_BEFORE_OTHER_MEANS };
         let (induced, wants_more) = host.within_or_not(work, || induce(ir, options, &mut run, exports, host));

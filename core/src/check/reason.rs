@@ -49,6 +49,10 @@ pub enum Reason {
         bound: u32,
     },
 
+    /// A run can switch more often than this away from a thread that could go on.
+    Switches {
+        bound: u32,
+    },
     NoBody {
         function: String,
         caller: String,
@@ -137,6 +141,8 @@ impl Reason {
             Self::CallDepth { function, line, bound } => {
                 format!("the call of `{function}` at line {line} can be more than {bound} deep")
             }
+            Self::Switches { bound: 0 } => "the threads can be pre-empted".into(),
+            Self::Switches { bound } => format!("the threads can be pre-empted more than {}", times(*bound)),
             Self::NoBody { function, caller, line, .. } => {
                 format!("`{function}`, which `{caller}` calls at line {line}, has no body and could do anything")
             }
@@ -224,6 +230,8 @@ pub enum WarningKind {
     RuleNotApplied,
     LoopNotAbstracted,
     BoundNotFound,
+    SwitchesNotCovered,
+    NotProved,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -249,6 +257,11 @@ pub(super) enum Caveat<'a> {
         line: u32,
         obstacle: &'a str,
     },
+    SwitchesGivenUp {
+        covered: u32,
+        reason: &'a Reason,
+    },
+    ThreadsNotProved,
     SearchGivenUp {
         unwind: u32,
         reason: &'a Reason,
@@ -286,6 +299,13 @@ impl Caveat<'_> {
                 WarningKind::LoopNotAbstracted,
                 format!("The loop at line {line} is left to the bound: it {obstacle}."),
             ),
+            Self::SwitchesGivenUp { covered, reason } => (
+                WarningKind::SwitchesNotCovered,
+                format!("Runs with up to {covered} pre-emptions were covered. For more, {}.", reason.fact()),
+            ),
+            Self::ThreadsNotProved => {
+                (WarningKind::NotProved, "A program with threads or locks is not proved by induction.".into())
+            }
             Self::SearchGivenUp { unwind, reason } => (
                 WarningKind::BoundNotFound,
                 format!("The search for a bound was given up: at bound {unwind}, {}.", reason.fact()),

@@ -4,7 +4,7 @@ use super::{
     Coverage, Explanation, Location, Proof, QueryResult, Reason, Remedy, TraceStep, Verdict, Warning, WarningKind,
 };
 use crate::ir::InstructionId;
-use crate::options::{CheckKind, Options, PoisonMode, Tactic, Unwind};
+use crate::options::{CheckKind, MemoryModel, Options, PoisonMode, Tactic, Unwind};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -59,6 +59,9 @@ pub struct Report {
     pub compared: Option<[String; 2]>,
     pub unwind: u32,
     pub poison: PoisonMode,
+    /// If the program starts threads.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory_model: Option<MemoryModel>,
     pub checked: Vec<CheckKind>,
     /// What the verdict takes for granted, a sentence each.
     pub assumed: Vec<String>,
@@ -105,6 +108,7 @@ impl Report {
             compared: None,
             unwind: if let Unwind::Times(unwind) = options.unwind { unwind } else { 0 },
             poison: options.poison.unwrap_or(PoisonMode::Eager),
+            memory_model: None,
             checked: options.checks.iter().collect(),
             assumed: Vec::new(),
             allocates: false,
@@ -193,6 +197,9 @@ pub struct Violation {
     /// How far the loops around the failure have got, as in `i = 7`.
     #[serde(default)]
     pub counters: Vec<String>,
+    /// If the run starts a thread: how often it switches away from one that could go on, or wakes one with no signal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preemptions: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trace: Vec<TraceStep>,
     #[serde(skip)]

@@ -100,6 +100,7 @@ impl Run {
             pairing: Default::default(),
             trail: Default::default(),
             scopes: Default::default(),
+            turns: Default::default(),
             assumed_functions: Default::default(),
             costs: Default::default(),
             called: Default::default(),

@@ -2,12 +2,14 @@
 
 use super::{Error, Report, Stats, properties};
 use crate::analysis::{Fact, Program, goals};
+use crate::encode::Sharing;
 use crate::host::Host;
 use crate::ir::{self, Derivation, FunctionId, Line};
 use crate::library::{CONTRACT, NoEntry};
-use crate::options::{CheckKind, Criterion, Options, PoisonMode};
+use crate::options::{CheckKind, Criterion, MemoryModel, Options, PoisonMode};
 use crate::transform::witness::{self, Abstraction};
 use crate::transform::{Transformed, annotations, jumps};
+use std::cell::RefCell;
 
 /// The program as it was given, when another is encoded in its place.
 pub(crate) struct Original {
@@ -21,9 +23,15 @@ pub(crate) struct Subject {
     /// Under `--abstract-arrays` it has more instructions than the text, but the same lines.
     pub program: Program,
     pub original: Option<Original>,
+    /// What one encoding of threads learns saves the next from learning it.
+    pub sharing: RefCell<Sharing>,
 }
 
 impl Subject {
+    pub fn of(program: Program, original: Option<Original>) -> Self {
+        Self { program, original, sharing: RefCell::default() }
+    }
+
     pub fn given(&self) -> &Program {
         self.original.as_ref().map_or(&self.program, |original| &original.program)
     }
@@ -43,6 +51,11 @@ impl Subject {
         if given.pair.is_some() && options.abstract_arrays {
             return Err(Error::Options("the witness index cannot be used to compare two functions".into()));
         }
+        if given.has_threads && (given.pair.is_some() || options.abstract_arrays) {
+            return Err(Error::Options(
+                "a program with threads or locks can have neither a pair nor a witness index".into(),
+            ));
+        }
         if given.pair.is_some() && options.prove {
             return Err(Error::Options("two functions can be compared only within a bound, not by induction".into()));
         }
@@ -59,9 +72,9 @@ impl Subject {
         let (abstraction, transformed) = applied.unzip();
         let subject = match transformed.flatten() {
             Some(Transformed { program, derivation }) => {
-                Self { program, original: Some(Original { program: given, derivation }) }
+                Self::of(program, Some(Original { program: given, derivation }))
             }
-            None => Self { program: given, original: None },
+            None => Self::of(given, None),
         };
         Ok((subject, abstraction))
     }
@@ -93,6 +106,7 @@ pub(super) fn blank_report(program: &Program, options: &Options, unwind: u32) ->
         unwind,
         poison: program.poison,
         pointer_inputs: options.pointer_inputs.filter(|_| program.has_pointer_inputs),
+        memory_model: program.starts_threads().then(|| options.memory_model.unwrap_or(MemoryModel::Sc)),
         allocates: program.allocates(),
         stubbed: program.stubbed.iter().map(|&id| module.functions[id].name.clone()).collect(),
         stats: Stats { instructions, ..Stats::default() },

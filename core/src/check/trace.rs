@@ -2,10 +2,7 @@
 
 use super::{Location, locate};
 use crate::analysis::Program;
-use crate::host::Host;
-use crate::inputs::Inputs;
 use crate::ir::InstructionId;
-use crate::options::Options;
 use crate::replay::Debugger;
 use crate::replay::view::{Cell, Content, Motion, Stride};
 use rustc_hash::FxHashMap;
@@ -17,6 +14,12 @@ const MOST_LINES: usize = 2_000;
 #[non_exhaustive]
 pub struct TraceStep {
     pub location: Location,
+    /// The debugger's number for it.
+    #[serde(default)]
+    pub step: u32,
+    /// Threads are numbered from 0 as they start.
+    #[serde(default)]
+    pub thread: u8,
     /// How many calls are under way.
     pub depth: usize,
     /// Each variable or part of one, with its new value.
@@ -25,12 +28,11 @@ pub struct TraceStep {
     pub is_cut: bool,
 }
 
-pub(super) fn trace(program: &Program, inputs: &Inputs, options: &Options, host: &dyn Host) -> Vec<TraceStep> {
+pub(crate) fn trace(program: &Program, debugger: &mut Debugger) -> Vec<TraceStep> {
     let module = &program.module;
     let own =
         (0..).map(InstructionId).zip(&module.instructions).filter(|(_, it)| !module.functions[it.function].library);
     let by_line = FxHashMap::from_iter(own.map(|(id, it)| (it.span.line, id)));
-    let mut debugger = Debugger::new(program, inputs.clone(), options.clone(), host);
     let mut visit = |from, motion| debugger.snapshot(program, from, motion, Stride::Line, &[]);
     let (mut steps, mut current) = (Vec::new(), visit(0, Motion::To(0)));
     while let Some(before) = current.take() {
@@ -38,11 +40,13 @@ pub(super) fn trace(program: &Program, inputs: &Inputs, options: &Options, host:
         let (mut changes, is_cut) = (Vec::new(), steps.len() + 1 == MOST_LINES);
         current = visit(before.step as usize, Motion::Into).filter(|after| after.step > before.step && !is_cut);
         if let Some(after) = &current {
-            let variables = after.frames.iter().flat_map(|it| &it.variables).chain(&after.globals);
+            let frames = after.frames.iter().filter(|_| after.thread == before.thread);
+            let variables = frames.flat_map(|it| &it.variables).chain(&after.globals);
             let cells = variables.chain(after.blocks.iter().map(|it| &it.cell)).chain(&after.registers);
             cells.for_each(|cell| collect_changes(cell, &cell.name, &mut changes));
         }
-        steps.push(TraceStep { location: locate(module, instruction), depth: before.frames.len(), changes, is_cut });
+        let (location, depth) = (locate(module, instruction), before.frames.len());
+        steps.push(TraceStep { location, step: before.step, thread: before.thread, depth, changes, is_cut });
     }
     steps
 }

@@ -70,7 +70,11 @@ impl Questions<'_> {
                     .push(Remedy::Stub { function: self.program.module.functions[function].name.clone() });
             }
         }
-        if verdict == Verdict::Bounded && !self.options.prove && self.program.pair.is_none() {
+        if verdict == Verdict::Bounded
+            && !self.options.prove
+            && self.program.pair.is_none()
+            && !self.program.has_threads
+        {
             self.report.remedies.push(Remedy::Prove);
         }
         if verdict == Verdict::Unknown {

@@ -9,7 +9,7 @@ use crate::encode::{Cut, CutReason, Encoding};
 use crate::ir::{InstructionId, Module};
 use crate::memory::ObjectKind;
 use crate::options::CheckKind;
-use crate::options::{Addresses, Options};
+use crate::options::{Addresses, MemoryModel, Options};
 use crate::replay::fails_at;
 use itertools::Itertools;
 
@@ -40,6 +40,7 @@ pub(super) fn cut(program: &Program, cut: &Cut) -> Reason {
         }
         CutReason::Recursion { function, bound } => Reason::Recursion { function: named(function), line, bound },
         CutReason::Depth { function, bound } => Reason::CallDepth { function: named(function), line, bound },
+        CutReason::Switches { bound } => Reason::Switches { bound },
         CutReason::Range { bound } => Reason::ByteLoop { line, bound },
         CutReason::Missing(function) => {
             let function = module.functions[function].name.clone();
@@ -82,7 +83,12 @@ impl Violation {
 
     /// The heading, with the first inputs and how far the loops have got.
     pub fn sentence(&self) -> String {
-        format!("{}{}.{}", self.heading(), self.when, fails_at(&self.counters))
+        let schedule = match self.preemptions {
+            None | Some(0) => String::new(),
+            Some(1) => " The run has one pre-emption.".into(),
+            Some(count) => format!(" The run has {count} pre-emptions."),
+        };
+        format!("{}{}.{}{schedule}", self.heading(), self.when, fails_at(&self.counters))
     }
 }
 
@@ -144,6 +150,9 @@ pub(super) fn summary(report: &Report) -> String {
         (Verdict::Safe, _) if report.proof.as_ref().is_some_and(|it| it.means == ProofMeans::Induction) => {
             "No check can fail, at any bound: that is proved by induction.".into()
         }
+        (Verdict::Safe, _) if report.memory_model.is_some() => {
+            "No check can fail, whatever the inputs and the schedule.".into()
+        }
         (Verdict::Safe, _) => "No check can fail, whatever the inputs.".into(),
         (Verdict::Bounded, _) => format!("No bug within the bound, but {reason}."),
         _ => format!("No verdict: {reason}."),
@@ -193,6 +202,12 @@ pub(super) fn assumptions(program: &Program, options: &Options, encoding: &Encod
         if module.functions.iter().any(|it| !it.has_body() && !it.library && prints(&it.name)) {
             assumed.push("What the two functions print does not matter.".into());
         }
+    }
+    if program.starts_threads() {
+        assumed.push(match options.memory_model {
+            Some(MemoryModel::Tso) => "Stores wait in buffers, as on x86, and the compiler reorders no access.".into(),
+            _ => "Every thread sees each store at once, and the compiler reorders no access.".into(),
+        });
     }
     if encoding.sensitivity.abort {
         assumed.push("`abort` ends a run without a bug, since the program uses SV-COMP's names.".into());

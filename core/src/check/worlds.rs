@@ -2,12 +2,15 @@
 //! smallest and its bugs the plainest, and a wider one only if the program could tell the difference.
 
 use super::attempt::{Attempt, Setting};
+use super::interleavings::Search;
 use super::subject::Subject;
 use super::verdict::Depth;
 use super::{CheckStatus, Error, Reason, Remedy, Timings, Verdict};
 use crate::analysis::Program;
+use crate::encode::Interleavings;
 use crate::encode::{Encoding, World};
 use crate::ilr::TermId;
+use crate::options::Switches;
 use crate::options::{Addresses, Options, PoisonMode};
 use std::cell::{Cell, OnceCell};
 
@@ -46,7 +49,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn at_bound(&self, unwind: u32) -> Result<Attempt, Error> {
-        let mut attempt = self.in_every_world(self.subject, unwind)?;
+        let mut attempt = self.with_every_schedule(self.subject, unwind)?;
         let is_open = self.subject.program.poison_is_unclear && attempt.encoding.sensitivity.poison;
         if is_open && attempt.report.verdict != Verdict::Unknown {
             self.compare_with_deferred(&mut attempt, unwind)?;
@@ -74,7 +77,7 @@ impl<'a> Checker<'a> {
                 Options { poison: Some(PoisonMode::Deferred), uses_result: true, ..self.setting.options.clone() };
             _ = self.deferred.set(Subject::new(self.ir, &options, &())?.0);
         }
-        let deferred = self.in_every_world(self.deferred.get().expect("it is set"), unwind)?;
+        let deferred = self.with_every_schedule(self.deferred.get().expect("it is set"), unwind)?;
         let (ours, theirs) = (eager.report.verdict, deferred.report.verdict);
         if ours != theirs {
             let location = eager.report.violations.iter().chain(&deferred.report.violations).next();
@@ -105,10 +108,21 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn in_every_world(&self, subject: &Subject, unwind: u32) -> Result<Attempt, Error> {
+    fn with_every_schedule(&self, subject: &Subject, unwind: u32) -> Result<Attempt, Error> {
+        let Setting { options, extent, host } = self.setting;
+        let attempt = |interleavings| self.in_every_world(subject, unwind, interleavings);
+        let is_free = options.switches == Switches::All && extent.solve && !options.decides_every_check();
+        if is_free && subject.program.starts_threads() {
+            Search { attempt: &attempt, host }.run()
+        } else {
+            attempt(Interleavings::Asked)
+        }
+    }
+
+    fn in_every_world(&self, subject: &Subject, unwind: u32, interleavings: Interleavings) -> Result<Attempt, Error> {
         // A list of all checks, or a formula to print, must cover every world at once.
         let wants_all = self.setting.options.decides_every_check() || !self.setting.extent.solve;
-        let mut world = World { mishaps: wants_all, ..self.kindest() };
+        let mut world = World { mishaps: wants_all, interleavings, ..self.kindest() };
         let mut placeable = None;
         loop {
             let (start, asked) = (self.setting.host.work_done(), world);

@@ -120,18 +120,27 @@ fn lie_apart(build: &mut Builder, a: (ObjectId, TermId), b: (ObjectId, TermId)) 
     let (earlier, later) = (&objects[a.0], &objects[b.0]);
     // An integer that is just past one object must not be taken for the start of the next.
     let before = if may_touch(earlier, later) && !objects.looked_up { Op::Ule } else { Op::Ult };
-    let inherits = may_follow(earlier, (b.0, later)).then_some((later.heap_before, later.replaces));
+    let is_unordered = objects.are_unordered;
+    let inherits = may_follow(earlier, (b.0, later)) || is_unordered && may_follow(later, (a.0, earlier));
     let mut excuses = Vec::from([(a, b), (b, a)].map(|((id, start), (_, other))| {
         let (size, born) = (build.objects()[id].size, build.objects()[id].born);
         let end = build.op(Op::Add, &[start, size]);
         let comes_first = build.op(before, &[end, other]);
         build.select(born, comes_first, TermId::TRUE)
     }));
-    if let Some((heap, replaces)) = inherits {
-        let object = a.0.term(build.terms());
-        let alive = build.op(Op::Alive, &[heap, object]);
-        excuses.push(build.not(alive));
-        excuses.extend(replaces.map(|old| build.points_to(old, a.0)));
+    if inherits {
+        let followed = has_left_room(build, a.0, b.0);
+        let preceded = if is_unordered { has_left_room(build, b.0, a.0) } else { TermId::TRUE };
+        excuses.push(build.and(followed, preceded));
     }
     excuses.into_iter().fold(TermId::FALSE, |any, excuse| build.or(any, excuse))
+}
+
+/// Whether the first object is not there when the second is made, or is replaced by it.
+fn has_left_room(build: &mut Builder, first: ObjectId, second: ObjectId) -> TermId {
+    let (heap, replaces) = (build.objects()[second].heap_before, build.objects()[second].replaces);
+    let object = first.term(build.terms());
+    let alive = build.op(Op::Alive, &[heap, object]);
+    let (is_gone, is_replaced) = (build.not(alive), replaces.map_or(TermId::FALSE, |old| build.points_to(old, first)));
+    build.or(is_gone, is_replaced)
 }

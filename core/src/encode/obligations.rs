@@ -82,6 +82,10 @@ pub(crate) enum CutReason {
     Range {
         bound: u32,
     },
+    /// One more pre-emption.
+    Switches {
+        bound: u32,
+    },
     Unsupported(String),
     /// A call of a function that has no body and is no stub.
     Missing(FunctionId),
@@ -105,6 +109,19 @@ pub(crate) struct Assumption {
 }
 
 impl Obligations {
+    pub(super) fn append(&mut self, later: Self) {
+        let offset = self.checks.len();
+        let observations = later.observations.into_iter();
+        self.observations.extend(observations.map(|it| Observation { checks_before: it.checks_before + offset, ..it }));
+        self.rounds.extend(later.rounds.into_iter().map(|it| Round { checks_before: it.checks_before + offset, ..it }));
+        self.checks.extend(later.checks);
+        self.cuts.extend(later.cuts);
+        self.assertions.extend(later.assertions);
+        self.assumptions.extend(later.assumptions);
+        self.ends.extend(later.ends);
+        self.counted_rounds = self.counted_rounds.max(later.counted_rounds);
+    }
+
     pub fn branching_assertions(&self) -> impl Iterator<Item = &Assertion> {
         self.assertions.iter().filter(|assertion| assertion.branches)
     }

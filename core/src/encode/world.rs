@@ -11,6 +11,19 @@ pub(crate) struct World {
     pub any_placement: bool,
     /// A pointer that was never set points into the object that has its address.
     pub strays_find_objects: bool,
+    pub interleavings: Interleavings,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Interleavings {
+    /// By `--switches`.
+    #[default]
+    Asked,
+    /// With at most this many pre-emptions.
+    Switches(u32),
+    /// Each thread in turn runs for as long as it can, but for this many exceptions. These are few however many threads
+    /// there are (Emmi, Qadeer and Rakamarić).
+    Delays(u32),
 }
 
 /// Where a wider world could make a difference.

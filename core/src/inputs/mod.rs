@@ -1,10 +1,12 @@
 //! How inputs are named, so that the encoder and the replay mean the same one.
 
 mod leaps;
+mod moves;
 mod text;
 mod usual;
 
 pub(crate) use leaps::{Content, Leaps, Patch};
+pub use moves::Move;
 pub(crate) use usual::{Unrolled, Usual};
 
 use crate::analysis::LoopId;
@@ -63,6 +65,11 @@ impl Scopes {
         }
     }
 
+    pub fn lies_within(&self, scope: ScopeId, outer: ScopeId) -> bool {
+        let around = std::iter::successors(Some(scope), |&it| Some(self.last_step(it)?.0));
+        around.take_while(|&it| it >= outer).any(|it| it == outer)
+    }
+
     pub fn count(&self) -> usize {
         self.steps.len()
     }
@@ -95,6 +102,8 @@ pub(crate) enum InputKey {
     Mishap(Site),
     /// Under `--addresses symbolic`, where the object made at the site lies.
     Address(Site),
+    /// The packed `Move`s that are made when a thread comes to the site, or has finished there.
+    Switch(Site),
     /// Not zero if this leaf of an argument of a pair, or this byte of the memory that it is given, is poison.
     Poison { site: Site, index: u64 },
 }

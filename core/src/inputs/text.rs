@@ -5,7 +5,7 @@
 //! inputs  site "=" value ("," value)*, joined by ";"
 //! site    "@" symbol, or steps joined by "/" of which the last is an instruction
 //! step    function ":" instruction, or function ":" loop-head "*" iteration
-//! value   ("r" leaf | "u" operand "." leaf | "b" offset | "p" index | "null" | "at") ":" hexadecimal
+//! value   ("r" leaf | "u" operand "." leaf | "b" offset | "p" index | "null" | "at" | "switch") ":" hexadecimal
 //! ```
 //!
 //! An instruction is `callee(n)` for the nth call of that callee in the function, else its register, else `block+n`.
@@ -69,6 +69,7 @@ fn split(key: InputKey) -> (Site, String) {
         InputKey::Poison { site, index } => (site, format!("p{index}")),
         InputKey::Mishap(site) => (site, "null".into()),
         InputKey::Address(site) => (site, "at".into()),
+        InputKey::Switch(site) => (site, "switch".into()),
     }
 }
 
@@ -82,6 +83,7 @@ fn join(site: Site, field: &str) -> Option<InputKey> {
             InputKey::Undef { site, operand: operand.parse().ok()?, leaf: leaf.parse().ok()? }
         }
         _ if field == "null" => InputKey::Mishap(site),
+        _ if field == "switch" => InputKey::Switch(site),
         _ if field == "at" => InputKey::Address(site),
         _ => return None,
     })

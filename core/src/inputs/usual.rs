@@ -25,6 +25,7 @@ impl InputKey {
         | Byte { site, .. }
         | Mishap(site)
         | Address(site)
+        | Switch(site)
         | Poison { site, .. }) = self;
         site
     }

@@ -1,4 +1,4 @@
-//! What makes an access atomic. With one thread none of it changes the meaning of a load, a store or a fence.
+//! What makes an access atomic.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Atomic {

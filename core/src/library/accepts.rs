@@ -50,7 +50,7 @@ impl Builtin {
             Self::Proof(call) => call.accepts(types, &kinds, result),
             Self::Object(query) => query.accepts(types, &kinds, result),
             // Only our own text calls these.
-            Self::Pair(_) | Self::Estimate(_) => true,
+            Self::Pair(_) | Self::Estimate(_) | Self::Thread(_) => true,
             Self::StackRestore => matches!(kinds[..], [Pointer]),
             Self::Integer(intrinsic) => intrinsic.accepts(types, &ids, result, literal_at(1).is_some()),
             Self::Float(intrinsic) => intrinsic.accepts(types, &ids, result, literal_at(1).is_some()),

@@ -1,4 +1,4 @@
-//! The instructions that become calls: `va_arg`, and atomic updates, which with one thread are a load and a store.
+//! The instructions that become calls: `va_arg`, and atomic updates, which are a load and a store in one step.
 
 use super::lanes::{Writer, type_of};
 use super::linker::{Edit, Linker};

@@ -80,6 +80,8 @@ pub(crate) enum Builtin {
     Pair(PairCall),
     Annotation(Annotation),
     Proof(ProofCall),
+    /// Whoever schedules the threads sees to these.
+    Thread(ThreadCall),
 
     /// These work lane by lane on vectors.
     Integer(IntegerIntrinsic),
@@ -167,6 +169,55 @@ pub(crate) enum ProofCall {
     Instance,
     /// `(condition, instance)`: whether that instance decides the quantifier.
     Decided,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ThreadCall {
+    /// The caller's number and one. Threads are numbered from 0 as they start.
+    Handle,
+    /// How many have started.
+    Count,
+    /// Gives 0. A new thread gets 1 in a copy of the current call, with its own copy of each local that needs no memory.
+    Fork,
+    Finish,
+    /// `(object, mask?, other?)`: no other thread moves until `End`. With a mask, the caller first waits until those bits
+    /// of the object's first word are clear, or the word is `other`. Gives whether it has gone on without that.
+    Begin(Section),
+    End,
+    /// `(lock, is_shared)`: the caller has taken a lock.
+    Hold,
+    /// `(lock)`.
+    Drop,
+}
+
+/// What a thread does in one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Section {
+    /// The program's own, which takes no arguments.
+    #[strum(disabled)]
+    Atomic,
+    #[strum(serialize = "begin")]
+    Plain,
+    Wait,
+    /// Takes a lock, and does nothing that a `Release` does not undo.
+    Lock,
+    /// `other` is the handle of the thread that is waited for.
+    Join,
+    /// Only lets a `Lock` or a `Join` go on.
+    Release,
+    /// Joins those who wait for a signal.
+    Doze,
+    /// The wait may end for no reason, though that is no way out of a deadlock.
+    Sleep,
+    /// The wait may end at any time.
+    Nap,
+}
+
+impl Section {
+    pub fn waits(self) -> bool {
+        matches!(self, Self::Wait | Self::Lock | Self::Join | Self::Sleep | Self::Nap)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

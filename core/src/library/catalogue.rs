@@ -5,7 +5,7 @@
 //! for a program that needs its function. `@name = "text"` is short for a constant that holds the text.
 
 use super::target::Target;
-use super::{ctype, transcendental};
+use super::{ctype, thread_names, transcendental};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 
@@ -28,9 +28,15 @@ const FILES: [&str; 17] = [
     include_str!("models/stdlib.ll"),
     include_str!("models/string.ll"),
 ];
+/// They read the types as Linux lays them out.
+const OF_THREADS: [&str; 2] = [include_str!("models/threads.ll"), include_str!("models/locks.ll")];
 const FOR_EACH_FLOAT_TYPE: &str = include_str!("models/math.ll");
 
-const CONDITIONS: [(&str, &str); 5] = [
+const CONDITIONS: [(&str, &str); 9] = [
+    ("$keys", "pthread_key_create"),
+    ("$handlers", "exit.work"),
+    ("$hangs_unseen", "deadlock.unchecked"),
+    ("$threads", "pthread_create"),
     ("$directed", "rounding.direct"),
     ("$errno", "__errno_location"),
     ("$files", "fopen"),
@@ -55,7 +61,7 @@ pub(super) struct Signature {
 impl Catalogue {
     pub fn new(target: Target) -> Self {
         let mut catalogue = Self { target, definitions: FxHashMap::default() };
-        for definition in FILES.into_iter().flat_map(split) {
+        for definition in FILES.into_iter().chain(OF_THREADS.into_iter().filter(|_| target.is_linux)).flat_map(split) {
             catalogue.insert(definition.into());
         }
         for definition in split(FOR_EACH_FLOAT_TYPE) {
@@ -88,8 +94,14 @@ impl Catalogue {
     pub fn template(&self, name: &str) -> Option<Cow<'_, str>> {
         let written = self.definitions.get(name).map(|text| Cow::Borrowed(&**text));
         written.or_else(|| {
-            ctype::definition(name, &self.target).or_else(|| transcendental::definition(name)).map(Cow::Owned)
+            let made = ctype::definition(name, &self.target).or_else(|| transcendental::definition(name));
+            made.or_else(|| self.with_status(name)).map(Cow::Owned)
         })
+    }
+
+    fn with_status(&self, name: &str) -> Option<String> {
+        let model = thread_names::behind_status(name).filter(|_| self.target.is_linux)?;
+        Some(thread_names::with_status(name, model, &self.signature(model).parameters))
     }
 
     pub fn signature(&self, name: &str) -> Signature {

@@ -46,7 +46,9 @@ fn is_panic(name: &str) -> bool {
 fn unmodelled(name: &str) -> Option<String> {
     let starts = |prefixes: &str| prefixes.split(' ').any(|prefix| name.starts_with(prefix));
     Some(match () {
-        () if starts("pthread_ thrd_ mtx_ cnd_ tss_ sem_ __kmpc_ omp_ GOMP_") => format!("threads (`{name}`)"),
+        () if starts("pthread_ thrd_ mtx_ cnd_ tss_ sem_ __kmpc_ omp_ GOMP_") => {
+            format!("the thread function `{name}`, which has no model")
+        }
         () if name.ends_with("setjmp") || name.contains("longjmp") => format!("a non-local jump (`{name}`)"),
         () if starts("__cxa_throw __cxa_allocate_exception __cxa_rethrow _Unwind_") => format!("exceptions (`{name}`)"),
         () if harness::belongs_to_a_checker(name) => {

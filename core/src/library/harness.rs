@@ -1,7 +1,7 @@
 //! The names that checkers give to inputs, assumptions and assertions.
 
 use super::meaning::Meaning;
-use super::{Builtin, WitnessCall, annotations};
+use super::{Builtin, Section, ThreadCall, WitnessCall, annotations};
 
 /// Calling one of these is the bug, whatever its body does.
 pub(crate) const ERROR_FUNCTIONS: [&str; 2] = ["reach_error", "__VERIFIER_error"];
@@ -80,21 +80,15 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
             Builtin::Unsupported("a loop counter that may wrap around, which the witness index cannot follow".into())
         }
         _ if name.starts_with("witness-any.") => Builtin::Input { assumed: false },
+        "__CPROVER_atomic_begin" | "__VERIFIER_atomic_begin" | "__ESBMC_atomic_begin" => {
+            Builtin::Thread(ThreadCall::Begin(Section::Atomic))
+        }
+        "__CPROVER_atomic_end" | "__VERIFIER_atomic_end" | "__ESBMC_atomic_end" => Builtin::Thread(ThreadCall::End),
+        "__unspool_fork" => Builtin::Thread(ThreadCall::Fork),
+        "__unspool_finish" => Builtin::Thread(ThreadCall::Finish),
         "klee_silent_exit" => Builtin::Stop,
-        "__CPROVER_input"
-        | "__CPROVER_output"
-        | "__CPROVER_cover"
-        | "__CPROVER_printf"
-        | "__CPROVER_atomic_begin"
-        | "__CPROVER_atomic_end"
-        | "__VERIFIER_atomic_begin"
-        | "__VERIFIER_atomic_end"
-        | "__ESBMC_atomic_begin"
-        | "__ESBMC_atomic_end"
-        | "klee_warning"
-        | "klee_warning_once"
-        | "klee_print_expr"
-        | "klee_prefer_cex" => Builtin::Nothing,
+        "__CPROVER_input" | "__CPROVER_output" | "__CPROVER_cover" | "__CPROVER_printf" | "klee_warning"
+        | "klee_warning_once" | "klee_print_expr" | "klee_prefer_cex" => Builtin::Nothing,
         "nd" | "nondet" | "klee_int" => Builtin::Input { assumed: false },
         "klee_abort" | "verifier.error" | "seahorn.fail" => return Some(Meaning::Failure { message: None }),
         "klee_report_error" => return Some(Meaning::Failure { message: Some(2) }),

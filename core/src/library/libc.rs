@@ -3,6 +3,7 @@
 use super::catalogue::Catalogue;
 use super::meaning::{Family, Meaning, Medium};
 use super::target::Target;
+use super::thread_names;
 use super::{Builtin, intrinsics};
 
 pub(super) fn meaning(name: &str, target: &Target, catalogue: &Catalogue) -> Option<Meaning> {
@@ -25,6 +26,10 @@ pub(super) fn meaning(name: &str, target: &Target, catalogue: &Catalogue) -> Opt
         "snprintf" => formatted(Medium::SizedText),
         "_Znwm" | "_Znwj" | "_Znam" | "_Znaj" => Meaning::Model("operator.new".into()),
         "_ZdlPv" | "_ZdlPvm" | "_ZdlPvj" | "_ZdaPv" | "_ZdaPvm" | "_ZdaPvj" => Meaning::Model("free".into()),
+        _ if let Some(hint) = thread_names::hint(name) => hint,
+        _ if let Some(model) = thread_names::served_by(name).filter(|it| catalogue.offers(it)) => {
+            Meaning::Model(model.into())
+        }
         _ if catalogue.offers(name) => Meaning::Model(name.into()),
         _ => match name.strip_prefix("__ubsan_handle_") {
             Some(handler) => Meaning::SanitizerHandler(handler.into()),

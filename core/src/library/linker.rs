@@ -110,6 +110,10 @@ impl<'a> Linker<'a> {
         if self.models.contains("fdopen") {
             self.models.insert("fopen".into());
         }
+        if self.models.contains("tss_create") {
+            self.models.insert("pthread_key_create".into());
+        }
+        self.models.extend((!self.checks.contains(CheckKind::Deadlock)).then(|| "deadlock.unchecked".into()));
         self.write_exit();
         if self.follow_rounding_mode(&meanings) {
             self.models.insert("rounding.direct".into());

@@ -14,7 +14,7 @@ pub(super) fn refuse_checker_labels(module: &mut Module) {
     for (id, name) in labels.filter(|(_, name)| harness::belongs_to_a_checker(name) && *name != "__CPROVER_HIDE") {
         let is_phi = |it: &&mut Instruction| matches!(it.operation, Operation::Phi(_));
         let construct = match name.starts_with("__CPROVER_ASYNC_") {
-            true => format!("threads (the label `{name}`)"),
+            true => format!("the label `{name}`, which is understood only where the checked C file spells it out"),
             false => format!("the verifier's label `{name}`, which has no model"),
         };
         if let Some(first) = module.instructions[id.index()..].iter_mut().find(|it| !is_phi(it)) {

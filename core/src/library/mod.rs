@@ -44,6 +44,8 @@ mod start;
 mod target;
 #[cfg(test)]
 mod tests;
+mod thread_names;
+mod threads;
 mod transcendental;
 mod uses;
 pub(crate) mod variadic;
@@ -79,6 +81,8 @@ pub(crate) struct Linked {
     pub conversions_instrumented: bool,
     /// Whether `--pointer-inputs` has made any object.
     pub has_pointer_inputs: bool,
+    /// Whether the program calls a function of threads or locks.
+    pub has_threads: bool,
     /// The functions that `--stub` applies to.
     pub stubbed: Vec<FunctionId>,
     builtins: Vec<Option<Builtin>>,
@@ -126,11 +130,12 @@ impl Linked {
         let conversions_instrumented = target::vendor(&module).ends_with(WITH_CONVERSION_CHECKS)
             || module.functions.iter().any(|it| it.name.starts_with("__ubsan_handle_implicit_conversion"));
         let has_pointer_inputs = !linker.input_objects.is_empty();
-        let (start, builtins) = linker.finish().apply(&mut module).map_err(|error| NoEntry {
+        let (start, mut builtins) = linker.finish().apply(&mut module).map_err(|error| NoEntry {
             message: format!("the start-up code and the C library do not fit this module: {}", error.message),
             candidates: Vec::new(),
         })?;
 
+        let has_threads = threads::settle(&mut builtins);
         marks::refuse_checker_labels(&mut module);
         if is_from_c && options.checks.contains(CheckKind::Alignment) {
             marks::restore_alignments(&mut module);
@@ -151,6 +156,7 @@ impl Linked {
             unsigned_overflow_instrumented,
             conversions_instrumented,
             has_pointer_inputs,
+            has_threads,
             stubbed,
             builtins,
         })

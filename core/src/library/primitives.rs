@@ -1,5 +1,6 @@
 //! The builtin that each declaration in the model files stands for.
 
+use super::threads;
 use super::{Builtin, Mishap, Transcendental, intrinsics};
 
 pub(super) fn builtin(symbol: &str) -> Builtin {
@@ -30,6 +31,21 @@ pub(super) fn builtin(symbol: &str) -> Builtin {
         "unsupported.range" => {
             unsupported("a quantifier over more than 1,024 values; begin it with a range, as in `0 <= i && i < 10 ==>`")
         }
+        "unsupported.threads" => unsupported("more than 256 threads"),
+        "unsupported.waiters" => {
+            unsupported("a condition variable, barrier or read-write lock in a thread after the 32nd")
+        }
+        "unsupported.readers" => unsupported("a thread that holds a lock for reading more than 15 times"),
+        "unsupported.keys" => unsupported("more than 16 keys"),
+        "unsupported.relock" => {
+            unsupported("a thread that locks its own mutex again, which is undefined, while `deadlock` is off")
+        }
+        "unsupported.unlock" => {
+            unsupported("a thread that unlocks what it does not hold, which is undefined, while `thread-misuse` is off")
+        }
+        "unsupported.leaving" => unsupported("`pthread_exit` in the main thread, with functions to run at exit"),
+        "unsupported.statics" => unsupported("a static local with a constructor, in a program with threads"),
+        _ if let Some(primitive) = symbol.strip_prefix("thread.").and_then(threads::primitive) => primitive,
         _ if let Some(Ok(query)) = symbol.strip_prefix("object.").map(str::parse) => Builtin::Object(query),
         _ if let Some(function) = Transcendental::of_estimate(symbol) => Builtin::Estimate(function),
         _ if let Some(fault) = Builtin::fault(symbol) => fault,

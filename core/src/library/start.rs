@@ -24,6 +24,7 @@ impl Linker<'_> {
         for destructor in entry::by_priority(self.module, "llvm.global_dtors").into_iter().rev() {
             body += &format!("  call void @{}()\n", self.import(Import::Function(destructor)));
         }
+        self.models.extend((!body.is_empty()).then(|| "exit.work".into()));
         self.catalogue.add(format!("define void @exit() {{\n{body}  call void @program.finish()\n  unreachable\n}}"));
     }
 

@@ -18,6 +18,8 @@ pub(super) struct Target {
     pub time: u32,
     pub big_endian: bool,
     pub windows: bool,
+    /// Or a system that is not named.
+    pub is_linux: bool,
     /// Whether `fmuladd` may round once.
     pub fuses: bool,
     pub argument_list: Option<ArgumentList>,
@@ -43,6 +45,9 @@ impl Target {
             time: if windows || architecture == "wasm32" { 64 } else { long },
             big_endian: module.types.big_endian(),
             windows,
+            is_linux: size >= 32
+                && !windows
+                && !["apple", "darwin", "bsd", "solaris", "aix"].iter().any(|system| module.triple.contains(system)),
             fuses: module.has_fma
                 || !["x86", "amd", "i386", "i486", "i586", "i686", "wasm"]
                     .iter()

@@ -66,6 +66,8 @@ fn with_new_checks(checks: Checks) -> Checks {
         .with(CheckKind::Mismatch, usual)
         .with(CheckKind::Invariant, usual)
         .with(CheckKind::Contract, usual)
+        .with(CheckKind::Deadlock, usual)
+        .with(CheckKind::ThreadMisuse, usual)
 }
 
 /// Drops from carried-over options what the checked program has no need of. Where the report leaves open what format 1

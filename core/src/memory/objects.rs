@@ -115,6 +115,8 @@ pub(crate) struct Objects {
     pub symbolic_addresses: bool,
     /// Whether any but null can be an object's then, and not just those that Linux gives out.
     pub uses_all_addresses: bool,
+    /// Whether an object may be made before one with a lower number, as by another thread.
+    pub are_unordered: bool,
     /// Whether some term has depended on a constant address.
     pub constant_address_used: bool,
     /// Whether an integer has had to find its object.

@@ -39,6 +39,9 @@ pub enum CheckKind {
     NoBody,
     Invariant,
     Contract,
+    Deadlock,
+    ThreadMisuse,
+    DataRace,
 }
 
 impl CheckKind {
@@ -76,6 +79,9 @@ impl CheckKind {
             Self::NoBody => "Call of a function with no body",
             Self::Invariant => "Broken invariant",
             Self::Contract => "Broken contract",
+            Self::Deadlock => "Deadlock",
+            Self::ThreadMisuse => "Misuse of a thread or lock",
+            Self::DataRace => "Data race",
         }
     }
 }
@@ -124,6 +130,8 @@ impl Default for Checks {
             Mismatch,
             Invariant,
             Contract,
+            Deadlock,
+            ThreadMisuse,
         ];
         usual.into_iter().fold(Self(0), |checks, kind| checks.with(kind, true))
     }

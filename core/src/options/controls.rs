@@ -1,6 +1,6 @@
 //! An option as the page shows it: a label, and its value as text.
 
-use super::{Addresses, Criterion, Memory, PoisonMode, Ranges, StackSize, UnwindSet};
+use super::{Addresses, Criterion, Memory, MemoryModel, PoisonMode, Ranges, StackSize, Switches, UnwindSet};
 
 pub struct Control<Options> {
     pub section: Section,
@@ -61,6 +61,8 @@ typed! {
     },
     StackSize: |text| if text.is_empty() { Ok(StackSize::default()) } else { text.parse() },
     UnwindSet: str::parse,
+    Switches: str::parse,
+    MemoryModel: |text| text.parse().map_err(|_| format!("there is no model `{text}`")),
     PoisonMode: |text| text.parse().map_err(|_| format!("there is no mode `{text}`")),
     Addresses: |text| text.parse().map_err(|_| format!("there is no layout `{text}`")),
     Criterion: |text| text.parse().map_err(|_| format!("there is no kind of goal `{text}`")),

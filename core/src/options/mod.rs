@@ -38,7 +38,7 @@ macro_rules! stored_as_text {
     )*};
 }
 
-stored_as_text!(Checks, StackSize, Tactics, UnwindSet);
+stored_as_text!(Checks, StackSize, Switches, Tactics, UnwindSet);
 
 /// Bounds for single loops and recursive functions. As text it is a list such as `main.0:5,f:3`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -111,6 +111,43 @@ impl fmt::Display for Unwind {
             Self::Times(times) => times.fmt(f),
         }
     }
+}
+
+/// How often a run may switch away from a thread that could go on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Switches {
+    #[default]
+    All,
+    AtMost(u32),
+}
+
+impl FromStr for Switches {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim() {
+            "all" | "" => Ok(Self::All),
+            number => number.parse().map(Self::AtMost).map_err(|_| format!("`{text}` is not a whole number or `all`")),
+        }
+    }
+}
+
+impl fmt::Display for Switches {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::All => f.write_str("all"),
+            Self::AtMost(most) => most.fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum MemoryModel {
+    Sc,
+    Tso,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]

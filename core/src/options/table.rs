@@ -3,7 +3,10 @@
 
 use super::controls::Widget::{Choice, InvertedSwitch, Switch, Text};
 use super::controls::{Control, Section, Typed};
-use super::{Addresses, Checks, Criterion, Memory, PoisonMode, Ranges, StackSize, Tactics, Target, Unwind, UnwindSet};
+use super::{
+    Addresses, Checks, Criterion, Memory, MemoryModel, PoisonMode, Ranges, StackSize, Switches, Tactics, Target,
+    Unwind, UnwindSet,
+};
 use serde::{Deserialize, Serialize};
 
 macro_rules! options {
@@ -84,6 +87,19 @@ options! {
     pub depth: Option<u32>,
         flag(long, value_name = "N"),
         page(Limits, "Call depth", Text("any"));
+
+    /// How often a run may switch away from a thread that could go on
+    pub switches: Switches,
+        flag(long, value_name = "N|all", default_value_t),
+        page(Limits, "Thread switches", Text("all"));
+
+    /// Let threads see each store at once, or give each a store buffer as x86 does [default: the first, and `unknown` for
+    /// an atomic with a weaker order]
+    pub memory_model: Option<MemoryModel>,
+        flag(long, value_name = "sc|tso"),
+        page(Surroundings, "Memory model", Choice(&[
+            ("", "Automatic"), ("sc", "SC: stores are seen at once"), ("tso", "TSO: store buffers, as on x86"),
+        ]));
 
     /// Give up with `unknown` after this long
     pub timeout: Option<f64>,

@@ -31,7 +31,7 @@ impl<'m, 'i> Accessor<'m, 'i> {
 
     /// With no place, as after an invalid access that is let pass, the result is arbitrary.
     pub fn load(&mut self, place: Option<Place>, volatile: bool, promises: Option<&Attributes>) -> Flow<Value> {
-        let ty = self.here.instruction().ty;
+        let (ty, volatile) = (self.here.instruction().ty, volatile && !self.here.code.program.starts_threads());
         match place {
             None => self.reads.input_result(self.here, ty, Provenance::Nowhere),
             Some(place) if volatile && matches!(self.memory[place.0].kind, Kind::Global(_)) => {

@@ -1,10 +1,10 @@
 //! The calls that are running, their registers, and which instruction comes next.
 
 use super::outcome::Position;
-use super::value::{ObjectId, Value};
+use super::value::{ObjectId, Scalar, Value};
 use crate::analysis::{LoopId, Loops};
 use crate::inputs::{ScopeId, ScopeStep, Scopes};
-use crate::ir::{BlockId, FunctionId, InstructionId, Module, RegisterId};
+use crate::ir::{BlockId, FunctionId, GlobalId, InstructionId, Module, RegisterId};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -13,6 +13,9 @@ use std::rc::Rc;
 pub(super) struct CallStack {
     frame: Frame,
     callers: Vec<Rc<Frame>>,
+    /// The thread's copies of the thread-local variables. The main thread has the originals.
+    pub own_globals: Rc<[(GlobalId, ObjectId)]>,
+    /// Of all threads.
     steps: usize,
     user_steps: usize,
 }
@@ -36,6 +39,8 @@ pub(super) struct Frame {
     pub reserved: u64,
     /// The innermost call in the user's code that led here.
     pub user_call: Option<Position>,
+    /// No other thread moves until it returns.
+    pub ends_step: bool,
     /// Only kept for a trace: the debug bindings in force, by their place in the function's, with their operands.
     pub bound: Vec<(usize, Value)>,
 }
@@ -68,6 +73,7 @@ impl Frame {
             variadic: None,
             reserved: 0,
             user_call,
+            ends_step: false,
             bound: vec![],
         }
     }
@@ -80,7 +86,7 @@ impl Frame {
 
 impl CallStack {
     pub fn new(frame: Frame) -> Self {
-        Self { frame, callers: vec![], steps: 0, user_steps: 0 }
+        Self { frame, callers: vec![], own_globals: Rc::default(), steps: 0, user_steps: 0 }
     }
 
     /// The innermost.
@@ -118,6 +124,29 @@ impl CallStack {
 
     pub fn count_user_step(&mut self) {
         self.user_steps += 1;
+    }
+
+    /// Takes over the counts of the thread that ran before.
+    pub fn count_as(&mut self, other: &Self) {
+        (self.steps, self.user_steps) = (other.steps, other.user_steps);
+    }
+
+    /// For a new thread: a copy of the innermost frame, in no loop and with no locals.
+    pub fn forked(&self, scope: ScopeId, user_call: Option<Position>) -> Self {
+        let (iterations, locals) = Default::default();
+        Self::new(Frame { scope, user_call, iterations, locals, ends_step: false, ..self.frame.clone() })
+    }
+
+    /// Whatever points to the start of a local points to another in its place.
+    pub fn redirect(&mut self, local: ObjectId, other: &Scalar) {
+        let values = self.frame.registers.iter_mut().chain(self.frame.bound.iter_mut().map(|it| &mut it.1));
+        values.flatten().filter(|it| it.object() == Some(local)).for_each(|it| *it = other.clone());
+    }
+
+    /// Whether the phi that runs next gives its register another value.
+    pub fn phi_changes(&self, register: Option<RegisterId>) -> bool {
+        let values = self.frame.incoming.last().zip(register.map(|it| &self.frame.registers[it.index()]));
+        values.is_some_and(|(new, old)| !new.iter().map(|it| &it.bits).eq(old.iter().map(|it| &it.bits)))
     }
 
     pub fn position(&self, scopes: &mut Scopes) -> Position {

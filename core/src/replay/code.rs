@@ -6,10 +6,11 @@ use super::outcome::{Flow, unsupported};
 use super::source_types::CType;
 use super::value::{ObjectId, Scalar, Value, leaves};
 use crate::analysis::Program;
-use crate::inputs::Inputs;
+use crate::inputs::{InputKey, Inputs, Site};
 use crate::ir::{FunctionId, GlobalId, InstructionId, Module, RegisterId, Type, TypeId};
 use crate::library::Builtin;
 use crate::options::{Addresses, CheckKind, Options};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 pub(super) struct Code<'a> {
@@ -21,13 +22,17 @@ pub(super) struct Code<'a> {
     pub focus: Option<(InstructionId, CheckKind)>,
     /// Whether objects lie where the inputs say.
     pub is_placed_by_inputs: bool,
+    /// The instructions at which the schedule has something to say.
+    pub switches: FxHashSet<InstructionId>,
 }
 
 impl<'a> Code<'a> {
     pub fn new(program: &'a Program, options: &'a Options, inputs: &Inputs) -> Self {
         let module = &program.module;
         let is_placed_by_inputs = options.addresses == Some(Addresses::Symbolic) || inputs.has_addresses();
-        Self { program, module, options, names: Names::new(module), focus: inputs.focus, is_placed_by_inputs }
+        let switch = |key: &InputKey| if let InputKey::Switch(Site::At(_, at)) = *key { Some(at) } else { None };
+        let switches = inputs.values.keys().take_while(|_| program.has_threads).filter_map(switch).collect();
+        Self { program, module, options, names: Names::new(module), focus: inputs.focus, is_placed_by_inputs, switches }
     }
 
     /// Of a scalar, or of a vector's lanes.

@@ -23,8 +23,10 @@ pub(crate) fn fails_at(counters: &[String]) -> String {
 /// Of the innermost loops around a failure and the calls that lead to it, outermost first.
 pub(super) fn counters_at(code: &Code, stack: &CallStack, memory: &Memory, outcome: &Outcome) -> Vec<String> {
     match outcome {
-        // A leak is put where the block was made, long before.
-        Outcome::Failed(failure) if failure.kind != CheckKind::MemoryLeak => Counters { code, memory }.of(stack),
+        // A leak is put where the block was made, long before, and a deadlock perhaps in another thread.
+        Outcome::Failed(failure) if !matches!(failure.kind, CheckKind::MemoryLeak | CheckKind::Deadlock) => {
+            Counters { code, memory }.of(stack)
+        }
         _ => Vec::new(),
     }
 }

@@ -157,6 +157,12 @@ impl Memory {
         id
     }
 
+    /// Of an object that has no address.
+    pub fn add_copy(&mut self, id: ObjectId) -> ObjectId {
+        self.objects.push(self.objects[id.index()].clone());
+        ObjectId::new(self.objects.len() - 1)
+    }
+
     /// The next ones in the fixed layout.
     pub fn take_addresses(&mut self, size: u64, alignment: u64) -> u64 {
         let start = u128::from(self.next_address).next_multiple_of(alignment.max(GAP).into());

@@ -5,13 +5,13 @@
 //!
 //! | Modules | Job |
 //! |---|---|
-//! | `number`, `value`, `outcome`, `contents`, `memory`, `call_stack` | The data of a run |
+//! | `number`, `value`, `outcome`, `contents`, `memory`, `call_stack`, `threads` | The data of a run |
 //! | `text`, `float`, `rare_floats`, `source_types`, `parts`, `names`, `expressions` | Formats, and what C calls things |
 //! | `code`, `here` | What is run, and where the run stands |
 //! | `judge`, `unwritten`, `validity`, `promises`, `stack_size`, `variadic` | Faults |
 //! | `reads`, `stdin`, `mishaps` | What comes from outside the program |
 //! | `integer`, `evaluator`, `holders`, `access`, `allocation` | What an instruction does |
-//! | `spelling`, `listing`, `description`, `counters` | A run in words |
+//! | `spelling`, `listing`, `description`, `counters`, `thread_words` | A run in words |
 //! | `pair` | Whether two runs match |
 //! | `machine` | The step |
 //! | `debugger`, `visits`, `observations`, `native` | Those that watch a run |
@@ -51,6 +51,8 @@ mod spelling;
 mod stack_size;
 mod stdin;
 mod text;
+mod thread_words;
+mod threads;
 mod unwritten;
 mod validity;
 mod value;
@@ -86,8 +88,18 @@ pub(crate) struct Replay {
     pub allocation_failed: bool,
     /// Whether a pointer that was never set had the address of an object.
     pub stray_found_object: bool,
+    /// If a thread has been started, how often one was left that could have gone on.
+    pub preemptions: Option<u32>,
     /// In the user's code.
     pub steps: usize,
+}
+
+impl Replay {
+    /// Whether both fail the same check at the same instruction.
+    pub fn fails_like(&self, other: &Self) -> bool {
+        matches!((&self.outcome, &other.outcome), (Outcome::Failed(ours), Outcome::Failed(theirs))
+            if (ours.instruction, ours.kind) == (theirs.instruction, theirs.kind))
+    }
 }
 
 /// Runs the program from its start function, with no bound.
@@ -95,7 +107,7 @@ pub(crate) fn replay(program: &Program, inputs: &mut Inputs, options: &Options, 
     let mut machine = Machine::new(program, inputs, options);
     let outcome = machine.run(host);
     let (code, reads, mishaps) = (&machine.code, machine.reads(), machine.mishaps());
-    let State { stack, memory, .. } = machine.state();
+    let State { stack, memory, threads, .. } = machine.state();
     let has_failed = matches!(outcome, Outcome::Failed(_));
     let described = if has_failed { description::described_inputs(code, reads) } else { Vec::new() };
     Replay {
@@ -107,6 +119,7 @@ pub(crate) fn replay(program: &Program, inputs: &mut Inputs, options: &Options, 
         conditions: mishaps.conditions(code, memory),
         allocation_failed: mishaps.allocation_failed,
         stray_found_object: mishaps.stray_found_object,
+        preemptions: (threads.all.len() > 1).then_some(threads.preemptions),
         steps: stack.user_steps(),
     }
 }

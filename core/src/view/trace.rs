@@ -14,6 +14,8 @@ pub(super) fn each_request(visitor: &mut impl super::Visitor) {
     visitor.visit::<PinTrace>();
     visitor.visit::<TraceInputs>();
     visitor.visit::<ChangeInput>();
+    visitor.visit::<ChangeSchedule>();
+    visitor.visit::<Timeline>();
     visitor.visit::<TraceStep>();
     visitor.visit::<TraceValues>();
 }
@@ -100,6 +102,44 @@ impl Request for ChangeInput {
         let (debugger, program) = self.trace.open(session, host)?.ok()?;
         let link = debugger.link_with(program, self.index as usize, &self.value);
         Some(link.map(|link| Trace { inputs: Some(link), ..self.trace }))
+    }
+}
+
+/// Answered with the run that makes this move before the step, and then lets each thread run for as long as it can.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChangeSchedule {
+    pub trace: Trace,
+    pub step: u32,
+    pub made: Move,
+}
+
+impl Request for ChangeSchedule {
+    type Answer = Trace;
+
+    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Trace> {
+        let (debugger, program) = self.trace.open(session, host)?.ok()?;
+        Some(Trace { inputs: Some(debugger.link_with_move(program, self.step as usize, self.made)?), ..self.trace })
+    }
+}
+
+/// The lines that a run goes through, each with its text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timeline(pub Trace);
+
+impl Request for Timeline {
+    type Answer = Vec<(crate::check::TraceStep, String)>;
+
+    fn answer(self, session: &mut Session, host: &dyn Host) -> Option<Self::Answer> {
+        let (debugger, program) = self.0.open(session, host)?.ok()?;
+        let (steps, checked) = (crate::check::trace(program, debugger), session.checked()?);
+        let text = |line| checked.source_line(line).map_or_else(|| checked.ir.get(line).into(), |it| it.1);
+        Some(
+            steps
+                .into_iter()
+                .map(|step| (shortened(text(step.location.ir_line).trim(), LONGEST_LINE), step))
+                .map(|it| (it.1, it.0))
+                .collect(),
+        )
     }
 }
 

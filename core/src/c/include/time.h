@@ -16,3 +16,4 @@ time_t time(time_t *), mktime(struct tm *);
 clock_t clock(void);
 double difftime(time_t, time_t);
 struct tm *gmtime(const time_t *), *localtime(const time_t *);
+int nanosleep(const struct timespec *, struct timespec *);

@@ -44,7 +44,7 @@ impl Step {
             poll(host, Stage::Encode, 0)?;
             let rules =
                 crate::rules::rule_set(MemoryTheory::lowerings(), options, host).expect("a proof has the usual rules");
-            let mut encoding = encode(&program, options, unwind, world, rules, false, host);
+            let mut encoding = encode((&program, &mut Default::default()), options, unwind, world, rules, false, host);
             encoding.interrupt.take().map_or(Ok(()), Err)?;
 
             let unbounded = loops_at_bound(&encoding)

@@ -3,6 +3,7 @@
 use super::guards::Guards;
 use super::state::Path;
 use crate::encode::builder::Builder;
+use crate::encode::company::{Company, Touch, TouchKind};
 use crate::encode::inputs::{InputVariables, Meaning};
 use crate::encode::obligations::{Assertion, Assumption, Check, Cut, CutReason, Obligations, Observation, Round};
 use crate::encode::pairing::{Pairing, Side};
@@ -31,6 +32,8 @@ pub(crate) struct Ledger {
     pub sensitivity: Sensitivity,
     pub pairing: Pairing,
     pub trail: Trail,
+    /// Once threads are being scheduled.
+    pub company: Option<Company>,
 }
 
 /// Lent to an instruction by `Formula::at`. The guards and the ledger can be reached only through its methods.
@@ -94,6 +97,7 @@ impl Execution<'_, '_> {
         // What library models assume of their own inputs is part of their meaning.
         if after != before && !self.here.function().library {
             self.ledger.obligations.assumptions.push(Assumption { instruction, condition, before, after });
+            self.note_ending();
         }
         outcome
     }
@@ -124,6 +128,10 @@ impl Execution<'_, '_> {
         } else if decided != Some(false) || self.task.options.decides_every_check() || self.build.record.is_some() {
             let failure = self.build.deferred(Op::And, &[guard, fails]);
             self.ledger.obligations.checks.push(Check { kind, instruction, guard, failure });
+        }
+        // Whatever follows a failure is left out of a list of the checks that can fail first.
+        if decided != Some(false) && self.task.options.all {
+            self.note_ending();
         }
         if decided == Some(true) && !self.task.options.goes_on() { Err(Ended) } else { Ok(()) }
     }
@@ -163,6 +171,7 @@ impl Execution<'_, '_> {
 
     pub fn end_program<T>(&mut self) -> Flow<T> {
         self.ledger.obligations.ends.push(self.guard());
+        self.note_ending();
         Err(Ended)
     }
 
@@ -178,6 +187,7 @@ impl Execution<'_, '_> {
             guard = self.build.deferred(Op::And, &[guard, counts]);
         }
         self.ledger.obligations.cuts.push(Cut { reason, instruction, guard });
+        self.note_ending();
     }
 
     pub fn unsupported<T>(&mut self, construct: impl Into<String>) -> Flow<T> {
@@ -232,5 +242,25 @@ impl Execution<'_, '_> {
 
     pub fn sensitivity(&mut self) -> &mut Sensitivity {
         &mut self.ledger.sensitivity
+    }
+}
+
+/// What matters only among threads.
+impl Execution<'_, '_> {
+    pub fn company(&mut self) -> Option<&mut Company> {
+        self.ledger.company.as_mut()
+    }
+
+    /// With no length, it is about the life of the object.
+    pub fn touch(&mut self, kind: TouchKind, pointer: TermId, length: Option<TermId>) {
+        if let Some(company) = self.company() {
+            company.touches.push(Touch { kind, pointer, length, stored: None });
+        }
+    }
+
+    pub fn note_ending(&mut self) {
+        if let Some(company) = self.company() {
+            company.endings += 1;
+        }
     }
 }

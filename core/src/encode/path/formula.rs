@@ -5,6 +5,8 @@ use super::guards::Guards;
 use super::merge::Merger;
 use super::state::Path;
 use crate::encode::builder::Builder;
+use crate::encode::company::Company;
+use crate::encode::obligations::Obligations;
 use crate::encode::position::Position;
 
 pub(crate) struct Formula<'a> {
@@ -34,6 +36,20 @@ impl<'a> Formula<'a> {
         let recorded = self.build.record.as_ref().map_or(0, |record| record.origins.len() / 4 + record.blocks.len());
         let kept = self.guards.count() + obligations.checks.len() / 4 + obligations.cuts.len();
         rewriter.terms.count() + recorded + kept + 16 * rewriter.theory.objects.count()
+    }
+
+    /// From the first call on, instructions report to it.
+    pub fn company(&mut self) -> &mut Company {
+        self.ledger.company.get_or_insert_default()
+    }
+
+    /// Those that have been entered since they were last taken.
+    pub fn take_obligations(&mut self) -> Obligations {
+        std::mem::take(&mut self.ledger.obligations)
+    }
+
+    pub fn enter(&mut self, obligations: Obligations) {
+        self.ledger.obligations.append(obligations);
     }
 
     pub fn finish(self) -> (Builder<'a>, Ledger) {

@@ -3,12 +3,15 @@
 
 mod assertions;
 mod cleanups;
+mod liveness;
 
 pub(crate) use assertions::reachable_assertions;
+pub(crate) use liveness::{Live, Liveness};
 
 use super::source_types::RESULT;
 use crate::analysis::{Analysis, Program, Renewal};
 use crate::ir::{BlockId, Function, FunctionId, InstructionId, Module, Operand, Operation, Place, RegisterId};
+use crate::library::ThreadCall;
 use crate::options::Options;
 use assertions::assertions_by_branch;
 use fixedbitset::FixedBitSet;
@@ -52,11 +55,15 @@ impl Plan {
         let (module, analysis) = (&program.module, program.analysis(id));
         let function = &module.functions[id];
         let escaping = used_after_their_loops(module, function, analysis);
+        // A new thread gets a copy of each local that is promoted, so that is no matter of tuning.
+        let is_fork =
+            |id: InstructionId| program.thread_call(&module.instructions[id].operation) == Some(ThreadCall::Fork);
+        let forks = || program.has_threads && function.instructions().any(is_fork);
         let mut registers = Vec::new();
         let home = |register| {
             let home = match () {
                 () if analysis.promotable.contains(&register)
-                    && (!options.no_promote || function.registers[register].name == cleanups::NUMBER) =>
+                    && (!options.no_promote || forks() || function.registers[register].name == cleanups::NUMBER) =>
                 {
                     Home::Promoted(registers.len())
                 }

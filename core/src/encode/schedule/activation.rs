@@ -1,5 +1,6 @@
 //! The walk through one call of a function: from instruction to instruction, and from block to block.
 
+use super::bounds::{loop_bound, note_round};
 use super::pace::{Pace, Sighting};
 use super::worklist::{Arrival, Worklist};
 use crate::analysis::{LoopId, is_idle};
@@ -12,12 +13,8 @@ use crate::encode::record::BlockCopy;
 use crate::encode::semantics::{Invocation, Outcome, Semantics};
 use crate::encode::value::Value;
 use crate::inputs::Scopes;
-use crate::ir::{BlockId, Function, InstructionId, Operation};
-use crate::library::{Builtin, ProofCall};
+use crate::ir::{BlockId, InstructionId, Operation};
 use std::convert::Infallible;
-
-/// A library loop may run over an object of constant size up to this without a bound.
-const LARGEST_SELF_BOUNDING_OBJECT: u64 = 1 << 16;
 
 pub(super) struct Activation<'a> {
     here: Position<'a>,
@@ -62,7 +59,9 @@ impl<'a> Activation<'a> {
         self.worklist
             .iterations
             .iter()
-            .filter_map(|it| it.pace.final_weight(it.count, self.loop_bound(it.id, 0, self.here.task.unwind), weight))
+            .filter_map(|it| {
+                it.pace.final_weight(it.count, loop_bound(&self.here, it.id, 0, self.here.task.unwind), weight)
+            })
             .max()
     }
 
@@ -119,7 +118,7 @@ impl<'a> Activation<'a> {
             return;
         }
         if let Some((id, count)) = repeated
-            && count >= self.loop_bound(id, largest_touched, run.task.unwind)
+            && count >= loop_bound(&self.here, id, largest_touched, run.task.unwind)
         {
             if let (Some(record), Some(copy)) = (&mut run.build.record, self.block_copy) {
                 record.blocks[copy].cut_edges.push(target);
@@ -128,32 +127,9 @@ impl<'a> Activation<'a> {
             run.note_counted_rounds(pace.and_then(Pace::counted_rounds).unwrap_or(u64::MAX));
             return run.cut(CutReason::Loop { function: self.here.function, id, bound: count });
         }
-        if let Some((_, count)) = repeated.filter(|&(id, count)| count >= self.loop_bound(id, largest_touched, 0)) {
-            run.note_round(count + 1 + u32::from(run.task.options.cbmc_bounds && !self.here.function().library));
-        }
+        repeated.into_iter().for_each(|(id, count)| note_round(run, id, count, largest_touched));
         let from = self.here.instruction().block;
         self.worklist.add(target, Arrival { path: run.path.take(), from, from_copy: self.block_copy });
-    }
-
-    fn loop_bound(&self, id: LoopId, largest_touched: u64, unwind: u32) -> u32 {
-        let options = self.here.task.options;
-        match self.here.function() {
-            _ if self.counts_its_own_rounds(id) => u32::MAX,
-            Function { library: true, .. } => unwind.max(largest_touched.min(LARGEST_SELF_BOUNDING_OBJECT) as u32 + 1),
-            Function { name, .. } => match self.here.analysis().loop_numbers[id.index()] {
-                Some(number) => {
-                    let bound = options.unwindset.of_loop(name, number).unwrap_or(unwind);
-                    bound.saturating_sub(options.cbmc_bounds.into())
-                }
-                None => u32::MAX,
-            },
-        }
-    }
-
-    fn counts_its_own_rounds(&self, id: LoopId) -> bool {
-        let (task, head) = (self.here.task, &self.here.function().blocks[self.here.analysis().loops.loops[id].head]);
-        let first = &task.module.instructions[head.range.start as usize].operation;
-        task.program.frames.is_some() && task.program.builtin_called(first) == Some(&Builtin::Proof(ProofCall::Loop))
     }
 
     /// To CBMC, `while (1);` is a way to end a run.

@@ -1,12 +1,11 @@
 //! The calls that are open, and the bounds on them.
 
 use super::activation::Activation;
-use crate::encode::obligations::CutReason;
+use super::bounds::{Nesting, levels_of};
 use crate::encode::path::Path;
 use crate::encode::semantics::{Invocation, SuspendedFrame};
 use crate::encode::task::Task;
 use crate::ir::FunctionId;
-use crate::library::CONTRACT;
 
 /// A call through a pointer may have several callees, which are encoded in turn.
 pub(super) struct CallInProgress {
@@ -42,13 +41,13 @@ impl<'a> CallStack<'a> {
     pub fn push(&mut self, caller: Caller<'a>, callee: FunctionId) {
         self.callers.push(caller);
         self.open[callee.index()] += 1;
-        self.user_depth += self.levels_of(callee);
+        self.user_depth += levels_of(self.task, callee);
     }
 
     pub fn pop(&mut self, callee: FunctionId) -> Option<Caller<'a>> {
         let caller = self.callers.pop()?;
         self.open[callee.index()] -= 1;
-        self.user_depth -= self.levels_of(callee);
+        self.user_depth -= levels_of(self.task, callee);
         Some(caller)
     }
 
@@ -56,33 +55,7 @@ impl<'a> CallStack<'a> {
         self.callers.iter().map(|caller| &caller.activation)
     }
 
-    /// The least `--unwind` that allows one more call of the function, if that matters.
-    pub fn bound_for(&self, function: FunctionId) -> Option<u32> {
-        let has_its_own =
-            || self.task.options.unwindset.of_function(&self.task.module.functions[function].name).is_some();
-        Some(self.open[function.index()]).filter(|&open| open > 0 && !has_its_own())
-    }
-
-    /// The bound that one more call of the function would exceed.
-    pub fn exceeded_bound(&self, function: FunctionId) -> Option<CutReason> {
-        let Task { module, options, unwind, .. } = *self.task;
-        // A contract is left to the bounds on the function that it calls.
-        if module.functions[function].name.ends_with(CONTRACT) {
-            return None;
-        }
-        let bound = options.unwindset.of_function(&module.functions[function].name).unwrap_or(unwind);
-        if self.open[function.index()] > bound {
-            return Some(CutReason::Recursion { function, bound });
-        }
-        // The entry function itself is no call.
-        let calls = (self.user_depth + self.levels_of(function)).saturating_sub(1);
-        let bound = options.depth.filter(|&depth| calls > depth)?;
-        Some(CutReason::Depth { function, bound })
-    }
-
-    /// Library code and contracts do not count towards `--depth`.
-    fn levels_of(&self, function: FunctionId) -> u32 {
-        let function = &self.task.module.functions[function];
-        u32::from(!function.library && !function.name.ends_with(CONTRACT))
+    pub fn nesting(&self, function: FunctionId) -> Nesting<'a> {
+        Nesting { task: self.task, function, open: self.open[function.index()], user_depth: self.user_depth }
     }
 }

@@ -2,12 +2,16 @@
 //!
 //! Blocks are taken in weak topological order, one loop iteration after another, and the paths that meet in a block are
 //! merged. So along any one path, checks are met in the order in which they run. Each call is encoded afresh, in a
-//! context of its own.
+//! context of its own. A program with threads has a scheduler of its own, in `threads`.
 
 mod activation;
+mod bounds;
 mod call_stack;
 mod pace;
+mod threads;
 mod worklist;
+
+pub(super) use threads::interleave;
 
 use super::builder::Builder;
 use super::costs::Costs;
@@ -15,6 +19,7 @@ use super::path::{Ended, Flow, Formula, Path};
 use super::position::Position;
 use super::record::Context;
 use super::semantics::{Semantics, SuspendedFrame, accept_arguments};
+use super::turns::Turn;
 use super::value::Value;
 use crate::host::Interrupt;
 use crate::inputs::{ScopeId, ScopeStep, Scopes};
@@ -42,6 +47,7 @@ pub(super) struct Unrolling {
     pub called: BTreeSet<FunctionId>,
     /// Calls of the user's functions.
     pub context_count: usize,
+    pub turns: Vec<Turn>,
 }
 
 /// Follows a path, and all that part from it, until each has ended or the builder is interrupted.
@@ -168,7 +174,8 @@ impl<'a> Schedule<'_, 'a> {
         let (run, caller) = (&mut self.formula.at(here, &mut path), Some((self.current.context(), here.at)));
         let arguments = accept_arguments(run, callee, arguments)?;
         let scope = self.unrolling.scopes.child(here.scope, ScopeStep::Call(here.at));
-        if let Some(reason) = self.callers.exceeded_bound(callee) {
+        let nesting = self.callers.nesting(callee);
+        if let Some(reason) = nesting.exceeded_bound() {
             record_context(run.build, caller, callee, scope, true);
             run.cut(reason);
             return Err(Ended);
@@ -177,7 +184,7 @@ impl<'a> Schedule<'_, 'a> {
             run.build.interrupt(Interrupt::Exceeded(Limit::NestedCalls(DEEPEST_STACK)));
             return Err(Ended);
         }
-        self.callers.bound_for(callee).into_iter().for_each(|bound| run.note_round(bound));
+        nesting.least_bound().into_iter().for_each(|bound| run.note_round(bound));
         let frame = self.semantics.enter(run, callee, &arguments)?;
         let context = record_context(run.build, caller, callee, scope, false);
         if !here.task.module.functions[callee].library {

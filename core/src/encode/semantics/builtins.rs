@@ -114,6 +114,7 @@ impl Builtins {
                 let fails = run.build.not(condition);
                 run.check(CheckKind::Assertion, fails)?;
                 if !run.task.is_on(CheckKind::Assertion) {
+                    run.note_ending();
                     run.restrict(condition)?;
                 }
             }
@@ -124,7 +125,7 @@ impl Builtins {
             Mishap(kind) => return Ok(Some(mishap(run, kind).into())),
             Finish => return exit(run),
             Unsupported(ref construct) => return run.unsupported(construct),
-            Nothing | Pair(_) | Typed | LifetimeStart | LifetimeEnd => {}
+            Nothing | Pair(_) | Thread(_) | Typed | LifetimeStart | LifetimeEnd => {}
             Identity => return Ok(Some(arguments[0].clone())),
 
             Allocate => {

@@ -3,6 +3,7 @@
 use super::mishaps::{mishap, run_out_if};
 use super::objects::{add_object, bequeath, bring_to_life_uninitialised, end_life, is_alive};
 use super::operands::Operands;
+use crate::encode::company::TouchKind;
 use crate::encode::path::{Execution, Flow};
 use crate::encode::placements::choose_address;
 use crate::ilr::{Op, TermId};
@@ -26,7 +27,9 @@ impl Heap {
         replaces: Option<TermId>,
     ) -> TermId {
         let is_absurd = run.build.against(Op::Slt, size, 0);
-        let is_absurd = run.decide(is_absurd).map_or(is_absurd, |it| run.build.number(1, it.into()));
+        // The block is the same in every interleaving, so nothing of it may rest on this one's guard.
+        let decided = if run.company().is_some() { None } else { run.decide(is_absurd) };
+        let is_absurd = decided.map_or(is_absurd, |it| run.build.number(1, it.into()));
         let succeeds = run.task.options.malloc_succeeds || run.here.function == run.task.program.start;
         let runs_out = if succeeds { TermId::FALSE } else { mishap(run, Mishap::Allocation) };
         let fails = run.build.or(is_absurd, runs_out);
@@ -36,17 +39,20 @@ impl Heap {
         }
         replaces.into_iter().for_each(|old| bequeath(run, old));
         let (free_address, succeeds) = (run.path.free_address, run.build.not(fails));
-        self.block_count += 1;
+        let known = run.build.objects().count();
         let object = add_object(
             run,
             ObjectKind::Block,
-            format!("block{}", self.block_count),
+            format!("block{}", self.block_count + 1),
             run.here.site(),
             size,
             Some(alignment),
         );
-        run.build.objects()[object].born = run.build.deferred(Op::And, &[run.guard(), succeeds]);
-        run.build.objects()[object].replaces = replaces;
+        self.block_count += run.build.objects().count() - known;
+        let (born, replaced) = (run.build.objects()[object].born, run.build.objects()[object].replaces);
+        run.build.objects()[object].born = run.build.deferred(Op::And, &[born, succeeds]);
+        run.build.objects()[object].replaces =
+            replaces.map(|now| run.build.deferred(Op::Select, &[run.guard(), now, replaced.unwrap_or(now)]));
         // One that only runs out still takes its addresses, so that later ones stay constant.
         run.path.free_address = choose_address(run.build, is_absurd, free_address, run.path.free_address);
         bring_to_life_uninitialised(run, object);
@@ -67,6 +73,7 @@ fn validate_free(run: &mut Execution, pointer: TermId, allows_null: bool) -> Flo
     let is_real = run.build.not(is_null);
     let frees_input = run.build.and(is_input, is_real);
     run.unsupported_if(frees_input, "freeing a pointer that is an input; write a harness")?;
+    run.touch(TouchKind::Reads, pointer, None);
     let mut valid = run.build.op(Op::ValidFree, &[run.path.heap, pointer]);
     if !allows_null {
         valid = run.build.and(valid, is_real);

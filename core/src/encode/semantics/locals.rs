@@ -14,6 +14,7 @@ use crate::ir::{FunctionId, Operand, Operation, RegisterId, Type, TypeId};
 use crate::library::Builtin;
 use crate::memory::{ObjectId, ObjectKind};
 
+#[derive(Clone)]
 pub(super) struct Locals {
     function: FunctionId,
     /// Each with whether lifetime markers govern it.
@@ -21,15 +22,28 @@ pub(super) struct Locals {
     stack: Stack,
     /// The extra arguments of the innermost variadic call that is open.
     variadic_area: Option<ObjectId>,
+    /// Whether a token has counted the objects.
+    is_counted: bool,
 }
 
 impl Locals {
     pub fn new(function: FunctionId) -> Self {
-        Self { function, objects: Vec::new(), stack: Stack::default(), variadic_area: None }
+        Self { function, objects: Vec::new(), stack: Stack::default(), variadic_area: None, is_counted: false }
     }
 
     pub fn for_callee(&self, function: FunctionId) -> Self {
-        Self { function, objects: Vec::new(), ..*self }
+        Self { function, objects: Vec::new(), is_counted: false, ..*self }
+    }
+
+    /// Those of another path to the same place.
+    pub fn absorb(&mut self, other: &Self) {
+        let missing = Vec::from_iter(other.objects.iter().filter(|it| !self.objects.contains(it)).copied());
+        self.objects.extend(missing);
+    }
+
+    /// What another path's must have too, for `absorb`.
+    pub fn fixed(&self) -> impl Iterator<Item = ObjectId> {
+        self.objects.iter().map(|it| it.0).filter(|_| self.is_counted)
     }
 
     pub fn variadic_area(&self) -> Option<ObjectId> {
@@ -150,7 +164,8 @@ impl Locals {
     }
 
     /// The token counts the frame's locals. Those that other paths made in between do not exist on this one.
-    pub fn stack_save(&self, run: &mut Execution) -> TermId {
+    pub fn stack_save(&mut self, run: &mut Execution) -> TermId {
+        self.is_counted = true;
         let count = run.build.offset(self.objects.len() as u64);
         run.build.pointer(ObjectId::NOWHERE, count)
     }

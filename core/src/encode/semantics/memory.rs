@@ -13,6 +13,7 @@ use super::unwritten;
 use super::validity::{Validator, check_alignment, check_subscripts};
 use super::variadic::VariadicAreas;
 use crate::encode::builder::Builder;
+use crate::encode::company::Stored;
 use crate::encode::inputs::Meaning;
 use crate::encode::path::{Execution, Flow};
 use crate::encode::plan::Home;
@@ -79,7 +80,7 @@ impl Memory {
                 self.floats.watch_load(run, pointer, ty);
                 let value = self.cells.read(run, pointer, ty);
                 let mut value = unwritten::load(run, pointer, ty, value);
-                if volatile {
+                if volatile && !run.task.program.starts_threads() {
                     value = read_volatile(run, pointer, valid, value, promises)?;
                 }
                 if valid != TermId::TRUE {
@@ -114,7 +115,17 @@ impl Memory {
         let (valid, before) = (self.validate_subscripted(run, operands, pointer, ty, true)?, Before::of(run));
         self.write(run, pointer, ty, &value);
         keep_write_if(run, valid, before);
+        if let Some(touch) = run.company().and_then(|company| company.touches.last_mut()) {
+            touch.stored = Some(Stored { ty, value, takes_effect: valid });
+        }
         Ok(())
+    }
+
+    /// A store that has been checked, and taken back for a while.
+    pub fn commit(&mut self, run: &mut Execution, pointer: TermId, stored: &Stored) {
+        let before = Before::of(run);
+        self.write(run, pointer, stored.ty, &stored.value);
+        keep_write_if(run, stored.takes_effect, before);
     }
 
     pub fn write(&mut self, run: &mut Execution, pointer: TermId, ty: TypeId, value: &[Scalar]) {

@@ -4,6 +4,7 @@
 //! What needs no state of its own, such as arithmetic, is a plain function.
 
 mod addresses;
+mod among_threads;
 mod arbitrary;
 mod assigns;
 mod branches;
@@ -48,6 +49,7 @@ mod validity;
 mod variadic;
 mod witness;
 
+pub(super) use among_threads::ParkedFrame;
 pub(super) use calls::{Invocation, accept_arguments};
 pub(super) use storage::SuspendedFrame;
 

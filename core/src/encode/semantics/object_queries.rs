@@ -1,6 +1,7 @@
 //! What a model may ask about a pointer's object.
 
 use crate::encode::builder::Builder;
+use crate::encode::company::TouchKind;
 use crate::encode::path::{Execution, Flow};
 use crate::ilr::{Op, TermId};
 use crate::library::ObjectQuery;
@@ -15,6 +16,7 @@ pub(super) fn answer(run: &mut Execution, query: ObjectQuery, pointer: TermId, s
         });
         run.unsupported_if(is_open, "a question about the object of a pointer that is an input; write a harness")?;
     }
+    run.touch(TouchKind::Reads, pointer, None);
     let build = &mut *run.build;
     let objects = Vec::from_iter(build.targets(pointer).objects().filter(|id| id.is_real()));
     Ok(match query {

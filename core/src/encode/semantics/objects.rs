@@ -2,6 +2,7 @@
 
 use super::unwritten;
 use crate::encode::builder::Builder;
+use crate::encode::company::TouchKind;
 use crate::encode::inputs::Meaning;
 use crate::encode::path::Execution;
 use crate::encode::placements::place;
@@ -34,8 +35,15 @@ pub(super) fn add_object(
     alignment: Option<u64>,
 ) -> ObjectId {
     let (size, (least, largest)) = (run.build.normal(size), run.build.bounds(size));
-    let start =
-        alignment.map(|alignment| place(run.build, &mut run.path.free_address, alignment, size, (least, largest)));
+    let key = run.company().map(|company| {
+        company.made_by_instruction += 1;
+        (site, company.made_by_instruction, size)
+    });
+    if let Some(id) = run.company().zip(key).and_then(|(company, key)| company.objects.get(&key).copied()) {
+        return make_again(run, id);
+    }
+    let mut free = run.company().and_then(|company| company.free_address).unwrap_or(run.path.free_address);
+    let start = alignment.map(|alignment| place(run.build, &mut free, alignment, size, (least, largest)));
     let (alignment, born, made_by) = (alignment.unwrap_or(1), run.guard(), run.here.blame());
     let object = Object {
         kind,
@@ -58,7 +66,22 @@ pub(super) fn add_object(
         unsupported: None,
         unsupported_parts: Vec::new(),
     };
-    run.build.objects().add(object)
+    let id = run.build.objects().add(object);
+    match run.company().zip(key) {
+        Some((company, key)) => (company.free_address, _) = (Some(free), company.objects.insert(key, id)),
+        None => run.path.free_address = free,
+    }
+    id
+}
+
+/// In another interleaving.
+fn make_again(run: &mut Execution, id: ObjectId) -> ObjectId {
+    let (guard, Object { born, heap_before, .. }) = (run.guard(), &run.build.objects()[id]);
+    let (born, heaps) = ([*born, guard], [guard, run.path.heap, *heap_before]);
+    let (born, heap_before) = (run.build.deferred(Op::Or, &born), run.build.deferred(Op::Select, &heaps));
+    let object = &mut run.build.objects()[id];
+    (object.born, object.heap_before) = (born, heap_before);
+    id
 }
 
 pub(super) fn bring_to_life(run: &mut Execution, id: ObjectId, contents: TermId) {
@@ -91,7 +114,7 @@ pub(super) fn is_alive(run: &mut Execution, id: ObjectId) -> TermId {
 /// The room of what the pointer names may go to the objects made from now on.
 pub(super) fn bequeath(run: &mut Execution, pointer: TermId) {
     let (targets, objects) = (run.build.targets(pointer), run.build.objects());
-    let next = ObjectId::nth(objects.count());
+    let next = ObjectId::nth(if objects.are_unordered { 0 } else { objects.count() });
     targets.objects().filter(|id| id.is_real()).for_each(|id| _ = objects[id].first_heir.get_or_insert(next));
 }
 
@@ -109,6 +132,7 @@ pub(super) fn seal(run: &mut Execution, pointer: TermId, length: TermId, is_seal
 }
 
 pub(super) fn end_life(run: &mut Execution, pointer: TermId) {
+    run.touch(TouchKind::Writes, pointer, None);
     bequeath(run, pointer);
     run.path.heap = run.build.op(Op::Free, &[run.path.heap, pointer]);
     run.build.name(run.path.heap, || "live".into());

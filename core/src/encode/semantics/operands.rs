@@ -43,6 +43,11 @@ impl Operands {
         std::mem::replace(&mut self.registers, registers)
     }
 
+    /// Of one that is the same on every path through the call.
+    pub fn in_frame(&self, register: RegisterId) -> Option<Value> {
+        self.registers[register.index()].clone()
+    }
+
     /// Gives the current instruction its result.
     pub fn define(&mut self, run: &mut Execution, value: Option<Value>) {
         let (here, instruction) = (&run.here, run.here.instruction());
@@ -191,7 +196,14 @@ impl Operands {
             }
             &ConstantKind::Global(id) => {
                 let global = &module.globals[id];
-                leaves.push(symbol(run, global_object(run.task, id), global.linkage.may_be_null(), &global.name)?);
+                let own = run.company().and_then(|it| it.own_globals.iter().find(|own| own.0 == id).map(|own| own.1));
+                is_stable = !(global.thread_local && run.task.program.has_threads);
+                leaves.push(symbol(
+                    run,
+                    own.unwrap_or(global_object(run.task, id)),
+                    global.linkage.may_be_null(),
+                    &global.name,
+                )?);
             }
             &ConstantKind::Function(id) => {
                 let function = &module.functions[id];

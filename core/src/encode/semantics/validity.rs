@@ -3,6 +3,7 @@
 use super::addresses::address_bits;
 use super::assigns::check_permits;
 use super::operands::Operands;
+use crate::encode::company::TouchKind;
 use crate::encode::path::{Execution, Flow};
 use crate::ilr::{Op, TermId};
 use crate::ir::TypeId;
@@ -23,6 +24,7 @@ impl Validator {
             Some(_) => TermId::FALSE,
             None => run.build.against(Op::Eq, length, 0),
         };
+        run.touch(if write { TouchKind::Writes } else { TouchKind::Reads }, pointer, Some(length));
         let mut is_constant = TermId::FALSE;
         for id in run.build.targets(pointer).objects() {
             let sealed = run.build.objects().get(id).map(|object| object.sealed);

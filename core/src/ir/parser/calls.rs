@@ -6,6 +6,7 @@ use super::operations::refuse;
 use super::outline::Symbol;
 use super::{Author, Kind, Parser, Result, Token};
 use crate::ir::*;
+use crate::ir::{Atomic, AtomicAction, MemoryOrdering};
 
 type Argument = (Operand, Attributes);
 
@@ -97,7 +98,7 @@ impl Parser<'_> {
         Ok((refuse(Operation::Call(Box::new(call)), obstacle), result))
     }
 
-    /// For assembly that has no text, also its constraints.
+    /// For assembly that has no text, or is a fence or a hint, also its constraints.
     fn callee(&mut self, ty: TypeId, obstacle: &mut Option<String>) -> Result<(Operand, Option<String>)> {
         if !self.eat_word("asm") {
             // A direct call does not depend on the address space that holds the code.
@@ -107,7 +108,12 @@ impl Parser<'_> {
         let text = self.expect(Kind::String)?;
         self.expect(Kind::Comma)?;
         let constraints = self.expect(Kind::String)?;
-        let constraints = self.contents(text).trim().is_empty().then(|| self.contents(constraints).into_owned());
+        let words = self.contents(text).trim().to_owned();
+        if words == "mfence" {
+            let (action, ordering) = (AtomicAction::Plain, MemoryOrdering::SeqCst);
+            self.body.atomic = Some(Atomic { action, ordering, narrow_scope: false });
+        }
+        let constraints = matches!(&*words, "" | "mfence" | "pause").then(|| self.contents(constraints).into_owned());
         let construct = obstacle.insert("inline assembly".into()).clone();
         Ok((Operand::Constant(self.add_constant(ty, ConstantKind::Unsupported(construct))), constraints))
     }

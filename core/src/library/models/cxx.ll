@@ -14,6 +14,7 @@ done:
 }
 
 define $int @__cxa_guard_acquire(ptr %guard) {
+$threads  call void @unsupported.statics()
   %byte = load i8, ptr %guard
   %is_first = icmp eq i8 %byte, 0
   %result = zext i1 %is_first to $int

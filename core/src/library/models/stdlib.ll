@@ -65,7 +65,7 @@ define $int @toascii($int %character) {
   ret $int %result
 }
 
-@errno = global $int 0
+@errno = thread_local global $int 0
 
 define ptr @__errno_location() {
   ret ptr @errno

@@ -1,6 +1,7 @@
 //! The debugger of a counterexample: it records the run, visits any step of it, and runs it again with other inputs.
 
 mod editing;
+mod lanes;
 mod picture;
 mod recording;
 mod samples;
@@ -23,7 +24,7 @@ use crate::library::Builtin;
 use crate::options::Options;
 use picture::Picture;
 use recording::Recording;
-use view::{InputKind, InputRow, Motion, Overview, Sample, SideBySide, Snapshot, Spot, Stride};
+use view::{InputKind, InputRow, Motion, Move, Overview, Sample, SideBySide, Snapshot, Spot, Stride};
 
 /// Every method must be given the program that `new` was given.
 pub(crate) struct Debugger {
@@ -71,6 +72,13 @@ impl Debugger {
         Ok(inputs.to_text(program))
     }
 
+    /// The link to the run that makes another move before a step.
+    pub fn link_with_move(&mut self, program: &Program, step: usize, made: Move) -> Option<String> {
+        let (recording, mut machine) = self.open(program)?;
+        recording.visit(&mut machine, step.min(recording.step_count - 1));
+        Some(lanes::with_move(&mut machine, made)?.to_text(program))
+    }
+
     pub fn overview(&self, program: &Program) -> Overview {
         let (module, recording) = (&program.module, &self.recording);
         let names = Names::new(module);
@@ -99,6 +107,8 @@ impl Debugger {
             inputs: self.link.clone(),
             changed: self.link.as_ref().is_some_and(|link| *link != self.original.to_text(program)),
             has_source: recording.instructions().any(|id| module.instructions[id].location.is_some()),
+            threads: recording.last_lanes.iter().map(|lane| lane.routine.clone()).collect(),
+            preemptions: recording.preemptions,
         }
     }
 
@@ -150,11 +160,11 @@ impl Debugger {
         recording.visit(&mut machine, since);
         let before = machine.state().clone();
         recording.visit(&mut machine, step);
-        let offence = recording.offence.as_ref().filter(|_| step + 1 == recording.step_count);
-        Some(
-            Picture::new(machine.speller(), machine.state(), &before, offence, &recording.inputs, opened)
-                .draw(step as u32, stride),
-        )
+        let is_last = step + 1 == recording.step_count;
+        let lanes = if is_last { recording.last_lanes.clone() } else { lanes::lanes(&mut machine, None) };
+        let offence = recording.offence.as_ref().filter(|_| is_last);
+        let picture = Picture::new(machine.speller(), machine.state(), &before, offence, &recording.inputs, opened);
+        Some(Snapshot { lanes, ..picture.draw(step as u32, stride) })
     }
 
     /// Of a pair: in terms of its C, or else of its IR.

@@ -3,7 +3,9 @@
 //! The steps are cut into pages. Of most pages only a summary is kept, and of some the state at their start. A page is
 //! opened by running to it from the nearest such state.
 
+use super::lanes::lanes;
 use super::steps::{Arrival, LineTracker, UserStep, run_to, run_to_next_step};
+use super::view::Lane;
 use super::view::{Motion, Stride};
 use crate::host::Host;
 use crate::ir::InstructionId;
@@ -34,6 +36,9 @@ pub(super) struct Recording {
     /// What goes wrong around the program.
     pub conditions: Vec<String>,
     pub counters: Vec<String>,
+    /// As the threads stand when the run has ended.
+    pub last_lanes: Vec<Lane>,
+    pub preemptions: u32,
 }
 
 struct Page {
@@ -74,7 +79,8 @@ impl Recording {
                     interval = thin_out(&mut pages, interval);
                 }
                 let (page, step) = (&mut pages[number], lines.arrive(machine));
-                page.shallowest = page.shallowest.min(step.depth);
+                // A switch of threads stops a motion at any depth.
+                page.shallowest = page.shallowest.min(if machine.code.program.has_threads { 0 } else { step.depth });
                 if std::mem::replace(&mut last_pages[step.instruction.index()], number) != number {
                     page.instructions.push(step.instruction);
                 }
@@ -84,7 +90,8 @@ impl Recording {
                 break *outcome;
             }
         };
-        let (code, State { stack, memory, first_shown, .. }) = (&machine.code, machine.state());
+        let last_lanes = lanes(machine, Some(&outcome));
+        let (code, State { stack, memory, first_shown, threads, .. }) = (&machine.code, machine.state());
         Self {
             step_count: stack.user_steps(),
             first_step: *first_shown,
@@ -95,6 +102,8 @@ impl Recording {
             stdin: machine.stdin().spell(),
             conditions: machine.mishaps().conditions(code, memory),
             counters: counters_at(code, stack, memory, &outcome),
+            last_lanes,
+            preemptions: threads.preemptions,
             outcome,
         }
     }
@@ -212,7 +221,9 @@ impl Recording {
         let passes_calls = matches!(motion, Motion::Over | Motion::BackOver | Motion::Out);
         let depth = if passes_calls { self.step(machine, from).depth } else { u32::MAX };
         let deepest = depth.saturating_sub((motion == Motion::Out).into());
+        let thread = self.step(machine, from).thread;
         let stops = |step: &UserStep| match stride {
+            _ if step.thread != thread => stride == Stride::Instruction || step.arrival != Arrival::SameLine,
             _ if step.depth > deepest => false,
             Stride::Line if step.depth == depth => step.arrival == Arrival::NewLine,
             Stride::Line if motion != Motion::Out => step.arrival != Arrival::SameLine,

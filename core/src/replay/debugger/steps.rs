@@ -2,6 +2,7 @@
 
 use crate::ir::InstructionId;
 use crate::replay::machine::Machine;
+use crate::replay::threads::Threads;
 
 /// An instruction of the user's code.
 #[derive(Clone, Copy)]
@@ -9,6 +10,7 @@ pub(super) struct UserStep {
     /// How many instructions ran before it, in the library too.
     pub time: u32,
     pub instruction: InstructionId,
+    pub thread: u8,
     pub depth: u32,
     pub arrival: Arrival,
 }
@@ -21,9 +23,14 @@ pub(super) enum Arrival {
     SameLine,
 }
 
-/// Tells where lines begin. For each depth of the stack it holds the last step there that had a line.
+/// Tells where lines begin.
 #[derive(Clone, Default)]
-pub(super) struct LineTracker(Vec<Option<(InstructionId, u32)>>);
+pub(super) struct LineTracker {
+    /// By thread and depth of its stack, the last step there that had a line.
+    lines: Vec<Vec<Option<(InstructionId, u32)>>>,
+    /// Of the last step.
+    thread: usize,
+}
 
 impl LineTracker {
     /// The step that the machine stands before. It must be shown every one.
@@ -31,24 +38,33 @@ impl LineTracker {
         let (module, id, depth) = (machine.code.module, machine.frame().at, machine.state().stack.depth());
         let instruction = &module.instructions[id];
         let function = &module.functions[instruction.function];
-        let returned = self.0.len() > depth + 1;
+        let Threads { all, current: thread, .. } = &machine.state().threads;
+        self.lines.resize(all.len(), Vec::new());
+        let (lines, is_resumed) = (&mut self.lines[*thread], std::mem::replace(&mut self.thread, *thread) != *thread);
+        let returned = lines.len() > depth + 1;
         if id.0 == function.blocks[0].range.start {
-            self.0.truncate(depth);
+            lines.truncate(depth);
         }
-        self.0.resize(depth + 1, None);
+        lines.resize(depth + 1, None);
         let line = match instruction.location {
             Some(location) => module.debug.locations[location].line,
             None if function.subprogram.is_some() => 0,
             None => instruction.span.line,
         };
         // A jump back begins the line anew, as in a loop written on one line.
-        let new = line != 0 && self.0[depth].replace((id, line)).is_none_or(|last| last.1 != line || last.0 >= id);
-        let arrival = match (new, returned) {
+        let new = line != 0 && lines[depth].replace((id, line)).is_none_or(|last| last.1 != line || last.0 >= id);
+        let arrival = match (new || is_resumed && line != 0, returned) {
             (true, _) => Arrival::NewLine,
             (false, true) => Arrival::Return,
             (false, false) => Arrival::SameLine,
         };
-        UserStep { time: machine.state().stack.steps() as u32, instruction: id, depth: depth as u32, arrival }
+        UserStep {
+            time: machine.state().stack.steps() as u32,
+            instruction: id,
+            thread: *thread as u8,
+            depth: depth as u32,
+            arrival,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! A step is one instruction of the user's code, and a snapshot is the state just before it runs.
 
+pub use crate::inputs::Move;
 use crate::source::Position;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,41 @@ pub struct Overview {
     pub changed: bool,
     /// Whether any step has a line in a source file.
     pub has_source: bool,
+    /// By number, if the program has threads: the first of the user's functions that each runs.
+    pub threads: Vec<Option<String>>,
+    pub preemptions: u32,
+}
+
+/// A thread at one step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lane {
+    /// As in "thread 1".
+    pub name: String,
+    pub routine: Option<String>,
+    /// As in "line 7".
+    pub line: String,
+    pub status: LaneStatus,
+    /// As in "`left`, held by thread 1".
+    pub waits_for: Option<String>,
+    /// It waits for a thread that in the end waits for it.
+    pub is_in_cycle: bool,
+    /// Each lock with whether it is held only for reading.
+    pub holds: Vec<(String, bool)>,
+    /// Its part in the race that ends the run, as in "writes `count` at line 7".
+    pub race: Option<String>,
+    /// The oldest first, as in "x = 1".
+    pub buffer: Vec<String>,
+    /// Those that could be made next.
+    pub moves: Vec<Move>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LaneStatus {
+    Running,
+    Ready,
+    Waiting,
+    Finished,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,6 +125,10 @@ pub struct Snapshot {
     pub hidden_blocks: u32,
     /// The innermost frame's latest registers, when stepping by instruction or with no debug info.
     pub registers: Vec<Cell>,
+    /// The one whose calls these are.
+    pub thread: u8,
+    /// By thread, if the program has threads. At the last step they are as the run ends.
+    pub lanes: Vec<Lane>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

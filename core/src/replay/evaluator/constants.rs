@@ -46,9 +46,11 @@ impl Evaluator<'_, '_> {
                     }
                 }
                 &ConstantKind::Global(id) => {
-                    let global = &module.globals[id];
+                    let (global, own) =
+                        (&module.globals[id], self.here.stack.own_globals.iter().find(|own| own.0 == id));
+                    same_each_time &= !global.thread_local;
                     value.push(self.symbol(
-                        self.here.code.global_object(id),
+                        own.map_or(self.here.code.global_object(id), |own| own.1),
                         global.linkage.may_be_null(),
                         &global.name,
                     )?);

@@ -39,12 +39,19 @@ impl Machine<'_> {
         Ok(())
     }
 
+    fn is_plain_address(&self, id: ir::ConstantId) -> bool {
+        use ir::{CastOp::IntToPtr, Operation::*};
+        let ConstantKind::Expression(operation) = &self.code.module.constants[id].kind else { return false };
+        self.code.program.has_threads && matches!(**operation, GetElementPtr { .. } | Cast { op: IntToPtr, .. })
+    }
+
     /// An operand's value if finding it reads no input, and otherwise nothing.
-    fn peek(&mut self, operand: Operand) -> Value {
+    pub(super) fn peek(&mut self, operand: Operand) -> Value {
         use ConstantKind::*;
         match operand {
             Operand::Constant(id)
-                if !matches!(self.code.module.constants[id].kind, Bits(_) | Zero | Global(_) | Function(_)) =>
+                if !matches!(self.code.module.constants[id].kind, Bits(_) | Zero | Global(_) | Function(_))
+                    && !self.is_plain_address(id) =>
             {
                 Value::new()
             }

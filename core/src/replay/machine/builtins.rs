@@ -97,6 +97,13 @@ impl Machine<'_> {
             }
             Sanitizer(kind) if self.judge().is_on(kind) => {
                 let sentence = arguments.first().and_then(|message| self.speller().text_at(message.first()?));
+                let caller = self
+                    .code
+                    .names
+                    .callee(self.here().blamed_instruction())
+                    .filter(|_| kind == CheckKind::ThreadMisuse);
+                let sentence = sentence
+                    .map(|it| caller.map_or(it.clone(), |id| format!("`{}` {it}", self.code.names.function(id))));
                 return fail(kind, sentence.unwrap_or_else(|| self.complaint(kind, callee, text(self, 1))));
             }
             Abort if !self.state.starved && !self.code.program.abort_is_assumption => {
@@ -117,6 +124,7 @@ impl Machine<'_> {
             Witness(_) => return end("the program has a witness index, which cannot be replayed"),
             Annotation(call) => return Ok(self.annotation(call, arguments)),
             Proof(call) => return self.proof_call(call, arguments),
+            Thread(call) => return self.thread_call(call, arguments),
             Identity => return Ok(arguments[0].clone()),
 
             Allocate => return Ok(self.allocate(size(0), size(1))?.into_value()),

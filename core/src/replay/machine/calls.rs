@@ -4,6 +4,7 @@ use super::Machine;
 use crate::analysis::uses_of_values::{returns_scalar, uses_every_argument};
 use crate::inputs::ScopeStep;
 use crate::ir::{Attributes, Call, FunctionId, Operand, Operation, RegisterId};
+use crate::library::Section;
 use crate::library::variadic::Layout;
 use crate::limit::Limit;
 use crate::replay::call_stack::Frame;
@@ -95,6 +96,10 @@ impl Machine<'_> {
         if function.variadic {
             self.pass_extra(&mut frame, call, extra)?;
         }
+        frame.ends_step = self.code.program.has_threads && self.code.program.is_one_step(self.instruction(), callee);
+        if frame.ends_step {
+            self.state.threads.open_step(Section::Atomic);
+        }
         self.state.stack.push(frame);
         Ok(())
     }
@@ -169,6 +174,9 @@ impl Machine<'_> {
         hold_to(self.validity(), &mut value, [at_call, Some(&function.result_attributes)], "is returned")?;
         self.compare_with_first(&value)?;
         self.state.variadic.end(self.frame().variadic);
+        if self.frame().ends_step {
+            self.state.threads.close_step();
+        }
         for (object, _) in self.state.stack.pop().locals {
             self.state.memory.end(object, Life::Returned);
         }

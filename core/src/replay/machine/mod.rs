@@ -10,6 +10,8 @@ mod builtins;
 mod calls;
 mod locals;
 mod pairs;
+mod scheduling;
+mod threads;
 mod transfers;
 
 use super::access::Accessor;
@@ -28,6 +30,7 @@ use super::pure_calls::PureCalls;
 use super::reads::Reads;
 use super::spelling::Speller;
 use super::stdin::Stdin;
+use super::threads::Threads;
 use super::validity::Validity;
 use super::value::{ObjectId, Value};
 use super::variadic::VariadicCalls;
@@ -57,7 +60,9 @@ pub(super) struct Machine<'a> {
 /// All that a run needs to go on from a step. A clone shares most of its memory with the original.
 #[derive(Clone, Debug)]
 pub(super) struct State {
+    /// Of the current thread.
     pub stack: CallStack,
+    pub threads: Threads,
     pub memory: Memory,
     pub turn: Turn,
     /// In a counterexample to induction, the user's step from which it is shown, once the run has got there.
@@ -76,6 +81,7 @@ impl<'a> Machine<'a> {
         let state = State {
             stack: CallStack::new(Frame::new(&program.module, program.start, ScopeId::ROOT, None)),
             memory: Memory::new(program.module.types.pointer_width()),
+            threads: Threads::default(),
             turn: Turn::default(),
             first_shown: 0,
             variadic: VariadicCalls::default(),
@@ -85,7 +91,9 @@ impl<'a> Machine<'a> {
         };
         let mut machine = Self::resume(program, inputs, options, state);
         machine.allocator().make_globals();
-        machine.initialise_globals();
+        for id in (0..program.module.globals.len()).map(GlobalId::new) {
+            machine.initialise_global(id, machine.code.global_object(id));
+        }
         machine
     }
 
@@ -107,14 +115,10 @@ impl<'a> Machine<'a> {
         self.reads.forget();
     }
 
-    fn initialise_globals(&mut self) {
-        for (index, global) in self.code.module.globals.iter().enumerate() {
-            let id = GlobalId::new(index);
-            let object = self.code.global_object(id);
-            match global.initialiser {
-                Some(constant) => self.state.memory[object].contents = self.evaluator().initial_contents(constant),
-                None => self.state.memory.forget(object, Site::Global(id), Cause::External),
-            }
+    fn initialise_global(&mut self, id: GlobalId, object: ObjectId) {
+        match self.code.module.globals[id].initialiser {
+            Some(constant) => self.state.memory[object].contents = self.evaluator().initial_contents(constant),
+            None => self.state.memory.forget(object, Site::Global(id), Cause::External),
         }
     }
 
@@ -147,7 +151,8 @@ impl<'a> Machine<'a> {
 
     pub fn step(&mut self) -> Running {
         self.state.stack.count_step();
-        self.execute().map_err(|stop| Box::new(self.conclude(*stop)))
+        let stepped = if self.code.program.has_threads { self.execute_among_threads() } else { self.execute() };
+        stepped.map_err(|stop| Box::new(self.conclude(*stop)))
     }
 
     /// An instruction that stops the run has not moved on, so the machine still stands where the fault is.

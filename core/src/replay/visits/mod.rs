@@ -78,7 +78,12 @@ impl Visits {
             self.blocks.insert((position.scope, position.instruction));
         }
         let scope = machine.frame().scope;
-        if running.last().is_none_or(|&call| self.calls[call].scope != scope) {
+        // Another thread's calls may lie on top.
+        let within = if machine.code.program.has_threads { running.len() } else { 1 };
+        if let Some(depth) = running.iter().rev().take(within).position(|&call| self.calls[call].scope == scope) {
+            let place = running.len() - 1 - depth;
+            running[place..].rotate_left(1);
+        } else {
             running.push(self.calls.len());
             let arguments = signature::arguments_without_source(machine.speller(), machine.frame());
             self.calls.push(CallVisit {

@@ -230,6 +230,7 @@ pub(in crate::view) fn goals(checked: &Checked) -> impl Iterator<Item = Goal> {
         section: Section::Limits,
         term: cut.guard,
         label: match cut.reason {
+            CutReason::Switches { .. } => "a thread is pre-empted",
             CutReason::Loop { .. } | CutReason::Range { .. } => "the loop goes on",
             CutReason::Recursion { .. } | CutReason::Depth { .. } => "the calls go deeper",
             CutReason::Unsupported(_) | CutReason::Missing(_) => "not modelled",

@@ -151,9 +151,16 @@ impl Calls<'_> {
         };
         let around = checked.known_step(entered.scope).map_or(entered.scope, |(scope, _)| scope);
         match checked.place_and_turn(line, around) {
+            place if self.starts_thread(entered) => format!("{place}, starts a thread"),
             place if checked.is_own(entered) => place,
             place => format!("{place}, by {}", checked.module().functions[entered.function].name),
         }
+    }
+
+    fn starts_thread(&self, entered: &Context) -> bool {
+        let module = self.checked.module();
+        let callee = entered.caller.map_or("", |(_, call)| module.callee_name(&module.instructions[call].operation));
+        ["pthread_create", "thrd_create", "__unspool_fork"].contains(&callee)
     }
 
     fn width(&self, node: usize) -> usize {

@@ -5,6 +5,7 @@ pub(super) mod export;
 mod inputs;
 mod memory;
 mod stepper;
+mod threads;
 
 pub use inputs::Inputs;
 pub use stepper::keys;
@@ -132,7 +133,7 @@ fn Debugger(Props { overview }: &Props) -> Html {
     let at_end = step + 1 >= overview.steps;
     html! {
         <div class="down debugger" tabindex="-1" onkeydown={keys(go.clone())}>
-            if has_inputs { <Inputs {trace} overview={overview} go={go.clone()} /> }
+            if has_inputs { <Inputs trace={trace.clone()} overview={overview} go={go.clone()} /> }
             if let Some(stop) = &stop {
                 {stepper::controls(overview, step, stride, &go, set_stride)}
                 {position(stop, stride)}
@@ -143,6 +144,9 @@ fn Debugger(Props { overview }: &Props) -> Html {
                 <p class={classes!("ending", overview.failed.then_some("failed"))}>{with_code(&overview.ending)}</p>
             }
             if let Some(values) = values { {selected_values(&values, step, &go)} }
+            if let Some(stop) = stop.clone().filter(|_| !overview.threads.is_empty()) {
+                <threads::Threads {trace} overview={overview} {stop} {go} />
+            }
             if let Some(stop) = stop { <memory::Memory {stop} {open} /> }
         </div>
     }

@@ -10,6 +10,8 @@ _Bool __CPROVER_same_object(const void *, const void *), __CPROVER_DYNAMIC_OBJEC
 __PTRDIFF_TYPE__ __CPROVER_POINTER_OFFSET(const void *);
 __SIZE_TYPE__ __CPROVER_OBJECT_SIZE(const void *);
 void __CPROVER_havoc_object(void *);
+int __unspool_fork(void);
+__attribute__((__noreturn__)) void __unspool_finish(void);
 
 #define __UNSPOOL_SIZED(call, pointer, size, ...) call(pointer, size)
 #define __UNSPOOL_FIRST(first, ...) first

@@ -1,6 +1,7 @@
 //! One state as a picture: globals, frames and heap blocks, with pointers as arrows between their cells.
 
 mod cells;
+mod locks;
 mod scattered;
 
 use super::view::{BlockView, Cell, Content, FrameView, Snapshot, Spot, Stride};
@@ -104,6 +105,7 @@ impl<'m> Picture<'m> {
         pending.extend(snapshot.frames.iter_mut().flat_map(|frame| &mut frame.variables));
         pending.extend(snapshot.blocks.iter_mut().map(|block| &mut block.cell));
         while let Some(cell) = pending.pop() {
+            self.sum_up_lock(cell);
             match &mut cell.content {
                 Content::Pointer { target, .. } => *target = targets.get(&cell.id).copied().flatten(),
                 Content::Elements(parts) | Content::Members(parts) => pending.extend(parts),
@@ -129,7 +131,8 @@ impl<'m> Picture<'m> {
         let (blocks, hidden_blocks) = self.blocks();
         let registers =
             if stride == Stride::Instruction || debug.locations.is_empty() { self.registers() } else { vec![] };
-        Snapshot { step, ir_line: instruction.span.line, source, frames, globals, blocks, hidden_blocks, registers }
+        let (ir_line, thread) = (instruction.span.line, self.state.threads.current as u8);
+        Snapshot { step, ir_line, source, frames, globals, blocks, hidden_blocks, registers, thread, lanes: Vec::new() }
     }
 
     /// A location and the calls that it was inlined at, innermost first.
@@ -289,10 +292,12 @@ impl<'m> Picture<'m> {
             let named = self.code.names.variable(&Kind::Global(GlobalId::new(index))).is_some();
             !global.library && (named || !global.constant && self.code.module.debug.variables.is_empty())
         });
-        shown
+        let own = |id: GlobalId| self.state.stack.own_globals.iter().find(|own| own.0 == id).map(|own| own.1);
+        let objects = shown
             .take(MOST_VARIABLES)
-            .map(|(index, _)| self.object(self.code.global_object(GlobalId::new(index))))
-            .collect()
+            .map(|it| GlobalId::new(it.0))
+            .map(|id| own(id).unwrap_or(self.code.global_object(id)));
+        Vec::from_iter(objects).into_iter().map(|id| self.object(id)).collect()
     }
 
     /// First what the failure touches, then what is pointed to, then the latest of the other live blocks.

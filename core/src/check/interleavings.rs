@@ -1,0 +1,90 @@
+//! The search among the interleavings of threads. Covering them all is the only way to `safe`, but a bug most often needs
+//! few switches, and those are far fewer. So the ways take turns, with more work allowed each time round.
+
+use super::Error;
+use super::attempt::Attempt;
+use super::limits::Deadline;
+use super::reason::{Caveat, Reason, Verdict};
+use crate::encode::Interleavings;
+use crate::host::Host;
+
+const FIRST_WORK: u64 = 150;
+const GROWTH: u64 = 4;
+/// To find a run with fewer pre-emptions, beyond as much again as the first one took.
+const WORK_FOR_A_SIMPLER_RUN: u64 = 300;
+
+pub(super) struct Search<'a> {
+    pub attempt: &'a dyn Fn(Interleavings) -> Result<Attempt, Error>,
+    pub host: &'a Deadline<'a>,
+}
+
+/// How far one way has got.
+#[derive(Clone, Copy)]
+struct Ladder {
+    way: fn(u32) -> Interleavings,
+    next: u32,
+    /// The next step does not fit a limit.
+    is_spent: bool,
+}
+
+impl Search<'_> {
+    pub fn run(&self) -> Result<Attempt, Error> {
+        let ways: [fn(u32) -> Interleavings; 3] =
+            [|_| Interleavings::Asked, Interleavings::Delays, Interleavings::Switches];
+        let mut ladders = ways.map(|way| Ladder { way, next: 0, is_spent: false });
+        let (mut work, mut covered, mut refusal) = (FIRST_WORK, None::<(u32, Attempt)>, None);
+        while !ladders.iter().all(|ladder| ladder.is_spent) && (refusal.is_none() || !self.host.should_stop()) {
+            for place in 0..ladders.len() {
+                let end = self.host.work_done() + if place == 0 { work } else { work / 2 };
+                while !ladders[place].is_spent && self.host.work_done() < end {
+                    let interleavings = (ladders[place].way)(ladders[place].next);
+                    let (attempt, wants_more) =
+                        self.host.within_or_not(end - self.host.work_done(), || (self.attempt)(interleavings));
+                    let attempt = attempt?;
+                    match interleavings {
+                        _ if attempt.is_unsafe() => return self.simplest(attempt, covered.map_or(0, |it| it.0 + 1)),
+                        _ if attempt.findings.interrupted && wants_more => break,
+                        _ if attempt.findings.interrupted => (ladders[place].is_spent, refusal) = (true, Some(attempt)),
+                        Interleavings::Asked => return Ok(attempt),
+                        Interleavings::Switches(_) if attempt.report.verdict == Verdict::Safe => return Ok(attempt),
+                        _ => {
+                            // Once nothing was left out, going further would find nothing new.
+                            ladders[place].is_spent = !attempt.is_cut_by_switches();
+                            ladders[place].next += 1;
+                            if let Interleavings::Switches(most) = interleavings {
+                                covered = Some((most, attempt));
+                            }
+                        }
+                    }
+                }
+            }
+            work = work.saturating_mul(GROWTH);
+        }
+        let refusal = refusal.expect("only a refusal ends the search for all");
+        let Some((covered, mut attempt)) = covered else { return Ok(refusal) };
+        let given_up = |reason: &Reason| Caveat::SwitchesGivenUp { covered, reason }.at(Vec::new());
+        attempt
+            .report
+            .warnings
+            .extend(refusal.report.cause.as_ref().filter(|_| attempt.is_cut_by_switches()).map(given_up));
+        Ok(attempt)
+    }
+
+    /// No run with fewer than `least` pre-emptions fails.
+    fn simplest(&self, found: Attempt, least: u32) -> Result<Attempt, Error> {
+        let violation = &found.report.violations[0];
+        let (most, needs_mishap) = (violation.preemptions.unwrap_or(0), !violation.conditions.is_empty());
+        let simpler = self.host.within(WORK_FOR_A_SIMPLER_RUN + self.host.work_done(), || {
+            for switches in least..most {
+                let attempt = (self.attempt)(Interleavings::Switches(switches))?;
+                let is_as_plain =
+                    attempt.report.violations.first().is_some_and(|it| needs_mishap || it.conditions.is_empty());
+                if is_as_plain || attempt.findings.interrupted {
+                    return Ok(is_as_plain.then_some(attempt));
+                }
+            }
+            Ok::<_, Error>(None)
+        });
+        Ok(simpler?.unwrap_or(found))
+    }
+}
