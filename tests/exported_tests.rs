@@ -386,3 +386,41 @@ fn uninitialised_locals_get_their_bytes_each_time_they_are_declared() {
         &[],
     );
 }
+
+/// `main` and one other thread both run the statements.
+fn in_two_threads(declarations: &str, statements: &str, ending: &str) -> String {
+    format!(
+        "#include <assert.h>\n#include <pthread.h>\n#include <stdatomic.h>\n#include <stdlib.h>\n{declarations}
+        void *work(void *given) {{ int *local = given; {statements} return 0; }}
+        int main(void) {{
+          int cells[2] = {{0, 0}};
+          pthread_t other;
+          pthread_create(&other, 0, work, cells + 1), work(cells + 1), pthread_join(other, 0);
+          {ending}
+        }}"
+    )
+}
+
+#[test]
+fn threads_switch_within_an_expression() {
+    let rounds = "for (int i = 0; i < 3; i++) count++;";
+    assert_fails_here(&in_two_threads("static int count;", rounds, "assert(count > 2); // here"), &[]);
+    assert_fails_here(&in_two_threads("", "++*local;", "assert(cells[1] == 2); // here"), &[]);
+    let claim = "if (!taken) taken = 1, owners++;";
+    assert_fails_here(&in_two_threads("atomic_int taken, owners;", claim, "assert(owners == 1); // here"), &[]);
+}
+
+#[test]
+fn threads_deadlock_race_and_free_on_schedule() {
+    let locks = "pthread_mutex_t locks[2]; pthread_cond_t changed; atomic_int first;";
+    let crossed = "int own = first++; for (int i = 0; i < 2; i++) pthread_mutex_lock(&locks[own ^ i]);
+        for (int i = 0; i < 2; i++) pthread_mutex_unlock(&locks[i]);";
+    assert_fails_saying(export(&in_two_threads(locks, crossed, ""), &[]), &["a deadlock"]);
+    let missed = "pthread_mutex_lock(locks); if (local[0]++) pthread_cond_wait(&changed, locks);
+        else pthread_cond_signal(&changed); pthread_mutex_unlock(locks);";
+    assert_fails_saying(export(&in_two_threads(locks, missed, ""), &[]), &["a deadlock"]);
+    assert_fails_saying(export(&in_two_threads("", "*local = 1;", ""), &["--checks", "data-race"]), &["a data race"]);
+    let freed = "int *seen = block; if (seen) block = 0, free(seen); else if (!local[0]++) block = malloc(4);";
+    let twice = format!("for (int i = 0; i < 2; i++) {{ {freed} }}");
+    assert_fails_saying(export(&in_two_threads("int *block;", &twice, ""), &[]), &["after it was freed"]);
+}

@@ -17,6 +17,7 @@ mod scripts;
 mod solvers;
 mod students;
 mod tactics;
+mod threads;
 mod tools;
 
 use exhaustive::{SETTINGS, STRATEGIES, Setting};
@@ -76,6 +77,17 @@ fn a_few_mutants_get_the_verdict_that_running_them_gives() {
 #[test]
 fn a_few_loops_are_proved_only_if_no_state_fails() {
     compare(0..8, |&seed| proofs::judge(seed));
+}
+
+#[test]
+fn a_few_threads_do_what_some_interleaving_does() {
+    compare(0..6, |&seed| threads::judge(seed));
+}
+
+#[test]
+#[ignore = "takes long"]
+fn soak_threads() {
+    compare(seeds(0..2000), |&seed| threads::judge(seed));
 }
 
 #[test]

@@ -112,11 +112,10 @@ int flexible_member_of_unknown_size(void) { return vector.cells[2]; } // here
 // expect: unknown
 void a_checkers_variable(void) { __CPROVER_rounding_mode = 3; } // here
 
-// expect: unknown --stub all
-// says: threads
+// expect: unsafe assertion --stub all
 void a_checkers_label(void) {
-__CPROVER_ASYNC_1: started = 1; // here
-  assert(started);
+__CPROVER_ASYNC_1: started = 1;
+  assert(started); // here
 }
 
 // expect: safe

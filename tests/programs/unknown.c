@@ -6,10 +6,11 @@
 static void *work(void *argument) { return argument; }
 
 // expect: unknown
-// says: threads
-void threads(void) {
+// says: `pthread_cancel`
+void a_thread_function_with_no_model(void) {
   pthread_t thread;
-  pthread_create(&thread, NULL, work, NULL); // here
+  pthread_create(&thread, NULL, work, NULL);
+  pthread_cancel(thread); // here
 }
 
 // expect: unknown

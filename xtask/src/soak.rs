@@ -5,7 +5,8 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 /// Each by a word of its test's name, with the programs that it runs.
-const PARTS: [(&str, &[&str]); 12] = [
+const PARTS: [(&str, &[&str]); 13] = [
+    ("threads", &[]),
     ("proofs", &["cc"]),
     ("library", &["cc"]),
     ("generated", &["cc"]),

@@ -74,7 +74,7 @@ impl<T: Theory> Rewriter<T> {
         Self {
             terms,
             counts: vec![0; rules.count()],
-            rules,
+            rules: rules.afresh(),
             theory,
             log: record.then(Vec::new),
             rebuilds: Vec::new(),

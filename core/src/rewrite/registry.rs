@@ -36,6 +36,11 @@ impl RuleSet {
         Self { described, library, own: Vec::new(), on, order_operands, facts: Facts::default() }
     }
 
+    /// For use with another `Terms`.
+    pub fn afresh(self) -> Self {
+        Self { facts: Facts::default(), ..self }
+    }
+
     /// Adds a rule of the user's, switched on. Without a judge it is forced.
     pub fn add(&mut self, declaration: Declaration, judge: Option<Judge>) {
         self.own.push(OwnRule { declaration, judge, judged: Vec::new() });

@@ -55,23 +55,22 @@ impl<'a> Activation<'a> {
     }
 
     /// The most that one of its open loops looks like weighing in the end.
-    pub fn final_weight(&self, weight: usize) -> Option<u64> {
+    pub fn final_weight(&self) -> Option<u64> {
         self.worklist
             .iterations
             .iter()
-            .filter_map(|it| {
-                it.pace.final_weight(it.count, loop_bound(&self.here, it.id, 0, self.here.task.unwind), weight)
-            })
+            .filter_map(|it| it.pace.final_weight(loop_bound(&self.here, it.id, 0, self.here.task.unwind)))
             .max()
     }
 
     fn keep_pace(&mut self, formula: &mut Formula<'a>, semantics: &Semantics, path: &mut Path) {
-        if let Operation::Branch { condition, .. } = self.here.instruction().operation
-            && let Some(sighting) = self.worklist.iterations.last_mut().and_then(|it| it.pace.wanted(it.count))
-        {
-            let (weight, run) = (formula.weight(), &mut formula.at(self.here, path));
+        let Operation::Branch { condition, .. } = self.here.instruction().operation else { return };
+        let Some(iteration) = self.worklist.iterations.last_mut() else { return };
+        iteration.pace.mark(iteration.count, || formula.weight());
+        if let Some(sighting) = iteration.pace.wanted(iteration.count) {
+            let run = &mut formula.at(self.here, path);
             let distance = semantics.distance(run, condition);
-            *sighting = Some(Sighting { branch: self.here.at, guard: run.guard(), distance, weight });
+            *sighting = Some(Sighting { branch: self.here.at, guard: run.guard(), distance });
         }
     }
 

@@ -13,6 +13,9 @@ use itertools::Itertools;
 const FOLDER: &str = "unspool-test";
 const PREAMBLE: &str = "preamble.h";
 const LENIENCE: &str = "-g -w -Wno-everything";
+/// Clang would leave out a read that a write follows.
+const HOOKS: &str =
+    "-fsanitize=thread $(cc --version | grep -q clang && echo -mllvm -tsan-instrument-read-before-write)";
 
 impl Writer<'_, '_> {
     pub(super) fn commands(&self) -> Vec<String> {
@@ -20,8 +23,9 @@ impl Writer<'_, '_> {
         let headers: Vec<&str> = self.headers().into_iter().map(|(name, _)| name).collect();
         let folder_of = |name: &&str| name.rsplit_once('/').map_or(FOLDER.into(), |(it, _)| format!("{FOLDER}/{it}"));
         let mut commands = Vec::new();
-        if !headers.is_empty() {
-            commands.push(format!("mkdir -p {}", headers.iter().map(folder_of).unique().join(" ")));
+        if !headers.is_empty() || self.forces_schedule() {
+            let folders = headers.iter().map(folder_of).chain(self.forces_schedule().then(|| FOLDER.into()));
+            commands.push(format!("mkdir -p {}", folders.unique().join(" ")));
             commands.extend(headers.iter().map(|name| format!("sed -n 's,^//{name}: ,,p' {test} > {FOLDER}/{name}")));
         }
 
@@ -55,8 +59,19 @@ impl Writer<'_, '_> {
         };
         let others = Vec::from_iter(self.build.other_files.iter().map(|file| path(file)));
         flags.extend((!others.is_empty()).then(|| "-fcommon".into()));
-        commands
-            .push([vec![compile], flags, self.linker_flags(), vec![program], others, vec![test]].concat().join(" "));
+        let mut sources = [vec![program], others].concat();
+        if self.forces_schedule() {
+            for (number, source) in sources.iter_mut().enumerate() {
+                let object = format!("{FOLDER}/{number}.o");
+                commands.push(format!(
+                    "{compile} {} -c {source} -o {object}",
+                    [&flags[..], &[HOOKS.into()]].concat().join(" ")
+                ));
+                *source = object;
+            }
+            flags = vec!["-pthread".into()];
+        }
+        commands.push([vec![compile], flags, self.linker_flags(), sources, vec![test]].concat().join(" "));
         commands.push("./a.out".into());
         commands
     }

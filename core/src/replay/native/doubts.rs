@@ -103,7 +103,8 @@ impl<'a> Writer<'_, 'a> {
             (self.seen.chose_zero, "`fmin` and `fmax` may give either of 0 and -0"),
         ];
         let general = general.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt));
-        self.doubt_of_failure(failure.kind, failure.instruction).into_iter().chain(general).collect()
+        let own = self.doubt_of_schedule().or_else(|| self.doubt_of_failure(failure.kind, failure.instruction));
+        own.into_iter().chain(general).collect()
     }
 
     fn doubt_of_failure(&self, kind: CheckKind, id: InstructionId) -> Option<&'static str> {
@@ -118,14 +119,16 @@ impl<'a> Writer<'_, 'a> {
             Abort | InvalidFree => return None,
             _ if self.build.is_ir() && calls_stub => return None,
             _ if self.build.is_ir() => "The program is IR, to which a compiler adds no checks",
-            Assertion | Unreachable => return None,
+            Assertion | Unreachable | DataRace => return None,
+            Deadlock if self.forces_schedule() => return None,
+            Deadlock => "A program whose one thread waits for ever shows nothing",
             InvalidAccess => return self.doubt_of_access(id),
             Overlap if self.is_intercepted() && (by_copy || self.seen.model == "strcpy") => return None,
             Overlap => "The address sanitizer does not see every overlap of this kind",
             MemoryLeak => "The leak sanitizer passes over a block that some pointer still leads to",
             StackOverflow => "A compiler may leave out a local, or give it another's place",
             ArgumentType => "No sanitizer checks the types of arguments (`-Wformat` warns of most)",
-            Undefined | Nan | FloatOverflow | NoBody => "No sanitizer shows this kind of failure",
+            Undefined | Nan | FloatOverflow | NoBody | ThreadMisuse => "No sanitizer shows this kind of failure",
             Uninitialised => "Only the memory sanitizer follows unwritten values, and it allows arithmetic on them",
             PointerArithmetic => "No sanitizer is sure to see a pointer leave its object",
             Alignment => "An object may be better aligned than it has to be",

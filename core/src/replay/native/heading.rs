@@ -61,6 +61,10 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn sanitizes_addresses(&self) -> bool {
+        self.needs_address_sanitizer() && !self.forces_schedule()
+    }
+
+    pub(super) fn needs_address_sanitizer(&self) -> bool {
         use CheckKind::*;
         matches!(self.kind(), InvalidAccess | InvalidFree | Overlap | MemoryLeak | ArgumentType)
     }

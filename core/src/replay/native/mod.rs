@@ -8,10 +8,12 @@ mod expressions;
 mod heading;
 mod locals;
 mod order;
+mod schedule;
 mod seen;
 mod spelling;
 mod stubs;
 mod surroundings;
+mod turns;
 mod wrappers;
 
 use super::machine::Machine;
@@ -162,7 +164,8 @@ impl<'m, 'a> Writer<'m, 'a> {
 
     fn parts(&mut self) -> Vec<String> {
         (self.wrapped, self.preamble, self.insertions) = Default::default();
-        [self.wrappers(), self.surroundings(), self.stubs(), Vec::from_iter(self.locals()), self.entry()].concat()
+        let (wrappers, schedule) = (self.wrappers(), Vec::from_iter(self.schedule()));
+        [wrappers, schedule, self.surroundings(), self.stubs(), Vec::from_iter(self.locals()), self.entry()].concat()
     }
 
     fn reads(&self) -> impl Iterator<Item = &'m Read> + use<'m> {

@@ -2,6 +2,7 @@
 
 use super::declarations::Declarations;
 use super::order::Order;
+use super::turns::Turns;
 use crate::host::Host;
 use crate::inputs::Site;
 use crate::ir::{InstructionId, Operand, Operation};
@@ -30,6 +31,7 @@ pub(super) struct Seen<'a> {
     pub entry: Option<EntryCall>,
     pub declarations: Declarations<'a>,
     pub order: Order,
+    pub turns: Turns,
 }
 
 pub(super) struct ModelCall {
@@ -62,7 +64,12 @@ impl<'a> Seen<'a> {
     }
 
     fn step(&mut self, machine: &mut Machine<'a>, host: &dyn Host) -> Running {
-        self.order.watch(machine);
+        if machine.code.program.has_threads {
+            self.turns.watch(machine);
+        }
+        if machine.state().threads.all.len() == 1 {
+            self.order.watch(machine);
+        }
         let (in_library, depth, at) = (machine.in_library(), machine.state().stack.depth(), machine.frame().at);
         let in_model = in_library && machine.frame().user_call.is_some();
         let (blocks, symbolic, mishaps) =

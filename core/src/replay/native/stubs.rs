@@ -81,7 +81,9 @@ impl<'m> Writer<'m, '_> {
             Builtin::Fail(CheckKind::Assertion) => ("void".into(), stop(&format!("{} is called", function.name), true)),
             Builtin::Fail(kind) => ("void".into(), stop(kind.title(), true)),
             Builtin::Stop if is_harness_function(name) => ("void".into(), "exit(0);".into()),
-            Builtin::Nothing if is_harness_function(name) => return Some(format!("void {name}(void) {{}}\n")),
+            Builtin::Nothing | Builtin::Thread(_) if is_harness_function(name) => {
+                return Some(format!("void {name}(void) {{}}\n"));
+            }
             // The run does not get here, but the program must link.
             Builtin::Unsupported(what) if what.contains("verifier function") || is_harness_function(name) => {
                 ("void".into(), stop(&format!("{} has no model", function.name), false))
