@@ -4,7 +4,7 @@ use crate::input::{Input, Language};
 use crate::options::CheckOptions;
 use crate::output;
 use crate::project::Project;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use unspool_core::link::{File, Link, Settings};
@@ -20,21 +20,32 @@ pub struct Arguments {
     #[command(flatten)]
     options: CheckOptions,
 
-    /// Where the page is published [default: where `cargo xtask serve` puts it]
-    #[arg(long, value_name = "URL", env = "UNSPOOL_SITE", help_heading = "The link")]
-    #[arg(default_value = "http://127.0.0.1:8080/", hide_default_value = true)]
-    site: String,
-
+    #[command(flatten, next_help_heading = "The link")]
+    site: Site,
     /// The tab to open on
     #[arg(long, value_parser = ["ir", "graphs", "formula", "rewrites", "sat", "trace"], help_heading = "The link")]
     tab: Option<String>,
 
-    /// Set the program as an exercise: a JSON file with `task`, and perhaps `solution`, `claims`, `variants` and `forbid`
+    /// Set the program as an exercise: a JSON file with `task`, and perhaps `asks`, `solution`, `claims`, `variants` and `forbid`
     #[arg(long, value_name = "FILE", help_heading = "The link")]
     exercise: Option<PathBuf>,
 
     #[command(flatten, next_help_heading = "Compiling C")]
     compile: CompileOptions,
+}
+
+#[derive(clap::Args)]
+pub struct Site {
+    /// Where the page is published [default: where `cargo xtask serve` puts it]
+    #[arg(long, value_name = "URL", env = "UNSPOOL_SITE")]
+    #[arg(default_value = "http://127.0.0.1:8080/", hide_default_value = true)]
+    site: String,
+}
+
+impl Site {
+    pub fn page(&self) -> &str {
+        self.site.split('#').next().unwrap_or_default()
+    }
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
@@ -50,7 +61,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     };
     let mut link = Link::new(format!("{name}.{extension}"), input.edited_text());
     if files.len() > 1 {
-        ensure!(exercise.is_none(), "an exercise has one file");
         let sources = project.0.iter().map(Input::edited_text);
         link.files =
             within_one_folder(&files)?.into_iter().zip(sources).map(|(name, source)| File { name, source }).collect();
@@ -61,8 +71,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     if let Some(path) = exercise {
         crate::exercise::set(&mut link, &Input::read(&path)?)?;
     }
-    let page = site.split('#').next().unwrap_or_default();
-    output::print(&format!("{page}#{}\n", link.pack()?))?;
+    output::print(&format!("{}#{}\n", site.page(), link.pack()?))?;
     Ok(ExitCode::SUCCESS)
 }
 

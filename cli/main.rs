@@ -3,11 +3,14 @@
 mod cbmc;
 mod check;
 mod clang;
+mod course;
 mod exercise;
 mod formula;
 mod input;
+mod judging;
 mod link;
 mod listings;
+mod mark;
 mod options;
 mod output;
 mod project;
@@ -49,6 +52,12 @@ enum Command {
     Search(search::Arguments),
     /// Print a link that opens a program in the page
     Link(link::Arguments),
+    /// Put a folder of lessons together as a course, and print its link
+    Course(course::Arguments),
+    /// Judge a class's answers against your own exercise or course
+    Mark(mark::Arguments),
+    #[command(name = mark::JUDGE_ONE, hide = true)]
+    JudgeOne,
 }
 
 fn main() -> ExitCode {
@@ -62,6 +71,9 @@ fn main() -> ExitCode {
         Command::Rules(arguments) => rules::run(arguments),
         Command::Search(arguments) => search::run(arguments),
         Command::Link(arguments) => link::run(arguments),
+        Command::Course(arguments) => course::run(arguments),
+        Command::Mark(arguments) => mark::run(arguments),
+        Command::JudgeOne => mark::judge_one(),
     };
     outcome.unwrap_or_else(|error| {
         output::complain(&error);

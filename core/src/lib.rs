@@ -69,4 +69,6 @@ pub use ir::ParseError;
 pub use ir::check_round_trip;
 pub use limit::Limit;
 pub use options::*;
-pub use source::{FileId, Language, Position, is_cxx, is_header, is_same_path, join_files, with_plain_line_ends};
+pub use source::{
+    FileId, Language, Position, is_cxx, is_header, is_same_path, join_files, safe_path, with_plain_line_ends,
+};

@@ -66,7 +66,7 @@ test("a link that cannot be opened says why and leaves the work alone", async ({
   const mine = page.url();
   const causes = [
     [pack({ file: "a.ll", source: program("theirs") }).slice(0, -8), "cut short"],
-    ["#v4/AAAA", "format 4"],
+    ["#v5/AAAA", "format 5"],
     [pack({ file: "a.ll", source: " ".repeat(50_000_000) }), "1 MiB"],
     ["#lesson/nothing", "no lesson"],
     ["#draft/123", "not in this browser"],
@@ -78,8 +78,8 @@ test("a link that cannot be opened says why and leaves the work alone", async ({
     await expect(page).toHaveURL(mine);
   }
   await page.goto("about:blank");
-  await page.goto("./#v4/AAAA");
-  await expect(page.getByRole("alert")).toContainText("format 4");
+  await page.goto("./#v5/AAAA");
+  await expect(page.getByRole("alert")).toContainText("format 5");
   await expect(unspool.editor).toContainText("mine");
 });
 

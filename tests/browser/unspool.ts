@@ -8,7 +8,7 @@ import { adaptBrowser, skipWhatIsLacking } from "./firefox";
 export const TABS = ["IR", "Graphs", "Formula", "Rewrites", "SAT", "Trace"];
 
 export const pack = (link: object, format = 2): string => `#v${format}/${deflateSync(JSON.stringify(link)).toString("base64url")}`;
-export const unpack = (url: string) => JSON.parse(String(inflateSync(Buffer.from(url.split("#v2/")[1]!, "base64url"))));
+export const unpack = (url: string) => JSON.parse(String(inflateSync(Buffer.from(url.split(/#v\d\//)[1]!, "base64url"))));
 
 export class Unspool {
   readonly status: Locator;
@@ -57,7 +57,7 @@ export class Unspool {
 
   async choose(name: string, contents: string | Buffer): Promise<void> {
     const file = { name, mimeType: "text/plain", buffer: Buffer.from(contents) };
-    await this.page.locator("input[type=file]").setInputFiles(file);
+    await this.page.getByLabel("Open a file…").setInputFiles(file);
   }
 
   async example(title: string): Promise<void> {

@@ -7,6 +7,7 @@ mod projects;
 mod proofs;
 #[cfg(unix)]
 mod solvers;
+mod teaching;
 
 use serde_json::Value;
 use std::fs;

@@ -2,14 +2,14 @@
 
 use crate::{Clock, ir_of};
 use std::time::Instant;
-use unspool_core::exercise::{Judge, with_answers};
+use unspool_core::exercise::{Answer, Judge};
 use unspool_core::link::{Exercise, Link};
 use unspool_course::{EXERCISE, lesson, lessons};
 
-fn judge_source(file: &str, exercise: &Exercise, source: &str) -> Result<(), String> {
-    let trials = exercise.trials(source)?;
+fn judge_answer(file: &str, exercise: &Exercise, answer: &Answer) -> Result<(), String> {
+    let trials = exercise.trials(answer)?;
     std::iter::once(trials.conduct).chain(trials.goals).try_for_each(|trial| {
-        let (goal, ir) = (trial.goal.clone(), ir_of(file, &trial.source, &trial.compile, &trial.options));
+        let (goal, ir) = (trial.goal.clone(), ir_of(file, &trial.source, &trial.files, &trial.compile, &trial.options));
         let outcome = Judge { trial, ir, is_formula: false }.run(&Clock(Instant::now()));
         outcome.map_err(|miss| format!("{goal}: {}", miss.reason))
     })
@@ -17,7 +17,7 @@ fn judge_source(file: &str, exercise: &Exercise, source: &str) -> Result<(), Str
 
 fn judge(link: &Link, lines: &str) -> Result<(), String> {
     let exercise = link.exercise.as_ref().unwrap();
-    judge_source(&link.file, exercise, &with_answers(&exercise.starter, &[lines.into()]))
+    judge_answer(&link.file, exercise, &exercise.answered_with(&Vec::from_iter(lines.split(" ## ").map(String::from))))
 }
 
 fn exercise(name: &str) -> &'static Link {
@@ -32,7 +32,7 @@ fn answers() -> Vec<(&'static str, &'static str, Option<&'static str>)> {
             ("#", lesson) => name = lesson,
             ("right", lines) => answers.push((name, lines, None)),
             (_, rest) => {
-                answers.extend([rest.split_once(" => ").map(|(lines, why)| (name, lines, Some(why))).unwrap()])
+                answers.extend([rest.rsplit_once(" => ").map(|(lines, why)| (name, lines, Some(why))).unwrap()])
             }
         }
     }
@@ -68,16 +68,17 @@ fn assert_no_faults(faults: impl Iterator<Item = String>) {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-fn solutions() -> impl Iterator<Item = (&'static str, &'static str)> {
-    lessons().filter_map(|lesson| Some((lesson.name, lesson.solution.as_deref()?)))
+fn solutions() -> impl Iterator<Item = (&'static str, String)> {
+    lessons().filter_map(|lesson| Some((&*lesson.name, lesson.solution.as_ref()?.join(" ## "))))
 }
 
 #[test]
 fn each_is_unsolved_and_has_a_solution_and_cheats() {
     for (name, solution) in solutions() {
         let link = exercise(name);
-        assert_eq!(judge(link, solution), Ok(()), "{name}");
-        assert!(judge_source(&link.file, link.exercise.as_ref().unwrap(), &link.source).is_err(), "{name}");
+        assert_eq!(judge(link, &solution), Ok(()), "{name}");
+        let exercise = link.exercise.as_ref().unwrap();
+        assert!(judge_answer(&link.file, exercise, &exercise.answer_in(link)).is_err(), "{name}");
         assert!(answers().iter().any(|answer| answer.0 == name && answer.2.is_some()), "{name}");
     }
 }
@@ -96,7 +97,7 @@ fn cheats_are_turned_down_for_their_fault_and_other_right_answers_pass() {
 #[test]
 fn a_mutant_of_a_solution_passes_only_if_it_is_right_too() {
     let answers = answers();
-    let mutants = solutions().flat_map(|(name, solution)| mutants(solution).into_iter().map(move |it| (name, it)));
+    let mutants = solutions().flat_map(|(name, solution)| mutants(&solution).into_iter().map(move |it| (name, it)));
     let wrong = mutants.filter(|(name, mutant)| !answers.contains(&(name, mutant, None)));
     assert_no_faults(wrong.filter(|(name, it)| judge(exercise(name), it).is_ok()).map(|it| format!("{it:?} passes")));
 }

@@ -54,11 +54,13 @@ fn each_obvious_fix_is_proved_with_little_work() {
     let (programs, mut faults) = (programs(), Vec::new());
     for (address, changes) in fixes().into_iter().filter(|(_, changes)| !changes.is_empty()) {
         let (_, link) = programs.iter().find(|(known, _)| known == address).expect(address);
-        let source = changes.iter().fold(link.source.clone(), |source, (old, new)| {
-            assert!(source.contains(old), "{address} has no `{old}`");
-            source.replace(old, new)
-        });
-        let report = check(link, &source, &Budget::default());
+        let mut link = link.clone();
+        for (old, new) in &changes {
+            let mut sources = [&mut link.source].into_iter().chain(link.files.iter_mut().map(|it| &mut it.source));
+            let source = sources.find(|it| it.contains(old)).unwrap_or_else(|| panic!("{address} has no `{old}`"));
+            *source = source.replace(old, new);
+        }
+        let report = check(&link, &Budget::default());
         if report.verdict != Verdict::Safe || !report.warnings.is_empty() {
             faults.push(format!("{address}, {changes:?}: {} {:?}", report.summary, report.warnings));
         }
@@ -70,6 +72,6 @@ fn each_obvious_fix_is_proved_with_little_work() {
 fn every_program_that_fails_has_its_fixes_listed() {
     let fixes = fixes();
     let unlisted = programs().into_iter().filter(|(address, _)| fixes.iter().all(|(known, _)| known != address));
-    let failing = unlisted.filter(|(_, link)| check(link, &link.source, &Budget::default()).verdict == Verdict::Unsafe);
+    let failing = unlisted.filter(|(_, link)| check(link, &Budget::default()).verdict == Verdict::Unsafe);
     assert_eq!(failing.map(|(address, _)| address).collect::<Vec<_>>(), [""; 0]);
 }

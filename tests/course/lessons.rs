@@ -28,7 +28,7 @@ fn claims(lesson: &Lesson) -> BTreeSet<(String, String)> {
 fn false_claims(lesson: &Lesson) -> Vec<String> {
     let wrong = |(name, verdict): (String, String)| {
         let step = &lesson.steps[&name];
-        let report = check(&step.link, &step.link.source, &Clock(Instant::now()));
+        let report = check(&step.link, &Clock(Instant::now()));
         let right = report.verdict.to_string() == verdict
             && step.says.iter().all(|part| report.summary.contains(part))
             && report.warnings.iter().map(|warning| &warning.kind).eq(&step.warns);
@@ -38,7 +38,7 @@ fn false_claims(lesson: &Lesson) -> Vec<String> {
 }
 
 fn check_part(place: usize) {
-    let lessons = COURSE[place].lessons.iter();
+    let lessons = COURSE.weeks[place].lessons.iter();
     let faults: Vec<String> = lessons.flat_map(false_claims).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
@@ -64,8 +64,8 @@ fn memory() {
 }
 
 #[test]
-fn apply() {
-    (4..COURSE.len()).for_each(check_part);
+fn the_later_weeks() {
+    (4..COURSE.weeks.len()).for_each(check_part);
 }
 
 #[test]
@@ -82,6 +82,9 @@ fn every_step_is_linked_and_has_one_verdict() {
 fn every_lesson_file_is_in_the_course() {
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/static/lessons")).unwrap() {
         let file = file.unwrap().file_name().into_string().unwrap();
+        if file == "course.toml" || !file.contains('.') {
+            continue;
+        }
         let lesson = lesson(file.split('.').next().unwrap()).unwrap_or_else(|| panic!("{file} is not listed"));
         assert!(!file.contains(".exercise.") || lesson.solution.is_some(), "{file} is not used");
     }
@@ -90,6 +93,8 @@ fn every_lesson_file_is_in_the_course() {
 /// A browser test shows that the editor has room for this many beside a lesson.
 #[test]
 fn no_line_is_wider_than_the_editor() {
-    let lines = lessons().flat_map(|lesson| lesson.steps.values()).flat_map(|step| step.link.source.lines());
+    let links = lessons().flat_map(|lesson| lesson.steps.values()).map(|step| &step.link);
+    let lines =
+        links.flat_map(|link| link.files.iter().map(|it| &it.source).chain([&link.source])).flat_map(|it| it.lines());
     assert_eq!(lines.filter(|line| line.chars().count() > 60).collect::<Vec<_>>(), [""; 0]);
 }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::process::Command;
 use std::sync::{LazyLock, Mutex};
 use std::time::Instant;
-use unspool_core::link::Link;
+use unspool_core::link::{File, Link};
 use unspool_core::{CompileOptions, Host, Options, Report};
 
 struct Clock(Instant);
@@ -19,20 +19,22 @@ impl Host for Clock {
     }
 }
 
-fn ir_of(file: &str, source: &str, compile: &CompileOptions, options: &Options) -> String {
+fn ir_of(file: &str, source: &str, others: &[File], compile: &CompileOptions, options: &Options) -> String {
     static COMPILED: LazyLock<Mutex<HashMap<String, String>>> = LazyLock::new(Mutex::default);
     if !file.ends_with(".c") {
         return source.into();
     }
-    let key = format!("{:?} {source}", compile.arguments(options, file, ""));
+    let key = format!("{:?} {source} {others:?}", compile.arguments(options, file, ""));
     if let Some(ir) = COMPILED.lock().unwrap().get(&key) {
         return ir.clone();
     }
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(file), source).unwrap();
+    others.iter().for_each(|it| std::fs::write(folder.path().join(&it.name), &it.source).unwrap());
     let output = Command::new(env!("CARGO_BIN_EXE_unspool"))
         .current_dir(&folder)
         .args(["check", file, "--emit=ir", &format!("--checks={}", options.checks)])
+        .args(others.iter().map(|it| &it.name))
         .args([format!("-O{}", compile.optimise), format!("--instrument={}", compile.is_instrumented())])
         .output()
         .unwrap();
@@ -42,10 +44,10 @@ fn ir_of(file: &str, source: &str, compile: &CompileOptions, options: &Options) 
     ir
 }
 
-fn check(link: &Link, source: &str, host: &dyn Host) -> Report {
+fn check(link: &Link, host: &dyn Host) -> Report {
     let ((compile, unknown), (mut options, more_unknown)) = (link.compile.read(), link.options.read::<Options>());
     assert_eq!([unknown, more_unknown].concat(), [""; 0]);
     options.timeout.get_or_insert(300.0);
-    let ir = ir_of(&link.file, source, &compile, &options);
+    let ir = ir_of(&link.file, &link.source, &link.files, &compile, &options);
     unspool_core::check(&ir, &options, host).unwrap_or_else(|error| panic!("{}: {error}", link.file))
 }

@@ -33,7 +33,7 @@ void lost_update(void) {
 }
 
 // expect: unsafe data-race --checks data-race
-// says: `count` at line 21
+// says: `count` at line 22
 // expect: safe
 void race(void) { together(add, add); }
 

@@ -125,8 +125,8 @@ fn in_optimised_examples() {
 /// The formula is only made, since some of these are meant to be hard.
 #[test]
 fn in_every_lesson() {
-    for lesson in unspool_course::lessons() {
-        let link = &lesson.steps[unspool_course::START].link;
+    let links = unspool_course::lessons().map(|lesson| &lesson.steps[unspool_course::START].link);
+    for link in links.filter(|link| link.files.is_empty()) {
         let extension = link.file.rsplit('.').next().unwrap();
         let mut options = bound(2);
         options.entry = link.options.read::<Options>().0.entry;

@@ -39,6 +39,16 @@ export async function filesOf(source: DataTransfer | HTMLInputElement): Promise<
   return found.sort(([one], [other]) => one.localeCompare(other));
 }
 
+/** Unlike `file.text()`, this heeds the byte-order mark of UTF-16, in which spreadsheets save "Unicode text". */
+export function readText(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
+}
+
 /** The browser may say no, and on plain HTTP it cannot be asked. */
 export function askToKeepStorage(): void {
   navigator.storage?.persist?.().catch(() => {});

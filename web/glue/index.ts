@@ -3,7 +3,7 @@
 export { startChecker } from "./checker";
 export { cancelCompile, compile } from "./compiler";
 export { Editor } from "./editor";
-export { askToKeepStorage, copy, download, fetchAsset, filesOf } from "./files";
+export { askToKeepStorage, copy, download, fetchAsset, filesOf, readText } from "./files";
 export { GraphCanvas } from "./graph";
 
 export function revealAll(selector: string): void {

@@ -17,6 +17,9 @@ extern "C" {
     pub fn download(name: &str, media_type: &str, text: &str);
     #[wasm_bindgen(js_name = filesOf)]
     pub fn files_of(source: &JsValue) -> Promise;
+    #[wasm_bindgen(js_name = readText)]
+    pub fn read_text(file: &web_sys::File) -> Promise;
+
     #[wasm_bindgen(js_name = askToKeepStorage)]
     pub fn ask_to_keep_storage();
     pub fn copy(text: &str) -> Promise;

@@ -4,6 +4,7 @@ use crate::file_form::FileForm;
 use crate::state::{Job, Language};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+use unspool_core::safe_path;
 use unspool_core::{is_header, is_same_path};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -12,13 +13,6 @@ pub struct File {
     pub name: String,
     pub source: Rc<str>,
     pub form: FileForm,
-}
-
-/// Of a form that the compiler cannot take for an option, or for a path outside the project.
-pub fn safe_path(name: &str) -> String {
-    let name = name.replace(|it: char| !it.is_ascii_alphanumeric() && !"-_./".contains(it), "_");
-    let steps = name.split('/').map(|step| step.trim_start_matches(['-', '.'])).filter(|step| !step.is_empty());
-    Some(steps.collect::<Vec<_>>().join("/")).filter(|path| !path.is_empty()).unwrap_or("program".into())
 }
 
 /// `None` unless such a file can be part of a project.

@@ -1,12 +1,13 @@
 //! Everything the user has chosen, as one value that can be stored, and the actions that change it.
 
 use crate::file_form::FileForm;
-use crate::project::{File, safe_path};
+use crate::project::File;
 use crate::share::ExerciseForm;
 use crate::tabs::{Tab, Views};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use unspool_core::link::Exercise;
+use unspool_core::link::{Asks, Exercise};
+use unspool_core::safe_path;
 use unspool_core::view::Selection;
 use unspool_core::{CompileOptions, Options, with_plain_line_ends};
 use unspool_course::EXAMPLES;
@@ -100,6 +101,12 @@ impl State {
         (&self.job, &self.exercise, &self.exercise_form, &ours.draft, &ours.scratch)
             == (&other.job, &other.exercise, &other.exercise_form, &theirs.draft, &theirs.scratch)
             && self.views.sat.search.dimacs == other.views.sat.search.dimacs
+            && self.chosen_run() == other.chosen_run()
+    }
+
+    /// The inputs in the Trace tab, if they are the answer to an exercise.
+    pub fn chosen_run(&self) -> Option<&String> {
+        self.views.trace.run.inputs.as_ref().filter(|_| self.exercise.as_ref().is_some_and(|it| it.asks == Asks::Run))
     }
 
     fn apply(&mut self, action: Action) {
@@ -130,7 +137,9 @@ impl State {
                 change(&mut self.job);
                 // Lines of the IR may now be others.
                 self.selection.take_if(|selection| matches!(selection, Selection::Ir(_)));
+                let answer = self.chosen_run().cloned();
                 self.views.forget_run();
+                self.views.trace.run.inputs = answer;
             }
             Action::Settle(jobs) if self.job == jobs.0 => self.job = jobs.1,
             Action::Settle(_) => {}

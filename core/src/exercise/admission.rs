@@ -1,14 +1,18 @@
 //! What can be held against an answer from its text alone.
 
 use super::conduct::{Deed, names_function};
-use super::stretches::Stretches;
+use super::stretches::{NEXT_FILE, Stretches};
 use super::tokens::{depths, tokens};
+use crate::link::{Asks, Exercise};
 
 /// Of the names in the code that the judge adds.
 pub(super) const RESERVED_PREFIX: &str = "__judge";
 
-pub(super) fn admit(starter: &Stretches, answer: &Stretches, forbid: &[String]) -> Result<(), String> {
-    if starter.0.len() != answer.0.len() || !starter.locked().eq(answer.locked()) {
+pub(super) fn admit(exercise: &Exercise, answer: &Stretches) -> Result<(), String> {
+    let (starter, forbid) = (&exercise.stretches(), &exercise.forbid);
+    let adds_file = answer.answers().any(|place| answer.0[place].contains(NEXT_FILE));
+    let is_edited = !exercise.asks.has_markers() && starter.0 != answer.0;
+    if starter.0.len() != answer.0.len() || !starter.locked().eq(answer.locked()) || adds_file || is_edited {
         return Err("The locked lines have changed. Start the exercise again.".into());
     }
     let is_c = starter.is_c();
@@ -22,6 +26,9 @@ pub(super) fn admit(starter: &Stretches, answer: &Stretches, forbid: &[String]) 
                 return Err("The answer closes the function that it is part of. Is there a `}` too many?".into());
             }
         }
+        if exercise.asks == Asks::Annotations {
+            admit_annotations(&found)?;
+        }
         if let Some(word) = forbid.iter().find(|word| Deed::named(word).is_none() && uses(&found, word)) {
             return Err(format!("This exercise is to be solved without `{word}`."));
         }
@@ -33,7 +40,7 @@ pub(super) fn admit(starter: &Stretches, answer: &Stretches, forbid: &[String]) 
 fn refuse_disguises(tokens: &[&str]) -> Result<(), String> {
     for (at, token) in tokens.iter().enumerate() {
         let next = &tokens[at + 1..];
-        if *token == "_Pragma" || *token == "#" && !next.starts_with(&["include", "<"]) {
+        if *token == "_Pragma" || *token == "#" && !includes_standard_header(next) {
             return Err("An answer may not use the preprocessor, except for `#include <…>`.".into());
         }
         let is_raw =
@@ -46,6 +53,58 @@ fn refuse_disguises(tokens: &[&str]) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// A path could lead to any file of whoever marks the answer.
+fn includes_standard_header(directive: &[&str]) -> bool {
+    let is_word = |token: &str| token.starts_with(char::is_alphanumeric);
+    match directive {
+        ["include", "<", "sys", "/", name, ".", "h", ">", ..] | ["include", "<", name, ".", "h", ">", ..] => {
+            is_word(name)
+        }
+        ["include", "<", name, ">", ..] => is_word(name),
+        _ => false,
+    }
+}
+
+/// They must leave the program as it is.
+fn admit_annotations(tokens: &[&str]) -> Result<(), String> {
+    const CLAUSES: [&str; 5] = ["loop_invariant", "decreases", "assigns", "requires", "ensures"];
+    const TYPES: [&str; 11] =
+        ["*", "char", "short", "int", "long", "signed", "unsigned", "float", "double", "_Bool", "bool"];
+    fn own(token: &str) -> Option<&str> {
+        token.strip_prefix("__CPROVER_")
+    }
+    let mut depth = 0;
+    for (at, &token) in tokens.iter().enumerate() {
+        let (before, next) = (&tokens[..at], tokens.get(at + 1).copied().unwrap_or_default());
+        let is_clause = |token: &str| own(token).is_some_and(|name| CLAUSES.contains(&name));
+        if depth == 0
+            && !(is_clause(token) && next == "(" || token == "(" && before.last().is_some_and(|it| is_clause(it)))
+        {
+            return Err(format!("The answer is to be annotations alone, and `{token}` is not in one."));
+        }
+        depth += i32::from(token == "(") - i32::from(token == ")");
+        let has_effect = match (before, token, next) {
+            ([.., "<", "<"] | [.., ">", ">"], "=", _) | (_, "+", "+") | (_, "-", "-") | (_, "(", "{") => true,
+            ([.., last], "=", _) => next != "=" && !["=", "!", "<", ">"].contains(last),
+            ([.., last], ")", "(") => !TYPES.contains(last) && !last.ends_with("_t"),
+            (_, "]", "(") => true,
+            (_, name, "(") if name.starts_with(|first: char| first.is_alphabetic() || first == '_') => {
+                name != "sizeof" && own(name).is_none_or(|name| !CLAUSES.contains(&name) && !is_pure(name))
+            }
+            _ => false,
+        };
+        if has_effect {
+            return Err("An annotation may not assign, count up or down, or call a function.".into());
+        }
+    }
+    if depth == 0 { Ok(()) } else { Err("An annotation of the answer is not closed.".into()) }
+}
+
+fn is_pure(primitive: &str) -> bool {
+    ["old", "loop_entry", "is_fresh", "r_ok", "w_ok", "same_object"].contains(&primitive)
+        || primitive.starts_with("object_")
 }
 
 fn leaves_function(program: &Stretches, answer: usize) -> bool {

@@ -1,9 +1,10 @@
 //! What an answer does, read from its IR, so that no other spelling gets round what is forbidden.
 
+use super::stretches::AnswerLines;
 use crate::analysis::Analysis;
 use crate::ir::{Builder, ConstantKind, FunctionId, InstructionId, Module, Operand, Operation, Type};
 use crate::library::{Role, is_harness_function, roles};
-use std::ops::Range;
+use crate::source::FileId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
@@ -51,9 +52,10 @@ pub(super) struct Conduct<'a> {
 
 impl<'a> Conduct<'a> {
     /// The module is neither optimised nor linked.
-    pub fn of(module: &'a Module, is_c: bool, answer_lines: &[Range<u32>]) -> Self {
+    pub fn of(module: &'a Module, is_c: bool, answer_lines: &AnswerLines) -> Self {
         let mut conduct = Self { module, is_c, roles: roles(module), own: Vec::new(), defined: Vec::new() };
-        let is_answer = |line: u32| answer_lines.iter().any(|lines| lines.contains(&line));
+        let is_answer =
+            |(file, line): (FileId, u32)| answer_lines.iter().any(|it| it.0 == file && it.1.contains(&line));
         for (index, function) in module.functions.iter().enumerate().filter(|(_, it)| it.has_body()) {
             // An answer may switch off the debug info of its own functions, so what has no line is not presumed locked.
             let is_whole = function.instructions().all(|id| conduct.line(id).is_none_or(is_answer));
@@ -66,13 +68,13 @@ impl<'a> Conduct<'a> {
     }
 
     /// In the editor.
-    fn line(&self, id: InstructionId) -> Option<u32> {
+    fn line(&self, id: InstructionId) -> Option<(FileId, u32)> {
         let (instruction, debug) = (&self.module.instructions[id], &self.module.debug);
         if !self.is_c {
-            return Some(instruction.span.line);
+            return Some((FileId::FIRST, instruction.span.line));
         }
         let location = &debug.locations[instruction.location?];
-        debug.position(location).map(|position| position.line)
+        debug.position(location).map(|position| (position.file, position.line))
     }
 
     /// Why the answer is not admitted, if it does what one of the words forbids.
@@ -83,7 +85,7 @@ impl<'a> Conduct<'a> {
         }
         forbid.iter().find_map(|word| {
             let &culprit = self.own.iter().find(|&&id| self.does(id, word))?;
-            let place = self.line(culprit).map(|line| format!(" See line {line}.")).unwrap_or_default();
+            let place = self.line(culprit).map(|(_, line)| format!(" See line {line}.")).unwrap_or_default();
             Some(format!("This exercise is to be solved without {}.{place}", described(word)))
         })
     }

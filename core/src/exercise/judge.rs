@@ -2,10 +2,15 @@
 
 use super::conduct::Conduct;
 use super::trials::{Demand, Trial};
-use crate::check::{Error, Extent, Report, Run, Verdict, Violation, WarningKind};
+use crate::check::{
+    Error, Extent, GoalResult, GoalStatus, Method, Report, Run, Subject, Verdict, Violation, WarningKind,
+};
 use crate::host::Host;
+use crate::inputs::Inputs;
 use crate::ir::{self, Module};
 use crate::options::{CheckKind, Options};
+use crate::replay::{Outcome, replay};
+use crate::source::is_same_path;
 use crate::view::{Request, Session};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -18,6 +23,13 @@ pub struct Miss {
     pub reason: String,
     /// Checking the trial's program shows the counterexample, and gives no reference away.
     pub can_be_shown: bool,
+}
+
+impl Miss {
+    /// As one reason why an answer does not pass. The trial of conduct has no goal.
+    pub fn against(&self, goal: &str) -> String {
+        if goal.is_empty() { self.reason.clone() } else { format!("It misses the goal “{goal}”. {}", self.reason) }
+    }
 }
 
 impl From<String> for Miss {
@@ -51,7 +63,8 @@ impl Request for Judge {
 
 impl Judge {
     pub fn run(mut self, host: &dyn Host) -> Result<(), Miss> {
-        if !self.is_formula && matches!(self.trial.demand, Demand::Conduct | Demand::Possible | Demand::Caught) {
+        let has_lines = !self.is_formula && !self.trial.answer_lines.is_empty();
+        if has_lines && matches!(self.trial.demand, Demand::Conduct | Demand::Possible | Demand::Caught) {
             if self.trial.demand == Demand::Possible {
                 let module = ir::parse_to_edit(&self.ir).map_err(Error::from)?;
                 self.ir = ir::text_of(&ir::print(&self.conduct(&module).asserting()));
@@ -61,7 +74,28 @@ impl Judge {
                 return Err(offence.into());
             }
         }
-        if self.trial.demand == Demand::Conduct { Ok(()) } else { self.trial.weigh(&self.check(host)?) }
+        match &self.trial.demand {
+            Demand::Conduct => Ok(()),
+            Demand::Fails(inputs) => self.replay(inputs, host),
+            _ => self.trial.weigh(&self.check(host)?),
+        }
+    }
+
+    fn options(&self) -> Options {
+        let cites_ir = !self.trial.is_c && !self.trial.answer_lines.is_empty();
+        Options { target: self.trial.compile.target, cites_ir, ..self.trial.options.clone() }
+    }
+
+    fn replay(&self, inputs: &str, host: &dyn Host) -> Result<(), Miss> {
+        let options = self.options();
+        let subject = Subject::new(&self.ir, &options, host)?.0;
+        let mut inputs =
+            Inputs::from_text(subject.given(), inputs).map_err(|why| format!("It cannot be run: {why}."))?;
+        match replay(subject.given(), &mut inputs, &options, host).outcome {
+            Outcome::Failed(_) => Ok(()),
+            Outcome::Interrupted(_) => Err(String::from("Your run does not end.").into()),
+            _ => Err(String::from("Your run does not do that. Change it in the Trace tab.").into()),
+        }
     }
 
     fn conduct<'a>(&'a self, module: &'a Module) -> Conduct<'a> {
@@ -69,9 +103,8 @@ impl Judge {
     }
 
     fn check(&self, host: &dyn Host) -> Result<Report, Error> {
-        let mut options =
-            Options { target: self.trial.compile.target, cites_ir: !self.trial.is_c, ..self.trial.options.clone() };
-        let start = if self.is_formula { Run::of_formula } else { Run::new };
+        let mut options = self.options();
+        let start = if self.is_formula { Run::of_formula } else { Run::with_extras };
         loop {
             let run = start(&self.ir, &options, Extent { record: false, solve: true }, host)?;
             let program = run.replayed_program().filter(|_| self.trial.carried_over);
@@ -92,11 +125,34 @@ impl Trial {
             (Demand::Caught, ..) if report.entry != "main" => {
                 "This claim needs a program that starts at `main`.".into()
             }
+            (Demand::Covers, Verdict::Safe, _) if let Some(miss) = self.uncovered(report) => miss,
+            (Demand::Terminates, Verdict::Safe, _) if let Some(miss) = endless(report) => miss,
+            (Demand::Rewritten, Verdict::Safe, _) if let Some(miss) = unrewritten(report) => miss,
+            (_, Verdict::Bounded, _)
+                if let Some(state) = report.failed_proof.iter().flat_map(|it| &it.counterexample).next() =>
+            {
+                format!("There is no proof yet. It fails from the state {}.", state.state.join(", "))
+            }
             (Demand::Caught | Demand::Possible, Verdict::Safe, _) | (_, Verdict::Safe, None) => return Ok(()),
             (_, Verdict::Safe, Some(warning)) => format!("The proof is vacuous. {}", warning.message),
             (_, Verdict::Bounded, _) => format!("`bounded` is not a proof. {}", report.summary),
             _ => return Err(self.refuted(report)),
         }))
+    }
+
+    fn uncovered(&self, report: &Report) -> Option<String> {
+        let Some(coverage) = &report.coverage else { return Some("No line is reached.".into()) };
+        let is_missed = |GoalResult { status, location, .. }: &&GoalResult| {
+            let is_named = |file: &crate::link::File| {
+                let last = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
+                location.file.as_deref().is_some_and(|it| is_same_path(it, &file.name) || last(it) == last(&file.name))
+            };
+            let file = self.files.iter().position(is_named).map_or(0, |other| other + 1);
+            let is_answer = self.answer_lines.iter().any(|it| it.0.index() == file && it.1.contains(&location.line));
+            *status != GoalStatus::Covered && !is_answer
+        };
+        let missed = &coverage.goals.iter().find(is_missed)?.location;
+        Some(format!("No run reaches line {}, in `{}`.", missed.line, missed.function))
     }
 
     fn refuted(&self, report: &Report) -> Miss {
@@ -110,6 +166,19 @@ impl Trial {
         };
         Miss { reason, can_be_shown: matches!(self.demand, Demand::Safe | Demand::Caught) }
     }
+}
+
+/// A loop that the bound covers ends too.
+fn endless(report: &Report) -> Option<String> {
+    let endless = report.proof.as_ref()?.loops.iter().find(|it| !it.terminates)?;
+    Some(format!("Nothing shows that the loop at line {} ends.", endless.location.line))
+}
+
+fn unrewritten(report: &Report) -> Option<String> {
+    let is_rewritten =
+        report.decided_by.as_ref().is_some_and(|it| it.method == Method::Rewriting && it.rules.is_empty());
+    let held_back = report.warning(WarningKind::RuleNotApplied).map(|warning| warning.message.clone());
+    held_back.or((!is_rewritten).then(|| "The rules leave some of the formula for the solver.".into()))
 }
 
 /// As in " when a = 1, b = 2".

@@ -1,10 +1,13 @@
 //! A program as its locked lines and its answers.
 
-use crate::link::{BEGIN_ANSWER, END_ANSWER};
-use crate::source::with_plain_line_ends;
+use crate::link::{BEGIN_ANSWER, END_ANSWER, File};
+use crate::source::{FileId, with_plain_line_ends};
 use std::ops::Range;
 
-/// Locked stretches and answers in turn, the first and last locked. The markers are locked.
+/// Begins the line that names each further file.
+pub(super) const NEXT_FILE: char = '\u{1c}';
+
+/// Locked stretches and answers in turn, the first and last locked. The markers are locked. Files follow each other.
 #[derive(Clone)]
 pub(super) struct Stretches(pub Vec<String>);
 
@@ -29,8 +32,34 @@ impl Stretches {
         Self(stretches)
     }
 
+    pub fn of_files(source: &str, files: &[File]) -> Self {
+        let ended = |text: &str| Self::of(text).0.concat();
+        let others = files.iter().map(|file| format!("{NEXT_FILE}{}\n{}", file.name, ended(&file.source)));
+        Self::of(&(ended(source) + &String::from_iter(others)))
+    }
+
+    /// The first, and the others.
+    pub fn files(&self) -> (String, Vec<File>) {
+        let text = self.0.concat();
+        let mut parts = text.split(NEXT_FILE);
+        let file = |(name, source): (&str, &str)| File { name: name.into(), source: source.into() };
+        (parts.next().unwrap_or_default().into(), parts.filter_map(|part| part.split_once('\n')).map(file).collect())
+    }
+
+    /// A stretch that is given no lines becomes one blank line.
+    pub fn with_answers(mut self, answers: &[String]) -> Self {
+        for (count, place) in self.answers().enumerate() {
+            self.0[place] = format!("{}\n", answers.get(count).map_or("", |lines| lines.trim_end()));
+        }
+        self
+    }
+
     pub fn is_well_marked(&self) -> bool {
-        self.0.len() >= 3 && self.0.len() % 2 == 1 && !self.0.iter().any(String::is_empty)
+        let stays_in_its_file = |place: usize| !self.0[place].contains(NEXT_FILE);
+        self.0.len() >= 3
+            && self.0.len() % 2 == 1
+            && !self.0.iter().any(String::is_empty)
+            && self.answers().all(stays_in_its_file)
     }
 
     /// Going by the kind of comment that the first marker is.
@@ -59,21 +88,21 @@ impl Stretches {
         self.0[answer + 1].insert_str(0, &format!("{after} "));
     }
 
-    /// Counted from 1.
-    pub fn answer_lines(&self) -> Vec<Range<u32>> {
-        let mut next = 1;
-        let lines = self.0.iter().map(|text| {
+    /// Counted from 1 in each file.
+    pub fn answer_lines(&self) -> AnswerLines {
+        let (mut file, mut next, mut answers) = (0, 1, Vec::new());
+        for (place, text) in self.0.iter().enumerate() {
             let first = next;
-            next += text.matches('\n').count() as u32;
-            first..next
-        });
-        lines.enumerate().filter(|(place, _)| place % 2 == 1).map(|(_, lines)| lines).collect()
-    }
-
-    pub fn text(&self) -> String {
-        self.0.concat()
+            for line in text.lines() {
+                (file, next) = if line.starts_with(NEXT_FILE) { (file + 1, 1) } else { (file, next + 1) };
+            }
+            answers.extend((place % 2 == 1).then(|| (FileId::nth(file), first..next)));
+        }
+        answers
     }
 }
+
+pub(super) type AnswerLines = Vec<(FileId, Range<u32>)>;
 
 /// The text of each stretch that a student may edit.
 pub fn answers_in(source: &str) -> Vec<String> {
@@ -81,11 +110,7 @@ pub fn answers_in(source: &str) -> Vec<String> {
     stretches.answers().map(|place| stretches.0[place].clone()).collect()
 }
 
-/// The program with these lines between its markers. A stretch that is given none becomes one blank line.
+/// The program with these lines between its markers.
 pub fn with_answers(source: &str, answers: &[String]) -> String {
-    let mut stretches = Stretches::of(source);
-    for (count, place) in stretches.answers().enumerate() {
-        stretches.0[place] = format!("{}\n", answers.get(count).map_or("", |lines| lines.trim_end()));
-    }
-    stretches.text()
+    Stretches::of(source).with_answers(answers).0.concat()
 }

@@ -9,6 +9,10 @@ fn exercise() -> Exercise {
     Exercise { starter: STARTER.into(), variants: vec![variant], forbid, ..Exercise::default() }
 }
 
+fn given(source: &str) -> Answer {
+    Answer { source: source.into(), ..Answer::default() }
+}
+
 fn answer(text: &str) -> String {
     with_answers(STARTER, &[text.into()])
 }
@@ -17,7 +21,7 @@ fn answer(text: &str) -> String {
 fn a_variant_changes_the_locked_lines_and_not_the_answer() {
     let answer = answer("int mine = 4;");
     for line_end in ["\n", "\r\n", "\r"] {
-        let goals = exercise().trials(&answer.replace('\n', line_end)).unwrap().goals;
+        let goals = exercise().trials(&given(&answer.replace('\n', line_end))).unwrap().goals;
         assert_eq!(goals[0].source, answer);
         assert_eq!(goals[1].source, answer.replace("limit = 4", "limit = 5"));
     }
@@ -26,7 +30,7 @@ fn a_variant_changes_the_locked_lines_and_not_the_answer() {
 #[test]
 fn a_forbidden_word_is_not_found_in_a_name_a_comment_or_a_literal() {
     for text in ["int before, assume;", "/* for */ // for", r#"char *s = "\" for // <<", c = '"';"#, "a < b;"] {
-        assert!(exercise().trials(&answer(text)).is_ok(), "{text}");
+        assert!(exercise().trials(&given(&answer(text))).is_ok(), "{text}");
     }
 }
 
@@ -38,6 +42,9 @@ fn answers_that_go_round_the_harness_are_not_admitted() {
         (answer("  #define assert(x)"), "preprocessor"),
         (answer("/**/ %:undef assert"), "preprocessor"),
         (answer("#include __FILE__"), "preprocessor"),
+        (answer("#include </home/marks.h>"), "preprocessor"),
+        (answer("#include <../marks.h>"), "preprocessor"),
+        (answer("\u{1c}other.c\nint x;"), "locked lines have changed"),
         (answer(r#"_Pragma("pop_macro(\"assert\")")"#), "preprocessor"),
         (answer(r#"R"(" /* )"; /**/"#), "raw string"),
         (answer("/* fine */ /* open"), "runs on"),
@@ -48,7 +55,7 @@ fn answers_that_go_round_the_harness_are_not_admitted() {
         (answer("x <<= 1;"), "without `<<`"),
         (answer("__builtin_popcountl(x);"), "without `popcount`"),
     ] {
-        assert!(exercise().trials(&answer).unwrap_err().contains(why), "{answer}");
+        assert!(exercise().trials(&given(&answer)).unwrap_err().contains(why), "{answer}");
     }
 }
 
@@ -69,7 +76,7 @@ fn the_answer_to_a_pair_must_stand_for_the_first_function() {
                    ; begin answer\n\n; end answer\nret i8 %r\n}\n";
     let exercise = Exercise { starter: starter.into(), forbid: vec!["mul".into()], ..Exercise::default() };
     let judge = |answer: &str| {
-        let Trials { conduct, goals } = exercise.trials(&with_answers(starter, &[answer.into()]))?;
+        let Trials { conduct, goals } = exercise.trials(&exercise.answered_with(&[answer.into()]))?;
         let run = |trial: Trial| Judge { ir: trial.source.clone(), trial, is_formula: false }.run(&());
         [conduct].into_iter().chain(goals).try_for_each(run).map_err(|miss| miss.reason)
     };
@@ -81,4 +88,37 @@ fn the_answer_to_a_pair_must_stand_for_the_first_function() {
     ] {
         assert!(judge(answer).unwrap_err().contains(why), "{answer}");
     }
+}
+
+#[test]
+fn annotations_may_not_change_the_program() {
+    let exercise = Exercise { starter: STARTER.into(), asks: Asks::Annotations, ..Exercise::default() };
+    let admits = |text: &str| exercise.trials(&given(&answer(&text.replace('@', "__CPROVER_")))).is_ok();
+    for text in
+        ["", "@loop_invariant(a <= b && c != (long)(d - -1)) @decreases(a, b)", "@ensures(a == @old(a) ==> b >= 0)"]
+    {
+        assert!(admits(text), "{text}");
+    }
+    for text in ["{ n = 0; } if (0)", "@requires(1) if (0)", "@requires(a", "@requires(1) (2)"] {
+        assert!(!admits(text), "{text}");
+    }
+    for effect in ["a = 1", "a += 1", "a <<= 1", "a++", "--a", "f(a)", "(f)(a)", "t[0]()", "({ 1; })", "@assume(0)"] {
+        assert!(!admits(&format!("@loop_invariant(({effect}, 1))")), "{effect}");
+    }
+}
+
+#[test]
+fn each_file_has_its_own_answers_and_a_variant_may_be_in_any() {
+    let file = |name: &str, source: &str| crate::link::File { name: name.into(), source: source.into() };
+    let files = vec![file("locked.h", "int limit = 4;"), file("open.c", "\n// begin answer\n\n// end answer\n")];
+    let exercise = Exercise { starter: STARTER.replace("= 4", "= 3"), files, ..exercise() };
+    let mut answer = exercise.answered_with(&["one;".into(), "two;\nthree;".into()]);
+    let goals = exercise.trials(&answer).unwrap().goals;
+    assert_eq!(goals[1].files, [file("locked.h", "int limit = 5;\n"), answer.files[1].clone()]);
+    assert_eq!(
+        Vec::from_iter(goals[0].answer_lines.iter().map(|it| (it.0.index(), it.1.clone()))),
+        [(0, 4..5), (2, 3..5)]
+    );
+    answer.files[0].source += "int more;";
+    assert!(exercise.trials(&answer).unwrap_err().contains("locked lines"));
 }

@@ -1,13 +1,14 @@
 //! The programs that an answer is tried in, one for each goal.
 
 use super::admission::{RESERVED_PREFIX, admit};
-use super::stretches::Stretches;
+use super::answer::Answer;
+use super::stretches::{AnswerLines, Stretches};
 use super::tokens::tokens;
 use crate::c::CompileOptions;
-use crate::link::{Claim, ClaimKind, Exercise, Variant};
-use crate::options::{CheckKind, Options};
+use crate::link::{Asks, Claim, ClaimKind, Exercise, File, Variant};
+use crate::options::{CheckKind, Criterion, Options};
+use crate::rewrite::OWN_GROUP;
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
 
 const TIMEOUT_SECONDS: f64 = 60.0;
 
@@ -17,11 +18,12 @@ const TIMEOUT_SECONDS: f64 = 60.0;
 pub struct Trial {
     pub goal: String,
     pub source: String,
+    pub files: Vec<File>,
     pub compile: CompileOptions,
     pub options: Options,
     pub carried_over: bool,
     pub(super) is_c: bool,
-    pub(super) answer_lines: Vec<Range<u32>>,
+    pub(super) answer_lines: AnswerLines,
     pub(super) forbid: Vec<String>,
     pub(super) demand: Demand,
 }
@@ -37,6 +39,12 @@ pub(super) enum Demand {
     Agrees(String),
     Possible,
     Caught,
+    Covers,
+    Terminates,
+    /// Safe, by rewriting alone.
+    Rewritten,
+    /// Gives the inputs of the run.
+    Fails(String),
 }
 
 #[derive(Clone, Debug)]
@@ -50,19 +58,53 @@ pub struct Trials {
 impl Exercise {
     /// The checklist, in the order of the trials.
     pub fn goals(&self) -> Vec<String> {
-        let trials = self.validate().map(|()| self.trials_of(&Stretches::of(&self.starter)));
+        let trials = self.validate().map(|()| self.trials_of(&self.stretches(), &self.starting_answer()));
         trials.into_iter().flat_map(|trials| trials.goals).map(|trial| trial.goal).collect()
     }
 
     /// The programs to check, or why the answer is not admitted.
-    pub fn trials(&self, answer: &str) -> Result<Trials, String> {
+    pub fn trials(&self, answer: &Answer) -> Result<Trials, String> {
         self.validate()?;
-        let answer = Stretches::of(answer);
-        admit(&Stretches::of(&self.starter), &answer, &self.forbid)?;
-        Ok(self.trials_of(&answer))
+        let program = Stretches::of_files(&answer.source, &answer.files);
+        admit(self, &program)?;
+        if self.asks == Asks::Run && answer.run.is_none() {
+            return Err("The answer is a run. Make one of your own in the Trace tab.".into());
+        }
+        Ok(self.trials_of(&program, answer))
     }
 
-    fn trials_of(&self, answer: &Stretches) -> Trials {
+    fn trials_of(&self, program: &Stretches, answer: &Answer) -> Trials {
+        let mut goals = match self.asks {
+            Asks::Code | Asks::Annotations => self.goals_for_lines(program),
+            Asks::Run => {
+                let demand = Demand::Fails(answer.run.clone().unwrap_or_default());
+                self.same_demand_for_all("Your run fails", program, &demand)
+            }
+            Asks::Rule => {
+                self.same_demand_for_all("Your rules are proved, and decide it alone", program, &Demand::Rewritten)
+            }
+        };
+        for trial in goals.iter_mut().filter(|_| self.asks == Asks::Rule) {
+            trial.options.own_rules = format!("{}\n{}", in_own_group(&answer.rules), trial.options.own_rules);
+            trial.options.rules = self.rules_with_own();
+        }
+        let conduct = self.trial("", program, Demand::Conduct).inspected_for(self.forbid.clone());
+        Trials { conduct, goals }
+    }
+
+    pub(super) fn rules_with_own(&self) -> String {
+        let chosen = self.options.read::<Options>().0.rules;
+        if chosen.is_empty() { chosen } else { format!("{chosen},{OWN_GROUP}") }
+    }
+
+    fn same_demand_for_all(&self, goal: &str, program: &Stretches, demand: &Demand) -> Vec<Trial> {
+        let claim = |Claim { goal, find, with, .. }: &Claim| {
+            self.trial(goal, &program.with_locked(&|text| text.replace(find, with)), demand.clone())
+        };
+        [self.trial(goal, program, demand.clone())].into_iter().chain(self.claims.iter().map(claim)).collect()
+    }
+
+    fn goals_for_lines(&self, answer: &Stretches) -> Vec<Trial> {
         let mut goals = vec![self.trial("The program is safe, and not because nothing runs", answer, Demand::Safe)];
         let probe = answer.with_locked(&falsify_assertions);
         if probe.0 != answer.0 {
@@ -79,24 +121,28 @@ impl Exercise {
             self.trial(goal, &planted, Demand::Unsafe(format!("`{find}` {change}")))
         }));
         goals.extend(self.claims.iter().map(|claim| self.claim(claim, answer)));
-        let conduct = self.trial("", answer, Demand::Conduct).inspected_for(self.forbid.clone());
-        Trials { conduct, goals }
+        goals
     }
 
     fn trial(&self, goal: &str, program: &Stretches, demand: Demand) -> Trial {
         let mut options = self.options.read::<Options>().0;
         options.timeout.get_or_insert(TIMEOUT_SECONDS);
+        // These are for the student to look at.
+        (options.explain, options.cover) = (false, (demand == Demand::Covers).then_some(Criterion::Line));
+        options.prove = demand == Demand::Terminates || options.prove && !matches!(demand, Demand::Unsafe(_));
         // An answer that added a `main` would otherwise have that checked instead.
         if options.entry.is_none() && options.compare.is_empty() && self.is_pair_by_its_names() {
             options.compare = ["src", "tgt"].map(String::from).into();
         }
+        let (source, files) = program.files();
         Trial {
             goal: goal.into(),
-            source: program.text(),
+            source,
+            files,
             compile: self.compile.read().0,
             options,
             carried_over: self.carried_over,
-            is_c: Stretches::of(&self.starter).is_c(),
+            is_c: self.stretches().is_c(),
             answer_lines: program.answer_lines(),
             forbid: Vec::new(),
             demand,
@@ -104,7 +150,7 @@ impl Exercise {
     }
 
     fn is_pair_by_its_names(&self) -> bool {
-        let starter = Stretches::of(&self.starter);
+        let starter = self.stretches();
         let tokens = tokens(&self.starter, false).unwrap_or_default();
         let names = |name| tokens.windows(3).any(|it| it == ["@", name, "("]);
         !starter.is_c() && names("src") && names("tgt") && !names("main")
@@ -113,7 +159,9 @@ impl Exercise {
     fn claim(&self, Claim { goal, kind, find, with }: &Claim, answer: &Stretches) -> Trial {
         let replaced = |with: &str| answer.with_locked(&|text| text.replace(find, with));
         match kind {
-            ClaimKind::Safe => self.trial(goal, &replaced(with), Demand::Safe).asserting(),
+            ClaimKind::Covers => self.trial(goal, answer, Demand::Covers),
+            ClaimKind::Terminates => self.trial(goal, answer, Demand::Terminates),
+            ClaimKind::Safe | ClaimKind::Fails => self.trial(goal, &replaced(with), Demand::Safe).asserting(),
             ClaimKind::Possible => self.possible(goal, answer, &Vec::from_iter(answer.answers()), with),
             ClaimKind::Agrees => {
                 let (right, given) = (format!("{RESERVED_PREFIX}_right"), format!("{RESERVED_PREFIX}_given"));
@@ -154,7 +202,7 @@ impl Exercise {
 
     /// Where runs may not be dropped, an answer may not jump over the assertion that follows it either.
     fn answers_before_assertions(&self) -> Vec<usize> {
-        let starter = Stretches::of(&self.starter);
+        let starter = self.stretches();
         let tokens: Vec<_> = starter.0.iter().map(|text| tokens(text, true).unwrap_or_default()).collect();
         // C allows no jump past a variable that has a clean-up.
         let jumps = tokens.iter().step_by(2).flatten().any(|token| ["goto", "switch"].contains(token));
@@ -169,6 +217,11 @@ impl Exercise {
         };
         starter.answers().filter(is_guarded).collect()
     }
+}
+
+/// A group of another name would not be switched on.
+fn in_own_group(rules: &str) -> String {
+    Vec::from_iter(rules.lines().filter(|line| !line.trim_start().starts_with("group "))).join("\n")
 }
 
 fn ways_out() -> Vec<String> {

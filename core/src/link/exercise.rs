@@ -1,6 +1,6 @@
 //! A task that travels with a program. The `exercise` module judges answers to it.
 
-use super::Settings;
+use super::{File, Settings};
 use serde::{Deserialize, Serialize};
 
 /// The lines between a comment that says this and one that says [`END_ANSWER`] are the student's. The rest is locked.
@@ -15,6 +15,11 @@ pub struct Exercise {
     pub task: String,
     /// The program that students begin with.
     pub starter: String,
+    /// The other files of its project. One with no markers is locked as a whole.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<File>,
+    #[serde(skip_serializing_if = "Asks::is_code")]
+    pub asks: Asks,
     /// Answers are judged under these, whatever the student has chosen since.
     #[serde(skip_serializing_if = "Settings::is_empty")]
     pub compile: Settings,
@@ -30,6 +35,40 @@ pub struct Exercise {
     /// As for a [`Link`](super::Link), but for good: each answer and variant is another program.
     #[serde(rename = "carried-over", skip_serializing_if = "std::ops::Not::not")]
     pub carried_over: bool,
+}
+
+/// What the student's answer is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Asks {
+    /// The lines between the markers.
+    #[default]
+    Code,
+    /// The same, but only invariants, measures and contracts.
+    Annotations,
+    /// The inputs and the schedule of a run that fails.
+    Run,
+    /// Rules with which rewriting alone proves the program.
+    Rule,
+}
+
+impl Asks {
+    fn is_code(&self) -> bool {
+        *self == Self::Code
+    }
+
+    /// If not, the whole program is locked.
+    pub fn has_markers(self) -> bool {
+        matches!(self, Self::Code | Self::Annotations)
+    }
+}
+
+impl Exercise {
+    /// A release that knows only format 3 would judge it wrongly, or not read it.
+    pub(super) fn needs_format_4(&self) -> bool {
+        let is_new = |claim: &Claim| matches!(claim.kind, ClaimKind::Fails | ClaimKind::Covers | ClaimKind::Terminates);
+        !self.files.is_empty() || self.asks != Asks::Code || self.claims.iter().any(is_new)
+    }
 }
 
 /// A fault planted in the locked lines.
@@ -50,9 +89,10 @@ pub struct Claim {
     /// A line of the checklist.
     pub goal: String,
     pub kind: ClaimKind,
-    /// Occurs once in the locked lines. A claim that something is possible has none.
+    /// Occurs once in the locked lines, if the kind replaces something.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub find: String,
+    #[serde(default)]
     pub with: String,
 }
 
@@ -68,4 +108,16 @@ pub enum ClaimKind {
     Caught,
     /// With `find` replaced by `with`, no run fails.
     Safe,
+    /// With `find` replaced by `with`, the student's run still fails.
+    Fails,
+    /// Some run reaches each locked line.
+    Covers,
+    /// The proof shows that each loop ends.
+    Terminates,
+}
+
+impl ClaimKind {
+    pub fn replaces(self) -> bool {
+        matches!(self, Self::Agrees | Self::Caught | Self::Safe | Self::Fails)
+    }
 }

@@ -4,7 +4,7 @@ mod exercise;
 mod migration;
 mod settings;
 
-pub use exercise::{BEGIN_ANSWER, Claim, ClaimKind, END_ANSWER, Exercise, Variant};
+pub use exercise::{Asks, BEGIN_ANSWER, Claim, ClaimKind, END_ANSWER, Exercise, Variant};
 pub(crate) use migration::settle;
 pub use settings::Settings;
 
@@ -14,8 +14,10 @@ use miniz_oxide::inflate::TINFLStatus;
 use serde::{Deserialize, Serialize};
 
 /// The latest. Earlier ones are read too.
-pub const FORMAT: u32 = 3;
-/// It lacks only `files`, so it is written wherever it will do, and earlier releases can read that.
+pub const FORMAT: u32 = 4;
+/// It lacks the later kinds of exercise.
+const FORMAT_OF_PROJECTS: u32 = 3;
+/// It lacks `files` too. The earliest that will do is written, so that earlier releases can read it.
 const FORMAT_OF_ONE_FILE: u32 = 2;
 /// Of the unpacked JSON. Packed, that still fits in the 2 MiB that Chromium allows a URL.
 const MAX_BYTES: usize = 1 << 20;
@@ -43,7 +45,7 @@ pub struct Link {
     pub carried_over: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct File {
     /// A path from the project's folder.
     pub name: String,
@@ -72,28 +74,21 @@ impl Link {
 
     /// The earliest that holds it.
     pub fn format(&self) -> u32 {
-        if self.files.is_empty() { FORMAT_OF_ONE_FILE } else { FORMAT }
+        match &self.exercise {
+            Some(exercise) if exercise.needs_format_4() => FORMAT,
+            _ if self.files.is_empty() => FORMAT_OF_ONE_FILE,
+            _ => FORMAT_OF_PROJECTS,
+        }
     }
 
     /// The fragment, without its `#`.
     pub fn pack(&self) -> Result<String, LinkError> {
-        let json = serde_json::to_vec(self).expect("a link is plain data");
-        if json.len() > MAX_BYTES {
-            return Err(LinkError::TooLarge);
-        }
-        Ok(wrap(self.format(), &json))
+        pack(self.format(), &serde_json::to_vec(self).expect("a link is plain data"))
     }
 
     pub fn unpack(fragment: &str) -> Result<Self, LinkError> {
-        let (version, body) = fragment.strip_prefix('v').and_then(|it| it.split_once('/')).ok_or(LinkError::Foreign)?;
-        let migrate = migration_from(version.parse().map_err(|_| LinkError::Foreign)?)?;
-        // A link copied out of a sentence often brings the sentence's punctuation along.
-        let body = body.trim_end_matches(['.', ',', ';', ':', '!', '?', ')']);
-        let packed = URL_SAFE_NO_PAD.decode(body).map_err(|_| LinkError::Damaged)?;
-        let json = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).map_err(|error| {
-            if error.status == TINFLStatus::HasMoreOutput { LinkError::TooLarge } else { LinkError::Damaged }
-        })?;
-        serde_json::from_slice(&json).map(migrate).map_err(|_| LinkError::Damaged)
+        let (format, json) = unpack(fragment)?;
+        serde_json::from_slice::<Self>(&json).map_err(|_| LinkError::Damaged)?.migrated_from(format)
     }
 
     /// A link that was stored unpacked, in that format, as the present format has it.
@@ -106,9 +101,27 @@ fn migration_from(format: u32) -> Result<fn(Link) -> Link, LinkError> {
     match format {
         0 => Err(LinkError::Foreign),
         1 => Ok(migration::from_format_1),
-        FORMAT_OF_ONE_FILE | FORMAT => Ok(std::convert::identity),
+        FORMAT_OF_ONE_FILE..=FORMAT => Ok(std::convert::identity),
         newer => Err(LinkError::Newer(newer)),
     }
+}
+
+pub fn pack(format: u32, json: &[u8]) -> Result<String, LinkError> {
+    if json.len() > MAX_BYTES { Err(LinkError::TooLarge) } else { Ok(wrap(format, json)) }
+}
+
+/// The format, which is one that this release reads, and the JSON.
+pub fn unpack(fragment: &str) -> Result<(u32, Vec<u8>), LinkError> {
+    let (version, body) = fragment.strip_prefix('v').and_then(|it| it.split_once('/')).ok_or(LinkError::Foreign)?;
+    let format = version.parse().map_err(|_| LinkError::Foreign)?;
+    migration_from(format)?;
+    // A link copied out of a sentence often brings the sentence's punctuation along.
+    let body = body.trim_end_matches(['.', ',', ';', ':', '!', '?', ')']);
+    let packed = URL_SAFE_NO_PAD.decode(body).map_err(|_| LinkError::Damaged)?;
+    let json = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).map_err(|error| {
+        if error.status == TINFLStatus::HasMoreOutput { LinkError::TooLarge } else { LinkError::Damaged }
+    })?;
+    Ok((format, json))
 }
 
 fn wrap(format: u32, json: &[u8]) -> String {

@@ -32,6 +32,10 @@ impl Settings {
         self
     }
 
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.0.get(name)
+    }
+
     /// Removes a setting and gives its value. One that is not of this type stays, for `read` to name.
     pub(super) fn take<T: DeserializeOwned>(&mut self, name: &str) -> Option<T> {
         let value = serde_json::from_value(self.0.get(name)?.clone()).ok()?;

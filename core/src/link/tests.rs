@@ -45,7 +45,7 @@ fn a_changed_character_never_gives_another_program() {
 
 #[test]
 fn other_formats_are_told_apart() {
-    assert_eq!(Link::unpack("v4/anything"), Err(LinkError::Newer(4)));
+    assert_eq!(Link::unpack("v5/anything"), Err(LinkError::Newer(5)));
     assert_eq!(Link::unpack("very/odd"), Err(LinkError::Foreign));
     assert_eq!(Link::unpack(&wrap(2, b"[1]")), Err(LinkError::Damaged));
     let nested = format!(r#"{{"file":"a.c","source":"","view":{{"tab":{}"#, "[".repeat(100_000));

@@ -45,6 +45,13 @@ impl Part {
     }
 }
 
+/// Of a form that the compiler cannot take for an option, or for a path outside the project.
+pub fn safe_path(name: &str) -> String {
+    let name = name.replace(|it: char| !it.is_ascii_alphanumeric() && !"-_./".contains(it), "_");
+    let steps = name.split('/').map(|step| step.trim_start_matches(['-', '.'])).filter(|step| !step.is_empty());
+    Some(steps.collect::<Vec<_>>().join("/")).filter(|path| !path.is_empty()).unwrap_or("program".into())
+}
+
 /// Whether two paths from one folder name the same file, as far as their spelling shows.
 pub fn is_same_path(one: &str, other: &str) -> bool {
     fn steps(path: &str) -> Vec<&str> {

@@ -62,7 +62,7 @@ fn reaches(folder: &Path, program: &Program, model: &str, outcomes: &[u32]) -> F
     let report =
         check(folder, &file, &["--memory-model", model, "--malloc-succeeds", "--checks", "assertion", "--all"]);
     let violations = report.iter().flat_map(|report| report["violations"].as_array()).flatten();
-    let lines = BTreeSet::from_iter(violations.map(|it| it["location"]["line"].as_u64()));
+    let lines = BTreeSet::from_iter(violations.map(|it| it["line"].as_u64()));
     match Finding::of(&report, "unsafe") {
         Finding::Agrees(_) if lines.len() != outcomes.len() => {
             Finding::Disagrees(format!("{} of {} are reached", lines.len(), outcomes.len()))

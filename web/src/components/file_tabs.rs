@@ -24,7 +24,7 @@ fn ask_for_name(job: &Job, place: Option<usize>, mut name: String) -> Option<Str
     }
 }
 
-/// Nothing for a script or an exercise, which has one file.
+/// Nothing for a script, which has one file, or an exercise, whose files are given.
 pub fn add_file(store: &Store, class: Option<&'static str>) -> Html {
     let (can_add, store) = (store.job.language != Language::Smt && store.exercise.is_none(), store.clone());
     let onclick = move |_| {
@@ -74,8 +74,10 @@ pub fn FileTabs() -> Html {
             {for job.all_files().into_iter().enumerate().map(tab)}
             <span class="spacer" />
             {add_file(&store, Some("quiet"))}
-            <button class="quiet" aria-label="Rename this file" onclick={rename}>{"Rename"}</button>
-            <button class="quiet" aria-label="Delete this file" onclick={delete}>{"Delete"}</button>
+            if store.exercise.is_none() {
+                <button class="quiet" aria-label="Rename this file" onclick={rename}>{"Rename"}</button>
+                <button class="quiet" aria-label="Delete this file" onclick={delete}>{"Delete"}</button>
+            }
         </div>
     }
 }

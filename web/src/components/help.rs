@@ -87,7 +87,7 @@ pub fn Welcome() -> Html {
         storage().and_then(|storage| storage.set_item(WELCOMED_KEY, "yes").ok());
         dismissed.set(true);
     };
-    let first = Address::lesson(unspool_course::COURSE[0].lessons[0].name, START);
+    let first = Address::lesson(&unspool_course::COURSE.weeks[0].lessons[0].name, START);
     html! {
         <aside class="welcome" aria-label="Welcome">
             <p>

@@ -1,16 +1,21 @@
 //! What the fragment of the page's URL can name.
 
-use super::{drafts, links};
+use super::{courses, drafts, links};
 use crate::state::State;
 use std::fmt;
 use unspool_core::link::Link;
-use unspool_course::{EXAMPLES, Example};
+use unspool_course::{Course, EXAMPLES, Example};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Address {
     Example(String),
-    Lesson { name: String, step: String },
+    Lesson {
+        name: String,
+        step: String,
+    },
     Draft(String),
+    /// The whole fragment.
+    Course(String),
     Link(String),
 }
 
@@ -44,6 +49,7 @@ impl Address {
                 Self::lesson(name, step)
             }
             Some(("draft", id)) => Self::Draft(id.into()),
+            _ if fragment.starts_with(Course::PREFIX) => Self::Course(fragment.into()),
             _ => Self::Link(fragment.into()),
         })
     }
@@ -63,8 +69,14 @@ impl Address {
                 Ok(of_link(&example.ok_or("There is no example at this address.")?.link(), None))
             }
             Self::Lesson { name, step } => {
-                let step = unspool_course::lesson(name).and_then(|lesson| lesson.steps.get(step));
-                Ok(of_link(&step.ok_or("There is no lesson at this address. Course lists them all.")?.link, None))
+                let step = courses::with_lesson(name).and_then(|(_, lesson)| lesson.steps.get(step));
+                let hint = if name.contains('.') { "Open its course first" } else { "Course lists them all" };
+                Ok(of_link(&step.ok_or_else(|| format!("There is no lesson at this address. {hint}."))?.link, None))
+            }
+            Self::Course(fragment) => {
+                let (lesson, warning) = courses::open(fragment)?;
+                let opened = of_link(&lesson.steps[lesson.first_step()].link, None);
+                Ok(Opened { warning: warning.or(opened.warning), ..opened })
             }
             Self::Draft(id) => {
                 let (draft, link) = drafts::Draft::open(id).ok_or(
@@ -91,7 +103,7 @@ impl fmt::Display for Address {
             Self::Lesson { name, step } if step == unspool_course::START => write!(f, "#lesson/{name}"),
             Self::Lesson { name, step } => write!(f, "#lesson/{name}/{step}"),
             Self::Draft(id) => write!(f, "#draft/{id}"),
-            Self::Link(fragment) => write!(f, "#{fragment}"),
+            Self::Course(fragment) | Self::Link(fragment) => write!(f, "#{fragment}"),
         }
     }
 }

@@ -45,6 +45,20 @@ pub fn storage() -> Option<Storage> {
     gloo::utils::window().local_storage().ok()?
 }
 
+/// What is stored under each key that begins so, with the rest of the key.
+pub fn stored_under(prefix: &str) -> Vec<(String, String)> {
+    let Some(storage) = storage() else { return Vec::new() };
+    let entry = |place| {
+        let key = storage.key(place).ok()??;
+        Some((key.strip_prefix(prefix)?.to_owned(), storage.get_item(&key).ok()??))
+    };
+    (0..storage.length().unwrap_or(0)).filter_map(entry).collect()
+}
+
+pub fn random_id() -> String {
+    format!("{:010x}", (js_sys::Math::random() * 2f64.powi(40)) as u64)
+}
+
 fn read(id: &str) -> Option<String> {
     storage()?.get_item(&format!("{PREFIX}{id}")).ok()?
 }
@@ -55,7 +69,7 @@ fn failure(cause: &str) -> String {
 
 impl Draft {
     pub fn new() -> Self {
-        Self { id: format!("{:010x}", (js_sys::Math::random() * 2f64.powi(40)) as u64), seen: None }
+        Self { id: random_id(), seen: None }
     }
 
     pub fn open(id: &str) -> Option<(Self, Link)> {
@@ -105,15 +119,15 @@ impl Draft {
 
 /// The latest first.
 fn all() -> Vec<(String, Stored)> {
-    let Some(storage) = storage() else { return Vec::new() };
-    let stored = |place| {
-        let id = storage.key(place).ok()??.strip_prefix(PREFIX)?.to_owned();
-        let stored = Stored::parse(&read(&id)?)?;
-        Some((id, stored))
-    };
-    let mut drafts: Vec<_> = (0..storage.length().unwrap_or(0)).filter_map(stored).collect();
+    let mut drafts =
+        Vec::from_iter(stored_under(PREFIX).into_iter().filter_map(|(id, text)| Some((id, Stored::parse(&text)?))));
     drafts.sort_by(|(_, a), (_, b)| b.saved.total_cmp(&a.saved));
     drafts
+}
+
+/// The latest first.
+pub fn all_work() -> Vec<Link> {
+    all().into_iter().map(|(_, stored)| stored.work).collect()
 }
 
 pub fn latest() -> Option<Address> {

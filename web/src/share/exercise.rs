@@ -2,24 +2,26 @@
 
 use super::judging::{Judgement, Missed, is_clang_free, judge};
 use super::markdown::markdown;
-use super::use_navigation;
+use super::progress::Passed;
+use super::{is_embedded, links, use_navigation};
 use crate::components::with_code;
 use crate::pipeline::{Task, use_pipeline};
-use crate::state::{Action, Job, State, use_store};
+use crate::state::{Action, use_store};
 use std::rc::Rc;
-use unspool_core::exercise::described;
-use unspool_core::link::{BEGIN_ANSWER, END_ANSWER, Exercise};
+use unspool_core::exercise::{Answer, described};
+use unspool_core::link::{Asks, BEGIN_ANSWER, END_ANSWER, Exercise};
 use yew::prelude::*;
 
-/// The job as the author set it.
-fn starting_job(exercise: &Exercise, job: &Job) -> Job {
-    let (compile, options) = (exercise.compile.read().0, exercise.options.read().0);
-    Job {
-        source: exercise.starter.as_str().into(),
-        compile,
-        options,
-        carried_over: exercise.carried_over,
-        ..job.clone()
+const NOT_KEPT: &str = "This browser could not store that you passed. Use Share to keep your answer.";
+
+fn where_to_answer(asks: Asks) -> String {
+    match asks {
+        Asks::Code => format!("Write between `{BEGIN_ANSWER}` and `{END_ANSWER}`. The other lines are locked."),
+        Asks::Annotations => {
+            format!("Write annotations between `{BEGIN_ANSWER}` and `{END_ANSWER}`. The other lines are locked.")
+        }
+        Asks::Run => "Your answer is the run in the Trace tab. The program is locked.".into(),
+        Asks::Rule => "Your answer is the rules of your own that are in use. The program is locked.".into(),
     }
 }
 
@@ -54,19 +56,24 @@ pub struct Props {
 pub fn ExercisePane(Props { exercise }: &Props) -> Html {
     let (store, pipeline, navigation) = (use_store(), use_pipeline(), use_navigation());
     // A judgement stands for as long as the answer is the one that was judged.
-    let subject = (exercise.clone(), store.job.source.clone());
-    let latest = use_state(|| None::<((Rc<Exercise>, Rc<str>), Judgement)>);
+    let subject = (exercise.clone(), exercise.answer_in(&links::link_of(&store)));
+    let latest = use_state(|| None::<((Rc<Exercise>, Answer), Judgement)>);
     let judgement = latest.as_ref().filter(|(judged, _)| *judged == subject).map(|(_, judgement)| judgement);
     let judging = judgement.is_some_and(|judgement| !judgement.finished);
+    let has_passed = use_memo((exercise.clone(), judging), |(exercise, _)| Passed::read().has(exercise));
     let goals = use_memo(exercise.clone(), |exercise| exercise.goals());
 
     use_effect_with((judging && is_clang_free(&pipeline)).then(|| subject.clone()), {
-        let (job, latest) = (store.job.clone(), latest.setter());
+        let (state, latest, navigation) = ((*store).clone(), latest.setter(), navigation.clone());
         move |subject| {
             let task = subject.clone().map(|subject| {
                 Task::spawn(async move {
                     let show = |judgement: &Judgement| latest.set(Some((subject.clone(), judgement.clone())));
-                    show(&judge(&subject.0, &job, &show).await);
+                    let judgement = judge(&subject.0, &state.job.file_name(), &subject.1, &show).await;
+                    if judgement.objection().is_none() && !is_embedded() && !Passed::add(&state, &subject.0) {
+                        navigation.say(NOT_KEPT.into());
+                    }
+                    show(&judgement);
                 })
             });
             move || drop(task)
@@ -74,7 +81,8 @@ pub fn ExercisePane(Props { exercise }: &Props) -> Html {
     });
 
     let (result, sentence) = match judgement {
-        None if goals.len() == 1 => ("none", ""),
+        None if *has_passed => ("none", "You have passed this one, and that answer is kept."),
+        None if goals.len() == 1 || !exercise.asks.has_markers() => ("none", ""),
         None => ("none", "The verdict under the editor covers only the first goal. The judge tries them all."),
         Some(Judgement { finished: false, .. }) => ("running", "Judging…"),
         Some(Judgement { breakdown: Some(why), .. } | Judgement { refusal: Some(why), .. }) => ("failed", why.as_str()),
@@ -87,12 +95,10 @@ pub fn ExercisePane(Props { exercise }: &Props) -> Html {
         move |_| latest.set(Some((subject.clone(), Judgement::default())))
     };
     let restart = {
-        let (exercise, store) = (exercise.clone(), store.clone());
+        let store = store.clone();
         move |_| {
-            let job = starting_job(&exercise, &store.job);
-            let (lesson, exercise) = (store.lesson.clone(), store.exercise.clone());
-            let state = State { job, tab: store.tab, lesson, exercise, ..State::default() };
-            if state.job != store.job {
+            let start = links::start_of(&store).map(|link| links::state_of(&link).0);
+            if let Some(state) = start.filter(|it| (&it.job, it.chosen_run()) != (&store.job, store.chosen_run())) {
                 navigation.begin(Action::Load(Box::new(state)));
             }
         }
@@ -101,7 +107,7 @@ pub fn ExercisePane(Props { exercise }: &Props) -> Html {
         <>
             {markdown(&exercise.task, &|_, _| None)}
             <p class="faint">
-                {with_code(&format!("Write between `{BEGIN_ANSWER}` and `{END_ANSWER}`. The other lines are locked."))}
+                {with_code(&where_to_answer(exercise.asks))}
                 if !forbidden.is_empty() { {with_code(&format!(" Not allowed: {}.", forbidden.join(", ")))} }
             </p>
             <ul class="goals" aria-label="Goals">

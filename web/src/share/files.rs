@@ -1,14 +1,17 @@
 //! Beginning a new file, or opening those that are chosen or dropped anywhere on the page.
 
+use super::Address;
 use super::navigation::{Navigation, use_navigation};
-use crate::project::{self, language_of, safe_path};
+use crate::project::{self, language_of};
 use crate::state::{Action, Job};
 use crate::words::counted;
 use crate::{file_form, glue};
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use js_sys::{Array, Promise};
+use unspool_core::safe_path;
+use unspool_course::Course;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{File, HtmlInputElement};
+use web_sys::{Element, File, HtmlInputElement};
 use yew::prelude::*;
 
 const LARGEST_FILE_MB: u32 = 64;
@@ -25,11 +28,16 @@ int main(void) {
 }
 ";
 
+fn refuse_large(name: &str, file: &File) -> Result<(), String> {
+    match file.size() > f64::from(LARGEST_FILE_MB << 20) {
+        true => Err(format!("{name} is larger than {LARGEST_FILE_MB} MB, the most that the page opens.")),
+        false => Ok(()),
+    }
+}
+
 /// With a word on what had to be changed.
 async fn read(name: &str, file: File) -> Result<(Job, Option<String>), String> {
-    if file.size() > f64::from(LARGEST_FILE_MB << 20) {
-        return Err(format!("{name} is larger than {LARGEST_FILE_MB} MB, the most that the page opens."));
-    }
+    refuse_large(name, &file)?;
     let buffer =
         glue::settle(file.array_buffer()).await.map_err(|cause| format!("{name} could not be read: {cause}"))?;
     let bytes = js_sys::Uint8Array::new(&buffer).to_vec();
@@ -43,13 +51,30 @@ async fn read(name: &str, file: File) -> Result<(Job, Option<String>), String> {
     Ok((job, escaped.map(note)))
 }
 
-/// Of several, only those that a project can have.
-async fn read_all(found: Promise) -> Result<(Job, Vec<String>), String> {
+/// The promise is from `glue::files_of`.
+pub async fn named_files(found: Promise) -> Result<Vec<(String, File)>, String> {
     let entry = |pair: JsValue| {
         let pair = pair.unchecked_into::<Array>();
         (pair.get(0).as_string().unwrap_or_default(), pair.get(1).unchecked_into::<File>())
     };
-    let mut found = Vec::from_iter(glue::settle(found).await?.unchecked_into::<Array>().iter().map(entry));
+    Ok(glue::settle(found).await?.unchecked_into::<Array>().iter().map(entry).collect())
+}
+
+pub async fn text_of(name: &str, file: &File) -> Result<String, String> {
+    refuse_large(name, file)?;
+    glue::settle_text(glue::read_text(file)).await.map_err(|cause| format!("{name} could not be read: {cause}"))
+}
+
+async fn address_of_course(name: &str, file: &File) -> Result<Address, String> {
+    let course = Course::from_text(&text_of(name, file).await?).map_err(|fault| format!("{name}: {fault}"))?;
+    course
+        .pack()
+        .map(Address::Course)
+        .map_err(|_| format!("{name} is larger than 1 MiB, the most that a course holds."))
+}
+
+/// Of several, only those that a project can have.
+async fn read_all(mut found: Vec<(String, File)>) -> Result<(Job, Vec<String>), String> {
     if let [(name, file)] = &found[..] {
         return read(name, file.clone()).await.map(|(job, note)| (job, Vec::from_iter(note)));
     }
@@ -69,17 +94,23 @@ async fn read_all(found: Promise) -> Result<(Job, Vec<String>), String> {
     Ok((Job::of_files(files).ok_or("None of those files is C, C++ or LLVM IR.")?, notes))
 }
 
-/// The promise is from `glue::files_of`.
+async fn take_up(found: Promise, navigation: &Navigation) -> Result<(), String> {
+    let found = named_files(found).await?;
+    if let [(name, file)] = &found[..]
+        && name.ends_with(".json")
+    {
+        return address_of_course(name, file).await.map(|address| navigation.go(address));
+    }
+    let (job, mut notes) = read_all(found).await?;
+    notes.extend(navigation.has_own_options().then(|| OPTIONS_RESET.into()));
+    navigation.begin(Action::Open(Box::new(job)));
+    Some(notes.join(" ")).into_iter().filter(|it| !it.is_empty()).for_each(|it| navigation.say(it));
+    Ok(())
+}
+
 fn open(found: Promise, navigation: Navigation) {
     wasm_bindgen_futures::spawn_local(async move {
-        match read_all(found).await {
-            Ok((job, mut notes)) => {
-                notes.extend(navigation.has_own_options().then(|| OPTIONS_RESET.into()));
-                navigation.begin(Action::Open(Box::new(job)));
-                Some(notes.join(" ")).into_iter().filter(|it| !it.is_empty()).for_each(|it| navigation.say(it));
-            }
-            Err(problem) => navigation.say(problem),
-        }
+        take_up(found, &navigation).await.unwrap_or_else(|problem| navigation.say(problem))
     });
 }
 
@@ -90,6 +121,9 @@ fn on_dragged_files(name: &'static str, navigation: Navigation) -> EventListener
         let dragged = event.unchecked_ref::<DragEvent>().data_transfer();
         let Some(dragged) = dragged.filter(|dragged| dragged.types().includes(&"Files".into(), 0)) else { return };
         event.prevent_default();
+        if event.target_dyn_into::<Element>().is_some_and(|it| it.closest("#marking").is_ok_and(|it| it.is_some())) {
+            return;
+        }
         event.stop_propagation();
         if name == "drop" {
             open(glue::files_of(&dragged), navigation.clone());

@@ -1,11 +1,11 @@
 //! Takes an answer through its trials, with clang and the checker in their workers.
 
-use super::Address;
+use super::{Address, links};
 use crate::checker::Checker;
 use crate::compiler;
 use crate::pipeline::{Activity, Failure, Pipeline, Status};
-use crate::state::{Job, Language};
-use unspool_core::exercise::{Judge, Miss, Trial};
+use crate::state::Language;
+use unspool_core::exercise::{Answer, Judge, Miss, Trial};
 use unspool_core::link::{Exercise, Link, Settings};
 use yew::Callback;
 
@@ -32,7 +32,7 @@ impl Judgement {
     /// The first reason why it is no pass.
     pub fn objection(&self) -> Option<String> {
         let mut missed = self.outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
-        let missed = missed.next().map(|Missed { goal, reason, .. }| format!("It misses the goal “{goal}”. {reason}"));
+        let missed = missed.next().map(|Missed { goal, reason, .. }| Miss::from(reason.clone()).against(goal));
         self.breakdown.clone().or(self.refusal.clone()).or(missed)
     }
 }
@@ -42,20 +42,21 @@ pub fn is_clang_free(pipeline: &Pipeline) -> bool {
     !matches!(pipeline.status, Status::Working(activity) if !matches!(activity, Activity::Checking(_)))
 }
 
-/// Judges the job's source. `show` is told of each goal that is decided.
-pub async fn judge(exercise: &Exercise, job: &Job, show: &dyn Fn(&Judgement)) -> Judgement {
+/// `file` is the name of the first. `show` is told of each goal that is decided.
+pub async fn judge(exercise: &Exercise, file: &str, answer: &Answer, show: &dyn Fn(&Judgement)) -> Judgement {
     let mut judgement = Judgement::default();
-    judgement.breakdown = go_through(exercise, job, &mut judgement, show).await.err();
+    judgement.breakdown = go_through(exercise, file, answer, &mut judgement, show).await.err();
     Judgement { finished: true, ..judgement }
 }
 
 async fn go_through(
     exercise: &Exercise,
-    job: &Job,
+    file: &str,
+    answer: &Answer,
     judgement: &mut Judgement,
     show: &dyn Fn(&Judgement),
 ) -> Result<(), String> {
-    let trials = match exercise.trials(&job.source) {
+    let trials = match exercise.trials(answer) {
         Ok(trials) => trials,
         Err(refusal) => {
             judgement.refusal = Some(refusal);
@@ -63,15 +64,15 @@ async fn go_through(
         }
     };
     let checker = Checker::in_workshop(Callback::noop()).await.map_err(|died| died.0)?;
-    judgement.refusal = try_one(&trials.conduct, job, &checker).await?.err().map(|miss| miss.reason);
+    judgement.refusal = try_one(&trials.conduct, file, &checker).await?.err().map(|miss| miss.reason);
     if judgement.refusal.is_some() {
         return Ok(());
     }
     for trial in &trials.goals {
-        let outcome = try_one(trial, job, &checker).await?.map_err(|Miss { reason, can_be_shown }| Missed {
+        let outcome = try_one(trial, file, &checker).await?.map_err(|Miss { reason, can_be_shown }| Missed {
             goal: trial.goal.clone(),
             reason,
-            counterexample: can_be_shown.then(|| address_of(trial, job)).flatten(),
+            counterexample: can_be_shown.then(|| link_to(trial, file).pack().ok().map(Address::Link)).flatten(),
         });
         judgement.outcomes.push(outcome);
         if judgement.outcomes[0].is_err() {
@@ -82,12 +83,11 @@ async fn go_through(
     Ok(())
 }
 
-async fn try_one(trial: &Trial, job: &Job, checker: &Checker) -> Result<Result<(), Miss>, String> {
-    let (compile, options) = (trial.compile.clone(), trial.options.clone());
-    let job = Job { source: trial.source.as_str().into(), compile, options, ..job.clone() };
-    let ir = match job.language {
-        Language::Ir | Language::Smt => trial.source.clone(),
-        Language::C => match compiler::compile(&job, Callback::noop()).await {
+async fn try_one(trial: &Trial, file: &str, checker: &Checker) -> Result<Result<(), Miss>, String> {
+    let job = links::state_of(&link_to(trial, file)).0.job;
+    let ir = match job.is_compiled() {
+        false => trial.source.clone(),
+        true => match compiler::compile(&job, Callback::noop()).await {
             Ok(compiled) => compiled.ir.clone(),
             Err(Failure::Compile(compiled)) => {
                 let first = compiled.errors().take(1).map(|error| format!("Line {}: {}", error.line, error.message));
@@ -101,9 +101,10 @@ async fn try_one(trial: &Trial, job: &Job, checker: &Checker) -> Result<Result<(
     Ok(checker.ask(&request).await.map_err(|died| died.0)?.expect("the judge always answers"))
 }
 
-fn address_of(trial: &Trial, job: &Job) -> Option<Address> {
-    let mut link = Link::new(job.file_name(), &trial.source);
+fn link_to(trial: &Trial, file: &str) -> Link {
+    let mut link = Link::new(file, &trial.source);
+    link.files.clone_from(&trial.files);
     (link.compile, link.options) = (Settings::of(&trial.compile), Settings::of(&trial.options));
     (link.view, link.carried_over) = (Settings::default().with("tab", "trace"), trial.carried_over);
-    link.pack().ok().map(Address::Link)
+    link
 }

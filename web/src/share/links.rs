@@ -2,12 +2,13 @@
 
 use super::ExerciseForm;
 use crate::file_form::FileForm;
-use crate::project::{File, safe_path};
+use crate::project::File;
 use crate::state::{Job, State};
 use crate::tabs::{Tab, Views};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use unspool_core::link::{self, Link, Settings};
+use unspool_core::safe_path;
 use unspool_core::view::Selection;
 use unspool_core::with_plain_line_ends;
 
@@ -121,4 +122,12 @@ mod tests {
             }
         }
     }
+}
+
+/// The state's exercise as a student first sees it.
+pub fn start_of(state: &State) -> Option<Link> {
+    let exercise = state.exercise.as_ref()?;
+    let mut link = exercise.link_to(&state.job.file_name(), &exercise.starting_answer());
+    link.view = link.view.and(&Settings::of(&View { tab: state.tab, lesson: state.lesson.clone(), ..View::default() }));
+    Some(link)
 }

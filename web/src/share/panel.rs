@@ -12,13 +12,13 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
-struct CopyableProps {
-    label: &'static str,
-    text: AttrValue,
+pub struct CopyableProps {
+    pub label: &'static str,
+    pub text: AttrValue,
 }
 
 #[component]
-fn Copyable(CopyableProps { label, text }: &CopyableProps) -> Html {
+pub fn Copyable(CopyableProps { label, text }: &CopyableProps) -> Html {
     let outcome = use_state(|| None::<(AttrValue, bool)>);
     let onclick = {
         let (text, outcome) = (text.clone(), outcome.setter());

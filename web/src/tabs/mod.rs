@@ -12,6 +12,7 @@ mod rewrites;
 mod sat;
 mod trace;
 
+pub use rewrites::in_use::without_own_rules;
 pub use trace::export::native_build;
 
 use crate::components::empty;

@@ -19,7 +19,7 @@ static struct unspool_thread {
 } unspool_threads[256];
 
 static int unspool_meet(struct unspool_span a, struct unspool_span b) {
-    return a.start < b.start + b.size && b.start < a.start + a.size;
+    return a.size && b.size && a.start < b.start + b.size && b.start < a.start + a.size;
 }
 
 static void unspool_await(void) {
@@ -40,7 +40,7 @@ static void unspool_event(int kind, struct unspool_span span) {
         const unsigned *until = unspool_turns[unspool_turn].until;
         if (self->done[CALL] < until[CALL] || self->done[CALL] == until[CALL] && self->done[kind] < until[kind]) break;
     }
-    self->next.size = 0, self->next.start = 0, self->done[kind]++;
+    self->next.size = 0, self->done[kind]++;
     if (kind == CALL) self->done[READ] = self->done[WRITE] = 0;
     for (struct unspool_thread *other = unspool_threads; UNSPOOL_RACE && other < unspool_threads + unspool_started; other++)
         if (unspool_meet(span, other->next) && (kind == WRITE || other->next_kind == WRITE))

@@ -58,7 +58,8 @@ enum {{ UNSPOOL_DEADLOCK = {}, UNSPOOL_RACE = {} }};\n",
     }
 
     fn thread_wrappers(&mut self) -> String {
-        let is_called = |name: &str| self.machine.code.module.function_named(name).is_some();
+        let module = self.machine.code.module;
+        let is_called = |name: &str| module.function_named(name).is_some();
         let sleeps = SLEEPING.split(' ').any(is_called);
         let is_needed = |&name: &&str| is_called(name) || sleeps && name.starts_with("pthread_mutex_");
         let counted = COUNTED.split(' ').filter(is_needed).map(|name| (name, format!("UNSPOOL_COUNT({name})\n")));

@@ -21,6 +21,13 @@ fn remove(options: &mut Options, name: &str) {
     options.rules = Switches(&options.rules).without(&gone);
 }
 
+pub fn without_own_rules(options: &Options) -> Options {
+    let mut rest = options.clone();
+    options.own_rules.lines().filter_map(name_in).for_each(|name| remove(&mut rest, name));
+    rest.own_rules.clear();
+    rest
+}
+
 fn put_to_use(options: &mut Options, rule: &Entry, forced: bool) {
     remove(options, &rule.name);
     options.own_rules += &rule.declaration();

@@ -4,7 +4,7 @@ mod catalogue;
 mod chart;
 mod comparison;
 pub(super) mod discovery;
-mod in_use;
+pub(super) mod in_use;
 mod offers;
 mod pairs;
 pub(super) mod ranking;

@@ -1,0 +1,17 @@
+#include <assert.h>
+#include <pthread.h>
+
+int count;
+
+void *add(void *unused) {
+  count++;
+  return 0;
+}
+
+int main(void) {
+  pthread_t other;
+  pthread_create(&other, 0, add, 0);
+  add(0);
+  pthread_join(other, 0);
+  assert(count == 2);
+}
