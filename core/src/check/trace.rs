@@ -48,6 +48,13 @@ pub(crate) fn trace(program: &Program, debugger: &mut Debugger) -> Vec<TraceStep
         let (location, depth) = (locate(module, instruction), before.frames.len());
         steps.push(TraceStep { location, step: before.step, thread: before.thread, depth, changes, is_cut });
     }
+    // The last step of a run is a stop of its own, on the same line.
+    if let [.., before, last] = &steps[..]
+        && steps.iter().any(|step| step.thread > 0)
+        && (before.thread, before.location.line) == (last.thread, last.location.line)
+    {
+        steps.pop();
+    }
     steps
 }
 

@@ -68,6 +68,8 @@ fn with_new_checks(checks: Checks) -> Checks {
         .with(CheckKind::Contract, usual)
         .with(CheckKind::Deadlock, usual)
         .with(CheckKind::ThreadMisuse, usual)
+        .with(CheckKind::Deadlock, usual)
+        .with(CheckKind::ThreadMisuse, usual)
 }
 
 /// Drops from carried-over options what the checked program has no need of. Where the report leaves open what format 1

@@ -33,7 +33,7 @@ const KEYS: [(&str, &str); 6] = [
 
 const DOCS: [(&str, &str); 8] = [
     ("page", "The page"),
-    ("cbmc", "Coming from CBMC"),
+    ("from-cbmc", "Coming from CBMC"),
     ("c", "Harnesses, headers and the C that is accepted"),
     ("semantics", "What a verdict means"),
     ("proofs", "Invariants, contracts and proofs"),

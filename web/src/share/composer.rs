@@ -113,7 +113,7 @@ impl Form {
                 <div class="lessons">{for (0..lessons.len()).map(|place| self.lesson(week, place, state))}</div>
                 <div class="choices">
                     <button onclick={add.reform(|_| Lesson::default())}>{"Add a lesson"}</button>
-                    {select("Or copy", [(None, "Choose one…".into())].into_iter().chain(choices), &None, Callback::from(move |name| drop(copy.emit(name))))}
+                    {select("Or copy", [(None, "Choose one…".into())].into_iter().chain(choices), &None, Callback::from(move |name| _ = copy.emit(name)))}
                     if lessons.is_empty() { {self.button("Remove the week", true, Rc::new(move |course, ()| drop(course.weeks.remove(week))))} }
                 </div>
             </section>
