@@ -1,5 +1,5 @@
-// Two threads each add one. Open the Trace tab to see how an update gets lost,
-// and pick another thread at any step to be the scheduler yourself.
+// Two threads each add one, and an update gets lost.
+// In the Trace tab you can be the scheduler yourself.
 #include <assert.h>
 #include <pthread.h>
 

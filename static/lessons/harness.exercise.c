@@ -3,8 +3,8 @@
 _Bool nondet_bool(void);
 
 int main(void) {
-  struct queue queue = {0};
-  struct queue *const q = &queue;
+  struct queue storage = {0};
+  struct queue *const q = &storage;
   int item;
   // begin answer
   queue_put(q, 1);

@@ -86,7 +86,7 @@ test("an input is an answer, and it outlasts a change of options and a reload", 
   await unspool.expectVerdict("unsafe");
   expect(await judged(unspool)).toBe("failed");
   for (const name of ["a", "c", "e", "f"]) {
-    await unspool.panel.getByLabel(name, { exact: true }).fill("1");
+    await unspool.panel.getByLabel(`Value of ${name}`).fill("1");
     await page.keyboard.press("Enter");
     await expect(page).toHaveURL(/#draft/);
     await expect(page.getByText("Running the program")).toHaveCount(0);
@@ -103,7 +103,7 @@ test("a rule is an answer, and an exercise's other files are locked", async ({ u
   expect(await judged(unspool)).toBe("failed");
   await unspool.panel.getByRole("textbox").first().press("ControlOrMeta+a");
   await page.keyboard.insertText("rule mine: eq(and(xor(x, #c), #d), and(x, #d)) => true if eq(and(#d, #c), 0)");
-  await unspool.panel.getByRole("button", { name: /^Use/ }).click();
+  await unspool.panel.getByRole("button", { name: "Switch on" }).click();
   await unspool.expectVerdict("safe");
   expect(await judged(unspool)).toBe("passed");
 

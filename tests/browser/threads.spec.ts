@@ -31,5 +31,6 @@ test("the lanes show a deadlock's cycle, a race's accesses and the store buffers
   await expect(page.getByText(/^Races: /)).toHaveText([/reads done/, /writes done/]);
 
   await page.goto("./#lesson/store-buffers");
+  await page.locator(".lanes td button", { hasText: "inside++" }).first().click();
   await expect(page.getByText(/^Buffer: /).first()).toContainText("wants[");
 });

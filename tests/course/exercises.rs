@@ -9,7 +9,8 @@ use unspool_course::{EXERCISE, lesson, lessons};
 fn judge_answer(file: &str, exercise: &Exercise, answer: &Answer) -> Result<(), String> {
     let trials = exercise.trials(answer)?;
     std::iter::once(trials.conduct).chain(trials.goals).try_for_each(|trial| {
-        let (goal, ir) = (trial.goal.clone(), ir_of(file, &trial.source, &trial.files, &trial.compile, &trial.options));
+        let (goal, ir) =
+            (trial.goal.clone(), ir_of(file, &trial.source, &trial.files, &trial.compile, &trial.options)?);
         let outcome = Judge { trial, ir, is_formula: false }.run(&Clock(Instant::now()));
         outcome.map_err(|miss| format!("{goal}: {}", miss.reason))
     })

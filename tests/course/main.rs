@@ -19,14 +19,20 @@ impl Host for Clock {
     }
 }
 
-fn ir_of(file: &str, source: &str, others: &[File], compile: &CompileOptions, options: &Options) -> String {
+fn ir_of(
+    file: &str,
+    source: &str,
+    others: &[File],
+    compile: &CompileOptions,
+    options: &Options,
+) -> Result<String, String> {
     static COMPILED: LazyLock<Mutex<HashMap<String, String>>> = LazyLock::new(Mutex::default);
     if !file.ends_with(".c") {
-        return source.into();
+        return Ok(source.into());
     }
     let key = format!("{:?} {source} {others:?}", compile.arguments(options, file, ""));
     if let Some(ir) = COMPILED.lock().unwrap().get(&key) {
-        return ir.clone();
+        return Ok(ir.clone());
     }
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(file), source).unwrap();
@@ -38,16 +44,18 @@ fn ir_of(file: &str, source: &str, others: &[File], compile: &CompileOptions, op
         .args([format!("-O{}", compile.optimise), format!("--instrument={}", compile.is_instrumented())])
         .output()
         .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    }
     let ir = String::from_utf8(output.stdout).unwrap();
     COMPILED.lock().unwrap().insert(key, ir.clone());
-    ir
+    Ok(ir)
 }
 
 fn check(link: &Link, host: &dyn Host) -> Report {
     let ((compile, unknown), (mut options, more_unknown)) = (link.compile.read(), link.options.read::<Options>());
     assert_eq!([unknown, more_unknown].concat(), [""; 0]);
     options.timeout.get_or_insert(300.0);
-    let ir = ir_of(&link.file, &link.source, &link.files, &compile, &options);
+    let ir = ir_of(&link.file, &link.source, &link.files, &compile, &options).unwrap();
     unspool_core::check(&ir, &options, host).unwrap_or_else(|error| panic!("{}: {error}", link.file))
 }

@@ -269,3 +269,30 @@ void in_c11(void) {
   mtx_destroy(&mutex);
   cnd_destroy(&condition);
 }
+
+static pthread_mutex_t tried = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t told = PTHREAD_COND_INITIALIZER;
+static int is_told, refusals;
+
+static void *try_twice(void *unused) {
+  for (int i = 0; i < 2; i++) pthread_mutex_trylock(&tried) ? refusals++ : pthread_mutex_unlock(&tried);
+  pthread_mutex_lock(&tried), is_told = 1, pthread_cond_signal(&told), pthread_mutex_unlock(&tried);
+  return 0;
+}
+
+static void wait_beside_one_that_tries(void) {
+  pthread_t other;
+  pthread_create(&other, 0, try_twice, 0);
+  pthread_mutex_lock(&tried);
+  while (!is_told) pthread_cond_wait(&told, &tried);
+  pthread_mutex_unlock(&tried), pthread_join(other, 0);
+}
+
+// expect: safe
+void waking_needs_no_bound_though_the_lock_is_tried(void) { wait_beside_one_that_tries(); }
+
+// expect: unsafe assertion
+void but_each_try_can_find_it_held(void) {
+  wait_beside_one_that_tries();
+  assert(refusals < 2); // here
+}

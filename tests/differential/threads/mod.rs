@@ -3,71 +3,67 @@
 mod enumerate;
 mod program;
 
-use crate::tools::{Finding, check, folder};
-use enumerate::enumerate;
+use crate::tools::{Finding, check, emit, folder};
+use enumerate::{Truth, enumerate};
 use program::Program;
-use std::collections::BTreeSet;
-use std::path::Path;
 
 /// Each of so many outcomes has an assertion of its own, which must fail.
 const MOST_SOUGHT: usize = 12;
 
+/// Those that only store buffers allow come first.
+fn sought(truth: &Truth, plain: &Truth, seed: u64) -> Vec<u32> {
+    let mut sought = Vec::from_iter(truth.outcomes.iter().copied());
+    fastrand::Rng::with_seed(seed).shuffle(&mut sought);
+    sought.sort_by_key(|outcome| plain.outcomes.contains(outcome));
+    sought.into_iter().take(MOST_SOUGHT).collect()
+}
+
+/// One in which any other outcome fails, and one in which each that is sought does.
+fn entries(model: &str, truth: &Truth, sought: &[u32]) -> String {
+    let cases = String::from_iter(truth.outcomes.iter().map(|outcome| format!("case {outcome}u: ")));
+    let assertions = String::from_iter(sought.iter().map(|outcome| format!("  assert(outcome != {outcome}u);\n")));
+    format!(
+        "void others_{model}(void) {{ switch (run()) {{ default: assert(0); {cases}; }} }}
+void outcomes_{model}(void) {{\n  unsigned outcome = run();\n{assertions}}}\n"
+    )
+}
+
 pub fn judge(seed: u64) -> Vec<Finding> {
     let (folder, program) = (folder(&format!("threads-{seed}")), Program::new(seed));
     let (plain, buffered) = (enumerate(&program, false), enumerate(&program, true));
+    let models = [("sc", &plain), ("tso", &buffered)].map(|(model, truth)| (model, truth, sought(truth, &plain, seed)));
+    let entries = String::from_iter(models.iter().map(|(model, truth, sought)| entries(model, truth, sought)));
+    std::fs::write(folder.join("program.c"), program.text() + &entries).unwrap();
+    std::fs::write(folder.join("program.ll"), emit(&folder, "program.c", "ir", &["--entry", "run"]).unwrap()).unwrap();
+
     let mut findings = Vec::new();
-    for (model, truth) in [("sc", &plain), ("tso", &buffered)] {
-        let verdict = |name: &str, ending: &str, checks: &str, fails: bool| {
-            let file = format!("{name}-{model}.c");
-            std::fs::write(folder.join(&file), program.text(ending)).unwrap();
-            let report = check(&folder, &file, &["--memory-model", model, "--malloc-succeeds", "--checks", checks]);
-            labelled(Finding::of(&report, if fails { "unsafe" } else { "safe" }), name, model)
+    for (model, truth, sought) in models {
+        let mut ask = |question: &str, entry: &str, more: &[&str], failures: usize| {
+            let options =
+                [&["--entry", entry, "--memory-model", model, "--malloc-succeeds", "--checks"], more].concat();
+            let report = check(&folder, "program.ll", &options);
+            let found = report.iter().flat_map(|report| report["violations"].as_array()).flatten().count();
+            findings.push(match Finding::of(&report, if failures > 0 { "unsafe" } else { "safe" }) {
+                Finding::Agrees(_) if found != failures => {
+                    Finding::Disagrees(format!("{options:?}: {found} of {failures} fail"))
+                }
+                Finding::Agrees(answer) => Finding::Agrees(format!("{question} under {model}, {answer}")),
+                Finding::Disagrees(how) => Finding::Disagrees(format!("{options:?}: {how}")),
+                other => other,
+            });
         };
-        let cases: String = truth.outcomes.iter().map(|outcome| format!("case {outcome}u: ")).collect();
-        findings.push(verdict(
-            "others",
-            &format!("  switch (outcome) {{ default: assert(0); {cases}; }}\n"),
-            "assertion",
-            false,
-        ));
-        findings.push(verdict("deadlock", "", "deadlock", truth.deadlocks));
-        findings.extend((model == "sc").then(|| verdict("race", "", "data-race", truth.races)));
-        let mut sought = Vec::from_iter(truth.outcomes.iter().copied());
-        fastrand::Rng::with_seed(seed).shuffle(&mut sought);
-        sought.sort_by_key(|outcome| plain.outcomes.contains(outcome));
-        sought.truncate(MOST_SOUGHT);
-        findings.extend(
-            (!sought.is_empty()).then(|| labelled(reaches(&folder, &program, model, &sought), "outcomes", model)),
-        );
+        ask("no other outcome", &format!("others_{model}"), &["assertion"], 0);
+        ask("deadlock", "run", &["deadlock"], truth.deadlocks.into());
+        if !sought.is_empty() {
+            ask("each outcome", &format!("outcomes_{model}"), &["assertion", "--all"], sought.len());
+        }
+        if model == "sc" {
+            ask("race", "run", &["data-race"], truth.races.into());
+        }
     }
     findings.extend((plain.outcomes != buffered.outcomes).then(|| Finding::Counted("buffers add outcomes".into())));
     if !findings.iter().any(Finding::disagrees) {
         std::fs::remove_dir_all(&folder).unwrap();
     }
     findings
-}
-
-fn labelled(finding: Finding, question: &str, model: &str) -> Finding {
-    match finding {
-        Finding::Agrees(answer) => Finding::Agrees(format!("{question} under {model}, {answer}")),
-        Finding::Disagrees(how) => Finding::Disagrees(format!("{question}-{model}.c: {how}")),
-        other => other,
-    }
-}
-
-fn reaches(folder: &Path, program: &Program, model: &str, outcomes: &[u32]) -> Finding {
-    let ending: String = outcomes.iter().map(|outcome| format!("  assert(outcome != {outcome}u);\n")).collect();
-    let file = format!("outcomes-{model}.c");
-    std::fs::write(folder.join(&file), program.text(&ending)).unwrap();
-    let report =
-        check(folder, &file, &["--memory-model", model, "--malloc-succeeds", "--checks", "assertion", "--all"]);
-    let violations = report.iter().flat_map(|report| report["violations"].as_array()).flatten();
-    let lines = BTreeSet::from_iter(violations.map(|it| it["line"].as_u64()));
-    match Finding::of(&report, "unsafe") {
-        Finding::Agrees(_) if lines.len() != outcomes.len() => {
-            Finding::Disagrees(format!("{} of {} are reached", lines.len(), outcomes.len()))
-        }
-        Finding::Agrees(_) => Finding::Agrees("all reached".into()),
-        other => other,
-    }
 }

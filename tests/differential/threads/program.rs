@@ -49,7 +49,7 @@ pub struct Code {
 }
 
 pub struct Program {
-    /// The first is `main`.
+    /// The first is the main thread.
     pub threads: Vec<Code>,
     storage: &'static str,
 }
@@ -155,6 +155,8 @@ impl Program {
         let mut random = Rng::with_seed(seed);
         let (count, storage) = (random.usize(2..=3), STORAGE[random.usize(..STORAGE.len())]);
         let (kinds, is_grandchild) = ([7, 10, 16, 21, 26][random.usize(..5)], count == 3 && random.u8(..4) == 0);
+        // Each thread writes its own cell and then reads the next, which is where store buffers show.
+        let is_ring = random.u8(..3) == 0;
         let mut generator = Generator { random, kinds };
         let thread = |number: usize| {
             let children = (1..count).filter(|&child| number == usize::from(is_grandchild && child == 2));
@@ -167,15 +169,25 @@ impl Program {
                 );
             }
             let length = generator.random.usize(2..=6 - count);
-            code.append(generator.block(length, &[]));
+            if is_ring {
+                let next = (number + 1) % count;
+                code.add(&[Step::Store(Cell::Fixed(number), false, 1)], &format!("v[{number}] = 1;"));
+                code.append(generator.block(length - 2, &[]));
+                code.add(
+                    &[Step::Load(Cell::Fixed(next)), Step::Observe],
+                    &format!("r = v[{next}]; seen = seen * 4 + r;"),
+                );
+            } else {
+                code.append(generator.block(length, &[]));
+            }
             children.for_each(|child| code.add(&[Step::Join(child)], &format!("pthread_join(t{child}, 0);")));
             code
         };
         Self { threads: (0..count).map(thread).collect(), storage }
     }
 
-    /// `ending` is C that looks at `outcome`.
-    pub fn text(&self, ending: &str) -> String {
+    /// Its function `run` gives the outcome.
+    pub fn text(&self) -> String {
         let mut text = "#include <assert.h>\n#include <pthread.h>\n#include <stdatomic.h>\n#include <stdlib.h>
 _Bool nondet_bool(void);\nint *v; atomic_int flag; unsigned char observed[3];
 pthread_mutex_t locks[2] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
@@ -185,8 +197,8 @@ pthread_cond_t changed = PTHREAD_COND_INITIALIZER;\n"
             let body = format!("  int r = 0; unsigned char seen = 0;\n{}  observed[{number}] = seen;\n", code.text);
             text += &match number {
                 0 => format!(
-                    "int main(void) {{\n  {}\n{body}  unsigned outcome = flag;
-  for (int i = 0; i < 3; i++) outcome = (outcome * 4 + v[i]) * 256 + observed[i];\n{ending}}}\n",
+                    "unsigned run(void) {{\n  {}\n{body}  unsigned outcome = flag;
+  for (int i = 0; i < 3; i++) outcome = (outcome * 4 + v[i]) * 256 + observed[i];\n  return outcome;\n}}\n",
                     self.storage
                 ),
                 _ => format!("void *f{number}(void *unused) {{\n{body}  return 0;\n}}\n"),

@@ -25,7 +25,7 @@ pub fn CoverageReport(Props { run }: &Props) -> Html {
     let missed = |goal: &GoalResult| {
         let why = if goal.status == GoalStatus::Unreached { "No input within the bound" } else { "Undecided" };
         let place = position_of(&goal.location, &run.job).map(|at| go_to(at, &run.job, &focus));
-        html! { <tr><td class="fails">{why}</td><td>{&goal.description}</td><td>{place}</td></tr> }
+        html! { <tr><td colspan="2"><span class="fails">{why}</span>{": "}{&goal.description}</td><td>{place}</td></tr> }
     };
     let export = {
         let run = run.clone();

@@ -85,7 +85,7 @@ pub fn Findings(Props { run }: &Props) -> Html {
                 if proved && !options.certify {
                     <button class="link" title="Have the solver's proof checked" onclick={certify}>{"Certify"}</button>
                 }
-                if run.job.language == Language::C && run.job.files.is_empty() && report.compared.is_none() && store.exercise.is_none() {
+                if run.job.language == Language::C && run.job.files.is_empty() && report.compared.is_none() && report.memory_model.is_none() && store.exercise.is_none() {
                     {optimiser::start(&store, &run.summary.functions)}
                 }
             </div>

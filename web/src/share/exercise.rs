@@ -21,7 +21,7 @@ fn where_to_answer(asks: Asks) -> String {
             format!("Write annotations between `{BEGIN_ANSWER}` and `{END_ANSWER}`. The other lines are locked.")
         }
         Asks::Run => "Your answer is the run in the Trace tab. The program is locked.".into(),
-        Asks::Rule => "Your answer is the rules of your own that are in use. The program is locked.".into(),
+        Asks::Rule => "Your answer is the rules of your own that are switched on. The program is locked.".into(),
     }
 }
 

@@ -4,6 +4,7 @@ use super::Writer;
 use super::turns::{COUNTED, Progress, SLEEPING};
 use crate::options::CheckKind;
 use crate::replay::memory::Life;
+use crate::replay::value::ObjectId;
 use itertools::Itertools;
 
 const RUNTIME: &str = include_str!("schedule.c");
@@ -74,7 +75,7 @@ enum {{ UNSPOOL_DEADLOCK = {}, UNSPOOL_RACE = {} }};\n",
     pub(super) fn doubt_of_schedule(&self) -> Option<&'static str> {
         let (turns, memory) = (&self.seen.turns, &self.machine.state().memory);
         let offence = self.machine.offence().map(|it| it.pointer.object());
-        let is_freed = offence.flatten().is_some_and(|id| matches!(memory[id].life, Life::Freed(_)));
+        let is_freed = |object: Option<ObjectId>| object.is_some_and(|id| matches!(memory[id].life, Life::Freed(_)));
         Some(match self.kind() {
             _ if !self.forces_schedule() => return None,
             _ if self.build.is_ir() => "The test cannot stop a thread at an access in IR",
@@ -85,7 +86,8 @@ enum {{ UNSPOOL_DEADLOCK = {}, UNSPOOL_RACE = {} }};\n",
             _ if ["pthread_cond_timedwait", "cnd_timedwait"].iter().any(|it| !self.seen.calls_of(it).is_empty()) => {
                 "The test does not make a wait run out of time"
             }
-            CheckKind::InvalidAccess | CheckKind::InvalidFree if is_freed && !self.machine.in_library() => return None,
+            CheckKind::InvalidFree if is_freed(turns.last_freed()) => return None,
+            CheckKind::InvalidAccess if is_freed(offence.flatten()) && !self.machine.in_library() => return None,
             CheckKind::InvalidAccess if offence == Some(None) => return None,
             _ if self.needs_address_sanitizer() => "The address sanitizer cannot be used beside the schedule's hooks",
             _ => return None,

@@ -37,6 +37,7 @@ struct Counter {
     progress: Progress,
     /// Those that the model which it is in stands for, and has not yet made.
     calls_due: u32,
+    last_freed: Option<ObjectId>,
 }
 
 /// Of an object, while there are several threads.
@@ -95,6 +96,11 @@ impl Turns {
         self.threads.get(&self.current).map_or([0; 3], |counter| counter.progress)
     }
 
+    /// What the current thread last gave to `free`.
+    pub fn last_freed(&self) -> Option<ObjectId> {
+        self.threads.get(&self.current)?.last_freed
+    }
+
     /// How many the native run counts for an instruction of the user's.
     fn calls_for(&mut self, machine: &mut Machine, instruction: &Instruction) -> u32 {
         let call = match &instruction.operation {
@@ -114,8 +120,14 @@ impl Turns {
                 self.given_locals.extend(local.map(|it| it.0));
                 1
             }
+            "free" => {
+                let block =
+                    call.arguments.first().and_then(|first| machine.evaluator().scalar(first.0, 0).ok()?.object());
+                self.threads.entry(self.current).or_default().last_freed = block;
+                1
+            }
             name if name == "pthread_barrier_wait" || SLEEPING.split(' ').any(|it| it == name) => 2,
-            name => u32::from(name == "free" || COUNTED.split(' ').any(|it| it == name)),
+            name => u32::from(COUNTED.split(' ').any(|it| it == name)),
         }
     }
 

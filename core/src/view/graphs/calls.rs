@@ -208,6 +208,8 @@ impl Calls<'_> {
         let lines = [(calls, counted(calls, "call")), (cut, format!("{} cut", grouped(cut)))];
         let lines = Vec::from_iter(lines.into_iter().filter(|line| line.0 > 0).map(|line| format!("+ {}", line.1)));
         let ir_lines = sorted(hidden().filter_map(|node| self.call_site(node)));
-        (drawing.fold(ir_lines, look, &lines), look, String::new())
+        let entered = hidden().filter_map(|node| self.checked.entered_from_own(self.context(node)));
+        let label = if entered.into_iter().any(|it| self.starts_thread(it)) { "starts a thread" } else { "" };
+        (drawing.fold(ir_lines, look, &lines), look, label.into())
     }
 }

@@ -125,7 +125,7 @@ fn heading(number: usize, overview: &Overview, lane: Option<&Lane>, make: &Callb
             <p>{with_code(&status)}</p>
             if !lane.holds.is_empty() { <p>{with_code(&format!("Holds {}", Vec::from_iter(holds).join(", ")))}</p> }
             if !lane.buffer.is_empty() { <p>{"Buffer: "}<code>{lane.buffer.join(", ")}</code></p> }
-            if lane.is_in_cycle { <p class="fate">{"In the cycle of the deadlock"}</p> }
+            if lane.is_in_cycle { <p class="fate in-cycle">{"In the cycle of the deadlock"}</p> }
             if let Some(access) = &lane.race { <p class="fate">{with_code(&format!("Races: {access}"))}</p> }
             <div class="moves">{for lane.moves.iter().map(button)}</div>
         </th>

@@ -39,8 +39,9 @@ impl<'a> Interleaver<'_, 'a> {
             here.note_origin(&mut self.formula.build);
             if place + 1 < count {
                 let what = if let Move::Flush(_) = made { "flushes" } else { "runs" };
-                let is_chosen =
-                    self.formula.build.terms().variable(Sort::BOOL, format!("thread{}_{what}", made.thread()));
+                let name = format!("thread{}_{what}", made.thread());
+                let is_chosen = self.formula.build.terms().variable(Sort::BOOL, name.clone());
+                self.formula.build.name(is_chosen, || name);
                 _ = self.formula.at(here, &mut rest).branch_off(is_chosen, |taken| path = taken.path.clone());
             }
             let mut run = self.formula.at(here, &mut path);

@@ -5,7 +5,7 @@
 //! out, since it lets go of the mutex, but the way from a wake with no signal to the next wait can.
 
 use super::Interleaver;
-use super::state::{Anchor, Runner};
+use super::state::{Anchor, Runner, State};
 use crate::encode::builder::Builder;
 use crate::encode::company::{Touch, TouchKind};
 use crate::encode::path::{Flow, Path};
@@ -43,7 +43,23 @@ fn either(build: &mut Builder, left: TermId, right: TermId) -> TermId {
 
 impl<'a> Interleaver<'_, 'a> {
     fn anchor(&self, runner: &Runner, values: Vec<Option<Value>>, changed: TermId) -> Anchor {
-        Anchor { values, changed, locks: runner.thread.locks.len(), turns: self.unrolling.turns.len() }
+        let (locks, turns) = (runner.thread.locks.len(), self.unrolling.turns.len());
+        Anchor { values, changed, locks, is_overtaken: !self.watches_overtaking, turns }
+    }
+
+    /// One thread is about to move, and may find held what the others have locked within a round.
+    pub(super) fn note_overtaking(&mut self, state: &mut State<'a>, mover: usize) {
+        for number in (0..state.threads.len()).filter(|&it| self.watches_overtaking && it != mover).collect::<Vec<_>>()
+        {
+            let (mut thread, mut is_news) = ((*state.threads[number]).clone(), false);
+            let held = thread.locks.len();
+            for anchor in thread.anchors().filter(|it| it.locks < held && it.changed != TermId::TRUE) {
+                is_news |= !std::mem::replace(&mut anchor.is_overtaken, true);
+            }
+            if is_news {
+                state.threads[number] = self.seal(thread);
+            }
+        }
     }
 
     /// The runner has come to a block. The loops of the library all count.

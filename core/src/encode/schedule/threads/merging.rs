@@ -36,7 +36,11 @@ impl<'a> Interleaver<'_, 'a> {
     pub(super) fn seal(&mut self, mut thread: Thread<'a>) -> Rc<Thread<'a>> {
         let values = thread.values().flatten().chain(thread.buffer.iter().map(|it| &it.stored.value));
         let mut prints = Vec::from_iter(values.map(|value| print_of(&mut self.formula.build, value)));
-        prints.extend(thread.anchors().map(|anchor| u64::from(anchor.changed == TermId::TRUE)));
+        prints.extend(
+            thread
+                .anchors()
+                .map(|anchor| if anchor.changed == TermId::TRUE { 2 } else { u64::from(anchor.is_overtaken) }),
+        );
         (thread.print, thread.key) = (FxBuildHasher.hash_one(prints), Rc::new(thread.make_key()));
         Rc::new(thread)
     }
@@ -92,6 +96,7 @@ impl Thread<'_> {
         self.frames.iter_mut().zip(&other.frames).for_each(|(ours, theirs)| ours.parked.absorb(&theirs.parked));
         for (ours, theirs) in self.anchors().zip(other.anchors()) {
             ours.turns = ours.turns.max(theirs.turns);
+            ours.is_overtaken |= theirs.is_overtaken && theirs.changed != TermId::TRUE;
             if ours.locks != theirs.locks {
                 theirs.changed = TermId::TRUE;
             }

@@ -50,6 +50,8 @@ struct Interleaver<'e, 'a> {
     sharing: &'e mut Sharing,
     /// `Asked` stands for all.
     interleavings: Interleavings,
+    /// It keeps more states apart, so it is done only where a thread can try a lock and give up.
+    watches_overtaking: bool,
     liveness: Liveness,
     unrolling: Unrolling,
     /// The numbers that calls and blocks have in the record. Each is there once for all interleavings.
@@ -95,6 +97,7 @@ pub(in crate::encode) fn interleave<'a>(
         semantics,
         sharing,
         interleavings,
+        watches_overtaking: start.task.module.functions.iter().any(|it| it.library && it.name.contains("_try")),
         liveness,
         unrolling,
         contexts,

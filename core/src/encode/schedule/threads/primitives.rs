@@ -73,7 +73,7 @@ impl<'a> Interleaver<'_, 'a> {
             }
             // Someone can tell that the lock was held.
             Section::Release if !self.sharing.rivals(runner.thread.operation()).is_empty() => {
-                runner.thread.note_change()
+                runner.thread.anchors().filter(|it| it.is_overtaken).for_each(|it| it.changed = TermId::TRUE)
             }
             _ => {}
         }

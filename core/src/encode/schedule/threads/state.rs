@@ -122,6 +122,8 @@ pub(super) struct Anchor {
     pub changed: TermId,
     /// How many it held.
     pub locks: usize,
+    /// Another thread may have moved while it held a further one.
+    pub is_overtaken: bool,
     /// How many had begun.
     pub turns: usize,
 }

@@ -21,10 +21,11 @@ pub(super) enum Next<'a> {
 }
 
 impl<'a> Interleaver<'_, 'a> {
-    pub(super) fn make_move(&mut self, state: State<'a>, made: Move) {
+    pub(super) fn make_move(&mut self, mut state: State<'a>, made: Move) {
         if let Move::Flush(number) = made {
             return self.flush(state, number.into());
         }
+        self.note_overtaking(&mut state, made.thread());
         self.expansion.first_site = Some(state.threads[made.thread()].site);
         let runner = self.take_out(state, made.thread());
         self.follow(runner, true);
