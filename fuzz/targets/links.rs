@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let wrapped = (1..=FORMAT).map(|format| format!("v{format}/{body}"));
     for link in wrapped.chain([String::from_utf8_lossy(bytes).into()]).flat_map(|fragment| Link::unpack(&fragment)) {
         let _ = (link.options.read::<Options>(), link.compile.read::<CompileOptions>());
-        let _ = link.exercise.as_ref().map(|exercise| exercise.trials(&link.source));
+        let _ = link.exercise.as_ref().map(|exercise| exercise.trials(&exercise.answer_in(&link)));
         assert_eq!(link.pack().and_then(|again| Link::unpack(&again)).map(|again| again.source), Ok(link.source));
     }
 });

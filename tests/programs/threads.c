@@ -317,3 +317,28 @@ void cancelled(void) {
   pthread_create(&thread, 0, add, 0);
   pthread_cancel(thread); // here
 }
+
+static _Atomic int weakly_counted;
+
+static void *count_weakly(void *unused) {
+  for (int i = 0; i < 2; i++) {
+    int seen = weakly_counted;
+    while (!__c11_atomic_compare_exchange_weak(&weakly_counted, &seen, seen + 1, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST));
+  }
+  return 0;
+}
+
+// expect: safe
+void a_weak_exchange_may_be_retried_without_a_bound(void) {
+  pthread_t other;
+  pthread_create(&other, 0, count_weakly, 0), count_weakly(0), pthread_join(other, 0);
+  assert(weakly_counted == 4);
+}
+
+// expect: unsafe assertion
+void but_it_must_be_retried(void) {
+  pthread_t other;
+  pthread_create(&other, 0, count_weakly, 0), pthread_join(other, 0);
+  int seen = 2;
+  assert(__c11_atomic_compare_exchange_weak(&weakly_counted, &seen, 3, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)); // here
+}

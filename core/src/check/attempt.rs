@@ -6,7 +6,7 @@ use super::questions::{Findings, Questions};
 use super::subject::{Subject, blank_report};
 use super::verdict::Depth;
 use super::{Error, Location, Reason, Remedy, Report, Verdict, locate, own_rules, wording};
-use crate::encode::{CutReason, Encoding, Spender, World, encode};
+use crate::encode::{CutReason, Encoding, Interleavings, Spender, World, encode};
 use crate::host::Host;
 use crate::ilr::TermId;
 use crate::inputs::Inputs;
@@ -78,8 +78,15 @@ impl Attempt {
         let program = &subject.program;
         let start = host.now_ms();
         let rules = crate::rules::rule_set(MemoryTheory::lowerings(), options, host).map_err(Error::Options)?;
-        let mut encoding =
-            encode((program, &mut subject.sharing.borrow_mut()), options, unwind, world, rules, extent.record, host);
+        let mut encoding = encode(
+            (program, &mut subject.sharing[usize::from(world.interleavings == Interleavings::Merged)].borrow_mut()),
+            options,
+            unwind,
+            world,
+            rules,
+            extent.record,
+            host,
+        );
         let mut report = blank_report(program, options, unwind);
         report.stats.contexts = encoding.context_count;
         let depth = if extent.solve { depth(&encoding) } else { Depth::Nothing };

@@ -29,28 +29,31 @@ struct Ladder {
 
 impl Search<'_> {
     pub fn run(&self) -> Result<Attempt, Error> {
-        let ways: [fn(u32) -> Interleavings; 3] =
-            [|_| Interleavings::Asked, Interleavings::Delays, Interleavings::Switches];
+        let ways: [fn(u32) -> Interleavings; 4] =
+            [|_| Interleavings::Asked, Interleavings::Delays, Interleavings::Switches, |_| Interleavings::Merged];
         let mut ladders = ways.map(|way| Ladder { way, next: 0, is_spent: false });
         let (mut work, mut covered, mut refusal) = (FIRST_WORK, None::<(u32, Attempt)>, None);
         while !ladders.iter().all(|ladder| ladder.is_spent) && (refusal.is_none() || !self.host.should_stop()) {
-            for place in 0..ladders.len() {
+            for (place, ladder) in ladders.iter_mut().enumerate() {
                 let end = self.host.work_done() + if place == 0 { work } else { work / 2 };
-                while !ladders[place].is_spent && self.host.work_done() < end {
-                    let interleavings = (ladders[place].way)(ladders[place].next);
+                while !ladder.is_spent && self.host.work_done() < end {
+                    let interleavings = (ladder.way)(ladder.next);
                     let (attempt, wants_more) =
                         self.host.within_or_not(end - self.host.work_done(), || (self.attempt)(interleavings));
                     let attempt = attempt?;
                     match interleavings {
                         _ if attempt.is_unsafe() => return self.simplest(attempt, covered.map_or(0, |it| it.0 + 1)),
                         _ if attempt.findings.interrupted && wants_more => break,
-                        _ if attempt.findings.interrupted => (ladders[place].is_spent, refusal) = (true, Some(attempt)),
+                        _ if attempt.findings.interrupted => (ladder.is_spent, refusal) = (true, Some(attempt)),
                         Interleavings::Asked => return Ok(attempt),
+                        // What merging has blurred may be plain to the other way.
+                        Interleavings::Merged if attempt.report.verdict == Verdict::Unknown => ladder.is_spent = true,
+                        Interleavings::Merged => return Ok(attempt),
                         Interleavings::Switches(_) if attempt.report.verdict == Verdict::Safe => return Ok(attempt),
                         _ => {
                             // Once nothing was left out, going further would find nothing new.
-                            ladders[place].is_spent = !attempt.is_cut_by_switches();
-                            ladders[place].next += 1;
+                            ladder.is_spent = !attempt.is_cut_by_switches();
+                            ladder.next += 1;
                             if let Interleavings::Switches(most) = interleavings {
                                 covered = Some((most, attempt));
                             }

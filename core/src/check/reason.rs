@@ -301,7 +301,11 @@ impl Caveat<'_> {
             ),
             Self::SwitchesGivenUp { covered, reason } => (
                 WarningKind::SwitchesNotCovered,
-                format!("Runs with up to {covered} pre-emptions were covered. For more, {}.", reason.fact()),
+                match covered {
+                    0 => format!("Runs with no pre-emption were covered. For the others, {}.", reason.fact()),
+                    1 => format!("Runs with up to one pre-emption were covered. For more, {}.", reason.fact()),
+                    _ => format!("Runs with up to {covered} pre-emptions were covered. For more, {}.", reason.fact()),
+                },
             ),
             Self::ThreadsNotProved => {
                 (WarningKind::NotProved, "A program with threads or locks is not proved by induction.".into())

@@ -23,13 +23,14 @@ pub(crate) struct Subject {
     /// Under `--abstract-arrays` it has more instructions than the text, but the same lines.
     pub program: Program,
     pub original: Option<Original>,
-    /// What one encoding of threads learns saves the next from learning it.
-    pub sharing: RefCell<Sharing>,
+    /// What one encoding of threads learns saves the next from learning it. With all states merged it sees rivals that
+    /// are none, so that way has the second to itself.
+    pub sharing: [RefCell<Sharing>; 2],
 }
 
 impl Subject {
     pub fn of(program: Program, original: Option<Original>) -> Self {
-        Self { program, original, sharing: RefCell::default() }
+        Self { program, original, sharing: Default::default() }
     }
 
     pub fn given(&self) -> &Program {

@@ -19,6 +19,8 @@ pub(crate) enum Interleavings {
     /// By `--switches`.
     #[default]
     Asked,
+    /// All of them, with every two states merged that can be. The formula is smaller, and may be harder.
+    Merged,
     /// With at most this many pre-emptions.
     Switches(u32),
     /// Each thread in turn runs for as long as it can, but for this many exceptions. These are few however many threads

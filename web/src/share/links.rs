@@ -98,6 +98,14 @@ pub fn state_of(link: &Link) -> (State, Vec<String>) {
     )
 }
 
+/// The state's exercise as a student first sees it.
+pub fn start_of(state: &State) -> Option<Link> {
+    let exercise = state.exercise.as_ref()?;
+    let mut link = exercise.link_to(&state.job.file_name(), &exercise.starting_answer());
+    link.view = link.view.and(&Settings::of(&View { tab: state.tab, lesson: state.lesson.clone(), ..View::default() }));
+    Some(link)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -122,12 +130,4 @@ mod tests {
             }
         }
     }
-}
-
-/// The state's exercise as a student first sees it.
-pub fn start_of(state: &State) -> Option<Link> {
-    let exercise = state.exercise.as_ref()?;
-    let mut link = exercise.link_to(&state.job.file_name(), &exercise.starting_answer());
-    link.view = link.view.and(&Settings::of(&View { tab: state.tab, lesson: state.lesson.clone(), ..View::default() }));
-    Some(link)
 }

@@ -29,12 +29,10 @@ impl Machine<'_> {
         if self.is_about_to_change(&accesses) {
             self.state.threads.note_change();
         }
-        if self.state.threads.current > 0
-            && self.state.stack.depth() == 0
-            && matches!(instruction.operation, Operation::Return(_))
+        let is_in_first_call = self.state.threads.current > 0 && self.state.stack.depth() == 0;
+        if is_in_first_call && matches!(instruction.operation, Operation::Return(_))
+            || program.thread_call(&instruction.operation) == Some(ThreadCall::Finish)
         {
-            self.finish_thread()?;
-        } else if program.thread_call(&instruction.operation) == Some(ThreadCall::Finish) {
             self.finish_thread()?;
         } else {
             self.execute_through_buffer(&accesses)?;

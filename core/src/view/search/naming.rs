@@ -29,7 +29,7 @@ impl Checked {
     fn named_clauses(&self, host: &dyn Host) -> Result<String, String> {
         let refuse_many = |count: usize| match count {
             0 => Err("This program leaves no clauses to search: it is decided before the solver starts".into()),
-            ..=MOST_CLAUSES => Ok(()),
+            1..=MOST_CLAUSES => Ok(()),
             _ => Err(format!(
                 "This program has {} clauses, and this solver takes {}. Try narrower types or a lower bound",
                 grouped(count),

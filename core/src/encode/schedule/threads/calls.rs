@@ -20,7 +20,20 @@ impl<'a> Thread<'a> {
     pub fn starting(frame: Frame<'a>) -> Self {
         let (locks, clock, own_globals, ancestry, buffer, key) = Default::default();
         let (name, site, frames) = (frame.scope, frame.here.site(), vec![frame]);
-        Self { name, frames, site, step: None, locks, clock, own_globals, ancestry, buffer, key, print: 0 }
+        Self {
+            name,
+            frames,
+            site,
+            step: None,
+            locks,
+            clock,
+            own_globals,
+            ancestry,
+            buffer,
+            has_stumbled: false,
+            key,
+            print: 0,
+        }
     }
 }
 

@@ -29,7 +29,9 @@ impl<'a> Interleaver<'_, 'a> {
         }
         self.note_pending_accesses(state);
         let offers = match self.interleavings {
-            Interleavings::Asked => self.offers(state, &can_run, self.needed_threads(state, &can_run)),
+            Interleavings::Asked | Interleavings::Merged => {
+                self.offers(state, &can_run, self.needed_threads(state, &can_run))
+            }
             Interleavings::Switches(most) | Interleavings::Delays(most) => self.offers_within(state, &can_run, most),
         };
         let sites: Rc<[Site]> = state.threads.iter().map(|thread| thread.site).collect();

@@ -7,6 +7,7 @@ use super::Interleaver;
 use super::state::{Constants, State, Thread};
 use crate::encode::builder::Builder;
 use crate::encode::value::Value;
+use crate::encode::world::Interleavings;
 use crate::ilr::{Op, TermId};
 use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
@@ -52,7 +53,8 @@ impl<'a> Interleaver<'_, 'a> {
             let prints = Vec::from_iter(state.threads.iter().map(|thread| thread.print));
             alike.entry(FxBuildHasher.hash_one((state.constants.print, prints))).or_default().push(state);
         }
-        if alike.len() > MOST_KEPT_APART || self.states > STATES_BEFORE_ALL_ARE_MERGED {
+        let are_many = alike.len() > MOST_KEPT_APART || self.states > STATES_BEFORE_ALL_ARE_MERGED;
+        if are_many || self.interleavings == Interleavings::Merged {
             return vec![self.merge(alike.into_values().flatten().collect())];
         }
         alike.into_values().map(|states| self.merge(states)).collect()

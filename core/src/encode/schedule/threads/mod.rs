@@ -48,7 +48,7 @@ struct Interleaver<'e, 'a> {
     formula: &'e mut Formula<'a>,
     semantics: &'e mut Semantics,
     sharing: &'e mut Sharing,
-    /// `Asked` stands for all.
+    /// `Asked` and `Merged` stand for all.
     interleavings: Interleavings,
     /// It keeps more states apart, so it is done only where a thread can try a lock and give up.
     watches_overtaking: bool,
@@ -135,7 +135,7 @@ impl<'a> Interleaver<'_, 'a> {
 
     /// Who has just run, and what a run has spent, matter only under a bound.
     fn place_in_queue(&self, state: &State) -> (Keys, usize, u32) {
-        let is_bounded = self.interleavings != Interleavings::Asked;
+        let is_bounded = matches!(self.interleavings, Interleavings::Switches(_) | Interleavings::Delays(_));
         (state.keys(), if is_bounded { state.current } else { 0 }, state.spent)
     }
 

@@ -128,9 +128,26 @@ impl<'a> Interleaver<'_, 'a> {
         }
         let thread = &mut runner.thread;
         (thread.frames, thread.locks, thread.step, thread.site) = (Vec::new(), Vec::new(), None, here.site());
+        thread.has_stumbled = false;
         let state = self.put_back(runner);
         self.expansion.successors.push(state);
         Ok(Next::Gone)
+    }
+
+    /// A weak exchange has just chosen whether to fail for no reason. Each way is a path of its own, so that on one the
+    /// exchange is as plain as a strong one, and on the other a loop around it plainly only waits.
+    pub(super) fn part_at_stumble(&mut self, mut runner: Runner<'a>) -> Next<'a> {
+        let chosen = self.semantics.park(runner.here().instruction().result.as_slice()).values.pop().flatten();
+        let (stumbles, mut stumbling) = (chosen.expect("it has just been defined")[0].term, None);
+        let rest = self.at(&mut runner).branch_off(stumbles, |taken| stumbling = Some(taken.path.clone()));
+        for (path, has_stumbled) in [(stumbling, true), (rest.ok().map(|()| runner.state.path.clone()), false)] {
+            let (Some(path), mut parted) = (path, runner.clone()) else { continue };
+            (parted.state.path, parted.thread.has_stumbled) = (path, has_stumbled);
+            let known = self.formula.build.number(1, has_stumbled.into());
+            let parted = self.complete(parted, Some(known.into()));
+            self.put_aside(parted);
+        }
+        Next::Gone
     }
 
     /// A bug that follows is a bug, since a weaker order only allows more. But nothing that follows supports `safe`.
@@ -170,6 +187,17 @@ impl<'a> Interleaver<'_, 'a> {
 }
 
 impl Thread<'_> {
+    /// The model of a weak exchange makes that choice by its one `freeze`.
+    pub fn may_stumble(&self) -> bool {
+        let [.., caller, model] = &self.frames[..] else { return false };
+        matches!(model.here.instruction().operation, Operation::Freeze { .. })
+            && caller
+                .here
+                .instruction()
+                .atomic
+                .is_some_and(|it| matches!(it.action, AtomicAction::Exchange { weak: true, .. }))
+    }
+
     /// If it goes by another term, any of the thread's locks may be the one.
     fn drop_lock(&mut self, lock: TermId) {
         let Some(place) = self.locks.iter().rposition(|held| held.0 == lock) else {

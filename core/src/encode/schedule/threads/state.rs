@@ -59,6 +59,8 @@ pub(super) struct Thread<'a> {
     pub ancestry: Rc<[FunctionId]>,
     /// The oldest first.
     pub buffer: Vec<Buffered>,
+    /// A weak exchange has failed for no reason in this turn.
+    pub has_stumbled: bool,
     /// As of its last stop.
     pub key: Rc<Key>,
     /// Of the constants among its values, likewise.
@@ -226,7 +228,7 @@ impl<'a> Thread<'a> {
         key.sites.extend([self.site].into_iter().chain(self.step.map(|it| it.site)));
         key.sites.extend(self.buffer.iter().map(|it| it.site));
         key.shape.extend([self.name.0, self.step.map_or(0, |it| it.depth), self.locks.len() as u32].map(u64::from));
-        key.shape.extend(self.buffer.iter().map(|it| u64::from(it.is_held)));
+        key.shape.extend(self.buffer.iter().map(|it| it.is_held).chain([self.has_stumbled]).map(u64::from));
         key.shape.extend(self.locks.iter().map(|&(lock, is_shared)| 2 * lock.index() as u64 + u64::from(is_shared)));
         key.shape.extend(self.clock.times().map(|(name, time)| u64::from(name.0) << 32 | u64::from(time)));
         key

@@ -89,6 +89,7 @@ impl<'a> Interleaver<'_, 'a> {
 
     fn stop(&mut self, mut runner: Runner<'a>) {
         if runner.state.path.permits.is_empty() {
+            runner.thread.has_stumbled = false;
             let state = self.put_back(runner);
             self.expansion.successors.push(state);
         } else {
@@ -133,6 +134,7 @@ impl<'a> Interleaver<'_, 'a> {
         match outcome {
             Ok(Outcome::Onward) => match self.task.program.thread_call(&here.instruction().operation) {
                 Some(call) => self.thread_call(runner, call),
+                None if runner.thread.may_stumble() => Ok(self.part_at_stumble(runner)),
                 None => Ok(Next::Onward(self.complete(runner, None))),
             },
             Ok(Outcome::Invokes(invocation)) => Ok(self.invoke(runner, invocation)),
