@@ -336,6 +336,7 @@ void a_weak_exchange_may_be_retried_without_a_bound(void) {
 }
 
 // expect: unsafe assertion
+// says: a spurious failure at line
 void but_it_must_be_retried(void) {
   pthread_t other;
   pthread_create(&other, 0, count_weakly, 0), pthread_join(other, 0);

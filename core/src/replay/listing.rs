@@ -126,7 +126,9 @@ impl Lister<'_> {
         }
         let user = read.user?.instruction;
         if matches!(read.key, InputKey::Undef { .. }) {
-            return named(format!("undef at {}", self.code.names.line(user)));
+            let what =
+                if is_weak_exchange(&self.code.module.instructions[user]) { "a spurious failure" } else { "undef" };
+            return named(format!("{what} at {}", self.code.names.line(user)));
         }
         let instruction = &self.code.module.instructions[user];
         let bound = instruction.result.and_then(|register| self.variable_holding(instruction.function, register, leaf));
@@ -176,4 +178,8 @@ impl Lister<'_> {
         let name = chosen.or(called).or(register).or_else(in_source);
         name.unwrap_or_else(|| format!("value at {}", self.code.names.line(id)))
     }
+}
+
+fn is_weak_exchange(instruction: &ir::Instruction) -> bool {
+    instruction.atomic.is_some_and(|it| matches!(it.action, ir::AtomicAction::Exchange { weak: true, .. }))
 }

@@ -75,15 +75,22 @@ impl Order {
             }
             _ => {}
         }
-        // A thread's time moves on only after an access, or a loop that waits would make new states for ever.
         if released.is_some() || matches!(step, Step::Start(_)) {
-            let is_news = self.accesses.as_flattened().iter().any(|times| times[number] > clock[number]);
-            self.threads[number][number] += u8::from(is_news);
+            self.threads[number][number] += 1;
             released.into_iter().for_each(|object| join(object, self.threads[number]));
         }
         if let Step::Start(child) = step {
             self.threads[child] = self.threads[number];
         }
+        self.close_gaps(number);
+    }
+
+    /// Only the order of a thread's times matters, and a loop that waits would make new ones for ever.
+    fn close_gaps(&mut self, number: usize) {
+        let clocks = self.threads.iter_mut().chain(&mut self.objects).chain(self.accesses.as_flattened_mut());
+        let mut times = Vec::from_iter(clocks.map(|clock| &mut clock[number]));
+        let used = BTreeSet::from_iter(times.iter().map(|time| **time).chain([0]));
+        times.iter_mut().for_each(|time| **time = used.range(..**time).count() as u8);
     }
 }
 
