@@ -64,7 +64,8 @@ fn compile(trial: &Trial, file: &str, watch: &Watch) -> Result<Result<String, Ru
         Err(error) => {
             let rendered = anstream::adapter::strip_str(&error.downcast::<Rendered>()?.0).to_string();
             let first = Vec::from_iter(rendered.lines().take(2).map(str::trim)).join(" ");
-            Err(Ruling::Failed(first.replace(&format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR), "")))
+            let named = first.replace(&paths[0].display().to_string(), file);
+            Err(Ruling::Failed(named.replace(&format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR), "")))
         }
     })
 }

@@ -57,9 +57,7 @@ fn tasks(named: &str) -> Result<Vec<Task>> {
     let tasks = match path.metadata() {
         Ok(_) if path.join("course.toml").exists() => Course::of_folder(path).map(|course| Task::all_of(&course)),
         Ok(found) if !found.is_dir() => Task::named_by(&read(path)?),
-        _ if named == "course" || named.contains(['#', '/']) && path.extension().is_none_or(|it| it.len() > 5) => {
-            Task::named_by(named)
-        }
+        _ if named == "course" || named.starts_with("lesson/") || named.contains('#') => Task::named_by(named),
         _ => bail!("there is no file {named}, and no folder of that name with a course.toml"),
     };
     tasks.map_err(|fault| anyhow!("cannot read the exercise. {fault}"))

@@ -9,8 +9,8 @@
 //!
 //! A function named `tgt_NAME` is not run by itself, but compared with `src_NAME`.
 //!
-//! Options that tune must not change a verdict, so each expectation is also run with each of `TUNINGS`, and with
-//! subsets of the rewrite rules that are drawn from `UNSPOOL_SEED` and the file's name. Each file's IR must also be the
+//! Options that tune must not change a verdict, so each expectation is also run with one of `TUNINGS` and a subset of
+//! the rewrite rules, both drawn from `UNSPOOL_SEED` and the file's name; under `EVERY_TUNING`, with all and two. Each file's IR must also be the
 //! same module after it has been printed and parsed again.
 
 #[path = "common/programs.rs"]
@@ -24,7 +24,7 @@ use std::path::Path;
 use std::process::{Command, Output};
 use unspool_core::rules::{Catalogue, Form};
 
-const TUNINGS: [&str; 3] = ["", "--rules none", "--no-promote"];
+const TUNINGS: [&str; 2] = ["--rules none", "--no-promote"];
 
 fn main() {
     let mut trials = Vec::new();
@@ -67,8 +67,13 @@ fn run(file: &Path, options: &str, expectations: &[Expectation]) -> Result<(), F
     for expected in expectations {
         let subsets = [0.1, 0.5].map(|share| without_some_rules(&mut random, share));
         // A proof is not tuned.
-        let count = if options.contains("--prove") { 1 } else { usize::MAX };
-        let complaint = TUNINGS.into_iter().chain(subsets.iter().map(String::as_str)).take(count).find_map(|tuning| {
+        let drawn = match std::env::var_os("EVERY_TUNING") {
+            _ if options.contains("--prove") => Vec::new(),
+            Some(_) => vec![0, 1],
+            None => vec![random.usize(..2)],
+        };
+        let tunings = drawn.into_iter().flat_map(|place| [TUNINGS[place], &subsets[place]]);
+        let complaint = [""].into_iter().chain(tunings).find_map(|tuning| {
             let options = format!("{options} {} {tuning} {}", expected.subject(), expected.options);
             let output = unspool(&ir, &format!("--json --timeout 120 {options}"));
             compare(expected, &output).err().map(|problem| format!("{}: {problem}", options.trim()))

@@ -46,6 +46,7 @@ test("every example opens without the compiler and gets the verdict that it is a
     "Recursion and the call graph": "unsafe",
     "A buffer overrun": "unsafe",
     "Use after free": "unsafe",
+    "Two threads lose an update": "unsafe",
     "Two bit counters agree": "safe",
     "The optimiser erases a bug": "unsafe",
     "100,000 squares with a witness index": "safe",

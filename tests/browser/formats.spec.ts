@@ -3,8 +3,21 @@
 import { readFileSync } from "node:fs";
 import { type Unspool, expect, pack, test, unpack } from "./unspool";
 
-/** The files in links/ were made by the page when their format was new. They must never be changed or made again. */
+/** The files in links/ were made when their format was new. They must never be changed or made again. */
 const stored = (name: string): string => readFileSync(`tests/browser/links/${name}`, "utf8").trim();
+
+test("a course and a file of answers in format 4 open whole, a schedule among them", async ({ unspool, page }) => {
+  await unspool.visit();
+  await unspool.choose("v4.course.json", stored("v4.course.json"));
+  await expect(page.getByRole("heading", { name: "A lost update" })).toBeVisible();
+  await unspool.button("Course").click();
+  await unspool.button("Mark answers").click();
+  await page.getByLabel("Against").selectOption("Kept");
+  await page.getByLabel("Add lists or files").setInputFiles("tests/browser/links/v4.answers.json");
+  await expect(page.getByText("1 student from files")).toBeVisible();
+  await unspool.button("Mark").click();
+  await expect(page.locator(".totals")).toHaveText("4 passed");
+});
 
 test.describe("what was stored in format 3 opens whole:", () => {
   async function expectProject(unspool: Unspool): Promise<void> {

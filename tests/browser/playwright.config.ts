@@ -6,7 +6,8 @@ export default defineConfig({
   outputDir: "../../target/browser-tests",
   reporter: "list",
   forbidOnly: true,
-  workers: 2,
+  // For two cores, since a test spends much of its time waiting.
+  workers: 3,
   // Limits for a hang, not measures of speed.
   timeout: 240_000,
   expect: { timeout: 60_000 },
@@ -18,6 +19,7 @@ export default defineConfig({
       // A stock Firefox, driven over WebDriver BiDi.
       use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.FIREFOX } },
     },
+    { name: "course", testMatch: "*.soak.ts" },
     { name: "bench", testMatch: "*.bench.ts" },
   ],
   use: {

@@ -96,7 +96,8 @@ fn cheats_are_turned_down_for_their_fault_and_other_right_answers_pass() {
 }
 
 #[test]
-fn a_mutant_of_a_solution_passes_only_if_it_is_right_too() {
+#[ignore = "takes long"]
+fn soak_course_a_mutant_of_a_solution_passes_only_if_it_is_right_too() {
     let answers = answers();
     let mutants = solutions().flat_map(|(name, solution)| mutants(&solution).into_iter().map(move |it| (name, it)));
     let wrong = mutants.filter(|(name, mutant)| !answers.contains(&(name, mutant, None)));

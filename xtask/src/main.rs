@@ -24,6 +24,7 @@ usage: cargo xtask TASK [--debug]
   test               run the Rust tests, then the browser tests
   browser [ARG...]   run only the browser tests; arguments go to Playwright
   soak [PART [A..B]] compare verdicts with native runs and other solvers; see docs/trust.md
+  soak course        try mutants of the solutions, and go through every lesson and answer in Chromium
   soak firefox [ARG...]
                      run the browser tests in Firefox, as `soak` alone does last
   fuzz [SECONDS]     fuzz each of our parsers, for a minute by default
@@ -54,7 +55,10 @@ fn main() -> Result<()> {
         ["browser", ref rest @ ..] => playwright(&sh, profile, &[&["--project=tests"], rest].concat()),
         ["soak"] => {
             let native = soak::run(&sh, None, None);
-            native.and(in_firefox(&sh, profile, &[]))
+            native.and(playwright(&sh, profile, &["--project=course"])).and(in_firefox(&sh, profile, &[]))
+        }
+        ["soak", soak::COURSE] => {
+            soak::run(&sh, Some(soak::COURSE), None).and(playwright(&sh, profile, &["--project=course"]))
         }
         ["soak", soak::FIREFOX, ref rest @ ..] => in_firefox(&sh, profile, rest),
         ["soak", part, ref seeds @ ..] if seeds.len() <= 1 => soak::run(&sh, Some(part), seeds.first().copied()),

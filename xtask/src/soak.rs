@@ -5,7 +5,9 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 /// Each by a word of its test's name, with the programs that it runs.
-const PARTS: [(&str, &[&str]); 13] = [
+const PARTS: [(&str, &[&str]); 15] = [
+    (COURSE, &[]),
+    ("tunings", &[]),
     ("threads", &[]),
     ("proofs", &["cc"]),
     ("library", &["cc"]),
@@ -21,6 +23,8 @@ const PARTS: [(&str, &[&str]); 13] = [
     ("core", &["z3"]),
 ];
 
+/// It goes on in Chromium.
+pub const COURSE: &str = "course";
 /// The part that runs the browser tests.
 pub const FIREFOX: &str = "firefox";
 
@@ -34,10 +38,19 @@ pub fn run(sh: &Shell, part: Option<&str>, seeds: Option<&str>) -> Result<()> {
             "`{program}` is missing; on Debian: apt-get install clang llvm libclang-rt-dev gcc-multilib csmith libcsmith-dev z3 cadical"
         );
     }
+    if matches!(part, None | Some("tunings")) {
+        cmd!(sh, "cargo test --release --test programs").env("EVERY_TUNING", "1").run()?;
+    }
     let filter = format!("soak_{}", part.unwrap_or_default());
-    let targets = if part == Some("core") { &[][..] } else { &["--package=unspool", "--test=differential"] };
-    let unit_tests = if matches!(part, None | Some("core")) { &["--package=unspool-core", "--lib"][..] } else { &[] };
-    cmd!(sh, "cargo test --release {targets...} {unit_tests...} -- --ignored --nocapture --test-threads=1 {filter}")
+    let (tests, unit_tests) =
+        (["--package=unspool", "--test=differential", "--test=course"], ["--package=unspool-core", "--lib"]);
+    let targets = match part {
+        Some("tunings") => return Ok(()),
+        Some("core") => unit_tests.to_vec(),
+        Some(_) => tests.to_vec(),
+        None => [&tests[..], &unit_tests].concat(),
+    };
+    cmd!(sh, "cargo test --release {targets...} -- --ignored --nocapture --test-threads=1 {filter}")
         .envs(seeds.map(|seeds| ("SEEDS", seeds)))
         .run()?;
     Ok(())

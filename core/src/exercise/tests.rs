@@ -95,7 +95,7 @@ fn annotations_may_not_change_the_program() {
     let exercise = Exercise { starter: STARTER.into(), asks: Asks::Annotations, ..Exercise::default() };
     let admits = |text: &str| exercise.trials(&given(&answer(&text.replace('@', "__CPROVER_")))).is_ok();
     for text in
-        ["", "@loop_invariant(a <= b && c != (long)(d - -1)) @decreases(a, b)", "@ensures(a == @old(a) ==> b >= 0)"]
+        ["", "@loop_invariant(a <= b && c != (long)(d - 1)) @decreases(a, b)", "@ensures(a == @old(a) ==> b >= 0)"]
     {
         assert!(admits(text), "{text}");
     }

@@ -39,17 +39,24 @@ fn records(text: &str) -> Vec<(u64, Vec<String>)> {
     DELIMITERS.map(split).into_iter().max_by_key(links).unwrap_or_default()
 }
 
+fn says(cell: &str, words: &[&str]) -> bool {
+    cell.to_lowercase().split(|it: char| !it.is_alphabetic()).any(|word| words.iter().any(|it| word.ends_with(it)))
+}
+
+/// Takes off the heading, if there is one before the first link, and any title above it. Gives the columns of the name.
+fn take_heading(records: &mut Vec<(u64, Vec<String>)>) -> Vec<usize> {
+    let has_link = |cells: &[String]| cells.iter().flat_map(|cell| cell.split_whitespace()).any(is_link);
+    let is_heading = |cells: &[String]| cells.iter().any(|cell| says(cell, &["name", "link", "url"]));
+    let above = records.iter().take_while(|it| !has_link(&it.1)).count();
+    let Some(place) = records[..above].iter().rposition(|it| is_heading(&it.1)) else { return Vec::new() };
+    let heading = records.drain(..=place).next_back().map(|it| it.1).unwrap_or_default();
+    let columns = |word| Vec::from_iter((0..heading.len()).filter(|&column| says(&heading[column], &[word])));
+    ["name", "student"].map(columns).into_iter().find(|it| !it.is_empty()).unwrap_or_default()
+}
+
 pub(super) fn read(text: &str, source: &str) -> Vec<Submission> {
     let mut records = records(text);
-    let says = |cell: &String, words: &[&str]| {
-        cell.to_lowercase().split(|it: char| !it.is_alphabetic()).any(|word| words.iter().any(|it| word.ends_with(it)))
-    };
-    let is_heading = |cells: &[String]| {
-        !cells.iter().any(|cell| is_link(cell))
-            && cells.iter().any(|cell| says(cell, &["name", "link", "url", "student"]))
-    };
-    let heading = if records.first().is_some_and(|it| is_heading(&it.1)) { records.remove(0).1 } else { Vec::new() };
-    let named = Vec::from_iter((0..heading.len()).filter(|&column| says(&heading[column], &["name"])));
+    let named = take_heading(&mut records);
     let submission = |(line, cells): (u64, Vec<String>)| {
         let links = cells.iter().flat_map(|cell| cell.split_whitespace()).filter(|word| is_link(word));
         let mut links = Vec::from_iter(links.map(link_in));

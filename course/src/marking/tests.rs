@@ -21,6 +21,7 @@ fn a_list_gives_the_same_rows_however_it_was_saved() {
     for list in [
         format!("\u{feff}Name,Link\r\n\"Ada King\",\"{one}\"\r\nZoë O'Neil, {two} \r\n,\r\n"),
         format!("Time;First name;Surname;Answer\n1:00;Ada;King;{one}\n2:00;Zoë;O'Neil;{two}\n"),
+        format!("Week 3,,\n\nStudent,Link,Remark\nAda King,{one},late\nZoë O'Neil,{two},\n"),
         format!("{one}\tAda King\r{two}\tZoë O'Neil\r"),
         format!("Ada King {one}\n\nZoë  O'Neil   <{two}>\n"),
     ] {
