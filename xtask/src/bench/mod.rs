@@ -54,13 +54,18 @@ fn tasks(sh: &Shell) -> Result<Vec<Task>> {
     Ok(tasks)
 }
 
-fn run_cbmc(sh: &Shell, cbmc: &str, Task { file, define, bound, verdict, .. }: &Task) -> Result<Measurement> {
+fn run_cbmc(
+    sh: &Shell,
+    cbmc: &str,
+    Task { file, define, bound, verdict, has_threads, .. }: &Task,
+) -> Result<Measurement> {
     // CBMC counts one more, and is faster at finding a bug if it stops at the first.
     let (unwind, stop) = ((bound + 1).to_string(), (verdict == "unsafe").then_some("--stop-on-fail"));
     let flags = ["--unwinding-assertions", "--no-malloc-may-fail", "--no-pointer-primitive-check", "--verbosity", "4"];
     let run =
         |more: &[&str]| measure(cmd!(sh, "{cbmc} {file} -D{define} --unwind {unwind} {flags...} {stop...} {more...}"));
-    let first = run(&[])?;
+    // It refuses threads unless pointers go unchecked.
+    let first = run(has_threads.then_some("--no-pointer-check").as_slice())?;
     // By default it has room for 256 objects.
     if first.status == Some(CBMC_ERROR) { run(&["--object-bits", "14"]) } else { Ok(first) }
 }
