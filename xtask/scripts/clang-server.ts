@@ -7,14 +7,14 @@ import { type ClangOutput, runClang } from "../../web/glue/run-clang";
 
 const brokeDown = (error: unknown): ClangOutput => ({ status: 1, stdout: "", stderr: `${error}\n` });
 
+/** A client that is killed at its time limit leaves half a request, or none. */
+const answer = async (request: Buffer): Promise<ClangOutput> => runClang(...(deserialize(request) as Parameters<typeof runClang>));
+
 createServer({ allowHalfOpen: true }, (client) => {
   const chunks: Buffer[] = [];
   client.on("data", (chunk: Buffer) => chunks.push(chunk));
   client.on("error", () => client.destroy());
-  client.on("end", async () => {
-    const request: Parameters<typeof runClang> = deserialize(Buffer.concat(chunks));
-    client.end(serialize(await runClang(...request).catch(brokeDown)));
-  });
+  client.on("end", async () => client.end(serialize(await answer(Buffer.concat(chunks)).catch(brokeDown))));
 }).listen(process.argv[2], () => console.log("ready"));
 
 process.stdin.on("end", () => process.exit()).resume();
