@@ -50,6 +50,7 @@ fn main() -> Result<()> {
         ["dist"] => site::build(&sh, profile),
         ["test"] => {
             rust_tests(&sh, profile)?;
+            sh.set_var(tools::TESTS_ARE_BUILT, "1");
             playwright(&sh, profile, &["--project=tests"])
         }
         ["browser", ref rest @ ..] => playwright(&sh, profile, &[&["--project=tests"], rest].concat()),

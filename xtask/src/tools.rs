@@ -71,9 +71,13 @@ pub fn clang(sh: &Shell) -> Result<Clang> {
     Ok(Clang { variables: [("CLANG", client), ("CLANG_SOCKET", socket)], _server: server, _folder: folder })
 }
 
+/// Set once `cargo test` has built the command line. Any other cargo command would build it again, with other flags.
+pub const TESTS_ARE_BUILT: &str = "UNSPOOL_TESTS_ARE_BUILT";
+
 pub fn command_line(sh: &Shell) -> Result<PathBuf> {
-    // These targets give each crate the features that it has under `cargo test`, so nothing is built twice.
-    cmd!(sh, "cargo build --quiet --workspace --bin unspool --test programs").quiet().run()?;
+    if sh.var_os(TESTS_ARE_BUILT).is_none() {
+        cmd!(sh, "cargo build --quiet --package unspool").quiet().run()?;
+    }
     Ok(target_directory(sh).join("debug/unspool"))
 }
 
