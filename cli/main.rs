@@ -18,6 +18,7 @@ mod report;
 mod rules;
 mod search;
 mod solver;
+mod sources;
 mod watch;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};

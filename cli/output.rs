@@ -39,6 +39,10 @@ impl Place {
     pub fn new(path: &str, contents: &[u8], line: u32, columns: Range<u32>) -> Self {
         let text =
             line.checked_sub(1).and_then(|index| contents.split_inclusive(|&byte| byte == b'\n').nth(index as usize));
+        Self::on_line(path, text, line, columns)
+    }
+
+    pub fn on_line(path: &str, text: Option<&[u8]>, line: u32, columns: Range<u32>) -> Self {
         let marked = text.map(|text| {
             let text = text.trim_ascii_end();
             let offset = |column: u32| (column.saturating_sub(1) as usize).min(text.len());

@@ -1,10 +1,9 @@
 //! A report, laid out for reading.
 
-use crate::input::{Input, Language};
+use crate::input::Input;
 use crate::listings;
-use crate::output::{self, Level, Place};
-use std::fs;
-use std::path::Path;
+use crate::output::{self, Level};
+use crate::sources::Sources;
 use unspool_core::{
     BoundResult, CheckResult, Explanation, Location, Obligation, Proof, ProofMeans, Repair, Report, Verdict, Violation,
 };
@@ -22,21 +21,25 @@ pub fn level(verdict: Verdict) -> Level<'static> {
 }
 
 pub fn render(report: &Report, repairs: &[Repair], input: &Input) -> String {
-    let mut sections = Vec::new();
+    let (mut sections, sources) = (Vec::new(), &Sources::new(input));
     for violation in &report.violations {
         let heading = match report.violations.len() {
             1 => report.summary.clone(),
             _ => violation.sentence(),
         };
-        let places = [(place(&violation.location, input), violation.detail.as_str())];
+        let places = [(sources.place(&violation.location), violation.detail.as_str())];
         sections.push(output::render(level(report.verdict), &heading, &places, &inputs(violation)));
         sections.extend((!violation.trace.is_empty()).then(|| match violation.preemptions {
-            Some(_) => listings::schedule(&violation.trace, |location| place(location, input).text().into()),
+            Some(_) => listings::schedule(&violation.trace, |location| sources.place(location).text().into()),
             None => listings::trace(&violation.trace),
         }));
     }
+    if report.violations.iter().any(|it| it.lists_only_changes) {
+        let common = Vec::from_iter(report.common_inputs.iter().map(|it| format!("{} = {}", it.name, it.value)));
+        sections.push(output::render(Level::NOTE, "The common inputs", &[], &[("inputs", first_few(&common))]));
+    }
     if report.violations.is_empty() {
-        let places: Vec<_> = report.location.iter().map(|location| (place(location, input), "")).collect();
+        let places: Vec<_> = report.location.iter().map(|location| (sources.place(location), "")).collect();
         sections.push(output::render(level(report.verdict), &report.summary, &places, &[]));
     }
     let remedies = report.remedies.iter().map(|remedy| {
@@ -46,7 +49,7 @@ pub fn render(report: &Report, repairs: &[Repair], input: &Input) -> String {
     let repairs = repairs.iter().map(|it| output::render(Level::HELP.with_name("repair"), &it.description, &[], &[]));
     sections.extend(Some(remedies.chain(repairs).collect::<String>()).filter(|text| !text.is_empty()));
     for warning in &report.warnings {
-        let places: Vec<_> = warning.locations.iter().map(|location| (place(location, input), "")).collect();
+        let places: Vec<_> = warning.locations.iter().map(|location| (sources.place(location), "")).collect();
         sections.push(output::render(Level::WARNING, &warning.message, &places, &[]));
     }
     let checks = report.checks.iter().map(|CheckResult { kind, location, status, .. }| {
@@ -58,31 +61,31 @@ pub fn render(report: &Report, repairs: &[Repair], input: &Input) -> String {
         format!("{unwind:>6}  {verdict:<8} {terms:>9} {clauses:>9}")
     });
     sections.extend(table(format!("{:>6}  {:<8} {:>9} {:>9}", "bound", "verdict", "terms", "clauses"), bounds));
-    sections.extend(report.proof.iter().chain(&report.failed_proof).map(|it| proof(it, input)));
-    sections.extend(report.explanation.iter().map(|it| explanation(it, input)));
+    sections.extend(report.proof.iter().chain(&report.failed_proof).map(|it| proof(it, sources)));
+    sections.extend(report.explanation.iter().map(|it| explanation(it, sources)));
     sections.extend(report.coverage.as_ref().map(listings::coverage));
     sections.push(terms(report));
     sections.join("\n")
 }
 
-fn explanation(explanation: &Explanation, input: &Input) -> String {
+fn explanation(explanation: &Explanation, sources: &Sources) -> String {
     let row = |location: &Location| {
         let remark = match () {
             () if explanation.undecided.contains(location) => "perhaps",
             () if explanation.needed_assumptions.contains(location) => "assumed",
             () => "",
         };
-        format!("{:>9}  {remark:<7}  {}\n", location.in_words(), place(location, input).text().trim())
+        format!("{:>9}  {remark:<7}  {}\n", location.in_words(), sources.place(location).text().trim())
     };
     let spare = explanation.unneeded_assumptions.iter().map(|location| {
-        output::render(Level::HELP, "This assumption is not needed.", &[(place(location, input), "")], &[])
+        output::render(Level::HELP, "This assumption is not needed.", &[(sources.place(location), "")], &[])
     });
     let heading = output::render(Level::INFO.with_name("why"), &explanation.summary(), &[], &[]);
     let rows = output::without_controls(&String::from_iter(explanation.needed.iter().map(row)).replace('\t', " "));
     [heading, rows].into_iter().chain(spare).collect()
 }
 
-fn proof(proof: &Proof, input: &Input) -> String {
+fn proof(proof: &Proof, sources: &Sources) -> String {
     let note = proof.obstacle.as_deref().or((proof.means != ProofMeans::Induction).then(|| proof.means.account()));
     let mut parts = Vec::from_iter(note.map(|it| output::render(Level::NOTE, it, &[], &[])));
     for it in &proof.contracts {
@@ -108,7 +111,7 @@ fn proof(proof: &Proof, input: &Input) -> String {
         output::render(
             Level::WARNING.with_name("counterexample to induction"),
             &it.sentence(),
-            &[(place(&it.location, input), "")],
+            &[(sources.place(&it.location), "")],
             &[],
         )
     }));
@@ -120,14 +123,16 @@ fn table(heading: String, rows: impl ExactSizeIterator<Item = String>) -> Option
     (rows.len() > 0).then(|| [heading].into_iter().chain(rows).map(|row| row + "\n").collect())
 }
 
+fn first_few(inputs: &[String]) -> String {
+    let more = inputs.len().checked_sub(INPUTS_SHOWN).filter(|&more| more > 0);
+    let lines = inputs.iter().take(INPUTS_SHOWN).cloned();
+    Vec::from_iter(lines.chain(more.map(|more| format!("and {more} more, which --json lists")))).join("\n")
+}
+
 fn inputs(violation: &Violation) -> Vec<(&'static str, String)> {
     let described = &violation.described;
-    let mut lines: Vec<String> = described.iter().take(INPUTS_SHOWN).cloned().collect();
-    if described.len() > INPUTS_SHOWN {
-        lines.push(format!("and {} more, which --json lists", described.len() - INPUTS_SHOWN));
-    }
     let is_news = |typed: &String| !described.iter().any(|input| input.ends_with(&format!(" = {typed}")));
-    let inputs = (!lines.is_empty()).then(|| ("inputs", lines.join("\n")));
+    let inputs = (!described.is_empty()).then(|| ("inputs", first_few(described)));
     inputs.into_iter().chain(violation.stdin.clone().filter(is_news).map(|typed| ("stdin", typed))).collect()
 }
 
@@ -146,24 +151,4 @@ fn terms(report: &Report) -> String {
     let sizes = format!("{} instructions, {} terms, {} clauses", stats.instructions, stats.terms, stats.clauses);
     rows.push(("took", format!("{total:.0} ms for {sizes}")));
     rows.iter().map(|(name, text)| output::render(Level::INFO.with_name(*name), text, &[], &[])).collect()
-}
-
-/// The line of source if its file is at hand, and else the line of IR.
-fn place(location: &Location, input: &Input) -> Place {
-    let column = location.column..location.column;
-    let in_ir = || Place::new(&input.name, &input.bytes, location.ir_line, 0..0);
-    let Some(file) = &location.file else {
-        return if input.language == Language::Ir {
-            in_ir()
-        } else {
-            Place::new(&input.name, &[], location.line, column)
-        };
-    };
-    let beside_input = Path::new(&input.name).with_file_name(Path::new(file).file_name().unwrap_or_default());
-    let mut candidates = [Path::new(file), &beside_input].into_iter().filter(|path| path.is_file());
-    match candidates.find_map(|path| Some((path, fs::read(path).ok()?))) {
-        Some((path, contents)) => Place::new(&path.to_string_lossy(), &contents, location.line, column),
-        None if input.language == Language::Ir => in_ir(),
-        None => Place::new(file, &[], location.line, column),
-    }
 }

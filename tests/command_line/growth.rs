@@ -3,6 +3,7 @@
 use super::Desk;
 use serde_json::Value;
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use unspool_core::{Host, Options, Progress, Report, Stage, Unwind, Verdict};
 
 const HARNESS: &str = include_str!("../../bench/harness.h");
@@ -82,6 +83,51 @@ fn each_of_many_failures_gets_its_own_replayed_inputs() {
         |it: &Value| it["inputs"].as_array().unwrap().last().unwrap()["value"].as_str().unwrap().parse::<u32>();
     let found: Result<Vec<_>, _> = report["violations"].as_array().unwrap().iter().map(last_input).collect();
     assert_eq!(found.unwrap(), Vec::from_iter((0..60).filter(|&it| it != 44)));
+}
+
+/// By name, all the inputs of a violation.
+fn whole_inputs(report: &Value, violation: &Value) -> BTreeMap<String, String> {
+    let common = report["common_inputs"].as_array().filter(|_| violation["lists_only_changes"] == true);
+    let inputs = common.into_iter().flatten().chain(violation["inputs"].as_array().unwrap());
+    inputs.map(|it| (it["name"].as_str().unwrap().into(), it["value"].as_str().unwrap().into())).collect()
+}
+
+#[test]
+fn in_a_very_long_report_failures_list_only_how_they_differ_from_a_run_that_passes() {
+    let lines = |line: &dyn Fn(u32) -> String| String::from_iter((0..300).map(|it| line(it) + "\n"));
+    let programs = [
+        (lines(&|it| format!("assert(nondet_unsigned() != {it});")), "nondet_unsigned()#", 1, ""),
+        ("unsigned cells[300];\n".to_owned() + &lines(&|it| format!("assert(cells[{it}] != {it});")), "cells[", 0, "]"),
+    ];
+    for (body, before, first, after) in &programs {
+        for how in ["--all", "--keep-going"] {
+            let desk = desk(&format!("int main(void) {{\n{body}}}"));
+            let report = desk.check(&["a.c", how, "--json"]).json();
+            let violations = report["violations"].as_array().unwrap();
+            assert_eq!(violations.len(), 300);
+            for (violation, place) in violations.iter().zip(0..) {
+                let inputs = whole_inputs(&report, violation);
+                let is_hit = |it: u32| inputs.get(&format!("{before}{}{after}", it + first)) == Some(&it.to_string());
+                assert!(is_hit(place) || place == 0, "{violation}");
+                assert!(how == "--keep-going" || !(0..place).any(is_hit), "{violation}");
+            }
+            let short = Vec::from_iter(violations.iter().filter(|it| it["lists_only_changes"] == true));
+            assert!(short.len() > 50 && short.iter().all(|it| it["inputs"].as_array().unwrap().len() == 1));
+            assert!(desk.check(&["a.c", how]).stdout.contains("note: The common inputs"));
+        }
+    }
+}
+
+#[test]
+fn a_failure_that_reads_more_than_the_run_that_passes_lists_all_its_inputs() {
+    let line = |it| format!("x = nondet_unsigned(); if (x == {it}) more = nondet_int(); assert(x != {it});\n");
+    let source = format!("int main(void) {{\nunsigned x; int more;\n{}}}", String::from_iter((1..=260).map(line)));
+    let report = desk(&source).check(&["a.c", "--all", "--json"]).json();
+    let violations = report["violations"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(violations.iter().map(|it| it["inputs"].as_array().unwrap().len())),
+        Vec::from_iter(2..262)
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::{Error, Location, Reason, Remedy, Report, Verdict, locate, own_rules,
 use crate::encode::{CutReason, Encoding, Interleavings, Spender, World, encode};
 use crate::host::Host;
 use crate::ilr::TermId;
-use crate::inputs::Inputs;
+use crate::inputs::Counterexample;
 use crate::limit::Limit;
 use crate::memory::MemoryTheory;
 use crate::options::Options;
@@ -19,7 +19,7 @@ pub(super) struct Attempt {
     pub encoding: Encoding,
     pub formula: Vec<TermId>,
     pub weakened: Option<Weakened>,
-    pub counterexamples: Vec<Inputs>,
+    pub counterexamples: Vec<Counterexample>,
     pub report: Report,
     pub findings: Findings,
 }
@@ -135,6 +135,7 @@ impl Attempt {
         (report.verdict, report.remedies) = (Verdict::Unknown, remedies);
         (report.certified, report.certificate, report.stats.steps) = (false, None, 0);
         report.violations.clear();
+        report.common_inputs.clear();
         report.checks.clear();
         report.warnings.clear();
         self.counterexamples.clear();

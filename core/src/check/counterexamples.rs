@@ -5,7 +5,7 @@ use super::{Input, Reason, Remedy, Verdict, Violation, locate, wording};
 use crate::arrange::Arranged;
 use crate::host::Host;
 use crate::ilr::{Op, TermId};
-use crate::inputs::{InputKey, Inputs};
+use crate::inputs::{Counterexample, InputKey, Inputs};
 use crate::ir::InstructionId;
 use crate::options::CheckKind;
 use crate::replay::{Outcome, ReadInput, Replay, replay};
@@ -22,6 +22,12 @@ const MOST_MISHAPS_TRIED: usize = 16;
 const MOST_INPUTS_SHRUNK_SINGLY: usize = 4;
 /// The ranges to try in turn, as the least value and the number of values.
 const SMALL_RANGES: [(i64, u64); 2] = [(0, 16), (-128, 384)];
+
+impl From<ReadInput> for Input {
+    fn from(ReadInput { name, value, .. }: ReadInput) -> Self {
+        Self { name, value }
+    }
+}
 
 impl Questions<'_> {
     /// Replays a model of `question` and reports the failure; if there is none, the verdict is `unknown`.
@@ -57,10 +63,10 @@ impl Questions<'_> {
             }
         };
         self.report.stats.ms.replay += host.now_ms() - start;
-        replayed.map_or(Ok(None), |(inputs, run)| self.report_run(inputs, run))
+        replayed.map_or(Ok(None), |(inputs, run)| self.report_run(inputs.into(), run))
     }
 
-    pub fn report_run(&mut self, inputs: Inputs, run: Replay) -> Answer<Option<(InstructionId, CheckKind)>> {
+    pub fn report_run(&mut self, inputs: Counterexample, run: Replay) -> Answer<Option<(InstructionId, CheckKind)>> {
         let failure = match run.outcome {
             Outcome::Failed(failure) => failure,
             Outcome::Interrupted(interrupt) => return Err(interrupt),
@@ -86,7 +92,8 @@ impl Questions<'_> {
             detail: failure.detail + remark.as_deref().unwrap_or_default(),
             conditions: run.conditions,
             replayed: true,
-            inputs: run.inputs.into_iter().map(|ReadInput { name, value, .. }| Input { name, value }).collect(),
+            inputs: run.inputs.into_iter().map(Input::from).collect(),
+            lists_only_changes: run.lists_only_changes,
             described: run.described.iter().map(|(name, value)| wording::input(name, value.as_deref())).collect(),
             stdin: run.stdin,
             counters: run.counters,

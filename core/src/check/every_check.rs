@@ -23,10 +23,9 @@ struct Copies {
 impl Questions<'_> {
     /// Says whether any check can fail.
     pub fn decide_every_check(&mut self) -> Answer<bool> {
-        let (mut checks, passes) = self.gather()?;
-        let outcome = self
-            .find_failures(&mut checks, passes)
-            .and_then(|can_fail| self.find_reached(&mut checks).map(|()| can_fail));
+        let mut checks = self.gather()?;
+        let outcome =
+            self.find_failures(&mut checks).and_then(|can_fail| self.find_reached(&mut checks).map(|()| can_fail));
         let module = &self.program.module;
         let result = |(&(instruction, kind), copies): (&Key, &Copies)| CheckResult {
             kind,
@@ -47,8 +46,7 @@ impl Questions<'_> {
         outcome
     }
 
-    /// Also the condition that no fatal check fails.
-    fn gather(&mut self) -> Answer<(BTreeMap<Key, Copies>, TermId)> {
+    fn gather(&mut self) -> Answer<BTreeMap<Key, Copies>> {
         let mut checks = BTreeMap::new();
         let mut add = |key, runs, fails| {
             let blank = || Copies { runs: Vec::new(), fails: Vec::new(), status: CheckStatus::Undecided };
@@ -73,10 +71,10 @@ impl Questions<'_> {
         }
         let is_wanted = selection(self.program, self.options);
         checks.retain(|&(instruction, kind), _| is_wanted(instruction, kind));
-        Ok((checks, unharmed))
+        Ok(checks)
     }
 
-    fn find_failures(&mut self, checks: &mut BTreeMap<Key, Copies>, passes: TermId) -> Answer<bool> {
+    fn find_failures(&mut self, checks: &mut BTreeMap<Key, Copies>) -> Answer<bool> {
         let mut open: Vec<(Key, TermId)> = Vec::new();
         for (&key, copies) in checks.iter() {
             open.push((key, self.any(copies.fails.iter().copied())?));
@@ -88,7 +86,7 @@ impl Questions<'_> {
                 && self.program.pair.is_none()
                 && !self.program.has_threads
             {
-                for key in self.nudge(open.iter().map(|it| it.0).collect(), passes)? {
+                for key in self.nudge(open.iter().map(|it| it.0).collect())? {
                     checks.entry(key).and_modify(|copies| copies.status = CheckStatus::Fails);
                 }
                 open.retain(|(key, _)| checks[key].status != CheckStatus::Fails);

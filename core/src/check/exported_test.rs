@@ -11,7 +11,7 @@ pub fn export_test(ir: &str, build: &NativeBuild, options: &Options, host: &dyn 
     if options.cover.is_some() {
         return run.suite(build, options, host).ok_or_else(|| super::nothing_to_print("no goal is covered"));
     }
-    let Some((program, inputs)) = run.replayed_program().zip(run.counterexamples.first()) else {
+    let Some((program, inputs)) = run.counterexample(0) else {
         let why = match &run.report.reason {
             Some(reason) if run.formula.is_empty() => reason.clone(),
             _ => format!("a test needs a counterexample, and the verdict is `{}`", run.report.verdict),
@@ -21,7 +21,7 @@ pub fn export_test(ir: &str, build: &NativeBuild, options: &Options, host: &dyn 
     if program.pair.is_some() {
         return Err(super::nothing_to_print("a pair has no native test"));
     }
-    Ok(ExportedTest::write(program, inputs, options, build, host))
+    Ok(ExportedTest::write(program, &inputs, options, build, host))
 }
 
 impl Run {

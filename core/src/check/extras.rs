@@ -30,12 +30,14 @@ impl Run {
             let (coverage, tests) = coverage::cover(setting, &subject.program, criterion, run.report.unwind)?;
             (run.report.coverage, run.tests) = (Some(coverage), tests);
         }
-        for (violation, inputs) in run.report.violations.iter_mut().zip(&run.counterexamples) {
+        for (violation, found) in run.report.violations.iter_mut().zip(&run.counterexamples) {
             // A schedule is an input that cannot be told in any shorter way.
             if options.trace || violation.preemptions.is_some() {
                 let program = subject.given();
-                violation.trace =
-                    trace::trace(program, &mut Debugger::new(program, inputs.clone(), options.clone(), host));
+                violation.trace = trace::trace(
+                    program,
+                    &mut Debugger::new(program, found.inputs().into_owned(), options.clone(), host),
+                );
             }
         }
         Ok(run)

@@ -211,6 +211,7 @@ fn violation_at(line: u32) -> Violation {
         replayed: true,
         conditions,
         inputs,
+        lists_only_changes: false,
         described,
         stdin,
         counters,

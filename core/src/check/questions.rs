@@ -8,7 +8,7 @@ use super::{Location, Reason, Report, Verdict};
 use crate::analysis::Program;
 use crate::encode::{Encoding, Layout};
 use crate::ilr::{Op, TermId, Terms, Word, apply};
-use crate::inputs::Inputs;
+use crate::inputs::Counterexample;
 use crate::memory::MemoryTheory;
 use crate::options::Options;
 use crate::solve::Model;
@@ -44,7 +44,7 @@ pub(super) struct Questions<'a> {
     pub inquiry: Inquiry<'a>,
     /// If that is how the question whether a check can fail was settled.
     pub weakened: Option<Weakened>,
-    pub counterexamples: Vec<Inputs>,
+    pub counterexamples: Vec<Counterexample>,
     pub findings: Findings,
 }
 
@@ -72,7 +72,7 @@ impl<'a> Questions<'a> {
         }
     }
 
-    pub fn finish(self) -> (Vec<Inputs>, Findings, Option<Weakened>) {
+    pub fn finish(self) -> (Vec<Counterexample>, Findings, Option<Weakened>) {
         self.inquiry.count_into(&mut self.report.stats);
         (self.counterexamples, self.findings, self.weakened)
     }

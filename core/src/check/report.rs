@@ -24,6 +24,9 @@ pub struct Report {
     /// What the reason points at.
     pub location: Option<Location>,
     pub violations: Vec<Violation>,
+    /// Of the run from which those violations differ that list only changes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub common_inputs: Vec<Input>,
     /// Changes to the options that would settle what the verdict leaves open.
     pub remedies: Vec<Remedy>,
     /// For an SMT-LIB script only: if it is satisfiable, a `define-fun` for each constant and function.
@@ -91,6 +94,7 @@ impl Report {
             cause: None,
             location: None,
             violations: Vec::new(),
+            common_inputs: Vec::new(),
             remedies: Vec::new(),
             model: None,
             queries: Vec::new(),
@@ -188,6 +192,9 @@ pub struct Violation {
     pub replayed: bool,
     /// One for each number that the run reads.
     pub inputs: Vec<Input>,
+    /// Whether `inputs` and `described` leave out what is as in the report's `common_inputs`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lists_only_changes: bool,
     /// The same as a person would give them, as in `name = "Ada"` or "malloc() at line 7 fails".
     #[serde(default)]
     pub described: Vec<String>,

@@ -12,11 +12,12 @@ use crate::analysis::Program;
 use crate::encode::Encoding;
 use crate::host::{Host, Interrupt, Stage};
 use crate::ilr::TermId;
-use crate::inputs::Inputs;
+use crate::inputs::{Counterexample, Inputs};
 use crate::memory::{MemoryTheory, Strategy};
 use crate::options::{Options, Unwind};
 use crate::rewrite::Rewriter;
 use crate::transform::witness::Abstraction;
+use std::borrow::Cow;
 
 /// What a run is about.
 pub(crate) enum Problem {
@@ -42,7 +43,7 @@ pub(crate) struct Run {
     /// What the solver got in its place, if that was enough.
     pub weakened: Option<Weakened>,
     /// One for each of the report's violations.
-    pub counterexamples: Vec<Inputs>,
+    pub counterexamples: Vec<Counterexample>,
     /// One for each test of its coverage.
     pub tests: Vec<Inputs>,
     pub induction: Induction,
@@ -130,10 +131,14 @@ impl Run {
         self.subject().map(Subject::given)
     }
 
+    pub fn counterexample(&self, violation: usize) -> Option<(&Program, Cow<'_, Inputs>)> {
+        self.replayed_program().zip(self.counterexamples.get(violation).map(Counterexample::inputs))
+    }
+
     /// The run that the debugger shows: a counterexample, or if there is none, the one to induction.
-    pub fn traced(&self, violation: usize) -> Option<(&Program, &Inputs)> {
-        let witness = self.induction.witness.as_ref().map(|(program, inputs)| (program, inputs));
-        self.replayed_program().zip(self.counterexamples.get(violation)).or(witness)
+    pub fn traced(&self, violation: usize) -> Option<(&Program, Cow<'_, Inputs>)> {
+        let witness = self.induction.witness.as_ref().map(|(program, inputs)| (program, Cow::Borrowed(inputs)));
+        self.counterexample(violation).or(witness)
     }
 
     /// The raw terms of which one is true if a check fails, or if the script holds.

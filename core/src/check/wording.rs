@@ -88,7 +88,8 @@ impl Violation {
             Some(1) => " The run has one pre-emption.".into(),
             Some(count) => format!(" The run has {count} pre-emptions."),
         };
-        format!("{}{}.{}{schedule}", self.heading(), self.when, fails_at(&self.counters))
+        let others = if self.lists_only_changes { " The other inputs are the common ones." } else { "" };
+        format!("{}{}.{}{schedule}{others}", self.heading(), self.when, fails_at(&self.counters))
     }
 }
 

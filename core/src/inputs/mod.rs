@@ -4,10 +4,12 @@ mod leaps;
 mod moves;
 mod text;
 mod usual;
+mod variation;
 
 pub(crate) use leaps::{Content, Leaps, Patch};
 pub use moves::Move;
 pub(crate) use usual::{Unrolled, Usual};
+pub(crate) use variation::{Counterexample, Variation};
 
 use crate::analysis::LoopId;
 use crate::id::id_type;
@@ -15,6 +17,7 @@ use crate::ir::{FunctionId, GlobalId, InstructionId};
 use crate::options::CheckKind;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 
 id_type!(
     /// A place in the unrolled program: the calls and loop iterations that lead to it.
@@ -188,4 +191,6 @@ pub(crate) struct Inputs {
     pub usual: Option<Usual>,
     /// Only in a counterexample to induction.
     pub leaps: Leaps,
+    /// Those whose values have been asked for, while somebody wants to know.
+    pub asked: Option<RefCell<Vec<InputKey>>>,
 }

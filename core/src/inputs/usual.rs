@@ -68,6 +68,7 @@ impl Usual {
 
 impl Inputs {
     pub fn value(&self, key: InputKey) -> Option<&BigUint> {
+        self.asked.iter().for_each(|asked| asked.borrow_mut().push(key));
         self.values.get(&key).or_else(|| self.usual.as_ref()?.value(&self.scopes, key))
     }
 

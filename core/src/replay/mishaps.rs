@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 const ADDRESSES_NAMED: usize = 3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Mishaps {
     /// Those that have been met so far, in words.
     met: Vec<String>,

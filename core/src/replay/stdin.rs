@@ -8,7 +8,7 @@ use super::text::string_literal;
 use super::value::Value;
 use crate::ir::Call;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Stdin {
     taken: Vec<u8>,
     /// The set of what may come next, if anything has looked.

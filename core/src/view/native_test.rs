@@ -47,7 +47,7 @@ impl Request for SpecimenOf {
 
     fn answer(self, session: &mut Session, _: &dyn Host) -> Option<Specimen> {
         let checked = session.checked()?;
-        let (program, found) = (checked.run.replayed_program()?, checked.run.counterexamples.get(self.0.violation)?);
+        let (program, found) = checked.run.counterexample(self.0.violation)?;
         Some(Specimen {
             ir: checked.ir.text().into(),
             options: checked.options.clone(),

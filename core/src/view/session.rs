@@ -9,7 +9,7 @@ use crate::check::{Problem, Run};
 use crate::encode::{Encoding, Origin, Record};
 use crate::host::Host;
 use crate::ilr::{TermId, Terms};
-use crate::inputs::Inputs;
+use crate::inputs::Counterexample;
 use crate::ir::{FunctionId, InstructionId, Module};
 use crate::options::Options;
 use crate::replay::{Visits, visits};
@@ -135,7 +135,7 @@ impl Checked {
 
     /// Of the first counterexample; empty if there is none.
     pub(super) fn visits(&self, host: &dyn Host) -> &Visits {
-        let of = |(program, inputs): (_, &Inputs)| visits(program, &mut inputs.clone(), &self.options, host);
+        let of = |(program, found): (_, &Counterexample)| visits(program, found.inputs().to_mut(), &self.options, host);
         self.visits
             .get_or_init(|| self.program_as_run().zip(self.run.counterexamples.first()).map(of).unwrap_or_default())
     }

@@ -75,6 +75,10 @@ pub(super) struct State {
     last_overflow: Option<(usize, String)>,
 }
 
+/// A state, with what has come from outside the program so far.
+#[derive(Clone)]
+pub(super) struct Stand(State, Stdin, Mishaps);
+
 impl<'a> Machine<'a> {
     /// Stands before the first instruction of the start function.
     pub fn new(program: &'a Program, inputs: &'a mut Inputs, options: &'a Options) -> Self {
@@ -115,6 +119,18 @@ impl<'a> Machine<'a> {
         self.reads.forget();
     }
 
+    pub fn stand(&self) -> Stand {
+        Stand(self.state.clone(), self.stdin.clone(), self.mishaps.clone())
+    }
+
+    pub fn return_to(&mut self, stand: Stand) {
+        Stand(self.state, self.stdin, self.mishaps) = stand;
+    }
+
+    pub fn reads_mut(&mut self) -> &mut Reads<'a> {
+        &mut self.reads
+    }
+
     fn initialise_global(&mut self, id: GlobalId, object: ObjectId) {
         match self.code.module.globals[id].initialiser {
             Some(constant) => self.state.memory[object].contents = self.evaluator().initial_contents(constant),
@@ -124,13 +140,18 @@ impl<'a> Machine<'a> {
 
     pub fn run(&mut self, host: &dyn Host) -> Outcome {
         loop {
-            if !self.in_library() {
-                self.count_user_step();
-            }
-            if let Err(outcome) = self.may_go_on(host).and_then(|()| self.step()) {
+            if let Err(outcome) = self.take_step(host) {
                 return *outcome;
             }
         }
+    }
+
+    /// A step, counted and within the limits.
+    pub fn take_step(&mut self, host: &dyn Host) -> Running {
+        if !self.in_library() {
+            self.count_user_step();
+        }
+        self.may_go_on(host).and_then(|()| self.step())
     }
 
     pub fn count_user_step(&mut self) {

@@ -46,6 +46,17 @@ pub(super) struct Read {
     pub looks: Looks,
 }
 
+impl Read {
+    /// One for each byte, if it is in memory.
+    pub fn keys(&self) -> impl Iterator<Item = InputKey> + use<> {
+        let (first, count) = (self.key, if let InputKey::Byte { .. } = self.key { self.width / 8 } else { 1 });
+        (0..u64::from(count)).map(move |skipped| match first {
+            InputKey::Byte { site, offset } => InputKey::Byte { site, offset: offset + skipped },
+            _ => first,
+        })
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Home {
     pub object: ObjectId,
@@ -95,7 +106,16 @@ impl<'i> Reads<'i> {
         (self.list, self.seen, self.made_symbolic) = Default::default();
     }
 
+    pub fn note_only_others_than(&mut self, keys: &FxHashSet<InputKey>) {
+        self.list.clear();
+        self.seen.clone_from(keys);
+    }
+
     pub fn inputs(&self) -> &Inputs {
+        self.inputs
+    }
+
+    pub fn inputs_mut(&mut self) -> &mut Inputs {
         self.inputs
     }
 

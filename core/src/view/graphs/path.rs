@@ -66,10 +66,10 @@ impl<'a> Path<'a> {
 impl Checked {
     fn visits_of(&self, trace: &Trace, host: &dyn Host) -> Option<Visits> {
         let program = self.program_as_run()?;
-        let found = self.run.counterexamples.get(trace.violation)?;
+        let found = self.run.counterexamples.get(trace.violation)?.inputs();
         let inputs = match &trace.inputs {
             Some(text) => Inputs { focus: found.focus, ..Inputs::from_text(program, text).ok()? },
-            None => found.clone(),
+            None => found.into_owned(),
         };
         Some(Visits::among(&self.encoding().scopes, program, inputs, &self.options, host))
     }
