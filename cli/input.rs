@@ -1,6 +1,6 @@
 //! Reads the file that a command is given.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -8,7 +8,6 @@ use unspool_core::{is_header, with_plain_line_ends};
 
 pub use unspool_core::Language;
 
-/// Keeps a device or a runaway pipe from filling the memory.
 const LIMIT_MB: u64 = 256;
 
 #[derive(Clone)]
@@ -20,25 +19,28 @@ pub struct Input {
     pub bytes: Vec<u8>,
 }
 
-impl Input {
-    /// `-` is standard input.
-    pub fn read(path: &Path) -> Result<Self> {
-        let is_stdin = path == Path::new("-");
-        let name = if is_stdin { "<stdin>".into() } else { path.display().to_string() };
-        let mut bytes = Vec::new();
-        let source: io::Result<Box<dyn Read>> =
-            if is_stdin { Ok(Box::new(io::stdin())) } else { File::open(path).map(|file| Box::new(file) as _) };
-        source
-            .and_then(|source| source.take((LIMIT_MB << 20) + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {name}"))?;
+/// The name and bytes of a file, or for `-` of standard input. The limit keeps a device or a pipe from filling the memory.
+pub fn read_at_most(megabytes: u64, path: &Path) -> Result<(String, Vec<u8>)> {
+    let is_stdin = path == Path::new("-");
+    let (name, mut bytes) = (if is_stdin { "<stdin>".into() } else { path.display().to_string() }, Vec::new());
+    let source: io::Result<Box<dyn Read>> =
+        if is_stdin { Ok(Box::new(io::stdin())) } else { File::open(path).map(|file| Box::new(file) as _) };
+    source
+        .and_then(|source| source.take((megabytes << 20) + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {name}"))?;
+    ensure!(bytes.len() as u64 <= megabytes << 20, "{name} is larger than the limit of {megabytes} MB");
+    Ok((name, bytes))
+}
 
+impl Input {
+    pub fn read(path: &Path) -> Result<Self> {
+        let (name, bytes) = read_at_most(LIMIT_MB, path)?;
         match bytes[..] {
             [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
                 bail!("{name} is LLVM bitcode, not text; turn it into text with `llvm-dis`, or compile with `-S`")
             }
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => bail!("{name} is UTF-16 text; save it as UTF-8"),
             _ if bytes.contains(&0) => bail!("{name} is not a text file"),
-            _ if bytes.len() as u64 > LIMIT_MB << 20 => bail!("{name} is larger than the limit of {LIMIT_MB} MB"),
             _ => {}
         }
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();

@@ -6,6 +6,7 @@ use crate::project::Project;
 use crate::watch::Watch;
 use anyhow::{Context, Result};
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use unspool_core::exercise::{Answer, Judge, Trial};
 use unspool_core::link::Exercise;
 use unspool_core::{Language, is_header, safe_path};
@@ -28,10 +29,14 @@ pub fn judge(exercise: &Exercise, file: &str, answer: &Answer, seconds: Option<f
         let own = Watch::start(trial.options.timeout)?;
         let (watch, goal) = (whole.as_ref().unwrap_or(&own), trial.goal.clone());
         let key = (trial.source.clone(), trial.files.clone(), trial.compile.arguments(&trial.options, file, ""));
-        let ir = match compiled.get(&key).cloned().map_or_else(|| compile(&trial, file, watch), |ir| Ok(Ok(ir)))? {
-            Ok(ir) => compiled.entry(key).or_insert(ir).clone(),
-            Err(ruling) => return Ok(ruling),
-        };
+        let ir = match compiled.entry(key) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => match compile(&trial, file, watch)? {
+                Compiled::Ir(ir) => place.insert(ir),
+                Compiled::Not(ruling) => return Ok(ruling),
+            },
+        }
+        .clone();
         let is_formula = file.ends_with(".smt2");
         match watch.run(move |host| Judge { trial, ir, is_formula }.run(host)) {
             Some(Ok(())) => {}
@@ -42,10 +47,15 @@ pub fn judge(exercise: &Exercise, file: &str, answer: &Answer, seconds: Option<f
     Ok(Ruling::Passed)
 }
 
-fn compile(trial: &Trial, file: &str, watch: &Watch) -> Result<Result<String, Ruling>> {
+enum Compiled {
+    Ir(String),
+    Not(Ruling),
+}
+
+fn compile(trial: &Trial, file: &str, watch: &Watch) -> Result<Compiled> {
     let extension = file.rsplit('.').next().unwrap_or_default();
     if trial.files.is_empty() && Language::of_extension(extension).is_some_and(|it| it != Language::C) {
-        return Ok(Ok(trial.source.clone()));
+        return Ok(Compiled::Ir(trial.source.clone()));
     }
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
     let (mut paths, mut arguments) = (Vec::new(), clang::Arguments::from(trial.compile.clone()));
@@ -60,12 +70,14 @@ fn compile(trial: &Trial, file: &str, watch: &Watch) -> Result<Result<String, Ru
         paths.push(path);
     }
     Ok(match Project::read(&paths)?.compile(&arguments, &trial.options, watch) {
-        Ok(compiled) => compiled.map(|it| it.ir).ok_or(Ruling::OutOfTime),
+        Ok(compiled) => compiled.map_or(Compiled::Not(Ruling::OutOfTime), |it| Compiled::Ir(it.ir)),
         Err(error) => {
             let rendered = anstream::adapter::strip_str(&error.downcast::<Rendered>()?.0).to_string();
             let first = Vec::from_iter(rendered.lines().take(2).map(str::trim)).join(" ");
             let named = first.replace(&paths[0].display().to_string(), file);
-            Err(Ruling::Failed(named.replace(&format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR), "")))
+            Compiled::Not(Ruling::Failed(
+                named.replace(&format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR), ""),
+            ))
         }
     })
 }

@@ -1,5 +1,6 @@
 //! `unspool mark`. Each answer is judged in a process of its own, so that one which runs away takes only itself along.
 
+use crate::input::read_at_most;
 use crate::judging::{Ruling, judge};
 use crate::link::Site;
 use crate::output;
@@ -7,15 +8,15 @@ use annotate_snippets::Level;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
-use std::io::{IsTerminal, Read, Write};
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use unspool_core::exercise::Answer;
 use unspool_core::link::Exercise;
 use unspool_course::Course;
-use unspool_course::marking::{HandIn, Mark, Outcome, Row, SECONDS_FOR_AN_ANSWER, Submission, Task, to_csv};
+use unspool_course::marking::{Mark, Outcome, Row, SECONDS_FOR_AN_ANSWER, Submission, Task, to_csv};
 
-const LARGEST_LIST_MB: usize = 64;
+const LARGEST_LIST_MB: u64 = 64;
 /// The hidden subcommand that judges one.
 pub const JUDGE_ONE: &str = "judge-one";
 
@@ -38,18 +39,7 @@ pub struct Arguments {
 }
 
 fn read(path: &Path) -> Result<String> {
-    let (mut bytes, name) = (Vec::new(), path.display());
-    let source: std::io::Result<Box<dyn Read>> = if path == "-" {
-        Ok(Box::new(std::io::stdin()))
-    } else {
-        std::fs::File::open(path).map(|it| Box::new(it) as _)
-    };
-    let most = LARGEST_LIST_MB << 20;
-    source
-        .and_then(|it| it.take(most as u64 + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {name}"))?;
-    ensure!(bytes.len() <= most, "{name} is larger than the limit of {LARGEST_LIST_MB} MB");
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&read_at_most(LARGEST_LIST_MB, path)?.1).0.into_owned())
 }
 
 fn tasks(named: &str) -> Result<Vec<Task>> {
@@ -67,9 +57,7 @@ fn submissions(path: &Path) -> Result<Vec<Submission>> {
     if path.is_dir() {
         let entries = std::fs::read_dir(path).with_context(|| format!("cannot read {}", path.display()))?;
         let mut paths: Vec<PathBuf> = entries.map(|entry| entry.map(|it| it.path())).collect::<Result<_, _>>()?;
-        paths.retain(|it| {
-            it.is_dir() || it.extension().is_some_and(|it| HandIn::SUFFIX.ends_with(&*it.to_string_lossy()))
-        });
+        paths.retain(|it| it.is_dir() || it.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
         paths.sort();
         return Ok(paths.iter().map(|it| submissions(it)).collect::<Result<Vec<_>>>()?.concat());
     }

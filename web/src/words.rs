@@ -1,4 +1,4 @@
-//! Numbers as the page writes them.
+//! Numbers and names as the page writes them.
 
 /// 1204 becomes "1,204".
 pub fn grouped(number: usize) -> String {
@@ -30,6 +30,10 @@ pub fn duration(ms: f64) -> String {
         ms @ ..1000 => format!("{ms} ms"),
         ms => format!("{}.{} s", ms / 1000, ms % 1000 / 100),
     }
+}
+
+pub fn file_name(title: &str, suffix: &str) -> String {
+    title.trim().replace(|it: char| !it.is_alphanumeric(), "-") + suffix
 }
 
 #[test]

@@ -54,8 +54,10 @@ pub(super) fn cover(
             None if obstacle.is_some() || search.doubtful.contains(&index) => GoalStatus::Undecided,
             None => GoalStatus::Unreached,
         };
-        let location = locate(&program.module, goal.instruction);
-        GoalResult { description: goal.description.clone(), location, status, test: test.map(|it| it + 1) }
+        let (location, debug) = (locate(&program.module, goal.instruction), &program.module.debug);
+        let place = program.module.instructions[goal.instruction].location;
+        let file = place.and_then(|it| debug.file_of(&debug.locations[it]).own);
+        GoalResult { file, description: goal.description.clone(), location, status, test: test.map(|it| it + 1) }
     };
     let test = |Found { observed, .. }: &Found| TestCase {
         inputs: observed.described.iter().map(|(name, value)| wording::input(name, value.as_deref())).collect(),

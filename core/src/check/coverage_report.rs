@@ -2,6 +2,7 @@
 
 use super::Location;
 use crate::options::Criterion;
+use crate::source::FileId;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,9 @@ pub struct GoalResult {
     pub status: GoalStatus,
     /// The first that meets it, from 1.
     pub test: Option<usize>,
+    /// Unless it lies outside the project.
+    #[serde(skip)]
+    pub(crate) file: Option<FileId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]

@@ -27,6 +27,17 @@ struct Ladder {
     is_spent: bool,
 }
 
+/// Whether no other way could improve on a verdict that is not `unsafe`.
+fn is_final(interleavings: Interleavings, verdict: Verdict) -> bool {
+    match interleavings {
+        Interleavings::Asked => true,
+        // What merging has blurred may be plain to another way.
+        Interleavings::Merged => verdict != Verdict::Unknown,
+        Interleavings::Switches(_) => verdict == Verdict::Safe,
+        Interleavings::Delays(_) => false,
+    }
+}
+
 impl Search<'_> {
     pub fn run(&self) -> Result<Attempt, Error> {
         let ways: [fn(u32) -> Interleavings; 4] =
@@ -41,15 +52,11 @@ impl Search<'_> {
                     let (attempt, wants_more) =
                         self.host.within_or_not(end - self.host.work_done(), || (self.attempt)(interleavings));
                     let attempt = attempt?;
-                    match interleavings {
-                        _ if attempt.is_unsafe() => return self.simplest(attempt, covered.map_or(0, |it| it.0 + 1)),
+                    match attempt.report.verdict {
+                        Verdict::Unsafe => return self.simplest(attempt, covered.map_or(0, |it| it.0 + 1)),
                         _ if attempt.findings.interrupted && wants_more => break,
                         _ if attempt.findings.interrupted => (ladder.is_spent, refusal) = (true, Some(attempt)),
-                        Interleavings::Asked => return Ok(attempt),
-                        // What merging has blurred may be plain to the other way.
-                        Interleavings::Merged if attempt.report.verdict == Verdict::Unknown => ladder.is_spent = true,
-                        Interleavings::Merged => return Ok(attempt),
-                        Interleavings::Switches(_) if attempt.report.verdict == Verdict::Safe => return Ok(attempt),
+                        verdict if is_final(interleavings, verdict) => return Ok(attempt),
                         _ => {
                             // Once nothing was left out, going further would find nothing new.
                             ladder.is_spent = !attempt.is_cut_by_switches();

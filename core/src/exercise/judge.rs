@@ -10,7 +10,6 @@ use crate::inputs::Inputs;
 use crate::ir::{self, Module};
 use crate::options::{CheckKind, Options};
 use crate::replay::{Outcome, replay};
-use crate::source::is_same_path;
 use crate::view::{Request, Session};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -142,13 +141,8 @@ impl Trial {
 
     fn uncovered(&self, report: &Report) -> Option<String> {
         let Some(coverage) = &report.coverage else { return Some("No line is reached.".into()) };
-        let is_missed = |GoalResult { status, location, .. }: &&GoalResult| {
-            let is_named = |file: &crate::link::File| {
-                let last = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
-                location.file.as_deref().is_some_and(|it| is_same_path(it, &file.name) || last(it) == last(&file.name))
-            };
-            let file = self.files.iter().position(is_named).map_or(0, |other| other + 1);
-            let is_answer = self.answer_lines.iter().any(|it| it.0.index() == file && it.1.contains(&location.line));
+        let is_missed = |GoalResult { status, location, file, .. }: &&GoalResult| {
+            let is_answer = self.answer_lines.iter().any(|it| Some(it.0) == *file && it.1.contains(&location.line));
             *status != GoalStatus::Covered && !is_answer
         };
         let missed = &coverage.goals.iter().find(is_missed)?.location;

@@ -13,7 +13,7 @@ mod trials;
 pub use answer::Answer;
 pub use conduct::described;
 pub use judge::{Judge, Miss};
-pub use stretches::{answers_in, with_answers};
+pub use stretches::answers_in;
 pub use trials::{Trial, Trials};
 
 use crate::link::{Asks, BEGIN_ANSWER, Claim, ClaimKind, END_ANSWER, Exercise};

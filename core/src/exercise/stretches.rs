@@ -33,7 +33,7 @@ impl Stretches {
     }
 
     pub fn of_files(source: &str, files: &[File]) -> Self {
-        let ended = |text: &str| Self::of(text).0.concat();
+        let ended = |text: &str| String::from_iter(with_plain_line_ends(text).lines().flat_map(|line| [line, "\n"]));
         let others = files.iter().map(|file| format!("{NEXT_FILE}{}\n{}", file.name, ended(&file.source)));
         Self::of(&(ended(source) + &String::from_iter(others)))
     }
@@ -108,9 +108,4 @@ pub(super) type AnswerLines = Vec<(FileId, Range<u32>)>;
 pub fn answers_in(source: &str) -> Vec<String> {
     let stretches = Stretches::of(source);
     stretches.answers().map(|place| stretches.0[place].clone()).collect()
-}
-
-/// The program with these lines between its markers.
-pub fn with_answers(source: &str, answers: &[String]) -> String {
-    Stretches::of(source).with_answers(answers).0.concat()
 }

@@ -14,7 +14,7 @@ fn given(source: &str) -> Answer {
 }
 
 fn answer(text: &str) -> String {
-    with_answers(STARTER, &[text.into()])
+    exercise().answered_with(&[text.into()]).source
 }
 
 #[test]

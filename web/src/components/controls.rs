@@ -2,7 +2,7 @@
 
 use super::with_code;
 use crate::pipeline::use_field_problem;
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 pub fn checkbox(label: impl Into<AttrValue>, checked: bool, on_change: Callback<bool>) -> Html {
@@ -67,6 +67,14 @@ pub fn segmented<T: Copy + PartialEq + 'static>(
 
 pub fn text_of(event: InputEvent) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
+pub fn lines_of(event: InputEvent) -> String {
+    event.target_unchecked_into::<HtmlTextAreaElement>().value()
+}
+
+pub fn is_sure(question: &str) -> bool {
+    gloo::utils::window().confirm_with_message(question) == Ok(true)
 }
 
 #[derive(Properties, PartialEq)]

@@ -3,14 +3,13 @@
 use super::exercise_form::{Refusal, stretches_in};
 use super::judging::is_clang_free;
 use super::{ExerciseForm, use_navigation};
-use crate::components::controls::{select, text_of};
+use crate::components::controls::{lines_of, select, text_of};
 use crate::components::with_code;
 use crate::pipeline::{Task, use_pipeline};
 use crate::state::{Action, Language, State, Store, use_store};
 use std::rc::Rc;
 use unspool_core::link::{Asks, Claim, ClaimKind, Exercise, Variant};
 use unspool_core::view::PinTrace;
-use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 const ANSWERS: [(Asks, &str); 4] = [
@@ -72,8 +71,7 @@ impl Fields {
 
     fn lines(&self, label: &'static str, hint: &'static str, class: &'static str, place: Place) -> Html {
         let (value, on_change) = self.text(place);
-        let oninput =
-            on_change.reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
+        let oninput = on_change.reform(lines_of);
         html! { <label class="field"><span>{label}</span><textarea {class} rows="2" placeholder={hint} {value} {oninput} /></label> }
     }
 

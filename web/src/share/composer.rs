@@ -3,14 +3,14 @@
 use super::drafts::{random_id, storage};
 use super::panel::Copyable;
 use super::{Address, courses, links};
-use crate::components::controls::{select, text_of};
+use crate::components::controls::{is_sure, lines_of, select, text_of};
 use crate::components::with_code;
 use crate::glue;
 use crate::state::{State, use_store};
+use crate::words::file_name;
 use std::rc::Rc;
 use unspool_core::link::Link;
 use unspool_course::{Course, EXERCISE, Lesson, START, Week};
-use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 const KEY: &str = "unspool/course-draft";
@@ -28,6 +28,12 @@ fn blank() -> Course {
 struct Form {
     course: UseStateHandle<Course>,
     problem: UseStateHandle<Option<String>>,
+}
+
+/// What the editor holds for a lesson to take.
+struct Offer {
+    program: Rc<Link>,
+    exercise: Option<Rc<Link>>,
 }
 
 type Change<T> = Rc<dyn Fn(&mut Course, T)>;
@@ -60,19 +66,20 @@ impl Form {
         html! { <button disabled={!is_enabled} onclick={self.change(change).reform(drop)}>{label}</button> }
     }
 
-    fn lesson(&self, week: usize, place: usize, state: &State) -> Html {
+    fn lesson(&self, week: usize, place: usize, offer: &Offer) -> Html {
         let lesson = &self.course.weeks[week].lessons[place];
         let write = self.change(Rc::new(move |course, text| course.weeks[week].lessons[place].text = text));
-        let oninput = write.reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
-        let step = |label: &'static str, step: &'static str, take: &'static str, link: Option<Link>| {
+        let oninput = write.reform(lines_of);
+        let step = |label: &'static str, step: &'static str, take: &'static str, link: Option<Rc<Link>>| {
             let is_enabled = link.is_some();
             let change: Change<()> = Rc::new(move |course, ()| {
-                course.weeks[week].lessons[place].steps.extend(link.clone().map(|link| (step.into(), link.into())))
+                course.weeks[week].lessons[place]
+                    .steps
+                    .extend(link.as_deref().map(|link| (step.into(), link.clone().into())))
             });
             let file = lesson.steps.get(step).map_or("none", |step| &step.link.file);
             html! { <div class="field"><span>{label}</span><code>{file}</code>{self.button(take, is_enabled, change)}</div> }
         };
-        let program = links::link_of(&State { exercise: None, lesson: None, ..state.clone() });
         let move_up: Change<()> = Rc::new(move |course, ()| match place.checked_sub(1) {
             Some(above) => course.weeks[week].lessons.swap(above, place),
             None => {
@@ -92,14 +99,14 @@ impl Form {
                 <label class="field">
                     <span>{"Text"}</span><textarea rows="3" placeholder="In Markdown" value={lesson.text.clone()} {oninput} />
                 </label>
-                {step("Program", START, "Take the editor's program", Some(program))}
-                {step("Exercise", EXERCISE, "Take the editor's exercise", links::start_of(state))}
+                {step("Program", START, "Take the editor's program", Some(offer.program.clone()))}
+                {step("Exercise", EXERCISE, "Take the editor's exercise", offer.exercise.clone())}
                 <div class="choices">{self.button("Move up", week + place > 0, move_up)}{self.button("Remove", true, remove)}</div>
             </fieldset>
         }
     }
 
-    fn week(&self, week: usize, state: &State) -> Html {
+    fn week(&self, week: usize, offer: &Offer) -> Html {
         let Week { title, lessons } = &self.course.weeks[week];
         let add = self.change(Rc::new(move |course: &mut Course, lesson: Lesson| {
             course.weeks[week].lessons.push(Lesson { name: random_id(), ..lesson })
@@ -110,7 +117,7 @@ impl Form {
         html! {
             <section>
                 {self.line("Week title", title, Rc::new(move |course, title| course.weeks[week].title = title))}
-                <div class="lessons">{for (0..lessons.len()).map(|place| self.lesson(week, place, state))}</div>
+                <div class="lessons">{for (0..lessons.len()).map(|place| self.lesson(week, place, offer))}</div>
                 <div class="choices">
                     <button onclick={add.reform(|_| Lesson::default())}>{"Add a lesson"}</button>
                     {select("Or copy", [(None, "Choose one…".into())].into_iter().chain(choices), &None, Callback::from(move |name| _ = copy.emit(name)))}
@@ -119,10 +126,6 @@ impl Form {
             </section>
         }
     }
-}
-
-fn is_sure(question: &str) -> bool {
-    gloo::utils::window().confirm_with_message(question) == Ok(true)
 }
 
 /// With the names that its author gave the lessons.
@@ -148,6 +151,10 @@ pub fn Composer() -> Html {
     if !*is_open {
         return html! { <section id="composer" class="menu authoring" popover="auto" aria-label="Put a course together" {ontoggle} /> };
     }
+    let offer = Offer {
+        program: links::link_of(&State { exercise: None, lesson: None, ..(*store).clone() }).into(),
+        exercise: links::start_of(&store).map(Rc::new),
+    };
     let make = {
         let (form, made) = (form.clone(), made.setter());
         let too_large = |_| "A course holds at most 1 MiB of text. Split it in two.".into();
@@ -158,8 +165,7 @@ pub fn Composer() -> Html {
     };
     let save = {
         let course = form.course.clone();
-        let name = move |title: &str| title.trim().replace(|it: char| !it.is_alphanumeric(), "-") + Course::SUFFIX;
-        move |_| glue::download(&name(&course.title), "application/json", &course.to_text())
+        move |_| glue::download(&file_name(&course.title, Course::SUFFIX), "application/json", &course.to_text())
     };
     let begin = form.change(Rc::new(|course: &mut Course, id: Option<String>| {
         let other =
@@ -185,7 +191,7 @@ pub fn Composer() -> Html {
             </p>
             {select("Begin from", starts, &None, begin)}
             {form.line("Course title", &form.course.title, Rc::new(|course, title| course.title = title))}
-            for week in 0..form.course.weeks.len() { {form.week(week, &store)} }
+            for week in 0..form.course.weeks.len() { {form.week(week, &offer)} }
             <div class="choices">
                 {form.button("Add a week", true, add_week)}
                 <span class="spacer" />

@@ -5,6 +5,7 @@ use super::marking::Marking;
 use super::navigation::Navigation;
 use super::progress::{HandingIn, Passed};
 use super::{close_popover, courses, lesson, use_navigation};
+use crate::components::controls::is_sure;
 use crate::words::counted;
 use unspool_course::{Course, Lesson};
 use yew::prelude::*;
@@ -52,7 +53,7 @@ pub fn CourseMenu() -> Html {
     let remove = |id: String, title: &str| {
         let question = format!("Remove “{title}” from this browser? Your answers stay, and its link brings it back.");
         refresh.reform(move |()| {
-            if gloo::utils::window().confirm_with_message(&question) == Ok(true) {
+            if is_sure(&question) {
                 courses::remove(&id);
             }
         })

@@ -2,6 +2,7 @@
 
 use super::address::Address;
 use super::{close_popover, links, use_navigation};
+use crate::components::controls::is_sure;
 use crate::glue;
 use crate::state::State;
 use crate::words::counted;
@@ -165,7 +166,7 @@ pub fn Drafts() -> Html {
             let (drafts, key) = (drafts.setter(), format!("{PREFIX}{id}"));
             let question = format!("Delete the draft of {} from {when}?", link.file);
             move |_| {
-                if gloo::utils::window().confirm_with_message(&question) == Ok(true) {
+                if is_sure(&question) {
                     storage().map(|storage| storage.remove_item(&key));
                     drafts.set(all());
                 }

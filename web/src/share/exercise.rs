@@ -56,7 +56,10 @@ pub struct Props {
 pub fn ExercisePane(Props { exercise }: &Props) -> Html {
     let (store, pipeline, navigation) = (use_store(), use_pipeline(), use_navigation());
     // A judgement stands for as long as the answer is the one that was judged.
-    let subject = (exercise.clone(), exercise.answer_in(&links::link_of(&store)));
+    let answer = use_memo((exercise.clone(), store.job.clone(), store.chosen_run().cloned()), |(exercise, ..)| {
+        exercise.answer_in(&links::link_of(&store))
+    });
+    let subject = (exercise.clone(), Answer::clone(&answer));
     let latest = use_state(|| None::<((Rc<Exercise>, Answer), Judgement)>);
     let judgement = latest.as_ref().filter(|(judged, _)| *judged == subject).map(|(_, judgement)| judgement);
     let judging = judgement.is_some_and(|judgement| !judgement.finished);

@@ -2,7 +2,7 @@
 
 use super::judging::{Judgement, is_clang_free, judge};
 use super::{Address, courses, files};
-use crate::components::controls::{select, text_of};
+use crate::components::controls::{lines_of, select, text_of};
 use crate::components::with_code;
 use crate::glue;
 use crate::pipeline::{self, use_pipeline};
@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use unspool_core::exercise::Answer;
 use unspool_course::marking::{Mark, Outcome, Row, SECONDS_FOR_AN_ANSWER, Submission, Task, to_csv};
-use web_sys::{HtmlInputElement, HtmlTextAreaElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 #[derive(PartialEq)]
@@ -189,7 +189,7 @@ pub fn Marking() -> Html {
             <label class="field">
                 <span>{"Answers"}</span>
                 <textarea class="code" rows="4" wrap="off" value={(*list).clone()} placeholder="A name and a link on each line, or drop files here"
-                    oninput={move |event: InputEvent| relist.set(event.target_unchecked_into::<HtmlTextAreaElement>().value())} />
+                    oninput={move |event| relist.set(lines_of(event))} />
             </label>
             <div class="choices">
                 <label class="button">{"Add lists or files of answers…"}<input type="file" multiple=true class="unseen" {onchange} /></label>

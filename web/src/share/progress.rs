@@ -5,7 +5,7 @@ use super::links;
 use crate::components::controls::text_of;
 use crate::glue;
 use crate::state::State;
-use crate::words::counted;
+use crate::words::{counted, file_name};
 use unspool_core::link::{Exercise, Link};
 use unspool_course::marking::HandIn;
 use yew::prelude::*;
@@ -62,7 +62,7 @@ pub fn HandingIn() -> Html {
             }
             storage().map(|storage| storage.set_item(NAME, &name));
             said.set(format!("Saved, with {}. Send the file to your teacher.", counted(answers.len(), "answer")));
-            let file = name.replace(|it: char| !it.is_alphanumeric(), "-") + HandIn::SUFFIX;
+            let file = file_name(&name, HandIn::SUFFIX);
             glue::download(&file, "application/json", &HandIn { name: name.clone(), answers }.to_text());
         }
     };
