@@ -15,6 +15,7 @@ pub enum Tactic {
     Simplify,
     Reuse,
     Paths,
+    Merge,
 }
 
 impl Tactic {
@@ -28,6 +29,7 @@ impl Tactic {
             Self::Enumerate => "Try all inputs",
             Self::Simplify => "Simplify hard clauses",
             Self::Paths => "Follow each path",
+            Self::Merge => "Merge equal gates",
             Self::Reuse => "Reuse the solver's work",
         }
     }

@@ -124,6 +124,18 @@ impl Gates {
         Signal::new(self.count() - 1)
     }
 
+    /// The gate, or something simpler that equals it.
+    pub fn make(&mut self, gate: Gate) -> Signal {
+        match gate {
+            Gate::False => Signal::FALSE,
+            Gate::Input => self.input(),
+            Gate::And([a, b]) => self.and(a, b),
+            Gate::Xor([a, b]) => self.xor(a, b),
+            Gate::Select([a, b, c]) => self.select(a, b, c),
+            Gate::Majority([a, b, c]) => self.majority(a, b, c),
+        }
+    }
+
     fn intern(&mut self, gate: Gate) -> Signal {
         let gates = &mut self.gates;
         let entry = self.table.entry(

@@ -9,6 +9,7 @@ mod forecast;
 mod gates;
 mod inspect;
 mod learned;
+mod merging;
 mod other;
 mod paths;
 mod reads;

@@ -1,10 +1,11 @@
-//! The tactics `sample` and `enumerate`. They and `paths` run the circuit in turns with the SAT solver.
+//! The tactics `sample` and `enumerate`. They, `paths` and `merge` run the circuit in turns with the SAT solver.
 //!
 //! Sampling finds what many inputs trigger behind heavy arithmetic. Enumeration settles questions with few inputs, or
 //! with inputs that assumptions confine: it sets bits from the top and leaves a branch once the conditions are false.
 
 use super::clauses::Clauses;
 use super::gates::{Gate, Gates, Signal};
+use super::merging::{Merging, Step};
 use super::paths::{Paths, Progress};
 use super::simulation::{Circuit, Lanes};
 use crate::arrange::Arrange;
@@ -25,6 +26,10 @@ const MAX_EVALUATIONS: f64 = 1e10;
 const FEW_EVALUATIONS: f64 = 1e9;
 const EVALUATIONS_PER_POLL: usize = 500_000;
 const EVALUATIONS_PER_LEARNED: usize = 20_000;
+/// Merging waits for this many learned clauses, and then gets so much of its work for each.
+const LEARNED_BEFORE_MERGING: usize = 1000;
+const MERGING_PER_LEARNED: usize = 8;
+const RUNS_BEFORE_MERGING: u32 = 32;
 
 pub(super) enum Finding {
     /// Ascending indices of gates, among them exactly those inputs that are true.
@@ -47,6 +52,9 @@ pub(super) struct Search {
     estimate: f64,
     /// `None` once it has been given up.
     paths: Option<Paths>,
+    /// `None` until it begins.
+    merging: Option<Merging>,
+    has_given_up_merging: bool,
     random: Rng,
     samples: usize,
     steps: usize,
@@ -87,6 +95,8 @@ impl Search {
             reduced,
             estimate: f64::MAX,
             paths: Some(Paths::new(choices)),
+            merging: None,
+            has_given_up_merging: false,
             words,
             order,
             branches: Some(Vec::new()),
@@ -115,6 +125,8 @@ impl Search {
                     self.enumerate().map(|finding| (finding, Tactic::Enumerate))
                 } else if tactics.contains(Tactic::Paths) && self.paths.as_ref().is_some_and(|it| it.runs < runs / 2) {
                     self.follow_paths().map(|finding| (finding, Tactic::Paths))
+                } else if tactics.contains(Tactic::Merge) && self.is_merging_due(learned) {
+                    self.merge().map(|finding| (finding, Tactic::Merge))
                 } else {
                     return Ok(None);
                 };
@@ -132,8 +144,12 @@ impl Search {
 
     fn sample(&mut self) -> Option<Finding> {
         self.samples += 1;
+        self.run_on_random_inputs(None)
+    }
+
+    fn run_on_random_inputs(&mut self, shape: Option<Shape>) -> Option<Finding> {
         // Assumptions tend to ask the same of all inputs, so those often share a shape.
-        let common = Some(Shape::pick(&mut self.random)).filter(|_| self.random.bool());
+        let common = shape.or(Some(Shape::pick(&mut self.random)).filter(|_| self.random.bool()));
         for (width, bits) in &self.words {
             let shape = common.unwrap_or_else(|| Shape::pick(&mut self.random));
             let sign = if shape.signed { self.random.u128(..) } else { 0 };
@@ -143,6 +159,28 @@ impl Search {
             }
         }
         self.circuit.run().err().map(Finding::Model)
+    }
+
+    fn is_merging_due(&self, learned: usize) -> bool {
+        let share = MERGING_PER_LEARNED * learned.saturating_sub(LEARNED_BEFORE_MERGING);
+        !self.has_given_up_merging && self.merging.as_ref().map_or(0, |merging| merging.work) < share
+    }
+
+    fn merge(&mut self) -> Option<Finding> {
+        let mut merging = self.merging.take().unwrap_or_else(|| Merging::new(&self.circuit));
+        let mut finding = None;
+        if merging.runs < RUNS_BEFORE_MERGING {
+            finding = self.run_on_random_inputs((merging.runs % 2 == 0).then_some(Shape::ANY));
+            merging.observe(&self.circuit);
+        } else {
+            match merging.step(&self.circuit) {
+                Step::GoingOn => {}
+                Step::NoModel => finding = Some(Finding::NoModel),
+                Step::GivenUp => self.has_given_up_merging = true,
+            }
+        }
+        self.merging = Some(merging).filter(|_| !self.has_given_up_merging);
+        finding
     }
 
     fn follow_paths(&mut self) -> Option<Finding> {
@@ -202,6 +240,8 @@ struct Shape {
 }
 
 impl Shape {
+    const ANY: Self = Self { signed: true, length: usize::MAX, exponent: None };
+
     fn pick(random: &mut Rng) -> Self {
         let length = [random.u8(1..5), random.u8(1..12), random.u8(1..64), u8::MAX][usize::from(random.u8(..4))];
         let exponent = [random.i32(-2..2), random.i32(-8..12)][usize::from(random.bool())];

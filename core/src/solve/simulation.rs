@@ -15,7 +15,7 @@ pub(super) struct Circuit {
     pub gates: Vec<Gate>,
     /// By number, the index among all gates, ascending.
     indices: Vec<u32>,
-    required: Clauses,
+    pub required: Clauses,
     /// By gate, where it is known to be true and where to be false.
     pub known: Vec<[Lanes; 2]>,
     /// The gates that are taken for inputs, and all gates below them, by index, ascending.

@@ -395,6 +395,7 @@ fn choices_are_enumerated_and_followed_as_varisat_would_decide_them() {
         for tactic in ["enumerate", "paths"] {
             assert_eq!(tactics_find(tactic, &terms, &question, 1000), Some(expected), "{tactic}");
         }
+        assert_ne!(tactics_find("merge", &terms, &question, 5000), Some(!expected));
         answers[usize::from(expected)] += 1;
     }
     assert!(answers[0] > 30 && answers[1] > 30, "{answers:?}");
@@ -414,6 +415,41 @@ fn a_choice_that_no_path_comes_to_costs_nothing() {
     let (square, no_square) = (terms.make(Op::Mul, &[length, length]), terms.number(8, 129));
     let question = [terms.make(Op::Eq, &[square, no_square])];
     assert_eq!(["enumerate", "paths"].map(|it| tactics_find(it, &terms, &question, 4000)), [None, Some(false)]);
+}
+
+/// That two chains of steps, each spelt in two ways, end differently. With a `fault`, that step is off at one input.
+fn chains_differ(random: &mut Rng, terms: &mut Terms, steps: usize, fault: Option<usize>) -> TermId {
+    let mut ends = [terms.variable(Sort::bits(24), "start"); 2];
+    for step in 0..steps {
+        let (input, [one, other]) = (terms.variable(Sort::bits(24), &format!("input{step}")), ends);
+        let [either, both, differing] = [Op::Or, Op::And, Op::Xor].map(|op| terms.make(op, &[other, input]));
+        ends = match random.u8(..3) {
+            0 => [terms.make(Op::Add, &[one, input]), terms.make(Op::Add, &[either, both])],
+            1 => [terms.make(Op::Xor, &[one, input]), terms.make(Op::Sub, &[either, both])],
+            _ => {
+                let twice = terms.make(Op::Add, &[both, both]);
+                [terms.make(Op::Add, &[input, one]), terms.make(Op::Add, &[differing, twice])]
+            }
+        };
+        if fault == Some(step) {
+            let [rare, bit] = [random.u64(1 << 22..1 << 23), 1 << random.u8(..24)].map(|it| terms.number(24, it));
+            let (is_rare, off) = (terms.make(Op::Eq, &[input, rare]), terms.make(Op::Xor, &[ends[1], bit]));
+            ends[1] = terms.make(Op::Select, &[is_rare, off, ends[1]]);
+        }
+    }
+    terms.make(Op::Ne, &ends)
+}
+
+#[test]
+fn gates_are_merged_only_if_no_input_tells_them_apart() {
+    let mut random = Rng::with_seed(9);
+    for _ in 0..10 {
+        for fault in [None, Some(random.usize(..4))] {
+            let mut terms = Terms::default();
+            let question = chains_differ(&mut random, &mut terms, 4, fault);
+            assert_eq!(tactics_find("merge", &terms, &[question], 30_000) == Some(false), fault.is_none());
+        }
+    }
 }
 
 #[test]
@@ -455,11 +491,13 @@ fn each_tactic_decides_some_question_and_none_while_it_is_off() {
     let (quotient, three) = (terms.make(Op::UDiv, &[x, y]), terms.number(32, 3));
     let [common, less_common] = [Op::Ule, Op::Ugt].map(|op| terms.make(op, &[quotient, three]));
     let (narrow, wider) = (not_distributive(&mut terms, 4), not_distributive(&mut terms, 5));
+    let chains = chains_differ(&mut Rng::with_seed(1), &mut terms, 3, None);
     for (tactic, question, is_possible) in [
         (Tactic::Sample, common, true),
         (Tactic::Enumerate, narrow, false),
         (Tactic::Simplify, wider, false),
         (Tactic::Reuse, less_common, true),
+        (Tactic::Merge, chains, false),
     ] {
         for on in [true, false] {
             let mut solver = Solver::new("none".parse::<Tactics>().unwrap().with(tactic, on));
