@@ -3,6 +3,7 @@
 use crate::output::{self, Level, Place, Rendered};
 use crate::watch::Watch;
 use anyhow::{Context, Result, bail};
+use std::ffi::OsString;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
@@ -48,9 +49,12 @@ pub fn compile(file: &str, arguments: &Arguments, options: &Options, watch: &Wat
     let mut compilation =
         Compilation::new(&arguments.options, options, file, &headers.path().to_string_lossy()).searching(folders);
     let is_telling = |it: &Diagnostic| !it.checked && TELLING_WARNINGS.iter().any(|flag| it.message.contains(flag));
+    let mut searched = Vec::from_iter(arguments.include.iter().flat_map(|folder| ["-I".into(), folder.into()]));
+    // Nothing of GCC's is used, and looking for it takes a sixth of a small compile.
+    searched.push(format!("--gcc-toolchain={}", headers.path().display()).into());
     let mut next = compilation.first_run();
     loop {
-        let Some((status, stdout, stderr)) = run(&clang, &arguments.include, next, watch)? else { return Ok(None) };
+        let Some((status, stdout, stderr)) = run(&clang, &searched, next, watch)? else { return Ok(None) };
         let output = ClangOutput { succeeded: status.success(), stdout, stderr: &stderr };
         next = match compilation.advance(output, &|file| fs::read(file).ok()) {
             CompileStep::Run(next) => next,
@@ -68,7 +72,7 @@ pub fn compile(file: &str, arguments: &Arguments, options: &Options, watch: &Wat
 /// Gives the status, the output and the messages, or `None` if time ran out.
 fn run(
     clang: &Path,
-    include: &[PathBuf],
+    searched: &[OsString],
     run: ClangRun,
     watch: &Watch,
 ) -> Result<Option<(ExitStatus, String, String)>> {
@@ -77,7 +81,7 @@ fn run(
     }
     let mut messages = tempfile::tempfile().context("cannot make a temporary file")?;
     let mut child = Command::new(clang)
-        .args(include.iter().flat_map(|folder| [Path::new("-I"), folder]))
+        .args(searched)
         .args(run.arguments)
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
