@@ -1,6 +1,7 @@
 //! Gathers a folder of lessons into one JSON value. The build runs this too, so that the page needs no TOML parser.
 
 use serde_json::{Value, json};
+use std::collections::HashSet;
 use std::path::Path;
 
 const EXTENSIONS: [&str; 4] = ["c", "ll", "cpp", "smt2"];
@@ -27,7 +28,12 @@ fn project(folder: &Path, stem: &str, table: &mut Value) -> Result<Vec<Value>, S
     let listed = table.as_object_mut().and_then(|table| table.remove("files")).unwrap_or(json!([]));
     let others: Vec<String> =
         serde_json::from_value(listed).map_err(|error| format!("in the `files` of {stem}: {error}"))?;
-    [first].iter().chain(&others).map(|path| file(folder, path)).collect()
+    let files: Vec<Value> = [first].iter().chain(&others).map(|path| file(folder, path)).collect::<Result<_, _>>()?;
+    let mut names = HashSet::new();
+    match files.iter().filter_map(|file| file["name"].as_str()).find(|&name| !names.insert(name)) {
+        Some(name) => Err(format!("two files of {stem} are named {name}, and students get them without their folders")),
+        None => Ok(files),
+    }
 }
 
 fn lesson(folder: &Path, name: &str) -> Result<Value, String> {

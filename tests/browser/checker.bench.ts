@@ -22,18 +22,25 @@ test.beforeEach(async ({ page }) => {
 test("the page against the command line", async ({ unspool, page }) => {
   await unspool.visit();
   await unspool.options((panel) => panel.getByLabel("Allocation succeeds").check());
-  const logs = [];
+  const [logs, sums] = [[], {}];
   for (const { name, source, bound, nativeMs } of JSON.parse(readFileSync(process.env.BENCH_TASKS, "utf8"))) {
     await unspool.type("");
     await unspool.bound(bound);
     await unspool.type(source);
     await unspool.verdict();
-    const { parse, encode, blast, solve } = await page.evaluate(() => window.lastTimings);
-    const ratio = (parse + encode + blast + solve) / nativeMs;
-    logs.push(Math.log(ratio));
-    console.log(`${name}: ${ratio.toFixed(2)} times the native time`);
+    const ms = await page.evaluate(() => window.lastTimings);
+    const total = (times) => Object.keys(nativeMs).reduce((sum, stage) => sum + times[stage], 0);
+    for (const [stage, native] of Object.entries(nativeMs)) {
+      const [inPage, natively] = sums[stage] ?? [0, 0];
+      sums[stage] = [inPage + ms[stage], natively + native];
+    }
+    logs.push(Math.log(total(ms) / total(nativeMs)));
+    console.log(`${name}: ${Math.exp(logs.at(-1)).toFixed(2)} times the native time`);
   }
   console.log(`geometric mean: ${Math.exp(logs.reduce((a, b) => a + b, 0) / logs.length).toFixed(2)}`);
+  for (const [stage, [inPage, natively]] of Object.entries(sums)) {
+    console.log(`${stage}: ${inPage.toFixed(0)} ms against ${natively.toFixed(0)}`);
+  }
 });
 
 test("each lesson, checked again in a warm page", async ({ unspool, page }) => {

@@ -2,7 +2,7 @@
 
 use super::{Desk, Outcome, finish};
 use std::process::Command;
-use unspool_core::link::Link;
+use unspool_core::link::{Exercise, File, Link};
 use unspool_course::marking::{HandIn, Task};
 
 const STARTER: &str = "#include <assert.h>\n#include \"limit.h\"\nunsigned clamp(const unsigned n) {\n  // begin answer\n  \
@@ -41,7 +41,27 @@ fn a_course_is_made_only_if_its_exercises_work() {
     refusal("? LIMIT : n", "? 0 : n", "the `solution` in clamp.md does not pass. It misses the goal “It is right”");
     refusal("forbid", "forbids", "in clamp.md: unknown field `forbids`");
     refusal("[exercise]", "options = { unwnd = 3 }\n[exercise]", "no option `unwnd`");
+    refusal("\"limit.h\"", "\"limit.h\", \"../term/limit.h\"", "two files of clamp.exercise are named limit.h");
     refusal("limit.h", "limits.h", "cannot read term/limits.h");
+}
+
+#[test]
+fn coverage_tells_two_files_of_one_name_apart() {
+    let file = |name: &str, source: &str| File { name: name.into(), source: source.into() };
+    let mut exercise = Exercise::default();
+    exercise.starter = "int pick(void), sign(int);\nint main(void) { sign(pick()); }\n".into();
+    exercise.files = vec![
+        file("mine/part.c", "int pick(void) {\n// begin answer\nreturn 1;\n// end answer\n}\n"),
+        file("theirs/part.c", "int sign(int n) {\nif (n < 0)\nreturn -1;\nreturn 1;\n}\n"),
+    ];
+    exercise.claims = serde_json::from_str(r#"[{ "goal": "Every line", "kind": "covers" }]"#).unwrap();
+    let link = |lines: &str| {
+        let link = exercise.link_to("main.c", &exercise.answered_with(&[lines.into()]));
+        format!("https://course.example/#{}", link.pack().unwrap())
+    };
+    let list = format!("Ada {}\nBo {}\n", link("return nondet_int();"), link("return 2;"));
+    let marked = unspool(&Desk::with(&[]), &["mark", &link(""), "-"], &list).stdout;
+    assert!(marked.starts_with("Ada  passed") && marked.contains("No run reaches line 3, in `sign`"), "{marked}");
 }
 
 #[test]
@@ -86,7 +106,11 @@ fn files_of_answers_are_marked_against_a_courses_file() {
         let text = HandIn { name: name.into(), answers }.to_text();
         std::fs::write(desk.0.path().join(format!("in/{name}.answers.json")), text).unwrap();
     }
+    std::fs::write(desk.0.path().join("in/notes.son"), "no answers").unwrap();
     let marked = unspool(&desk, &["mark", "term.course.json", "in"], "").stdout;
-    assert!(marked.starts_with("Ada  passed") && marked.contains("\nBo   missing"), "{marked}");
+    assert!(
+        marked.starts_with("Ada  passed") && marked.contains("\nBo   missing") && !marked.contains("broken"),
+        "{marked}"
+    );
     unspool(&desk, &["mark", "trem.course.json", "in"], "").is_refusal("there is no file trem.course.json");
 }

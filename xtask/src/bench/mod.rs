@@ -91,11 +91,12 @@ pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
     for task in tasks(sh)?.iter().filter(|task| task.name.starts_with(only)) {
         let Task { name, file, define, verdict, .. } = task;
         let bound = task.bound.to_string();
-        // The JSON of thousands of counterexamples would take longer to read back than to make.
-        let last = if verdict == growth::ALL_FAIL { "--all" } else { "--json" };
-        let ours = measure(cmd!(sh, "{unspool} check {file} -D{define} --unwind {bound} --malloc-succeeds {last}"))?;
+        let all = (verdict == growth::ALL_FAIL).then_some("--all");
+        let ours =
+            measure(cmd!(sh, "{unspool} check {file} -D{define} --unwind {bound} --malloc-succeeds --json {all...}"))?;
         sh.write_file(&ir, cmd!(sh, "{unspool} check {file} -D{define} --emit ir").quiet().read()?)?;
-        let alone = measure(cmd!(sh, "{unspool} check {ir} --unwind {bound} --malloc-succeeds {last}"))?.megabytes;
+        let alone =
+            measure(cmd!(sh, "{unspool} check {ir} --unwind {bound} --malloc-succeeds --json {all...}"))?.megabytes;
         let theirs = cbmc.map(|cbmc| run_cbmc(sh, cbmc, task)).transpose()?;
         for (tool, run) in [("Unspool", Some(&ours)), ("CBMC", theirs.as_ref())] {
             let status = run.and_then(|run| run.status);
@@ -121,7 +122,8 @@ pub fn native(sh: &Shell, cbmc: Option<&str>, only: &str) -> Result<()> {
             theirs => ratios.extend(ratio.filter(|_| theirs.as_ref().is_some_and(counts))),
         }
         if ours.status.is_some() && ours.seconds >= HEAVY_SECONDS && task.bound < growth::SIZES[0] {
-            let native_ms: f64 = stages[1..].iter().flatten().sum();
+            let [_, parse, encode, blast, solve] = stages;
+            let native_ms = json!({ "parse": parse, "encode": encode, "blast": blast, "solve": solve });
             for_the_page.push(
                 json!({ "name": name, "source": standalone(sh, file, define)?, "bound": bound, "nativeMs": native_ms }),
             );
