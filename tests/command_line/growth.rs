@@ -4,7 +4,7 @@ use super::Desk;
 use serde_json::Value;
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use unspool_core::{Host, Options, Progress, Report, Stage, Unwind, Verdict};
+use unspool_core::{Host, Options, Progress, Report, Stage, Tactic, Unwind, Verdict};
 
 const HARNESS: &str = include_str!("../../bench/harness.h");
 
@@ -128,6 +128,15 @@ fn a_failure_that_reads_more_than_the_run_that_passes_lists_all_its_inputs() {
         Vec::from_iter(violations.iter().map(|it| it["inputs"].as_array().unwrap().len())),
         Vec::from_iter(2..262)
     );
+}
+
+#[test]
+fn two_ways_to_one_checksum_are_proved_equal_by_merging_gates_and_a_rare_difference_is_still_found() {
+    let source = include_str!("../../bench/two-checksums.c").replace("#include \"harness.h\"", "");
+    let proved = measured(&source, 8, Unwind::Times(8)).0;
+    assert_eq!((proved.verdict, proved.decided_by.unwrap().tactic), (Verdict::Safe, Some(Tactic::Merge)));
+    let faulty = source.replace("crc ^= byte;", "crc ^= byte + (crc == 0x1234abcd);");
+    assert_eq!(measured(&faulty, 5, Unwind::Times(8)).0.verdict, Verdict::Unsafe);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::focus::{Focused, use_focus};
 use crate::pipeline::Run;
 use crate::state::{Action, Language, Store, adjust, configure, use_store};
 use crate::tabs::Tab;
-use crate::words::{compact, counted, duration};
+use crate::words::{compact, counted, duration, grouped};
 use std::rc::Rc;
 use unspool_core::view::Trace;
 use unspool_core::{BoundResult, CheckResult, CheckStatus, Explanation, Location, Report, Unwind, Verdict};
@@ -152,7 +152,7 @@ fn checks(report: &Report, places: &Places, store: &Store) -> Html {
     let with = |status| checks.iter().filter(move |check| check.status == status);
     let tally = fates.iter().filter_map(|&(status, _, one, many)| match with(status).count() {
         0 => None,
-        count => Some(format!("{count} {}", if count == 1 { one } else { many })),
+        count => Some(format!("{} {}", grouped(count), if count == 1 { one } else { many })),
     });
     let rows =
         fates.iter().flat_map(|&(status, sign, word, _)| {
