@@ -197,7 +197,9 @@ impl Search {
         self.steps += 1;
         let branches = self.branches.as_mut()?;
         let depth = branches.len();
-        for (position, &input) in self.order.iter().enumerate() {
+        // The first group is the short one, since most runs are of the last.
+        let missing = self.order.len().next_multiple_of(BITS_AT_ONCE) - self.order.len();
+        for (position, &input) in (missing..).zip(&self.order) {
             let (group, place) = (position / BITS_AT_ONCE, BITS_AT_ONCE - 1 - position % BITS_AT_ONCE);
             let lanes = match branches.get(group) {
                 Some((values, _)) => everywhere(values.trailing_zeros() >> place & 1 == 1),
@@ -207,6 +209,7 @@ impl Search {
             self.reduced.known[input] = if group <= depth { [lanes, !lanes] } else { [0, 0] };
         }
         let open = match self.reduced.run() {
+            Ok(open) if depth == 0 => open & Lanes::MAX >> (Lanes::BITS - (Lanes::BITS >> missing)),
             Ok(open) => open,
             Err(model) => return Some(Finding::Model(model)),
         };

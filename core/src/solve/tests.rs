@@ -473,6 +473,14 @@ impl sat::Watch for AtMost {
 }
 
 #[test]
+fn enumeration_takes_few_runs_however_the_bits_divide_into_groups() {
+    let mut terms = Terms::default();
+    // Its 15 bits need 256 runs of 128 values, and 16,384 if the odd bit is set last. Eight learned clauses allow under 2,000.
+    let question = not_distributive(&mut terms, 5);
+    assert_eq!(tactics_find("enumerate", &terms, &[question], 8), Some(false));
+}
+
+#[test]
 fn a_series_does_not_learn_the_same_again() {
     let mut terms = Terms::default();
     let question = [not_distributive(&mut terms, 4)];

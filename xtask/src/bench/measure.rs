@@ -17,6 +17,12 @@ pub struct Measurement {
     output: Vec<u8>,
 }
 
+/// The rest is skipped: a child's peak memory counts from that of this process.
+#[derive(serde::Deserialize)]
+struct Report {
+    stats: serde_json::Value,
+}
+
 pub fn measure(command: xshell::Cmd) -> Result<Measurement> {
     let command = Command::from(command);
     let mut limited = Command::new("sh");
@@ -43,7 +49,7 @@ pub fn fastest(run: impl Fn() -> Result<Measurement>) -> Result<Measurement> {
 impl Measurement {
     /// From Unspool's report.
     pub fn stage_ms(&self, stage: &str) -> Option<f64> {
-        serde_json::from_slice::<serde_json::Value>(&self.output).ok()?["stats"]["ms"][stage].as_f64()
+        serde_json::from_slice::<Report>(&self.output).ok()?.stats["ms"][stage].as_f64()
     }
 }
 

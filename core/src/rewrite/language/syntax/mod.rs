@@ -255,8 +255,8 @@ impl<'t> Parser<'t> {
     fn head_of_call(&mut self) -> Parsed<Option<(&'t str, Vec<Sum<'t>>)>> {
         let word = self.word();
         let after = self.rest()[word.len()..].trim_start();
-        let takes_widths = word == "trunc" || Op::ALL.iter().any(|op| op.is_bit_vector() && op.name() == word);
-        if word.is_empty() || !(after.starts_with('(') || after.starts_with('<') && takes_widths) {
+        let takes_widths = || word == "trunc" || Op::ALL.iter().any(|op| op.is_bit_vector() && op.name() == word);
+        if word.is_empty() || !(after.starts_with('(') || after.starts_with('<') && takes_widths()) {
             return Ok(None);
         }
         self.advance(word.len());
