@@ -170,7 +170,7 @@ impl Search {
         let mut merging = self.merging.take().unwrap_or_else(|| Merging::new(&self.circuit));
         let mut finding = None;
         if merging.runs < RUNS_BEFORE_MERGING {
-            finding = self.run_on_random_inputs((merging.runs % 2 == 0).then_some(Shape::ANY));
+            finding = self.run_on_random_inputs(merging.runs.is_multiple_of(2).then_some(Shape::ANY));
             merging.observe(&self.circuit);
         } else {
             match merging.step(&self.circuit) {
