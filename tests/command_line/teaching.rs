@@ -48,13 +48,13 @@ fn a_course_is_made_only_if_its_exercises_work() {
 #[test]
 fn coverage_tells_two_files_of_one_name_apart() {
     let file = |name: &str, source: &str| File { name: name.into(), source: source.into() };
-    let mut exercise = Exercise::default();
-    exercise.starter = "int pick(void), sign(int);\nint main(void) { sign(pick()); }\n".into();
-    exercise.files = vec![
+    let starter = "int pick(void), sign(int);\nint main(void) { sign(pick()); }\n".into();
+    let files = vec![
         file("mine/part.c", "int pick(void) {\n// begin answer\nreturn 1;\n// end answer\n}\n"),
         file("theirs/part.c", "int sign(int n) {\nif (n < 0)\nreturn -1;\nreturn 1;\n}\n"),
     ];
-    exercise.claims = serde_json::from_str(r#"[{ "goal": "Every line", "kind": "covers" }]"#).unwrap();
+    let claims = serde_json::from_str(r#"[{ "goal": "Every line", "kind": "covers" }]"#).unwrap();
+    let exercise = Exercise { starter, files, claims, ..Exercise::default() };
     let link = |lines: &str| {
         let link = exercise.link_to("main.c", &exercise.answered_with(&[lines.into()]));
         format!("https://course.example/#{}", link.pack().unwrap())

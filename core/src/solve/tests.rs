@@ -421,7 +421,7 @@ fn a_choice_that_no_path_comes_to_costs_nothing() {
 fn chains_differ(random: &mut Rng, terms: &mut Terms, steps: usize, fault: Option<usize>) -> TermId {
     let mut ends = [terms.variable(Sort::bits(24), "start"); 2];
     for step in 0..steps {
-        let (input, [one, other]) = (terms.variable(Sort::bits(24), &format!("input{step}")), ends);
+        let (input, [one, other]) = (terms.variable(Sort::bits(24), format!("input{step}")), ends);
         let [either, both, differing] = [Op::Or, Op::And, Op::Xor].map(|op| terms.make(op, &[other, input]));
         ends = match random.u8(..3) {
             0 => [terms.make(Op::Add, &[one, input]), terms.make(Op::Add, &[either, both])],
