@@ -2,6 +2,7 @@
 
 use crate::input::{Input, Language};
 use crate::output::Place;
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::fs;
@@ -10,24 +11,30 @@ use unspool_core::Location;
 
 pub struct Sources<'a> {
     input: &'a Input,
-    own_lines: OnceCell<Lines>,
+    own_lines: OnceCell<Lines<'a>>,
     /// By the name that debug info gives them. `None` if one is not at hand.
-    files: RefCell<HashMap<String, Option<Lines>>>,
+    files: RefCell<HashMap<String, Option<Lines<'a>>>>,
 }
 
-struct Lines {
+struct Lines<'a> {
     path: String,
-    lines: Vec<Vec<u8>>,
+    contents: Cow<'a, [u8]>,
+    /// Where each line starts, and the last one ends.
+    bounds: Vec<usize>,
 }
 
-impl Lines {
-    fn new(path: &str, contents: &[u8]) -> Self {
-        Self { path: path.into(), lines: contents.split_inclusive(|&byte| byte == b'\n').map(Vec::from).collect() }
+impl<'a> Lines<'a> {
+    fn new(path: &str, contents: Cow<'a, [u8]>) -> Self {
+        let mut bounds = vec![0];
+        for line in contents.split_inclusive(|&byte| byte == b'\n') {
+            bounds.push(bounds[bounds.len() - 1] + line.len());
+        }
+        Self { path: path.into(), contents, bounds }
     }
 
     fn place(&self, line: u32, column: u32) -> Place {
-        let text = line.checked_sub(1).and_then(|index| self.lines.get(index as usize));
-        Place::on_line(&self.path, text.map(Vec::as_slice), line, column..column)
+        let bounds = line.checked_sub(1).and_then(|index| self.bounds.windows(2).nth(index as usize));
+        Place::on_line(&self.path, bounds.map(|it| &self.contents[it[0]..it[1]]), line, column..column)
     }
 }
 
@@ -44,15 +51,15 @@ impl<'a> Sources<'a> {
         match lines {
             Some(lines) => lines.place(line, column),
             None if *language == Language::Ir => {
-                self.own_lines.get_or_init(|| Lines::new(name, bytes)).place(ir_line, 0)
+                self.own_lines.get_or_init(|| Lines::new(name, bytes.into())).place(ir_line, 0)
             }
             None => Place::on_line(file.as_ref().unwrap_or(name), None, line, column..column),
         }
     }
 
-    fn read(&self, file: &str) -> Option<Lines> {
+    fn read(&self, file: &str) -> Option<Lines<'a>> {
         let beside_input = Path::new(&self.input.name).with_file_name(Path::new(file).file_name().unwrap_or_default());
         let mut candidates = [Path::new(file), &beside_input].into_iter().filter(|path| path.is_file());
-        candidates.find_map(|path| Some(Lines::new(&path.to_string_lossy(), &fs::read(path).ok()?)))
+        candidates.find_map(|path| Some(Lines::new(&path.to_string_lossy(), fs::read(path).ok()?.into())))
     }
 }

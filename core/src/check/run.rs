@@ -17,6 +17,7 @@ use crate::memory::{MemoryTheory, Strategy};
 use crate::options::{Options, Unwind};
 use crate::rewrite::Rewriter;
 use crate::transform::witness::Abstraction;
+use itertools::Either;
 use std::borrow::Cow;
 
 /// What a run is about.
@@ -136,9 +137,15 @@ impl Run {
     }
 
     /// The run that the debugger shows: a counterexample, or if there is none, the one to induction.
-    pub fn traced(&self, violation: usize) -> Option<(&Program, Cow<'_, Inputs>)> {
-        let witness = self.induction.witness.as_ref().map(|(program, inputs)| (program, Cow::Borrowed(inputs)));
-        self.counterexample(violation).or(witness)
+    /// Its inputs may have to be put together, so that waits until they are asked for.
+    pub fn traced(&self, violation: usize) -> Option<(&Program, impl FnOnce() -> Inputs)> {
+        let found = self.replayed_program().zip(self.counterexamples.get(violation));
+        let witness = self.induction.witness.as_ref();
+        let (program, inputs) = match found {
+            Some((program, counterexample)) => (program, Either::Left(counterexample)),
+            None => witness.map(|(program, inputs)| (program, Either::Right(inputs)))?,
+        };
+        Some((program, move || inputs.either(|it| it.inputs().into_owned(), Inputs::clone)))
     }
 
     /// The raw terms of which one is true if a check fails, or if the script holds.

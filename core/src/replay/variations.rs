@@ -1,7 +1,7 @@
 //! Many runs that each differ from a common one in a few inputs. Each is run only from the step that first asks for
 //! one of those, since up to there it is the common run.
 
-use super::listing::{ReadInput, list, listed_inputs};
+use super::listing::{ReadInput, list, number_repeats};
 use super::machine::{Machine, Stand};
 use super::outcome::Outcome;
 use super::reads::Read;
@@ -12,7 +12,7 @@ use crate::host::Host;
 use crate::inputs::{InputKey, Inputs, Variation};
 use crate::options::Options;
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 pub(crate) struct CommonRun<'a> {
@@ -25,7 +25,6 @@ pub(crate) struct CommonRun<'a> {
     reads: Vec<(Read, Range<usize>)>,
     /// By input, its place in `reads`.
     places: FxHashMap<InputKey, usize>,
-    keys_read: FxHashSet<InputKey>,
     pub listed: Vec<ReadInput>,
 }
 
@@ -49,20 +48,17 @@ impl<'a> CommonRun<'a> {
             return None;
         }
         machine.reads_mut().inputs_mut().asked = None;
-        let (code, all, mut end) = (&machine.code, machine.reads(), 0);
-        let with_parts = |read: &Read| {
-            let start = end;
-            end += list(code, all, read).len();
-            (read.clone(), start..end)
-        };
-        let reads = all.list().iter().map(with_parts).collect();
-        let places = all.list().iter().enumerate().flat_map(|(place, read)| read.keys().map(move |key| (key, place)));
-        let places: FxHashMap<InputKey, usize> = places.collect();
-        let listed = listed_inputs(code, all).into_iter().map(|listed| listed.input).collect();
-        let keys_read: FxHashSet<InputKey> = places.keys().copied().collect();
-        machine.reads_mut().note_only_others_than(&keys_read);
+        let (mut listed, mut reads, mut places) = (Vec::new(), Vec::new(), FxHashMap::default());
+        for read in machine.reads().list() {
+            let first = listed.len();
+            listed.extend(list(&machine.code, machine.reads(), read).into_iter().map(|part| part.input));
+            places.extend(read.keys().map(|key| (key, reads.len())));
+            reads.push((read.clone(), first..listed.len()));
+        }
+        number_repeats(listed.iter_mut().map(|input| &mut input.name).collect());
+        machine.reads_mut().note_only_others_than(places.keys().copied());
         machine.return_to(start.clone());
-        Some(Self { machine, start, first_asked, reads, places, keys_read, listed })
+        Some(Self { machine, start, first_asked, reads, places, listed })
     }
 
     /// How many steps a variation has in common with this run. Replaying them in that order is cheapest.
@@ -100,7 +96,7 @@ impl<'a> CommonRun<'a> {
             reads.inputs_mut().values.extend(value.map(|value| (key, value)));
         }
         if !reads.list().is_empty() {
-            reads.note_only_others_than(&self.keys_read);
+            reads.note_only_others_than(self.places.keys().copied());
         }
         self.machine.return_to(parting);
         run

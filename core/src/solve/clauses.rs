@@ -28,6 +28,13 @@ impl Clauses {
         }
     }
 
+    /// For clauses over gates, which may become constants.
+    pub fn renamed(&self, rename: impl Fn(Signal) -> Signal) -> Self {
+        let mut renamed = Self::default();
+        self.iter().for_each(|clause| renamed.require(&Vec::from_iter(clause.iter().map(|&it| rename(it)))));
+        renamed
+    }
+
     pub fn clear(&mut self) {
         self.literals.clear();
         self.ends.clear();
@@ -87,7 +94,7 @@ impl Cnf {
 
     pub fn literal(&self, signal: Signal) -> Option<Signal> {
         let variable = self.gates.binary_search(&(signal.index() as u32)).ok()?;
-        Some(Signal::new(variable).negate_if(signal.is_negated()))
+        Some(signal.moved_to(Signal::new(variable)))
     }
 
     pub fn dimacs(&self) -> String {
@@ -122,7 +129,7 @@ impl Cnf {
         required.iter().for_each(|clause| cnf.clauses.push(clause.iter().copied()));
         cnf.clauses.check_size()?;
         for literal in &mut cnf.clauses.literals {
-            *literal = Signal::new(variables[literal.index()]).negate_if(literal.is_negated());
+            *literal = literal.moved_to(Signal::new(variables[literal.index()]));
         }
         Ok(cnf)
     }

@@ -46,6 +46,11 @@ impl Signal {
         Self(self.0 ^ u32::from(negate))
     }
 
+    /// The same literal, once its gate or variable has become `other`.
+    pub fn moved_to(self, other: Self) -> Self {
+        other.negate_if(self.is_negated())
+    }
+
     pub fn positive(self) -> Self {
         Self(self.0 & !1)
     }
@@ -247,7 +252,7 @@ impl Gates {
             Gate::And([x, y]) if y == fact => x,
             _ => return signal,
         };
-        positive.negate_if(signal.is_negated())
+        signal.moved_to(positive)
     }
 
     pub fn majority(&mut self, a: Signal, b: Signal, c: Signal) -> Signal {

@@ -53,12 +53,6 @@ struct Sweep {
     replaced: FxHashMap<usize, Signal>,
 }
 
-pub(super) enum Step {
-    GoingOn,
-    NoModel,
-    GivenUp,
-}
-
 impl Merging {
     pub fn new(circuit: &Circuit) -> Self {
         let count = circuit.gates.len();
@@ -78,30 +72,26 @@ impl Merging {
         self.work += circuit.gates.len() / (8 * GATES_COPIED_PER_WORK);
     }
 
-    /// Goes on until it has tried a proof.
-    pub fn step(&mut self, circuit: &Circuit) -> Step {
+    pub fn has_given_up(&self) -> bool {
+        self.sweep.number == SWEEPS.len()
+    }
+
+    /// Goes on until it has tried a proof. Says whether the circuit is now known to have no model.
+    pub fn step(&mut self, circuit: &Circuit) -> bool {
         while let Some(&gate) = circuit.gates.get(self.sweep.images.len()) {
             let work = self.work;
             self.copy(gate);
             if self.work > work {
-                return Step::GoingOn;
+                return false;
             }
         }
-        let (sweep, mut required) = (std::mem::take(&mut self.sweep), Clauses::default());
-        for clause in circuit.required.iter() {
-            required.require(&Vec::from_iter(clause.iter().map(|&literal| sweep.image(literal))));
-        }
+        let sweep = std::mem::take(&mut self.sweep);
         self.sweep.number = sweep.number + 1;
         self.work += circuit.gates.len() / GATES_COPIED_PER_WORK;
+        let required = circuit.required.renamed(|literal| sweep.image(literal));
         let has_merged = self.twins.iter().any(Option::is_some);
         let (window, learned) = SWEEPS[sweep.number];
-        if has_merged && self.refutes(&sweep.gates, &required, 4 * window, learned) {
-            Step::NoModel
-        } else if self.sweep.number < SWEEPS.len() {
-            Step::GoingOn
-        } else {
-            Step::GivenUp
-        }
+        has_merged && refutes(&sweep.gates, &required, 4 * window, learned, &mut self.work)
     }
 
     fn copy(&mut self, gate: Gate) {
@@ -111,7 +101,7 @@ impl Merging {
         }
         let (before, gate) = (sweep.gates.count(), gate.map(|operand| sweep.image(operand)));
         let image = sweep.gates.make(gate);
-        sweep.images.push(sweep.replaced.get(&image.index()).map_or(image, |it| it.negate_if(image.is_negated())));
+        sweep.images.push(sweep.replaced.get(&image.index()).map_or(image, |&it| image.moved_to(it)));
         let Behaviour { is_flipped, hash, changes } = self.behaviours[number];
         if image.index() < before || changes.min(self.runs * Lanes::BITS - changes) < FEWEST_OF_A_VALUE {
             return;
@@ -122,7 +112,7 @@ impl Merging {
             let is_tried = place == 0 && other == class[1];
             if other != number && gate != Gate::Input && !is_tried && self.are_equal(image, self.sweep.image(twin)) {
                 let equal = self.sweep.image(twin);
-                self.sweep.replaced.insert(image.index(), equal.negate_if(image.is_negated()));
+                self.sweep.replaced.insert(image.index(), image.moved_to(equal));
                 (self.sweep.images[number], self.twins[number]) = (equal, Some(twin));
                 return;
             }
@@ -131,38 +121,36 @@ impl Merging {
     }
 
     fn are_equal(&mut self, a: Signal, b: Signal) -> bool {
-        let (gates, mut differ) = (std::mem::take(&mut self.sweep.gates), Clauses::default());
+        let mut differ = Clauses::default();
         differ.require(&[a, b]);
         differ.require(&[!a, !b]);
         let (window, learned) = SWEEPS[self.sweep.number];
-        let are_equal = self.refutes(&gates, &differ, window, learned);
-        self.sweep.gates = gates;
-        are_equal
-    }
-
-    /// Tries ever larger windows, for as long as they have models.
-    fn refutes(&mut self, gates: &Gates, required: &Clauses, largest: usize, learned: usize) -> bool {
-        let (mut size, mut work) = (SMALLEST_WINDOW, 0);
-        let is_refuted = loop {
-            let (cnf, is_whole) = window(gates, required, size);
-            let mut sat = Sat::for_one_question();
-            sat.add(&cnf.clauses, &()).expect("nothing interrupts it");
-            let (outcome, _, found) = sat.solve(&[], Budget(learned));
-            work += WORK_OF_A_CALL + size + WORK_OF_A_LEARNED * found.count;
-            match outcome {
-                Outcome::Model(_) if size < largest && !is_whole => size *= 4,
-                outcome => break matches!(outcome, Outcome::NoModel),
-            }
-        };
-        self.work += if is_refuted { work / DISCOUNT } else { work };
-        is_refuted
+        refutes(&self.sweep.gates, &differ, window, learned, &mut self.work)
     }
 }
 
 impl Sweep {
     fn image(&self, signal: Signal) -> Signal {
-        self.images[signal.index()].negate_if(signal.is_negated())
+        signal.moved_to(self.images[signal.index()])
     }
+}
+
+/// Tries ever larger windows, for as long as they have models.
+fn refutes(gates: &Gates, required: &Clauses, largest: usize, learned: usize, all_work: &mut usize) -> bool {
+    let (mut size, mut work) = (SMALLEST_WINDOW, 0);
+    let is_refuted = loop {
+        let (cnf, is_whole) = window(gates, required, size);
+        let mut sat = Sat::for_one_question();
+        sat.add(&cnf.clauses, &()).expect("nothing interrupts it");
+        let (outcome, _, found) = sat.solve(&[], Budget(learned));
+        work += WORK_OF_A_CALL + size + WORK_OF_A_LEARNED * found.count;
+        match outcome {
+            Outcome::Model(_) if size < largest && !is_whole => size *= 4,
+            outcome => break matches!(outcome, Outcome::NoModel),
+        }
+    };
+    *all_work += if is_refuted { work / DISCOUNT } else { work };
+    is_refuted
 }
 
 /// Clauses for only the latest gates below these, as if the others were inputs, and whether that leaves any out.
@@ -180,13 +168,11 @@ fn window(all: &Gates, required: &Clauses, size: usize) -> (Cnf, bool) {
     for index in frontier.into_iter().filter(|index| !inside.contains(index)) {
         images.entry(index).or_insert_with(|| gates.input());
     }
-    let image =
-        |images: &FxHashMap<usize, Signal>, signal: Signal| images[&signal.index()].negate_if(signal.is_negated());
+    let image = |images: &FxHashMap<usize, Signal>, signal: Signal| signal.moved_to(images[&signal.index()]);
     for index in inside {
         images.insert(index, gates.make(all.all()[index].map(|operand| image(&images, operand))));
     }
-    let mut clauses = Clauses::default();
-    required.iter().for_each(|clause| clauses.require(&Vec::from_iter(clause.iter().map(|&it| image(&images, it)))));
+    let clauses = required.renamed(|literal| image(&images, literal));
     (Cnf::new(&gates, &clauses, &()).expect("a window is within the limits"), is_whole)
 }
 

@@ -41,7 +41,7 @@ impl<'a, W: Watch + 'a> Series<'a, W> {
     /// A model is by the variables of `cnf`. After an error or a stop, the series is over.
     pub fn solve(&mut self, cnf: &Cnf, watch: W, host: &dyn Host) -> Result<(Outcome, W), Interrupt> {
         let own: Vec<Signal> = cnf.gates.iter().map(|&gate| self.variable_of(gate as usize)).collect();
-        let renamed = |literal: &Signal| own[literal.index()].negate_if(literal.is_negated());
+        let renamed = |literal: &Signal| literal.moved_to(own[literal.index()]);
         let mut new = Clauses::default();
         for (variable, output) in own.iter().enumerate() {
             let was_defined = [*output, !*output].map(|literal| self.defined[literal.code()]);

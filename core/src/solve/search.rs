@@ -5,7 +5,7 @@
 
 use super::clauses::Clauses;
 use super::gates::{Gate, Gates, Signal};
-use super::merging::{Merging, Step};
+use super::merging::Merging;
 use super::paths::{Paths, Progress};
 use super::simulation::{Circuit, Lanes};
 use crate::arrange::Arrange;
@@ -54,7 +54,6 @@ pub(super) struct Search {
     paths: Option<Paths>,
     /// `None` until it begins.
     merging: Option<Merging>,
-    has_given_up_merging: bool,
     random: Rng,
     samples: usize,
     steps: usize,
@@ -96,7 +95,6 @@ impl Search {
             estimate: f64::MAX,
             paths: Some(Paths::new(choices)),
             merging: None,
-            has_given_up_merging: false,
             words,
             order,
             branches: Some(Vec::new()),
@@ -163,23 +161,19 @@ impl Search {
 
     fn is_merging_due(&self, learned: usize) -> bool {
         let share = MERGING_PER_LEARNED * learned.saturating_sub(LEARNED_BEFORE_MERGING);
-        !self.has_given_up_merging && self.merging.as_ref().map_or(0, |merging| merging.work) < share
+        self.merging.as_ref().map_or(share > 0, |merging| merging.work < share && !merging.has_given_up())
     }
 
     fn merge(&mut self) -> Option<Finding> {
         let mut merging = self.merging.take().unwrap_or_else(|| Merging::new(&self.circuit));
-        let mut finding = None;
-        if merging.runs < RUNS_BEFORE_MERGING {
-            finding = self.run_on_random_inputs(merging.runs.is_multiple_of(2).then_some(Shape::ANY));
+        let finding = if merging.runs < RUNS_BEFORE_MERGING {
+            let found = self.run_on_random_inputs(merging.runs.is_multiple_of(2).then_some(Shape::ANY));
             merging.observe(&self.circuit);
+            found
         } else {
-            match merging.step(&self.circuit) {
-                Step::GoingOn => {}
-                Step::NoModel => finding = Some(Finding::NoModel),
-                Step::GivenUp => self.has_given_up_merging = true,
-            }
-        }
-        self.merging = Some(merging).filter(|_| !self.has_given_up_merging);
+            merging.step(&self.circuit).then_some(Finding::NoModel)
+        };
+        self.merging = Some(merging);
         finding
     }
 

@@ -47,7 +47,7 @@ impl Circuit {
         }
         let mut numbers = vec![0; all.count()];
         indices.iter().enumerate().for_each(|(number, &index)| numbers[index as usize] = number);
-        let renumber = |signal: Signal| Signal::new(numbers[signal.index()]).negate_if(signal.is_negated());
+        let renumber = |signal: Signal| signal.moved_to(Signal::new(numbers[signal.index()]));
         let kept = |index: usize| if is_free[index] { Gate::Input } else { all.all()[index].map(renumber) };
         let gates = indices.iter().map(|&index| kept(index as usize)).collect();
         let mut clauses = Clauses::default();

@@ -43,8 +43,8 @@ impl Trace {
         let (program, inputs) = run.traced(self.violation)?;
         debugger.take_if(|(violation, _)| *violation != self.violation);
         let options = || if program.frames.is_some() { options.for_a_proof() } else { options.clone() };
-        let (_, debugger) = debugger
-            .get_or_insert_with(|| (self.violation, Debugger::new(program, inputs.into_owned(), options(), host)));
+        let (_, debugger) =
+            debugger.get_or_insert_with(|| (self.violation, Debugger::new(program, inputs(), options(), host)));
         Some(debugger.select(program, self.inputs.as_deref(), host).map(|()| (debugger, program)))
     }
 }

@@ -33,9 +33,11 @@ pub(super) fn is_constant_word(word: &str) -> bool {
 
 /// Whether an attribute or a kind of metadata promises something that the module keeps only as words.
 pub(super) fn is_pledge(word: &str) -> bool {
-    const WORDS: &str = "memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly \
-        captures nocapture nofree nosync norecurse willreturn speculatable returned initializes writable dead_on_return \
-        byref inalloca preallocated allockind allocsize nocreateundeforpoison \
-        !tbaa !noalias !invariant.load !invariant.group !fpmath !callees !captures !nofpclass";
-    WORDS.split(' ').any(|it| it == word) || word.ends_with("cc") && word != "ccc"
+    matches!(word, "memory" | "readnone" | "readonly" | "writeonly" | "argmemonly" | "inaccessiblememonly")
+        || matches!(word, "inaccessiblemem_or_argmemonly" | "captures" | "nocapture" | "nofree" | "nosync")
+        || matches!(word, "norecurse" | "willreturn" | "speculatable" | "returned" | "initializes" | "writable")
+        || matches!(word, "dead_on_return" | "byref" | "inalloca" | "preallocated" | "allockind" | "allocsize")
+        || matches!(word, "nocreateundeforpoison" | "!tbaa" | "!noalias" | "!invariant.load" | "!invariant.group")
+        || matches!(word, "!fpmath" | "!callees" | "!captures" | "!nofpclass")
+        || word.ends_with("cc") && word != "ccc"
 }

@@ -48,7 +48,7 @@ pub(super) struct Read {
 
 impl Read {
     /// One for each byte, if it is in memory.
-    pub fn keys(&self) -> impl Iterator<Item = InputKey> + use<> {
+    pub fn keys(&self) -> impl DoubleEndedIterator<Item = InputKey> + use<> {
         let (first, count) = (self.key, if let InputKey::Byte { .. } = self.key { self.width / 8 } else { 1 });
         (0..u64::from(count)).map(move |skipped| match first {
             InputKey::Byte { site, offset } => InputKey::Byte { site, offset: offset + skipped },
@@ -106,9 +106,9 @@ impl<'i> Reads<'i> {
         (self.list, self.seen, self.made_symbolic) = Default::default();
     }
 
-    pub fn note_only_others_than(&mut self, keys: &FxHashSet<InputKey>) {
+    pub fn note_only_others_than(&mut self, keys: impl Iterator<Item = InputKey>) {
         self.list.clear();
-        self.seen.clone_from(keys);
+        self.seen = keys.collect();
     }
 
     pub fn inputs(&self) -> &Inputs {
@@ -145,13 +145,12 @@ impl<'i> Reads<'i> {
     }
 
     pub fn bits_of(&self, read: &Read) -> Number {
-        let InputKey::Byte { site, offset } = read.key else { return self.bits(read.key, read.width) };
-        let mut offsets: Vec<u64> = (offset..offset + u64::from(read.width / 8)).collect();
-        if !self.big_endian {
-            offsets.reverse();
+        let append = |bits: Number, key| &(&bits << 8) | &self.bits(key, 8);
+        match read.key {
+            InputKey::Byte { .. } if self.big_endian => read.keys().fold(Number::ZERO, append),
+            InputKey::Byte { .. } => read.keys().rev().fold(Number::ZERO, append),
+            key => self.bits(key, read.width),
         }
-        let bytes = offsets.into_iter().map(|offset| self.bits(InputKey::Byte { site, offset }, 8));
-        bytes.fold(Number::ZERO, |bits, byte| &(&bits << 8) | &byte)
     }
 
     pub fn result_key(&mut self, here: Here, leaf: usize) -> InputKey {

@@ -81,7 +81,7 @@ fn Counterexamples() -> Html {
     html! {
         <>
             if report.violations.len() > 1 {
-                <div class="toolbar">{select("Counterexample", titles.enumerate(), &trace.violation, choose)}</div>
+                <div class="toolbar counterexamples">{select("Counterexample", titles.enumerate(), &trace.violation, choose)}</div>
             }
             {for to_induction(report).map(|it| proof::warning(it, html! {}))}
             {match (if to_induction(report).is_some() { Verdict::Unsafe } else { report.verdict }, overview.as_deref()) {
