@@ -10,6 +10,7 @@ use crate::encode::{CutReason, Encoding, Interleavings, Spender, World, encode};
 use crate::host::Host;
 use crate::ilr::TermId;
 use crate::inputs::Counterexample;
+use crate::inputs::Move;
 use crate::limit::Limit;
 use crate::memory::MemoryTheory;
 use crate::options::Options;
@@ -121,6 +122,11 @@ impl Attempt {
 
     pub fn is_cut_by_switches(&self) -> bool {
         self.encoding.obligations.cuts.iter().any(|cut| matches!(cut.reason, CutReason::Switches { .. }))
+    }
+
+    /// Whether there is more to choose than which of two threads runs.
+    pub fn has_many_moves(&self) -> bool {
+        self.encoding.turns.iter().any(|turn| turn.sites.len() > 2 || matches!(turn.made, Move::Flush(_)))
     }
 
     /// Whether there is no verdict only for want of time or room.

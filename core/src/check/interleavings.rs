@@ -38,6 +38,11 @@ fn is_final(interleavings: Interleavings, verdict: Verdict) -> bool {
     }
 }
 
+/// Between two threads a delay is a switch. A further one may only start after a few.
+fn repeats_switches(interleavings: Interleavings, attempt: &Attempt) -> bool {
+    matches!(interleavings, Interleavings::Delays(2..)) && !attempt.has_many_moves()
+}
+
 impl Search<'_> {
     pub fn run(&self) -> Result<Attempt, Error> {
         let ways: [fn(u32) -> Interleavings; 4] =
@@ -59,7 +64,8 @@ impl Search<'_> {
                         verdict if is_final(interleavings, verdict) => return Ok(attempt),
                         _ => {
                             // Once nothing was left out, going further would find nothing new.
-                            ladder.is_spent = !attempt.is_cut_by_switches();
+                            ladder.is_spent =
+                                !attempt.is_cut_by_switches() || repeats_switches(interleavings, &attempt);
                             ladder.next += 1;
                             if let Interleavings::Switches(most) = interleavings {
                                 covered = Some((most, attempt));

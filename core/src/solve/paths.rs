@@ -8,6 +8,8 @@ use super::simulation::{Circuit, Lanes};
 
 /// With 128 cases in each.
 const MOST_RUNS: usize = 2_000;
+/// The open cases grow by a run's worth each time that all split, so with more of them those runs are unlikely to do.
+const MOST_OPEN: usize = (MOST_RUNS.ilog2() + 2) as usize * Lanes::BITS as usize;
 
 /// Inputs of the circuit, each with its value.
 type Case = Vec<(u32, bool)>;
@@ -56,7 +58,7 @@ impl Paths {
             }
         }
         match () {
-            () if undecided != 0 || self.runs == MOST_RUNS => Progress::GivenUp,
+            () if undecided != 0 || self.runs == MOST_RUNS || self.open.len() > MOST_OPEN => Progress::GivenUp,
             () if self.open.is_empty() => Progress::NoModel,
             () => Progress::GoingOn,
         }

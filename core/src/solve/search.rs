@@ -20,12 +20,15 @@ const FIRST_RUNS: usize = 24;
 /// A word of which no more bits matter is a choice, such as `nondet_int() % 4`.
 const MOST_BITS_OF_A_CHOICE: usize = 4;
 const LEARNED_PER_RUN: usize = 4;
+/// A run costs what the circuit does, and a learned clause need not. So there is also a share in evaluations of gates.
+const FIRST_EVALUATIONS: u64 = 6_000_000;
+const FEW_EVALUATIONS_PER_LEARNED: u64 = 2_500;
 /// Enumeration ends when it looks like needing more evaluations of gates than this.
 const MAX_EVALUATIONS: f64 = 1e10;
 /// While it looks like needing fewer than this, it gets about as much time as the solver.
 const FEW_EVALUATIONS: f64 = 1e9;
 const EVALUATIONS_PER_POLL: usize = 500_000;
-const EVALUATIONS_PER_LEARNED: usize = 20_000;
+const EVALUATIONS_PER_LEARNED: u64 = 20_000;
 /// Merging waits for this many learned clauses, and then gets so much of its work for each.
 const LEARNED_BEFORE_MERGING: usize = 1000;
 const MERGING_PER_LEARNED: usize = 8;
@@ -112,8 +115,11 @@ impl Search {
         tactics: Tactics,
         host: &dyn Host,
     ) -> Result<Option<(Finding, Tactic)>, Interrupt> {
-        let runs = learned / LEARNED_PER_RUN;
-        let many_runs = runs.max(learned.saturating_mul(EVALUATIONS_PER_LEARNED / self.reduced.gates.len().max(1)));
+        // The same in a browser, where `usize` has 32 bits.
+        let runs_for = |evaluations: u64| (evaluations / self.reduced.gates.len().max(1) as u64).min(1 << 30) as usize;
+        let affordable = runs_for(FIRST_EVALUATIONS + learned as u64 * FEW_EVALUATIONS_PER_LEARNED);
+        let runs = affordable.min(learned / LEARNED_PER_RUN);
+        let many_runs = runs_for(learned as u64 * EVALUATIONS_PER_LEARNED).max(learned / LEARNED_PER_RUN);
         loop {
             let steps = FIRST_RUNS + if self.estimate < FEW_EVALUATIONS { many_runs } else { runs };
             let finding =

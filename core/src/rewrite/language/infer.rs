@@ -56,6 +56,8 @@ pub(super) fn term(text: &str, written: &Expression, default_width: Option<u32>)
 struct Class {
     parent: Slot,
     fixed: Option<i64>,
+    /// Whether that has been required.
+    is_bit_vector: bool,
     span: Span,
 }
 
@@ -93,7 +95,7 @@ impl<'t> Inference<'t> {
 
     fn slot(&mut self, fixed: Option<i64>, span: &Span) -> Slot {
         let slot = Slot::new(self.classes.len());
-        self.classes.push(Class { parent: slot, fixed, span: span.clone() });
+        self.classes.push(Class { parent: slot, fixed, is_bit_vector: false, span: span.clone() });
         slot
     }
 
@@ -114,6 +116,7 @@ impl<'t> Inference<'t> {
         };
         self.classes[wanted.max(found).index()].parent = wanted.min(found);
         self.classes[wanted.min(found).index()].fixed = fixed;
+        self.classes[wanted.min(found).index()].is_bit_vector |= self.classes[wanted.max(found).index()].is_bit_vector;
         Ok(())
     }
 
@@ -122,6 +125,10 @@ impl<'t> Inference<'t> {
     }
 
     fn require_bit_vector(&mut self, width: Slot) {
+        let root = self.root(width);
+        if std::mem::replace(&mut self.classes[root.index()].is_bit_vector, true) {
+            return;
+        }
         self.require(&[(width, 1)], -1, Relation::NotNegative);
         self.require(&[(width, -1)], MAX_WIDTH, Relation::NotNegative);
     }
