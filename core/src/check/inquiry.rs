@@ -7,11 +7,12 @@ use crate::host::{Host, Interrupt};
 use crate::ilr::TermId;
 use crate::memory::MemoryTheory;
 use crate::options::Options;
-use crate::rewrite::{Rewriter, RuleId, RuleSet, WEAKENINGS, Weaker};
+use crate::rewrite::{Rewriter, RuleId, RuleSet, WEAKENINGS, Weakening, Weaker};
 use crate::solve::{self, Model, Solver};
 
-/// A weaker question with more is dear enough to look for an easy model first.
+/// A weaker question with more is dear enough to try the question itself first, for one poll to every so many lemmas.
 const MANY_LEMMAS: usize = 5_000;
+const LEMMAS_PER_POLL: usize = 50;
 
 pub(super) type Answer<T> = Result<T, Interrupt>;
 
@@ -43,20 +44,24 @@ impl<'a> Inquiry<'a> {
             self.last = (false, None);
             return Ok(None);
         }
-        self.last = (true, self.refute_weaker(rewriter, conditions, 0)?);
-        match &self.last.1 {
-            Some(weakened) => {
-                weakened.rules.iter().for_each(|rule| rewriter.counts[rule.index()] += 1);
-                Ok(None)
-            }
-            None => {
-                let (Rewriter { terms, rules, .. }, mut question) = (rewriter, conditions.to_vec());
-                for (_, weakening) in WEAKENINGS.iter().enumerate().filter(|it| rules.is_on(rules.weakening(it.0))) {
-                    question.extend((weakening.lemmas)(terms, conditions, rules.orders_operands()));
-                }
-                self.solver.satisfy(terms, &question, self.host)
+        self.last = (true, None);
+        let Rewriter { terms, rules, .. } = rewriter;
+        let lemma_count: usize = in_use(rules).map(|weakening| (weakening.lemma_count)(terms, conditions)).sum();
+        if lemma_count > MANY_LEMMAS && self.host.other_solver().is_none() {
+            let (question, host) = (with_lemmas(rewriter, conditions), self.host);
+            let work = (lemma_count / LEMMAS_PER_POLL) as u64;
+            // If it is the whole check that has to stop, the next question finds that out.
+            if let Ok(answer) = host.within(work, || self.solver.try_to_satisfy(&rewriter.terms, &question, host)) {
+                return Ok(answer);
             }
         }
+        self.last.1 = self.refute_weaker(rewriter, conditions, 0)?;
+        if let Some(weakened) = &self.last.1 {
+            weakened.rules.iter().for_each(|rule| rewriter.counts[rule.index()] += 1);
+            return Ok(None);
+        }
+        let question = with_lemmas(rewriter, conditions);
+        self.solver.satisfy(&rewriter.terms, &question, self.host)
     }
 
     /// With the weakenings from this place on.
@@ -68,12 +73,13 @@ impl<'a> Inquiry<'a> {
     ) -> Answer<Option<Weakened>> {
         for (place, weakening) in WEAKENINGS.iter().enumerate().skip(first) {
             let (rule, host) = (rewriter.rules.weakening(place), self.host);
+            // One that follows another has only the work that is left to that.
+            if first > 0 && !self.is_patient && (weakening.lemma_count)(&rewriter.terms, conditions) > MANY_LEMMAS {
+                continue;
+            }
             let commute = rewriter.rules.orders_operands();
             let form = rewriter.rules.is_on(rule).then(|| (weakening.apply)(&mut rewriter.terms, conditions, commute));
             let Some(form) = form.flatten() else { continue };
-            if form.lemmas.len() > MANY_LEMMAS && self.solver.is_soon_satisfied(&rewriter.terms, conditions, host)? {
-                break;
-            }
             let most_work = weakening.most_work.filter(|_| !self.is_patient);
             let refute = || {
                 let question = form.question(conditions);
@@ -116,4 +122,14 @@ impl<'a> Inquiry<'a> {
         (stats.ms.blast, stats.ms.solve) = (work.blast_ms, work.solve_ms);
         work.tactics.iter().for_each(|tactic| *stats.tactics.entry(tactic.to_string()).or_default() += 1);
     }
+}
+
+fn in_use(rules: &RuleSet) -> impl Iterator<Item = &'static Weakening> {
+    WEAKENINGS.iter().enumerate().filter(|it| rules.is_on(rules.weakening(it.0))).map(|it| it.1)
+}
+
+/// The question itself, with what the weakenings know of it.
+fn with_lemmas(Rewriter { terms, rules, .. }: &mut Rewriter<MemoryTheory>, conditions: &[TermId]) -> Vec<TermId> {
+    let lemmas = in_use(rules).flat_map(|weakening| (weakening.lemmas)(terms, conditions, rules.orders_operands()));
+    conditions.iter().copied().chain(lemmas).collect()
 }

@@ -23,4 +23,4 @@ pub(crate) use registry::{RuleId, RuleSet};
 pub use rule_file::OWN_GROUP;
 pub(crate) use rule_file::parse_own_rules;
 pub(crate) use timeline::Timeline;
-pub(crate) use weakening::{WEAKENINGS, Weaker};
+pub(crate) use weakening::{WEAKENINGS, Weakening, Weaker};

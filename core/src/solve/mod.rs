@@ -167,21 +167,15 @@ impl<'a> Solver<'a> {
         is_refuted
     }
 
-    /// Whether the first turn of the tactics finds a model.
-    pub fn is_soon_satisfied(
+    /// Like `satisfy`, for a question that is asked in another form if this is interrupted.
+    pub fn try_to_satisfy(
         &mut self,
         terms: &Terms,
         conditions: &[TermId],
-        host: &dyn Host,
-    ) -> Result<bool, Interrupt> {
-        let mut required = require(&mut self.blaster, terms, conditions, host)?;
-        let mut reads = Reads::new(&self.blaster, terms, conditions);
-        if !reads.are_few() {
-            return Ok(false);
-        }
-        reads.bind(&reads.unbound(), &mut self.blaster, terms, &mut required, host)?;
-        let Some(mut search) = self.blaster.search(terms, &required) else { return Ok(false) };
-        Ok(matches!(search.catch_up(0, self.tactics, host)?, Some((Finding::Model(_), _))))
+        host: &'a dyn Host,
+    ) -> Result<Option<Model>, Interrupt> {
+        let size = (self.stats.variables, self.stats.clauses);
+        self.satisfy(terms, conditions, host).inspect_err(|_| (self.stats.variables, self.stats.clauses) = size)
     }
 
     pub fn stats(&self) -> SolverStats {

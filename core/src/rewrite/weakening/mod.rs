@@ -17,6 +17,8 @@ pub(crate) struct Weakening {
     pub lemmas: fn(&mut Terms, &[TermId], bool) -> Vec<TermId>,
     /// In polls of the host, if the weaker question may well be as hard as the given one.
     pub most_work: Option<u64>,
+    /// How many lemmas the weaker question would have, if that can make it dearer than the given one.
+    pub lemma_count: fn(&Terms, &[TermId]) -> usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -52,6 +54,7 @@ pub(crate) const WEAKENINGS: [Weakening; 2] = [
         apply: products::as_unknown_functions,
         lemmas: products::products_agree,
         most_work: Some(300),
+        lemma_count: |_, _| 0,
     },
     Weakening {
         described: CodedRule {
@@ -64,5 +67,6 @@ pub(crate) const WEAKENINGS: [Weakening; 2] = [
         apply: |terms, conditions, _| order::by_order_alone(terms, conditions),
         lemmas: |_, _, _| Vec::new(),
         most_work: None,
+        lemma_count: order::lemma_count,
     },
 ];

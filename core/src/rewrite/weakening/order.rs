@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const FEWEST_UNKNOWNS: usize = 5;
 const LEAST_WIDTH: u32 = 8;
 const MOST_TRIANGLES: usize = 50_000;
+const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 type Graph = BTreeMap<TermId, BTreeSet<TermId>>;
 
@@ -51,6 +52,12 @@ pub(super) fn by_order_alone(terms: &mut Terms, conditions: &[TermId]) -> Option
         }
     }
     Some(Weaker { copies: replaced, lemmas: order.lemmas })
+}
+
+/// About how many that would make, which is far cheaper to tell.
+pub(super) fn lemma_count(terms: &Terms, conditions: &[TermId]) -> usize {
+    let families = families(terms, &terms.cone(conditions.iter().copied()));
+    families.into_iter().filter_map(|family| triangles(family.graph)).map(|all| ORDERS.len() * all.len()).sum()
 }
 
 fn families(terms: &Terms, cone: &[TermId]) -> Vec<Family> {
@@ -154,8 +161,8 @@ impl Order<'_> {
                 }
             }
         }
-        for &[a, b, c] in triangles {
-            for [low, middle, high] in [[a, b, c], [a, c, b], [b, a, c], [b, c, a], [c, a, b], [c, b, a]] {
+        for corners in triangles {
+            for [low, middle, high] in ORDERS.map(|order| order.map(|place| corners[place])) {
                 let steps = self.terms.make(Op::And, &[self.at_most[&(low, middle)], self.at_most[&(middle, high)]]);
                 self.imply(steps, self.at_most[&(low, high)]);
             }
