@@ -3,6 +3,7 @@
 //! The modules are listed in pipeline order, and each uses only those above it.
 
 mod arrange;
+mod fingerprint;
 mod id;
 mod limit;
 

@@ -8,8 +8,11 @@ use super::reason::{Caveat, Reason, Verdict};
 use crate::encode::Interleavings;
 use crate::host::Host;
 
-const FIRST_WORK: u64 = 150;
+const FIRST_WORK: u64 = 75;
 const GROWTH: u64 = 4;
+/// Covering all gets so many times the work of each other way, and more once its formula has been seen to fit.
+const SHARE_OF_ALL: u64 = 2;
+const SHARE_ONCE_ENCODED: u64 = 8;
 /// To find a run with fewer pre-emptions, beyond as much again as the first one took.
 const WORK_FOR_A_SIMPLER_RUN: u64 = 300;
 
@@ -22,6 +25,7 @@ pub(super) struct Search<'a> {
 #[derive(Clone, Copy)]
 struct Ladder {
     way: fn(u32) -> Interleavings,
+    share: u64,
     next: u32,
     /// The next step does not fit a limit.
     is_spent: bool,
@@ -45,13 +49,17 @@ fn repeats_switches(interleavings: Interleavings, attempt: &Attempt) -> bool {
 
 impl Search<'_> {
     pub fn run(&self) -> Result<Attempt, Error> {
-        let ways: [fn(u32) -> Interleavings; 4] =
-            [|_| Interleavings::Asked, Interleavings::Delays, Interleavings::Switches, |_| Interleavings::Merged];
-        let mut ladders = ways.map(|way| Ladder { way, next: 0, is_spent: false });
+        let ladder = |way, share| Ladder { way, share, next: 0, is_spent: false };
+        let mut ladders = [
+            ladder(|_| Interleavings::Asked, SHARE_OF_ALL),
+            ladder(Interleavings::Delays, 1),
+            ladder(Interleavings::Switches, 1),
+            ladder(|_| Interleavings::Merged, 1),
+        ];
         let (mut work, mut covered, mut refusal) = (FIRST_WORK, None::<(u32, Attempt)>, None);
         while !ladders.iter().all(|ladder| ladder.is_spent) && (refusal.is_none() || !self.host.should_stop()) {
-            for (place, ladder) in ladders.iter_mut().enumerate() {
-                let end = self.host.work_done() + if place == 0 { work } else { work / 2 };
+            for ladder in &mut ladders {
+                let end = self.host.work_done().saturating_add(work.saturating_mul(ladder.share));
                 while !ladder.is_spent && self.host.work_done() < end {
                     let interleavings = (ladder.way)(ladder.next);
                     let (attempt, wants_more) =
@@ -59,7 +67,12 @@ impl Search<'_> {
                     let attempt = attempt?;
                     match attempt.report.verdict {
                         Verdict::Unsafe => return self.simplest(attempt, covered.map_or(0, |it| it.0 + 1)),
-                        _ if attempt.findings.interrupted && wants_more => break,
+                        _ if attempt.findings.interrupted && wants_more => {
+                            if interleavings == Interleavings::Asked && attempt.encoding.interrupt.is_none() {
+                                ladder.share = SHARE_ONCE_ENCODED;
+                            }
+                            break;
+                        }
                         _ if attempt.findings.interrupted => (ladder.is_spent, refusal) = (true, Some(attempt)),
                         verdict if is_final(interleavings, verdict) => return Ok(attempt),
                         _ => {

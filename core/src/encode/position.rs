@@ -6,11 +6,10 @@ use super::record::Origin;
 use super::task::Task;
 use super::value::{Scalar, Value};
 use crate::analysis::{Analysis, Lineage};
+use crate::fingerprint::fingerprint;
 use crate::ilr::TermId;
 use crate::inputs::{InputKey, ScopeId, Site};
 use crate::ir::{Function, FunctionId, Instruction, InstructionId, Operand, TypeId};
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
 
 #[derive(Clone, Copy)]
 pub(super) struct Position<'a> {
@@ -67,7 +66,7 @@ impl<'a> Position<'a> {
     /// Of what the current call makes at a site, in whichever round.
     pub fn lineage_of(&self, site: Site) -> Lineage {
         let site = if let Site::At(_, instruction) = site { Site::At(ScopeId::ROOT, instruction) } else { site };
-        FxBuildHasher.hash_one((self.lineage, site))
+        fingerprint((self.lineage, site))
     }
 
     pub fn result_key(&self, leaf: usize) -> InputKey {

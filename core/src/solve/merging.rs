@@ -5,9 +5,9 @@ use super::clauses::{Clauses, Cnf};
 use super::gates::{Gate, Gates, Signal};
 use super::sat::{Outcome, Sat, Watch};
 use super::simulation::{Circuit, Lanes};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use crate::fingerprint::fingerprint;
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeSet, BinaryHeap};
-use std::hash::BuildHasher;
 
 /// Each sweep of the circuit allows a proof so many gates and learned clauses.
 const SWEEPS: [(usize, usize); 4] = [(128, 64), (512, 1_000), (2_048, 8_000), (8_192, 50_000)];
@@ -65,7 +65,7 @@ impl Merging {
         for (behaviour, known) in self.behaviours.iter_mut().zip(&circuit.known) {
             behaviour.is_flipped |= self.runs == 0 && known[0] & 1 == 1;
             let changed = known[usize::from(behaviour.is_flipped)];
-            behaviour.hash = FxBuildHasher.hash_one((behaviour.hash.rotate_left(23), changed));
+            behaviour.hash = fingerprint((behaviour.hash, changed));
             behaviour.changes += changed.count_ones();
         }
         self.runs += 1;

@@ -2,12 +2,12 @@
 //! smallest is kept.
 
 use super::cases::{Case, compute, distances, wrap};
+use crate::fingerprint::fingerprint;
 use crate::host::Host;
 use crate::ilr::Op::{self, *};
 use crate::rewrite::language::{Draft, Literal, Pattern, Shape, Slot};
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::hash::BuildHasher;
+use rustc_hash::FxHashMap;
 
 /// The plainest first, since the first of two equal terms is kept.
 pub(super) const OPERATORS: [Op; 13] = [And, Or, Xor, Add, Sub, Shl, LShr, AShr, Mul, UDiv, URem, SDiv, SRem];
@@ -115,7 +115,7 @@ impl<'b> Bank<'b> {
     }
 
     fn add(&mut self, term: Term) -> usize {
-        let key = FxBuildHasher.hash_one((term.width, &term.values, term.shows_width));
+        let key = fingerprint((term.width, &term.values, term.shows_width));
         let place = *self.places.entry(key).or_insert(self.terms.len());
         match self.terms.get_mut(place) {
             None => self.terms.push(term),

@@ -8,10 +8,9 @@ use super::state::{Constants, State, Thread};
 use crate::encode::builder::Builder;
 use crate::encode::value::Value;
 use crate::encode::world::Interleavings;
+use crate::fingerprint::fingerprint;
 use crate::ilr::{Op, TermId};
-use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
 /// With the threads in the same places.
@@ -28,7 +27,7 @@ pub(super) fn print_of(build: &mut Builder, value: &Value) -> u64 {
             _ if terms.width(normal) == 0 => None,
             _ => terms.known(normal).map(|number| (0, number)),
         };
-        parts.filter(|&parts| parts != (0, 0)).map_or(print, |parts| FxBuildHasher.hash_one((print, parts)))
+        parts.filter(|&parts| parts != (0, 0)).map_or(print, |parts| fingerprint((print, parts)))
     })
 }
 
@@ -42,7 +41,7 @@ impl<'a> Interleaver<'_, 'a> {
                 .anchors()
                 .map(|anchor| if anchor.changed == TermId::TRUE { 2 } else { u64::from(anchor.is_overtaken) }),
         );
-        (thread.print, thread.key) = (FxBuildHasher.hash_one(prints), Rc::new(thread.make_key()));
+        (thread.print, thread.key) = (fingerprint(prints), Rc::new(thread.make_key()));
         Rc::new(thread)
     }
 
@@ -51,7 +50,7 @@ impl<'a> Interleaver<'_, 'a> {
         let mut alike = BTreeMap::<u64, Vec<State>>::new();
         for state in arrivals {
             let prints = Vec::from_iter(state.threads.iter().map(|thread| thread.print));
-            alike.entry(FxBuildHasher.hash_one((state.constants.print, prints))).or_default().push(state);
+            alike.entry(fingerprint((state.constants.print, prints))).or_default().push(state);
         }
         let are_many = alike.len() > MOST_KEPT_APART || self.states > STATES_BEFORE_ALL_ARE_MERGED;
         if are_many || self.interleavings == Interleavings::Merged {

@@ -6,11 +6,10 @@ use super::state::{Constants, Runner};
 use crate::encode::company::{Touch, TouchKind};
 use crate::encode::path::{Flow, Path};
 use crate::encode::sharing::{Access, Role};
+use crate::fingerprint::fingerprint;
 use crate::ilr::TermId;
 use crate::library::Section;
 use crate::memory::ObjectId;
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
 
 impl<'a> Interleaver<'_, 'a> {
     /// `before` is what `show_own_stores` gave, and `is_first` whether the instruction has begun the turn.
@@ -74,8 +73,7 @@ impl<'a> Interleaver<'_, 'a> {
         let Some(stored) = &touch.stored else { return };
         let Some(place) = self.place_of(touch.pointer) else { return };
         let print = Some(print_of(&mut self.formula.build, &stored.value)).filter(|&print| print != 0);
-        let print =
-            print.map_or(0, |print| FxBuildHasher.hash_one((place, print)).rotate_left(29).wrapping_mul(print | 1));
+        let print = print.map_or(0, |print| fingerprint((place, print)));
         constants.print ^= print ^ constants.cells.insert(place, print).unwrap_or(0);
     }
 }
