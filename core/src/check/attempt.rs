@@ -88,6 +88,9 @@ impl Attempt {
             extent.record,
             host,
         );
+        if encoding.interrupt.is_none() {
+            host.note_encoded();
+        }
         let mut report = blank_report(program, options, unwind);
         report.stats.contexts = encoding.context_count;
         let depth = if extent.solve { depth(&encoding) } else { Depth::Nothing };

@@ -8,13 +8,11 @@ use super::reason::{Caveat, Reason, Verdict};
 use crate::encode::Interleavings;
 use crate::host::Host;
 
-const FIRST_WORK: u64 = 75;
+const FIRST_WORK: u64 = 150;
 const GROWTH: u64 = 4;
-/// Covering all gets so many times the work of each other way, and more once its formula has been seen to fit.
-const SHARE_OF_ALL: u64 = 2;
-const SHARE_ONCE_ENCODED: u64 = 8;
-/// To find a run with fewer pre-emptions, beyond as much again as the first one took.
+/// To find a run with fewer pre-emptions, beyond as much again as the first one took, and in all.
 const WORK_FOR_A_SIMPLER_RUN: u64 = 300;
+const MOST_WORK_FOR_A_SIMPLER_RUN: u64 = 2_000;
 
 pub(super) struct Search<'a> {
     pub attempt: &'a dyn Fn(Interleavings) -> Result<Attempt, Error>,
@@ -25,7 +23,6 @@ pub(super) struct Search<'a> {
 #[derive(Clone, Copy)]
 struct Ladder {
     way: fn(u32) -> Interleavings,
-    share: u64,
     next: u32,
     /// The next step does not fit a limit.
     is_spent: bool,
@@ -49,30 +46,24 @@ fn repeats_switches(interleavings: Interleavings, attempt: &Attempt) -> bool {
 
 impl Search<'_> {
     pub fn run(&self) -> Result<Attempt, Error> {
-        let ladder = |way, share| Ladder { way, share, next: 0, is_spent: false };
-        let mut ladders = [
-            ladder(|_| Interleavings::Asked, SHARE_OF_ALL),
-            ladder(Interleavings::Delays, 1),
-            ladder(Interleavings::Switches, 1),
-            ladder(|_| Interleavings::Merged, 1),
-        ];
+        let ways: [fn(u32) -> Interleavings; 4] =
+            [|_| Interleavings::Asked, Interleavings::Delays, Interleavings::Switches, |_| Interleavings::Merged];
+        let mut ladders = ways.map(|way| Ladder { way, next: 0, is_spent: false });
         let (mut work, mut covered, mut refusal) = (FIRST_WORK, None::<(u32, Attempt)>, None);
         while !ladders.iter().all(|ladder| ladder.is_spent) && (refusal.is_none() || !self.host.should_stop()) {
-            for ladder in &mut ladders {
-                let end = self.host.work_done().saturating_add(work.saturating_mul(ladder.share));
+            for (place, ladder) in ladders.iter_mut().enumerate() {
+                let end = self.host.work_done() + if place == 0 { work } else { work / 2 };
                 while !ladder.is_spent && self.host.work_done() < end {
                     let interleavings = (ladder.way)(ladder.next);
+                    // A formula of all schedules that fits is likely to settle it, so it gets the next round's work now.
+                    let further = if place == 0 { work.saturating_mul(GROWTH - 1) } else { 0 };
+                    let attempt = || (self.attempt)(interleavings);
                     let (attempt, wants_more) =
-                        self.host.within_or_not(end - self.host.work_done(), || (self.attempt)(interleavings));
+                        self.host.to_encode_within(end - self.host.work_done(), further, attempt);
                     let attempt = attempt?;
                     match attempt.report.verdict {
                         Verdict::Unsafe => return self.simplest(attempt, covered.map_or(0, |it| it.0 + 1)),
-                        _ if attempt.findings.interrupted && wants_more => {
-                            if interleavings == Interleavings::Asked && attempt.encoding.interrupt.is_none() {
-                                ladder.share = SHARE_ONCE_ENCODED;
-                            }
-                            break;
-                        }
+                        _ if attempt.findings.interrupted && wants_more => break,
                         _ if attempt.findings.interrupted => (ladder.is_spent, refusal) = (true, Some(attempt)),
                         verdict if is_final(interleavings, verdict) => return Ok(attempt),
                         _ => {
@@ -103,7 +94,8 @@ impl Search<'_> {
     fn simplest(&self, found: Attempt, least: u32) -> Result<Attempt, Error> {
         let violation = &found.report.violations[0];
         let (most, needs_mishap) = (violation.preemptions.unwrap_or(0), !violation.conditions.is_empty());
-        let simpler = self.host.within(WORK_FOR_A_SIMPLER_RUN + self.host.work_done(), || {
+        let work = MOST_WORK_FOR_A_SIMPLER_RUN.min(WORK_FOR_A_SIMPLER_RUN + self.host.work_done());
+        let simpler = self.host.within(work, || {
             for switches in least..most {
                 let attempt = (self.attempt)(Interleavings::Switches(switches))?;
                 let is_as_plain =

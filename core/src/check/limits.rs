@@ -14,12 +14,20 @@ pub(super) struct Deadline<'a> {
     polls: Cell<u64>,
     /// When the question being asked has to give way.
     last_poll: Cell<u64>,
+    /// What that becomes once a formula has been made.
+    last_poll_if_encoded: Cell<Option<u64>>,
 }
 
 impl<'a> Deadline<'a> {
     pub fn new(host: &'a dyn Host, seconds: Option<f64>) -> Self {
         let end_ms = seconds.map(|seconds| host.now_ms() + seconds * 1000.0);
-        Self { host, end_ms, polls: Cell::new(0), last_poll: Cell::new(u64::MAX) }
+        Self {
+            host,
+            end_ms,
+            polls: Cell::new(0),
+            last_poll: Cell::new(u64::MAX),
+            last_poll_if_encoded: Cell::new(None),
+        }
     }
 
     fn has_passed(&self) -> bool {
@@ -42,6 +50,19 @@ impl<'a> Deadline<'a> {
     pub fn within_or_not<T>(&self, work: u64, optional: impl FnOnce() -> T) -> (T, bool) {
         let allowed = self.work_done().saturating_add(work);
         (self.within(work, optional), self.work_done() > allowed && !self.should_stop())
+    }
+
+    /// The same, with further work for an attempt that has its formula by then.
+    pub fn to_encode_within<T>(&self, work: u64, further: u64, attempt: impl FnOnce() -> T) -> (T, bool) {
+        let last_poll = self.work_done().saturating_add(work).saturating_add(further);
+        self.last_poll_if_encoded.set(Some(last_poll.min(self.last_poll.get())));
+        let result = self.within_or_not(work, attempt);
+        self.last_poll_if_encoded.set(None);
+        result
+    }
+
+    pub fn note_encoded(&self) {
+        self.last_poll.set(self.last_poll_if_encoded.take().unwrap_or(self.last_poll.get()));
     }
 
     pub fn explain(&self, interrupt: Interrupt) -> Reason {

@@ -32,6 +32,8 @@ use std::collections::BTreeSet;
 
 const MOST_STEPS: usize = 200_000_000;
 const STEPS_BETWEEN_POLLS: usize = 1 << 12;
+/// An access through a pointer that may name thousands of objects makes as many terms in one step.
+const TERMS_BETWEEN_CHECKS: usize = 1 << 16;
 /// From this weight on, the formula is refused if a loop looks like weighing well over the limit. Its first rounds may be
 /// its dearest.
 const WEIGHT_BEFORE_A_FORECAST: usize = MAX_TERMS / 8;
@@ -83,8 +85,12 @@ struct Schedule<'e, 'a> {
 impl<'a> Schedule<'_, 'a> {
     fn run(&mut self) {
         let Some(mut path) = self.enter_next_block() else { return };
+        let mut last_checked = 0;
         for steps in 1..=MOST_STEPS {
-            if steps.is_multiple_of(STEPS_BETWEEN_POLLS) && !self.formula.build.is_interrupted() {
+            let terms = self.formula.build.rewriter.terms.count();
+            let is_due = steps.is_multiple_of(STEPS_BETWEEN_POLLS) || terms > last_checked + TERMS_BETWEEN_CHECKS;
+            if is_due && !self.formula.build.is_interrupted() {
+                last_checked = terms;
                 self.check_limits();
             }
             if self.formula.build.is_interrupted() {
