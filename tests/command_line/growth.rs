@@ -166,6 +166,22 @@ fn what_will_not_fit_is_refused_early_with_the_loop_that_costs_most() {
 }
 
 #[test]
+fn a_dear_loop_inside_several_others_is_refused_before_those_go_round() {
+    let nest = |rounds: u32| {
+        let around = ["a", "b", "c", "d"].map(|it| format!("for (int {it} = 0; {it} < {rounds}; {it}++)")).join(" ");
+        let inner = "for (int i = 0; i < N; i++) x ^= x >> 1 ^ i;";
+        let source = format!("int main(void) {{ unsigned long x = nondet_int(); {around} {inner} }}");
+        measured(&source, 250_000, Unwind::Times(250_000))
+    };
+    let (refused, meter) = nest(3);
+    assert!(refused.summary.contains("costs most"), "{}", refused.summary);
+    assert!(meter.terms.get() < 1_200_000);
+    let (fitting, meter) = nest(1);
+    assert_eq!(fitting.verdict, Verdict::Safe);
+    assert!(meter.terms.get() > 1_200_000, "it has to outlast the first forecast");
+}
+
+#[test]
 fn the_least_bound_is_found_for_little_more_than_its_own_round() {
     let programs = [
         ("int main(void) { unsigned sum = 0; for (int i = 0; i < N; i++) sum += nondet_int() & 1; }", 9000, 9000),

@@ -78,7 +78,9 @@ impl Catalogue {
     }
 
     fn insert(&mut self, mut definition: Cow<'static, str>) {
-        if let Some((name, text)) = definition.trim_end().split_once(" = \"").filter(|_| definition.starts_with('@')) {
+        if definition.starts_with('@')
+            && let Some((name, text)) = definition.trim_end().split_once(" = \"")
+        {
             definition = format!("{name} = constant [{} x i8] c\"{text}", text.len() - 1).into();
         }
         let name = symbols(&definition).next().expect("a definition has a name").into();

@@ -1,7 +1,7 @@
 //! The walk through one call of a function: from instruction to instruction, and from block to block.
 
 use super::bounds::{loop_bound, note_round};
-use super::pace::{Pace, Sighting};
+use super::pace::{OpenLoop, Pace, Sighting};
 use super::worklist::{Arrival, Worklist};
 use crate::analysis::{LoopId, is_idle};
 use crate::encode::costs::Spender;
@@ -54,13 +54,13 @@ impl<'a> Activation<'a> {
         self.innermost_loop().unwrap_or_else(|| Spender::Instruction(self.here.blame()))
     }
 
-    /// The most that one of its open loops looks like weighing in the end.
-    pub fn final_weight(&self) -> Option<u64> {
-        self.worklist
-            .iterations
-            .iter()
-            .filter_map(|it| it.pace.final_weight(loop_bound(&self.here, it.id, 0, self.here.task.unwind)))
-            .max()
+    /// Outermost first.
+    pub fn open_loops(&self) -> impl Iterator<Item = OpenLoop> {
+        self.worklist.iterations.iter().map(|it| OpenLoop {
+            pace: it.pace,
+            round: it.count,
+            bound: loop_bound(&self.here, it.id, 0, self.here.task.unwind),
+        })
     }
 
     fn keep_pace(&mut self, formula: &mut Formula<'a>, semantics: &Semantics, path: &mut Path) {

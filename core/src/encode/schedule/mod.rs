@@ -113,7 +113,7 @@ impl<'a> Schedule<'_, 'a> {
         let weight = self.formula.weight();
         let activations = self.callers.activations().take(FORECAST_CALLS).chain([&self.current]);
         let will_not_fit = weight > WEIGHT_BEFORE_A_FORECAST
-            && activations.filter_map(|it| it.final_weight()).any(|weight| weight > MOST_FORECAST);
+            && pace::forecast(activations.flat_map(Activation::open_loops)) > MOST_FORECAST;
         if will_not_fit || weight + self.unrolling.scopes.count() / 2 > MAX_TERMS {
             self.formula.build.interrupt(Interrupt::Exceeded(Limit::EncodedTerms(MAX_TERMS)));
         } else {

@@ -3,6 +3,9 @@
 use crate::ilr::TermId;
 use crate::ir::InstructionId;
 
+/// However many loops around one have yet to show their pace, it is taken to run no more often than this.
+const MOST_REPEATS: u64 = 16;
+
 /// What the first branch of a round shows.
 #[derive(Clone, Copy)]
 pub(super) struct Sighting {
@@ -43,7 +46,7 @@ impl Pace {
 
     /// What the loop would weigh in the end. `None` if nothing tells. It goes by the cheaper of two stretches, since one
     /// round may pay for what all the others use.
-    pub fn final_weight(self, bound: u32) -> Option<u64> {
+    fn final_weight(self, bound: u32) -> Option<u64> {
         let (first, second) = self.sightings().filter(|_| self.marks[2].0 >= 2)?;
         // If paths leave in each round, only the bound will end it.
         let by_bound = (first.guard != second.guard && bound < u32::MAX).then_some(u64::MAX);
@@ -53,4 +56,30 @@ impl Pace {
         };
         self.marks.array_windows().map(forecast).min()?
     }
+}
+
+pub(super) struct OpenLoop {
+    pub pace: Pace,
+    pub round: u32,
+    pub bound: u32,
+}
+
+impl OpenLoop {
+    /// One that is in its first round is taken to have a second, unless its counter says otherwise.
+    fn will_likely_repeat(&self) -> bool {
+        let distance = self.pace.sightings[0].and_then(|it| it.distance);
+        self.round == 0 && self.bound > 1 && distance.is_none_or(|distance| distance > 1)
+    }
+}
+
+/// The most that one of these loops, outermost first, looks like weighing in the end.
+pub(super) fn forecast(loops: impl Iterator<Item = OpenLoop>) -> u64 {
+    let (mut most, mut repeats) = (0, 1);
+    for open in loops {
+        most = most.max(open.pace.final_weight(open.bound).unwrap_or(0).saturating_mul(repeats));
+        if open.will_likely_repeat() {
+            repeats = MOST_REPEATS.min(2 * repeats);
+        }
+    }
+    most
 }
