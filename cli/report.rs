@@ -148,7 +148,8 @@ fn terms(report: &Report) -> String {
     rows.extend(report.assumed.iter().map(|assumption| ("assumed", assumption.clone())));
     rows.extend(report.certificate.clone().map(|certificate| ("proof", certificate)));
     rows.extend(report.decided_by.as_ref().map(|decider| ("decided", format!("by {decider}"))));
-    let sizes = format!("{} instructions, {} terms, {} clauses", stats.instructions, stats.terms, stats.clauses);
+    let sizes = [(stats.instructions, "instruction"), (stats.terms, "term"), (stats.clauses, "clause")];
+    let sizes = sizes.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" })).join(", ");
     rows.push(("took", format!("{total:.0} ms for {sizes}")));
     rows.iter().map(|(name, text)| output::render(Level::INFO.with_name(*name), text, &[], &[])).collect()
 }

@@ -1,7 +1,7 @@
 // The page and the command line give one verdict. $PROGRAMS names other folders of C files to try, split by colons.
 
 import { spawnSync } from "node:child_process";
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./unspool";
 
@@ -29,3 +29,28 @@ for (const folder of folders) {
     expect(compared).toBeGreaterThan(0);
   });
 }
+
+test("threads get as many clauses in the page as on the command line", async ({ unspool, page }, info) => {
+  const source = `#include <assert.h>
+#include <pthread.h>
+unsigned left = 1, right = 1;
+void *other(void *unused) { for (int i = 0; i < 3; i++) right += left; return 0; }
+int main(void) {
+  pthread_t thread;
+  pthread_create(&thread, 0, other, 0);
+  for (int i = 0; i < 3; i++) left += right;
+  pthread_join(thread, 0);
+  unsigned noise;
+  assert(noise / 4 + left > noise / 4 + right - 21 || noise < 84);
+}
+`;
+  writeFileSync(info.outputPath("sums.c"), source);
+  const printed = spawnSync(process.env.UNSPOOL!, ["check", info.outputPath("sums.c"), "--unwind", "4", "--json"]);
+  const { clauses } = (JSON.parse(printed.stdout.toString()) as { stats: { clauses: number } }).stats;
+  expect(clauses).toBeGreaterThan(100);
+  await unspool.visit();
+  await unspool.type(source);
+  await unspool.bound("4");
+  await unspool.expectVerdict("safe");
+  await expect(page.getByRole("tab", { name: /SAT/ })).toContainText(`${clauses.toLocaleString("en")} clauses`);
+});
