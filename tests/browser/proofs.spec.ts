@@ -41,9 +41,10 @@ test("a bounded verdict is proved, and the invariants that are written into the 
 
 test("a counterexample to induction is marked, stepped through and shared, and a stronger invariant ends it", async ({ unspool, page, browser }) => {
   await unspool.visit();
-  await unspool.type(countdown("__CPROVER_loop_invariant(fuel >= 0 && burnt <= 1000)"));
+  await unspool.type(countdown());
   await unspool.button("Prove for every bound").click();
   await unspool.panel.getByLabel("Infer invariants").uncheck();
+  await unspool.type(countdown("__CPROVER_loop_invariant(fuel >= 0 && burnt <= 1000)"));
   await unspool.expectVerdict("bounded");
   await expect(unspool.panel).toContainText("✕ is kept by a round: failed");
   await expect(unspool.panel.getByRole("note")).toContainText(/burnt = 1000.*burnt = 1001.*may be that no run gets there/);

@@ -140,6 +140,26 @@ fn two_ways_to_one_checksum_are_proved_equal_by_merging_gates_and_a_rare_differe
 }
 
 #[test]
+fn an_order_with_many_lemmas_is_stated_only_for_a_question_that_needs_it() {
+    let rules = |source: &str, size| {
+        let report = measured(source, size, Unwind::Times(size)).0;
+        assert_eq!(report.verdict, Verdict::Safe);
+        report.decided_by.unwrap().rules
+    };
+    let sort = "int main(void) {
+      int a[N], swaps = 0;
+      for (int i = 0; i < N; i++) a[i] = nondet_int();
+      for (int i = 0; i < N; i++)
+        for (int j = 1; j < N; j++)
+          if (a[j - 1] > a[j]) { int held = a[j]; a[j] = a[j - 1]; a[j - 1] = held; swaps |= 1 << j; }
+      assert(swaps % 2 == 0 && swaps != 1 << N);
+    }";
+    assert!(rules(sort, 10).is_empty());
+    let search = include_str!("../../bench/binary-search.c").replace("#include \"harness.h\"", "");
+    assert_eq!(rules(&search, 16), ["order-alone"]);
+}
+
+#[test]
 fn rounds_that_the_assumptions_rule_out_are_not_encoded() {
     let source = include_str!("../../bench/short-input.c").replace("#include \"harness.h\"", "");
     let [at_4, at_40] = [4, 40].map(|unwind| measured(&source, 3, Unwind::Times(unwind)).0);
