@@ -11,6 +11,10 @@ const MOST_RUNS: usize = 2_000;
 /// The open cases grow by a run's worth each time that all split, so with more of them those runs are unlikely to do.
 const MOST_OPEN: usize = (MOST_RUNS.ilog2() + 2) as usize * Lanes::BITS as usize;
 
+/// With so few open, it looks like ending soon, and need not wait for its turn in the first runs.
+const FEW_OPEN: usize = 3 * Lanes::BITS as usize;
+const EAGER_RUNS: usize = 64;
+
 /// Inputs of the circuit, each with its value.
 type Case = Vec<(u32, bool)>;
 
@@ -19,7 +23,7 @@ pub(super) struct Paths {
     choices: Vec<usize>,
     /// Together they cover every model.
     open: Vec<Case>,
-    pub runs: usize,
+    runs: usize,
 }
 
 pub(super) enum Progress {
@@ -32,6 +36,11 @@ pub(super) enum Progress {
 impl Paths {
     pub fn new(choices: Vec<usize>) -> Self {
         Self { choices, open: vec![Vec::new()], runs: 0 }
+    }
+
+    /// `share` is in runs.
+    pub fn is_due(&self, share: usize) -> bool {
+        self.runs < share || self.runs < EAGER_RUNS && self.open.len() <= FEW_OPEN
     }
 
     pub fn step(&mut self, circuit: &mut Circuit) -> Progress {

@@ -127,7 +127,7 @@ impl Search {
                     self.sample().map(|finding| (finding, Tactic::Sample))
                 } else if tactics.contains(Tactic::Enumerate) && self.branches.is_some() && self.steps < steps {
                     self.enumerate().map(|finding| (finding, Tactic::Enumerate))
-                } else if tactics.contains(Tactic::Paths) && self.paths.as_ref().is_some_and(|it| it.runs < runs / 2) {
+                } else if tactics.contains(Tactic::Paths) && self.paths.as_ref().is_some_and(|it| it.is_due(runs / 2)) {
                     self.follow_paths().map(|finding| (finding, Tactic::Paths))
                 } else if tactics.contains(Tactic::Merge) && self.is_merging_due(learned) {
                     self.merge().map(|finding| (finding, Tactic::Merge))
