@@ -1,5 +1,6 @@
 //! Finds clang and runs it.
 
+use crate::input::Input;
 use crate::output::{self, Level, Place, Rendered};
 use crate::watch::Watch;
 use anyhow::{Context, Result, bail};
@@ -10,6 +11,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::{env, fs, io};
 use unspool_core::{
     C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Options, Severity,
+    headers_within_reach,
 };
 
 /// Distributions name clang after its version.
@@ -42,9 +44,14 @@ pub struct Compiled {
 }
 
 /// Gives `None` if time ran out.
-pub fn compile(file: &str, arguments: &Arguments, options: &Options, watch: &Watch) -> Result<Option<Compiled>> {
-    let clang = find()?;
-    let headers = write_headers().context("cannot write the C headers to a temporary folder")?;
+pub fn compile(input: &Input, arguments: &Arguments, options: &Options, watch: &Watch) -> Result<Option<Compiled>> {
+    let (clang, file) = (find()?, &input.name);
+    // Writing and removing all the headers is a noticeable part of a small check.
+    let needed = match arguments.include.is_empty() {
+        true => headers_within_reach(&(input.text() + &arguments.options.defines.join("\n"))),
+        false => C_HEADERS.into(),
+    };
+    let headers = write_headers(&needed).context("cannot write the C headers to a temporary folder")?;
     let folders = arguments.include.iter().map(|folder| folder.display().to_string()).collect();
     let mut compilation =
         Compilation::new(&arguments.options, options, file, &headers.path().to_string_lossy()).searching(folders);
@@ -110,9 +117,9 @@ fn find() -> Result<PathBuf> {
         .context("checking C needs clang 14 or later: put it on PATH, or name it in $CLANG")
 }
 
-fn write_headers() -> io::Result<tempfile::TempDir> {
+fn write_headers(headers: &[(&str, &str)]) -> io::Result<tempfile::TempDir> {
     let folder = tempfile::Builder::new().prefix("unspool-").tempdir()?;
-    for (name, text) in C_HEADERS {
+    for (name, text) in headers {
         if let Some((parent, _)) = name.rsplit_once('/') {
             fs::create_dir_all(folder.path().join(parent))?;
         }

@@ -34,7 +34,7 @@ impl Project {
             parts.push(match input.language {
                 Language::C if self.0.len() > 1 && is_header(&input.name) => String::new(),
                 Language::C => {
-                    let Some(compiled) = clang::compile(&input.name, &arguments, options, watch)? else {
+                    let Some(compiled) = clang::compile(input, &arguments, options, watch)? else {
                         return Ok(None);
                     };
                     warnings += &compiled.warnings;

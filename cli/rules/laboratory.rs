@@ -111,7 +111,7 @@ fn discover(Program { file, options, clang }: Program) -> Result<bool> {
     let watch = Watch::start(options.timeout)?;
     let ir = match input.language {
         Language::Ir | Language::Smt => input.text(),
-        Language::C => clang::compile(&input.name, &clang, &options, &watch)?.context("time ran out")?.ir,
+        Language::C => clang::compile(&input, &clang, &options, &watch)?.context("time ran out")?.ir,
     };
     let request = Discover(Trial { ir, is_formula: input.language == Language::Smt, options, target });
     let found = watch.run(move |host| request.search(host)).context("time ran out")?;

@@ -58,11 +58,11 @@ pub mod view;
 #[doc(hidden)]
 pub mod exercise;
 
-#[doc(hidden)]
-pub use c::with_invariants;
 pub use c::{
     C_HEADERS, ClangOutput, ClangRun, Compilation, CompileOptions, CompileStep, Diagnostic, Severity, Standard,
 };
+#[doc(hidden)]
+pub use c::{headers_within_reach, with_invariants};
 pub use check::*;
 pub use host::{Host, OtherSolver, Progress, SolverInput, Stage};
 pub use ir::ParseError;

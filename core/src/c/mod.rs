@@ -18,7 +18,7 @@ mod unoptimised;
 pub use annotations::with_invariants;
 pub use compilation::{ClangOutput, ClangRun, Compilation, CompileStep};
 pub use diagnostics::{Diagnostic, Severity};
-pub use headers::C_HEADERS;
+pub use headers::{C_HEADERS, headers_within_reach};
 pub(crate) use native::is_library_function;
 pub use native::{ExportedTest, NativeBuild};
 
