@@ -4,7 +4,9 @@
 #[allow(dead_code, reason = "other tests use the rest")]
 mod programs;
 
+use rayon::prelude::*;
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use unspool_core::view::*;
 use unspool_core::{Options, Report, Target};
 
@@ -46,11 +48,11 @@ fn terms_agree(session: &mut Session, summary: &Summary, name: &str) {
 
 #[test]
 fn the_drawings_of_failing_programs_agree_with_their_reports() {
-    let mut checked = 0;
-    for file in programs::files().into_iter().filter(|file| file.extension().is_some_and(|it| it == "c")) {
+    let checked = AtomicUsize::new(0);
+    programs::files().into_par_iter().filter(|file| file.extension().is_some_and(|it| it == "c")).for_each(|file| {
         let source = std::fs::read_to_string(&file).unwrap();
         if !programs::runs(&source).iter().any(|options| options.trim().is_empty()) {
-            continue;
+            return;
         }
         let output = Command::new(env!("CARGO_BIN_EXE_unspool")).arg("check").arg(&file).arg("--emit=ir").output();
         let ir = String::from_utf8(output.unwrap().stdout).unwrap();
@@ -63,8 +65,9 @@ fn the_drawings_of_failing_programs_agree_with_their_reports() {
             let summary = summary.unwrap_or_else(|error| panic!("{name}: {error}"));
             calls_agree(session, &summary.report, &name);
             terms_agree(session, &summary, &name);
-            checked += 1;
+            checked.fetch_add(1, Ordering::Relaxed);
         }
-    }
+    });
+    let checked = checked.into_inner();
     assert!(checked > 100, "only {checked} programs");
 }
