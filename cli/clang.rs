@@ -47,7 +47,8 @@ pub struct Compiled {
 pub fn compile(input: &Input, arguments: &Arguments, options: &Options, watch: &Watch) -> Result<Option<Compiled>> {
     let (clang, file) = (find()?, &input.name);
     // Writing and removing all the headers is a noticeable part of a small check.
-    let needed = match arguments.include.is_empty() {
+    // Clang searches the folders of `CPATH` first, as it does those of `-I`.
+    let needed = match arguments.include.is_empty() && env::var_os("CPATH").is_none() {
         true => headers_within_reach(&(input.text() + &arguments.options.defines.join("\n"))),
         false => C_HEADERS.into(),
     };
